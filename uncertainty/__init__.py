@@ -1,0 +1,28 @@
+"""Uncertainty Maps: see what a classifier does not know."""
+
+from uncertainty import measures, rejection
+from uncertainty.classifiers import GenerativeClassifier
+from uncertainty.data import Component, Dataset, Group, Scenario, load_dataset, load_scenario
+from uncertainty.density import KDE, KNNDensity, Mixture
+from uncertainty.ensemble import Ensemble, fit_ensemble
+from uncertainty.errors import InputError
+from uncertainty.grid import Grid
+
+__all__ = [
+    "KDE",
+    "Component",
+    "Dataset",
+    "Ensemble",
+    "GenerativeClassifier",
+    "Grid",
+    "Group",
+    "InputError",
+    "KNNDensity",
+    "Mixture",
+    "Scenario",
+    "fit_ensemble",
+    "load_dataset",
+    "load_scenario",
+    "measures",
+    "rejection",
+]

@@ -1,0 +1,90 @@
+"""Array types, checks and the log-space arithmetic that every layer shares."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from uncertainty.errors import InputError
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.intp]
+Bools = NDArray[np.bool_]
+Labels = NDArray[Any]
+
+# Below this, exp() leaves its vectorized path and yields subnormals, which are slow.
+LEAST_EXPONENT = -700.0
+
+
+def without_nan(name: str, values: ArrayLike) -> Floats:
+    """``values`` as floats, or a refusal that points at the first NaN."""
+    array = _floats(name, values)
+    _refuse_any(name, np.isnan(array), "NaN")
+    return array
+
+
+def finite_array(name: str, values: ArrayLike) -> Floats:
+    """``values`` as floats, or a refusal that points at the first NaN or infinity."""
+    array = _floats(name, values)
+    if not np.isfinite(array).all():
+        _refuse_any(name, np.isnan(array), "NaN")
+        _refuse_any(name, np.isinf(array), "infinity")
+    return array
+
+
+def _floats(name: str, values: ArrayLike) -> Floats:
+    try:
+        return np.asarray(values, dtype=np.float64)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"{name} must be a rectangular array of numbers: {error}") from error
+
+
+def _refuse_any(name: str, found: Bools, what: str) -> None:
+    if found.any():
+        place = f" at position {np.argwhere(found)[0].tolist()}" if found.ndim else ""
+        raise InputError(f"{name} contains {what}{place}: remove or replace it.")
+
+
+def finite_points(name: str, values: ArrayLike, n_features: int | None = None) -> Floats:
+    """``values`` as a finite (points, features) array."""
+    points = finite_array(name, values)
+    if points.ndim != 2 or n_features not in (None, points.shape[1]):
+        wanted = n_features or "features"
+        raise InputError(f"{name} must have shape (points, {wanted}), not {points.shape}.")
+    return points
+
+
+def label_positions(labels: Labels, classes: Labels) -> Ints:
+    """Each label's position among ``classes``, or −1 for an unseen one."""
+    positions = {label: position for position, label in enumerate(classes.tolist())}
+    return np.array([positions.get(label, -1) for label in labels.tolist()], dtype=np.intp)
+
+
+def exp_below_max(exponents: Floats, axis: int) -> Floats:
+    """Overwrite ``exponents`` with exp(e − max) and return the max, its axis kept."""
+    top: Floats = exponents.max(axis=axis, keepdims=True)
+    exponents -= np.where(np.isfinite(top), top, 0.0)
+    np.maximum(exponents, LEAST_EXPONENT, out=exponents)
+    np.exp(exponents, out=exponents)
+    return top
+
+
+def log_sum_exp(exponents: Floats, axis: int) -> Floats:
+    """ln Σ exp(e) along ``axis``. It overwrites its input, and so is several times SciPy's speed."""
+    top = exp_below_max(exponents, axis)
+    total: Floats = np.log(exponents.sum(axis=axis))
+    return total + top.squeeze(axis)
+
+
+def softmax(log_weights: Floats, axis: int) -> Floats:
+    """Probabilities from log-weights, without ever forming 0/0."""
+    weights = log_weights.copy()
+    if not np.isfinite(exp_below_max(weights, axis)).all():
+        raise InputError(
+            "A point is so far from the data that its log-density does not fit in a float: "
+            "check its units."
+        )
+    weights -= np.exp(LEAST_EXPONENT)  # What was clamped is zero, not a tiny constant.
+    np.abs(weights, out=weights)
+    weights /= weights.sum(axis=axis, keepdims=True)
+    return weights

@@ -1,0 +1,121 @@
+"""Classifiers by Bayes' rule, p(k|x) = N_k f_k(x) / Σ_c N_c f_c(x), and the seam that fits many."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import ClassVar, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import validate_data
+
+from uncertainty.arrays import Floats, Ints, Labels, log_sum_exp, softmax
+from uncertainty.data.dataset import encode_labels
+from uncertainty.density.base import Context, Fitted, checked
+from uncertainty.density.spread import measure_spreads
+from uncertainty.errors import as_input_error
+from uncertainty.grid import Grid
+
+
+class Member(ABC):
+    """One fitted classifier, without validation."""
+
+    has_density: ClassVar[bool] = False
+
+    @abstractmethod
+    def log_joint(self, X: Floats) -> Floats:
+        """Log-weights that normalize to p(k|x), (classes, points). With a density, ln N_k f_k."""
+
+    def log_joint_grid(self, grid: Grid) -> Floats:
+        """`log_joint` at the grid's points."""
+        return self.log_joint(grid.points)
+
+
+@dataclass(frozen=True)
+class BayesMember(Member):
+    """A density and a count per class."""
+
+    densities: tuple[Fitted, ...]
+    counts: Floats
+
+    has_density: ClassVar[bool] = True
+
+    def log_density(self, X: Floats) -> Floats:
+        """ln f_k, (classes, points)."""
+        return np.array([density.log_density(X) for density in self.densities])
+
+    def log_joint(self, X: Floats) -> Floats:
+        return self.log_density(X) + np.log(self.counts)[:, None]
+
+    def log_joint_grid(self, grid: Grid) -> Floats:
+        joint = np.array([density.log_density_grid(grid).ravel() for density in self.densities])
+        joint += np.log(self.counts)[:, None]
+        return joint
+
+
+class BayesClassifier(ClassifierMixin, BaseEstimator, ABC):
+    """A scikit-learn classifier with a density per class, whose `fit` is a batch of one."""
+
+    @abstractmethod
+    def _fit_densities(
+        self, samples: list[Floats], contexts: list[Context], classes: Labels
+    ) -> list[tuple[Fitted, ...]]:
+        """From each class's (sets, points, features) to each set's densities."""
+
+    def _fit_many(
+        self, X: Floats, codes: Ints, classes: Labels, notes: list[str]
+    ) -> list[BayesMember]:
+        """Fit each set of ``X``, (sets, points, features). All sets have the labels ``codes``."""
+        samples = [np.compress(codes == code, X, axis=1) for code in range(len(classes))]
+        spreads = measure_spreads(samples)
+        contexts = [
+            Context.of_class(spreads, code, f"Class {label}", notes)
+            for code, label in enumerate(classes)
+        ]
+        for context in contexts:
+            context.note_weak_spread()
+        counts = np.bincount(codes).astype(np.float64)
+        return [BayesMember(one, counts) for one in self._fit_densities(samples, contexts, classes)]
+
+    def _publish(self, member: BayesMember, X: Floats, codes: Ints) -> None:  # noqa: B027
+        """Copy what was learned to public attributes."""
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        """Learn each class's density and share. ``notes_`` lists what had to be adjusted."""
+        points, self.classes_, codes = checked_training_set(self, X, y)
+        self.notes_: list[str] = []
+        (self._member,) = self._fit_many(points[None], codes, self.classes_, self.notes_)
+        self.priors_ = self._member.counts / len(codes)
+        self._publish(self._member, points, codes)
+        return self
+
+    def class_log_density(self, X: ArrayLike) -> Floats:
+        """ln f_k(x), (points, classes)."""
+        queries = checked(self, X)
+        return self._member.log_density(queries).T
+
+    def predict_log_proba(self, X: ArrayLike) -> Floats:
+        """ln p(k|x), exact also where p(k|x) underflows."""
+        joint = self.class_log_density(X) + np.log(self.priors_)
+        joint -= joint.max(axis=1, keepdims=True)
+        return np.asarray(joint - log_sum_exp(joint.copy(), axis=1)[:, None])
+
+    def predict_proba(self, X: ArrayLike) -> Floats:
+        """p(k|x), (points, classes)."""
+        return softmax(self.class_log_density(X) + np.log(self.priors_), axis=1)
+
+    def predict(self, X: ArrayLike) -> Labels:
+        """The most probable class."""
+        best = self.predict_proba(X).argmax(axis=1)
+        return np.asarray(self.classes_[best])
+
+
+def checked_training_set(
+    estimator: BaseEstimator, X: ArrayLike, y: ArrayLike
+) -> tuple[Floats, Labels, Ints]:
+    """Validated rows, the sorted classes, and each row's position among them."""
+    with as_input_error():
+        points, labels = validate_data(estimator, X, y, dtype=np.float64)
+        check_classification_targets(labels)
+    return points, *encode_labels(labels)

@@ -1,0 +1,39 @@
+"""A classifier from any density."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from sklearn.base import BaseEstimator
+
+from uncertainty.arrays import Floats, Labels
+from uncertainty.classifiers.base import BayesClassifier
+from uncertainty.density.base import Context, Fitted, fit_many
+from uncertainty.errors import InputError, listed
+
+
+class GenerativeClassifier(BayesClassifier):
+    """Bayes' rule over a density per class, p(k|x) = N_k f_k(x) / Σ_c N_c f_c(x).
+
+    Parameters
+    ----------
+    density
+        One density for all classes, or a mapping from label to density. Anything with ``fit`` and
+        ``score_samples`` will do.
+    """
+
+    def __init__(self, density: BaseEstimator | Mapping[Any, BaseEstimator]) -> None:
+        self.density = density
+
+    def _fit_densities(
+        self, samples: list[Floats], contexts: list[Context], classes: Labels
+    ) -> list[tuple[Fitted, ...]]:
+        per_class = map(fit_many, self.densities_for(classes), samples, contexts)
+        return list(zip(*per_class, strict=True))
+
+    def densities_for(self, classes: Labels) -> list[BaseEstimator]:
+        """The unfitted density of each class."""
+        if not isinstance(self.density, Mapping):
+            return [self.density] * len(classes)
+        if missing := [label for label in classes.tolist() if label not in self.density]:
+            raise InputError(f"The mapping has no density for class {listed(missing)}: add one.")
+        return [self.density[label] for label in classes.tolist()]

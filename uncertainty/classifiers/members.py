@@ -1,0 +1,54 @@
+"""Fit any classifier to a batch of training sets."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from sklearn.base import BaseEstimator, clone
+
+from uncertainty.arrays import Floats, Ints, Labels
+from uncertainty.classifiers.base import BayesClassifier, Member
+from uncertainty.errors import InputError, as_input_error
+
+
+@dataclass(frozen=True)
+class ForeignMember(Member):
+    """A scikit-learn classifier that gives probabilities but no density."""
+
+    estimator: BaseEstimator
+
+    def log_joint(self, X: Floats) -> Floats:
+        with np.errstate(divide="ignore"):
+            return np.log(np.asarray(self.estimator.predict_proba(X), dtype=np.float64).T)
+
+
+def fit_members(
+    classifier: BaseEstimator,
+    X: Floats,
+    codes: Ints,
+    classes: Labels,
+    *,
+    seeds: Sequence[int],
+    notes: list[str],
+) -> Sequence[Member]:
+    """One member per set of ``X``: at once for our classifiers, in a loop for others."""
+    if isinstance(classifier, BayesClassifier):
+        return classifier._fit_many(X, codes, classes, notes)
+    if not hasattr(classifier, "predict_proba"):
+        raise InputError(
+            f"{classifier!r} has no predict_proba. Wrap a density in GenerativeClassifier, "
+            "or another model in CalibratedClassifierCV."
+        )
+    with as_input_error():
+        return [
+            ForeignMember(seeded(classifier, seed).fit(points, classes[codes]))
+            for points, seed in zip(X, seeds, strict=True)
+        ]
+
+
+def seeded(classifier: BaseEstimator, seed: int) -> BaseEstimator:
+    """A fresh copy in which every ``random_state`` that was left open is ``seed``."""
+    copy = clone(classifier)
+    parameters = copy.get_params().items()
+    unset = [name for name, value in parameters if name.endswith("random_state") and value is None]
+    return copy.set_params(**dict.fromkeys(unset, seed))

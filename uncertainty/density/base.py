@@ -1,0 +1,125 @@
+"""The seam between density estimators and the fast paths: fit many sets, score a grid."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.base import BaseEstimator, DensityMixin, clone
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from uncertainty.arrays import Bools, Floats
+from uncertainty.density.spread import FEWEST_FOR_OWN_SPREAD, Spreads, measure_spreads
+from uncertainty.errors import InputError, as_input_error
+from uncertainty.grid import Grid
+
+
+@dataclass(frozen=True)
+class Context:
+    """What a density may know beyond its own points. Arrays have a row per training set."""
+
+    subject: str
+    spread: Floats
+    borrowed: Bools
+    resolution: Floats
+    tame: Bools
+    notes: list[str]
+
+    @classmethod
+    def of_class(cls, spreads: Spreads, index: int, subject: str, notes: list[str]) -> Self:
+        """The context of one class among those that ``spreads`` describes."""
+        own, borrowed, tame = spreads.own[index], spreads.borrowed[index], spreads.tame[index]
+        return cls(subject, own, borrowed, spreads.resolution, tame, notes)
+
+    @property
+    def rounding_error(self) -> Floats:
+        """The standard deviation that rounding to the data's resolution hides."""
+        return self.resolution / 12**0.5
+
+    def note(self, predicate: str) -> None:
+        """Record an adjustment as a sentence about the subject."""
+        sentence = f"{self.subject} {predicate}."
+        if sentence not in self.notes:
+            self.notes.append(sentence)
+
+    def note_weak_spread(self) -> None:
+        """Say so if the class is tiny, flat or has wild values."""
+        n_points = self.tame.shape[1]
+        if n_points < FEWEST_FOR_OWN_SPREAD:
+            points = "one point" if n_points == 1 else f"{n_points} points"
+            self.note(f"has only {points}, too few for a spread of its own")
+        elif self.borrowed.any():
+            self.note("does not vary along a feature, so it borrows the pooled spread there")
+        if not self.tame.all():
+            self.note("has wild values, which are left out of its spread")
+
+
+class Fitted(ABC):
+    """One fitted density, without validation."""
+
+    @abstractmethod
+    def log_density(self, X: Floats) -> Floats:
+        """ln f at each row of ``X``."""
+
+    def log_density_grid(self, grid: Grid) -> Floats:
+        """ln f at each cell of ``grid``."""
+        return self.log_density(grid.points).reshape(grid.shape)
+
+
+class Density(DensityMixin, BaseEstimator, ABC):
+    """A scikit-learn density whose `fit` is a batch of one."""
+
+    @abstractmethod
+    def _fit_many(self, samples: Floats, context: Context) -> list[Fitted]:
+        """Fit each set of ``samples``, (sets, points, features), independently of the others."""
+
+    def _publish(self, fitted: Fitted) -> None:  # noqa: B027 - optional for subclasses
+        """Copy what was learned to public attributes."""
+
+    def fit(self, X: ArrayLike, y: None = None) -> Self:
+        """Learn the density of the rows of ``X``."""
+        with as_input_error():
+            samples = validate_data(self, X, dtype=np.float64, order="C", copy=True)[None]
+        self.notes_: list[str] = []
+        spreads = measure_spreads([samples], robust=False)
+        (self._fitted,) = self._fit_many(
+            samples, Context.of_class(spreads, 0, "The data", self.notes_)
+        )
+        self._publish(self._fitted)
+        return self
+
+    def score_samples(self, X: ArrayLike) -> Floats:
+        """The log-density of each row, in nats."""
+        queries = checked(self, X)
+        return self._fitted.log_density(queries)
+
+    def score(self, X: ArrayLike, y: None = None) -> float:
+        """The mean log-density of the rows."""
+        return float(self.score_samples(X).mean())
+
+
+def checked(estimator: BaseEstimator, X: ArrayLike) -> Floats:
+    """Query rows that match what ``estimator`` was fitted on."""
+    check_is_fitted(estimator)
+    with as_input_error():
+        queries: Floats = validate_data(estimator, X, dtype=np.float64, reset=False)
+    return queries
+
+
+@dataclass(frozen=True)
+class _Foreign(Fitted):
+    estimator: BaseEstimator
+
+    def log_density(self, X: Floats) -> Floats:
+        return np.asarray(self.estimator.score_samples(X), dtype=np.float64)
+
+
+def fit_many(density: BaseEstimator, samples: Floats, context: Context) -> list[Fitted]:
+    """Fit ``density`` to each set: at once if it is one of ours, in a loop otherwise."""
+    if isinstance(density, Density):
+        return density._fit_many(samples, context)
+    if not hasattr(density, "score_samples"):
+        raise InputError(f"{density!r} is not a density: it needs fit and score_samples.")
+    with as_input_error():
+        return [_Foreign(clone(density).fit(points)) for points in samples]

@@ -1,0 +1,163 @@
+"""The 14 covariance models, Σ_g = λ_g D_g A_g D_gᵀ, and their maximum-likelihood steps.
+
+A name says whether volume λ, shape A and orientation D are Equal, Variable or the Identity.
+Scatter matrices are (sets, components, d, d) and counts (sets, components).
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from uncertainty.arrays import Bools, Floats, Ints
+
+MODELS = (
+    *("EII", "VII", "EEI", "VEI", "EVI", "VVI", "EEE"),
+    *("VEE", "EVE", "VVE", "EEV", "VEV", "EVV", "VVV"),
+)
+
+
+@dataclass(frozen=True)
+class Effort:
+    """When the iterating steps (VEI, VEE, EVE, VVE, VEV) stop, and where they start."""
+
+    tol: float
+    max_iter: int
+    previous: Floats | None = None
+
+
+def n_covariance_parameters(model: str, n_components: int, d: int) -> int:
+    """The free parameters in all covariances together."""
+    copies = {"I": 0, "E": 1, "V": n_components}
+    volume, shape, orientation = (copies[letter] for letter in model)
+    return volume + shape * (d - 1) + orientation * d * (d - 1) // 2
+
+
+def estimate_covariances(
+    model: str, scatter: Floats, counts: Floats, effort: Effort
+) -> tuple[Floats, Bools]:
+    """The most likely covariances, and for each set whether the step converged."""
+    size_and_shape, orientation = model[:2], model[2]
+    if model in ("VVV", "EEE"):
+        return _closed_form(size_and_shape, scatter, counts), np.ones(len(scatter), bool)
+    if model == "VEE":
+        return _proportional(scatter, counts, effort)
+    if orientation == "E":
+        return _common_axes(size_and_shape, scatter, counts, effort)
+    if orientation == "V":
+        # Each component keeps its own axes; eigh pairs their lengths in the same order.
+        lengths, axes = np.linalg.eigh(scatter)
+    else:
+        lengths, axes = _diagonal(scatter), np.eye(scatter.shape[-1])
+    variances, converged = _variances(size_and_shape, lengths, counts, effort)
+    return _from_axes(axes, variances), converged
+
+
+def _closed_form(size_and_shape: str, scatter: Floats, counts: Floats) -> Floats:
+    """VV: each its own. EE: all pooled. ``scatter`` holds matrices or their diagonals."""
+    weights = counts.reshape(counts.shape + (1,) * (scatter.ndim - 2))
+    if size_and_shape == "VV":
+        return scatter / weights
+    pooled = scatter.sum(axis=1, keepdims=True) / weights.sum(axis=1, keepdims=True)
+    return np.repeat(pooled, counts.shape[1], axis=1)
+
+
+def _variances(
+    size_and_shape: str, lengths: Floats, counts: Floats, effort: Effort
+) -> tuple[Floats, Bools]:
+    """Variances along given axes, from the scatter ``lengths`` along them."""
+    converged = np.ones(len(lengths), bool)
+    if size_and_shape == "VE":
+        matrices, converged = _proportional(
+            _from_axes(np.eye(lengths.shape[-1]), lengths), counts, effort
+        )
+        return _diagonal(matrices), converged
+    if size_and_shape == "EV":
+        volumes = np.exp(np.log(lengths).mean(axis=-1, keepdims=True))
+        return lengths / volumes * _closed_form("EE", volumes, counts), converged
+    if size_and_shape[1] == "I":
+        lengths = np.broadcast_to(lengths.mean(axis=-1, keepdims=True), lengths.shape)
+    return _closed_form(size_and_shape[0] * 2, lengths, counts), converged
+
+
+def _proportional(scatter: Floats, counts: Floats, effort: Effort) -> tuple[Floats, Bools]:
+    """Σ_g = λ_g C, by updating C and the λ in turn."""
+    d = scatter.shape[-1]
+
+    def shared_shape(volumes: Floats) -> Floats:
+        total: Floats = (scatter / volumes[..., None, None]).sum(axis=1, keepdims=True)
+        return total / _volume(total)[..., None, None]
+
+    def update(volumes: Floats) -> tuple[Floats, Floats]:
+        traces = (np.linalg.inv(shared_shape(volumes)) * scatter).sum(axis=(-1, -2))
+        volumes = traces / (d * counts)
+        return volumes, d * (counts * np.log(volumes)).sum(axis=1) / counts.sum(axis=1)
+
+    start = np.ones_like(counts) if effort.previous is None else _volume(effort.previous)
+    volumes, converged = _iterate(update, start, effort)
+    return volumes[..., None, None] * shared_shape(volumes), converged
+
+
+def _common_axes(
+    size_and_shape: str, scatter: Floats, counts: Floats, effort: Effort
+) -> tuple[Floats, Bools]:
+    """Σ_g = D Λ_g Dᵀ, by turning pairs of axes through their best angle (Jacobi sweeps)."""
+
+    def along(axes: Floats) -> tuple[Floats, Floats]:
+        rotated = axes.swapaxes(-1, -2) @ scatter @ axes
+        return rotated, _variances(size_and_shape, _diagonal(rotated), counts, effort)[0]
+
+    def update(axes: Floats) -> tuple[Floats, Floats]:
+        axes = axes.copy()
+        for i, j in _disjoint_pairs(scatter.shape[-1]):
+            rotated, variances = along(axes)
+            contrast = 1 / variances[..., j] - 1 / variances[..., i]
+            cosine_part = (contrast * (rotated[..., i, i] - rotated[..., j, j])).sum(axis=1)
+            sine_part = (contrast * 2 * rotated[..., i, j]).sum(axis=1)
+            angle = np.arctan2(sine_part, cosine_part)[:, None, None, :] / 2
+            first, second = axes[..., i], axes[..., j]
+            axes[..., i] = np.cos(angle) * first + np.sin(angle) * second
+            axes[..., j] = np.cos(angle) * second - np.sin(angle) * first
+        log_determinants = np.log(along(axes)[1]).sum(axis=-1)
+        return axes, (counts * log_determinants).sum(axis=1) / counts.sum(axis=1)
+
+    start = scatter if effort.previous is None else effort.previous
+    axes, converged = _iterate(update, np.linalg.eigh(start.sum(axis=1, keepdims=True))[1], effort)
+    return _from_axes(axes, along(axes)[1]), converged
+
+
+def _disjoint_pairs(d: int) -> Iterator[tuple[Ints, Ints]]:
+    """Every pair of axes once, in rounds whose pairs share no axis."""
+    first, second = np.triu_indices(d, 1)
+    for remainder in range(d):
+        if (chosen := (first + second) % d == remainder).any():
+            yield first[chosen], second[chosen]
+
+
+def _iterate(
+    update: Callable[[Floats], tuple[Floats, Floats]], state: Floats, effort: Effort
+) -> tuple[Floats, Bools]:
+    """Repeat ``update`` until its objective settles. A set that has settled no longer moves."""
+    done = np.zeros(len(state), bool)
+    last = np.full(len(state), np.inf)
+    for _ in range(effort.max_iter):
+        proposal, objective = update(state)
+        state = np.where(done.reshape((-1,) + (1,) * (state.ndim - 1)), state, proposal)
+        done |= ~(last - objective > effort.tol)
+        last = objective
+        if done.all():
+            break
+    return state, done
+
+
+def _diagonal(matrices: Floats) -> Floats:
+    return np.diagonal(matrices, axis1=-2, axis2=-1)
+
+
+def _volume(matrices: Floats) -> Floats:
+    log_determinants: Floats = np.linalg.slogdet(matrices)[1]
+    return np.exp(log_determinants / matrices.shape[-1])
+
+
+def _from_axes(axes: Floats, variances: Floats) -> Floats:
+    return (axes * variances[..., None, :]) @ axes.swapaxes(-1, -2)

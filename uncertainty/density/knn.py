@@ -1,0 +1,53 @@
+"""Density from the distance to the k-th nearest neighbor."""
+
+from dataclasses import dataclass
+from math import lgamma, log, pi
+
+import numpy as np
+from scipy.spatial import KDTree
+
+from uncertainty.arrays import Floats
+from uncertainty.density.base import Context, Density, Fitted
+from uncertainty.errors import whole_number
+
+
+@dataclass(frozen=True)
+class FittedKNN(Fitted):
+    """A search tree, and the radius below which distances mean nothing."""
+
+    tree: KDTree
+    k: int
+    least_radius: float
+
+    def log_density(self, X: Floats) -> Floats:
+        return self._from_radii(self.tree.query(X, [self.k])[0][:, 0])
+
+    def _from_radii(self, radii: Floats) -> Floats:
+        n, d = self.tree.data.shape
+        log_unit_ball = d / 2 * log(pi) - lgamma(d / 2 + 1)
+        log_radii: Floats = np.log(np.maximum(radii, self.least_radius))
+        return log(self.k / n) - log_unit_ball - d * log_radii
+
+
+class KNNDensity(Density):
+    """Nearest-neighbor density, f(x) = k / (n · V_d · r_k(x)^d).
+
+    r_k is the distance to the k-th nearest point and V_d the unit ball's volume. The estimate does
+    not integrate to one. Copies of a point would give r_k = 0, so it is at least half the data's
+    resolution.
+    """
+
+    def __init__(self, k: int = 9) -> None:
+        self.k = k
+
+    def _fit_many(self, samples: Floats, context: Context) -> list[Fitted]:
+        k = whole_number("k", self.k, least=1)
+        if k > samples.shape[1]:
+            context.note(f"has fewer than {k} points, so all of them count as neighbors")
+            k = samples.shape[1]
+        steps = np.where(context.resolution > 0, context.resolution, np.inf).min(axis=1)
+        steps = np.where(np.isfinite(steps), steps, context.spread.min(axis=1))
+        return [
+            FittedKNN(KDTree(points), k, step / 2)
+            for points, step in zip(samples, steps, strict=True)
+        ]

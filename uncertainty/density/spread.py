@@ -1,0 +1,115 @@
+"""How widely, and how finely, labeled data is spread.
+
+Samples have shape (sets, points, features), and every set is treated on its own.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from uncertainty.arrays import Bools, Floats
+
+WILD_DEVIATIONS = 30
+FEWEST_FOR_OWN_MEDIAN = 5
+FEWEST_FOR_OWN_SPREAD = 4
+# A spread or a gap this far below the pooled spread is rounding noise.
+NEGLIGIBLE = 1e-7
+
+
+@dataclass(frozen=True)
+class Spreads:
+    """Per-feature statistics, each (sets, features). The lists have an entry per class."""
+
+    pooled: Floats
+    resolution: Floats
+    own: list[Floats]
+    borrowed: list[Bools]
+    tame: list[Bools]  # (sets, points): rows without a wild value
+
+
+def measure_spreads(classes: Sequence[Floats], *, robust: bool = True) -> Spreads:
+    """Standard deviations within each class and pooled, without wild values if ``robust``."""
+    columns = [np.ascontiguousarray(sample.swapaxes(1, 2)) for sample in classes]
+    ordered = np.sort(np.concatenate(columns, axis=-1), axis=-1)
+    center = _median_of_sorted(ordered)
+    # Measuring in a typical deviation keeps the squares finite whatever the units.
+    unit = _positive_median(np.abs(ordered - center))
+    unit = np.where(unit > 0, unit, 1.0)
+    columns = [(values - center) / unit for values in columns]
+    tame = _tame_values(columns) if robust else [np.ones(c.shape, bool) for c in columns]
+
+    squares, freedom = np.array(list(map(_sum_of_squares, columns, tame))).swapaxes(0, 1)
+    pooled = np.sqrt(squares.sum(axis=0) / np.maximum(freedom.sum(axis=0), 1))
+    if (flat := pooled <= NEGLIGIBLE).any():
+        total, count = _sum_of_squares(np.concatenate(columns, -1), np.concatenate(tame, -1))
+        pooled = np.where(flat, np.sqrt(total / np.maximum(count, 1)), pooled)
+        pooled = np.where(pooled > 0, pooled, 1.0)
+    own = np.sqrt(squares / np.maximum(freedom, 1))
+    borrowed = (freedom + 1 < FEWEST_FOR_OWN_SPREAD) | (own <= NEGLIGIBLE * pooled)
+    scale = unit[..., 0]
+    return Spreads(
+        pooled=pooled * scale,
+        resolution=_smallest_gap(ordered, NEGLIGIBLE * pooled * scale),
+        own=list(np.where(borrowed, pooled, own) * scale),
+        borrowed=list(borrowed),
+        tame=[mask.all(axis=1) for mask in tame],
+    )
+
+
+def count_distinct(samples: Floats) -> list[int]:
+    """The number of different rows in each set."""
+    row = np.dtype((np.void, samples.shape[-1] * samples.itemsize))
+    return [len(set(points.view(row).ravel().tolist())) for points in samples + 0.0]
+
+
+def _median_of_sorted(ordered: Floats) -> Floats:
+    n = ordered.shape[-1]
+    return ordered[..., [(n - 1) // 2]] / 2 + ordered[..., [n // 2]] / 2
+
+
+def _median(values: Floats) -> Floats:
+    return _median_of_sorted(np.sort(values, axis=-1))
+
+
+def _positive_median(deviations: Floats) -> Floats:
+    """The median deviation, or where most are zero, the median of the others."""
+    ordered = np.sort(deviations, axis=-1)
+    median = _median_of_sorted(ordered)
+    if (median > 0).all():
+        return median
+    n = ordered.shape[-1]
+    middle = ((ordered == 0).sum(axis=-1, keepdims=True) + n - 1) // 2
+    return np.where(median > 0, median, np.take_along_axis(ordered, middle, axis=-1))
+
+
+def _tame_values(columns: list[Floats]) -> list[Bools]:
+    """Which values lie near their class's median. The input's overall median is 0, its MAD 1."""
+    deviations = [np.abs(values - _median(values)) for values in columns]
+    # Ties and tiny samples make a class's own MAD far too small, so the pooled one is a floor.
+    pooled = _positive_median(np.concatenate(deviations, axis=-1))
+    pooled = np.where((pooled > NEGLIGIBLE) & (pooled < WILD_DEVIATIONS), pooled, 1.0)
+    tame = []
+    for values, deviation in zip(columns, deviations, strict=True):
+        if values.shape[-1] >= FEWEST_FOR_OWN_MEDIAN:
+            mask = deviation <= WILD_DEVIATIONS * np.maximum(_median(deviation), pooled)
+        else:
+            mask = np.abs(values) <= WILD_DEVIATIONS
+        nothing_left = ~mask.all(axis=1).any(axis=-1)
+        tame.append(mask | nothing_left[:, None, None])
+    return tame
+
+
+def _sum_of_squares(values: Floats, keep: Bools) -> tuple[Floats, Floats]:
+    """Squared deviations of the kept values from their mean, and their degrees of freedom."""
+    count = keep.sum(axis=-1)
+    kept = np.where(keep, values, 0.0)
+    centered = (kept - (kept.sum(axis=-1) / count)[..., None]) * keep
+    return (centered * centered).sum(axis=-1), count - 1.0
+
+
+def _smallest_gap(ordered: Floats, negligible: Floats) -> Floats:
+    """The least step between different values; 0 for a constant feature."""
+    gaps = np.diff(ordered, axis=-1)
+    smallest = np.where(gaps > negligible[..., None], gaps, np.inf).min(axis=-1, initial=np.inf)
+    return np.where(np.isfinite(smallest), smallest, 0.0)

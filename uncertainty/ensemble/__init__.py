@@ -1,0 +1,7 @@
+"""Draw training sets, fit a member to each, and reduce the members to measures."""
+
+from uncertainty.ensemble.ensemble import Ensemble, fit_ensemble
+from uncertainty.ensemble.held_out import HeldOut
+from uncertainty.ensemble.scores import Maps, Scores
+
+__all__ = ["Ensemble", "HeldOut", "Maps", "Scores", "fit_ensemble"]

@@ -1,0 +1,166 @@
+"""The same classifier, fitted to many training sets."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from itertools import groupby
+from operator import methodcaller
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.base import BaseEstimator
+
+from uncertainty.arrays import Floats, Labels, label_positions
+from uncertainty.classifiers.base import Member
+from uncertainty.classifiers.members import fit_members
+from uncertainty.data import Scenario, Source
+from uncertainty.ensemble.draws import Draws
+from uncertainty.ensemble.evidence import Evidence
+from uncertainty.ensemble.held_out import HeldOut, choose_held_out, judge
+from uncertainty.ensemble.parallel import map_batches
+from uncertainty.ensemble.scores import Maps, Scores
+from uncertainty.ensemble.units import model_grid, model_points
+from uncertainty.errors import InputError, positive_number, whole_number
+from uncertainty.grid import Grid
+
+# Below these, starting joblib costs more than a second core saves.
+TINY_FIT = 20_000  # training points in all
+TINY_QUERY = 1_000_000  # training points times queries
+BATCH_VALUES = 500_000
+
+
+@dataclass(frozen=True, eq=False)
+class Ensemble:
+    """Fitted members, from `fit_ensemble`. Queries are in the source's own units."""
+
+    _draws: Draws = field(repr=False)
+    _members: Sequence[Member] = field(repr=False)
+    _n_jobs: int | None = field(repr=False)
+    notes: list[str]
+
+    @property
+    def source(self) -> Source:
+        """The scenario or dataset that the members were drawn from."""
+        return self._draws.source
+
+    @property
+    def classes(self) -> Labels:
+        """The labels, in the order of every probability's columns."""
+        return self.source.classes
+
+    @property
+    def training_sets(self) -> list[tuple[Floats, Labels]]:
+        """Each member's ``(X, y)``."""
+        sets = map(self._draws.training_set, range(len(self._members)))
+        return [(X, self.classes[codes]) for X, codes in sets]
+
+    def predict_proba(self, X: ArrayLike) -> Floats:
+        """Each member's class probabilities, (members, points, classes)."""
+        return self._at_points(X).p
+
+    def scores(self, X: ArrayLike, *, dirichlet_prior: float = 1.0) -> Scores:
+        """Measure id → one value per row of ``X``."""
+        return Scores(self._at_points(X, dirichlet_prior))
+
+    def maps(self, grid: Grid | None = None, *, dirichlet_prior: float = 1.0) -> Maps:
+        """Measure id → map. The default grid is the source's window, 128 × 128."""
+        cells = grid or self.source.window
+        ask = methodcaller("log_joint_grid", model_grid(self.source, cells))
+        evidence = self._evidence(ask, cells.points, dirichlet_prior)
+        return Maps(evidence, cells, self.source)
+
+    def held_out(self, *, dirichlet_prior: float = 1.0) -> HeldOut:
+        """Scores and correctness on 2,000 test points, or on a table's out-of-bag rows."""
+        X, y, judges, left_out = choose_held_out(self._draws, len(self._members))
+        evidence = self._at_points(X, dirichlet_prior)
+        return HeldOut(*judge(evidence, label_positions(y, self.classes), judges), X, y, left_out)
+
+    def _at_points(self, X: ArrayLike, dirichlet_prior: float = 1.0) -> Evidence:
+        points = model_points(self.source, X).copy()  # Scores are lazy, and X may change.
+        return self._evidence(methodcaller("log_joint", points), points, dirichlet_prior)
+
+    def _evidence(self, ask: Callable[[Member], Floats], points: Floats, prior: float) -> Evidence:
+        def evaluate() -> Floats:
+            tiny = self._draws.n * len(points) < TINY_QUERY
+            batches = map_batches(partial(_ask_each, ask), self._members, self._n_jobs, tiny=tiny)
+            return batches[0] if len(batches) == 1 else np.concatenate(batches)
+
+        source = self.source
+        return Evidence(
+            evaluate,
+            len(self.classes),
+            self._members[0].has_density,
+            partial(source.predict_proba, points) if isinstance(source, Scenario) else None,
+            positive_number("dirichlet_prior", prior),
+        )
+
+
+def _ask_each(ask: Callable[[Member], Floats], members: Sequence[Member]) -> Floats:
+    first = ask(members[0])
+    answers = np.empty((len(members), *first.shape))
+    answers[0] = first
+    for index, member in enumerate(members[1:], start=1):
+        answers[index] = ask(member)
+    return answers
+
+
+def fit_ensemble(
+    source: Source,
+    classifier: BaseEstimator,
+    *,
+    n_train: int | None = None,
+    n_members: int = 25,
+    resampling: str | None = None,
+    seed: int = 0,
+    n_jobs: int | None = None,
+) -> Ensemble:
+    """Fit ``classifier`` to ``n_members`` training sets of ``n_train`` points each.
+
+    Parameters
+    ----------
+    source
+        A scenario, or a dataset. A dataset is centered and divided by its within-class spread, so
+        a numeric bandwidth is in units of that spread.
+    classifier
+        Any scikit-learn classifier with ``predict_proba``. It is not modified.
+    n_train
+        By default 250 for a scenario, and all rows for a dataset.
+    resampling
+        ``"fresh"`` draws each member from the scenario (its default). ``"bootstrap"`` resamples one
+        sample within each class (a dataset's default).
+    seed
+        With the source, it fixes the training sets. Those of a larger size contain the smaller.
+    n_jobs
+        As in joblib. It does not change the result.
+    """
+    draws = Draws.checked(source, n_train, resampling, seed)
+    if n_members == 1:
+        raise InputError("One member cannot disagree with itself: use two members or more.")
+    count = whole_number("n_members", n_members, least=2)
+    batches = map_batches(
+        partial(_fit_batch, draws, classifier),
+        range(count),
+        n_jobs,
+        tiny=draws.n * count < TINY_FIT,
+        largest_batch=max(1, BATCH_VALUES // (draws.n * len(source.feature_names))),
+    )
+    members = [member for fitted, _ in batches for member in fitted]
+    notes = sorted({note for _, batch_notes in batches for note in batch_notes})
+    return Ensemble(draws, members, n_jobs, [*source.notes, *notes])
+
+
+def _fit_batch(
+    draws: Draws, classifier: BaseEstimator, members: Sequence[int]
+) -> tuple[list[Member], list[str]]:
+    """Members whose labels are the same are fitted together."""
+    fitted: list[Member] = []
+    notes: list[str] = []
+    drawn = ((member, *draws.training_set(member)) for member in members)
+    for _, group in groupby(drawn, key=lambda entry: entry[2].tobytes()):
+        numbers, sets, codes = zip(*group, strict=True)
+        X = np.array([model_points(draws.source, points) for points in sets])
+        seeds = [draws.model_seed(number) for number in numbers]
+        fitted += fit_members(
+            classifier, X, codes[0], draws.source.classes, seeds=seeds, notes=notes
+        )
+    return fitted, notes

@@ -1,0 +1,60 @@
+"""Run batches of members through joblib."""
+
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from functools import cache
+from typing import TypeVar
+
+from joblib import Parallel, delayed, effective_n_jobs
+from threadpoolctl import ThreadpoolController
+
+from uncertainty.errors import InputError
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+_lock = threading.Lock()
+_limit = ExitStack()
+_users: list[None] = []
+
+
+@cache
+def _controller() -> ThreadpoolController:
+    return ThreadpoolController()
+
+
+@contextmanager
+def one_blas_thread() -> Iterator[None]:
+    """Keep BLAS to one thread. The limit is process-wide, so the last user to leave lifts it."""
+    with _lock:
+        if not _users:
+            _limit.enter_context(_controller().limit(limits=1, user_api="blas"))
+        _users.append(None)
+    try:
+        yield
+    finally:
+        with _lock:
+            _users.pop()
+            if not _users:
+                _limit.close()
+
+
+def map_batches(
+    function: Callable[[Sequence[Item]], Result],
+    items: Sequence[Item],
+    n_jobs: int | None,
+    *,
+    tiny: bool,
+    largest_batch: int | None = None,
+) -> list[Result]:
+    """``function`` of a few large batches, in order. Tiny jobs run inline: joblib polls slowly."""
+    if n_jobs == 0:
+        raise InputError("n_jobs must not be 0: use 1 for one core, or -1 for all.")
+    workers = 1 if tiny else effective_n_jobs(n_jobs)
+    size = min(-(-len(items) // workers), largest_batch or len(items))
+    batches = [items[start : start + size] for start in range(0, len(items), size)]
+    with one_blas_thread():
+        if workers == 1:
+            return [function(batch) for batch in batches]
+        return list(Parallel(n_jobs, prefer="threads")(map(delayed(function), batches)))

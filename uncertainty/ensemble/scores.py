@@ -1,0 +1,54 @@
+"""Measures by id, computed when asked for."""
+
+from collections.abc import Callable, Iterator, Mapping
+
+from uncertainty.arrays import Floats
+from uncertainty.data import Source
+from uncertainty.ensemble.catalog import MEASURES, Measure
+from uncertainty.ensemble.evidence import Evidence
+from uncertainty.errors import InputError
+from uncertainty.grid import Grid
+
+
+class MissingMeasure(InputError, KeyError):  # noqa: N818
+    """A measure that does not exist, or that this ensemble cannot give."""
+
+    __str__ = Exception.__str__  # KeyError would put quotes around the sentence.
+
+
+class Scores(Mapping[str, Floats]):
+    """Measure id → one value per point. It lists the measures that this ensemble can give."""
+
+    def __init__(self, evidence: Evidence, compute: Callable[[Measure], Floats] | None = None):
+        self._evidence = evidence
+        self._compute = compute or (lambda measure: measure.function(evidence))
+        self._values: dict[str, Floats] = {}
+
+    def __getitem__(self, measure_id: str) -> Floats:
+        if measure_id not in self._values:
+            if measure_id not in MEASURES:
+                raise MissingMeasure(f"There is no measure {measure_id!r}: use {', '.join(self)}.")
+            if reason := MEASURES[measure_id].why_missing(self._evidence):
+                raise MissingMeasure(reason)
+            self._values[measure_id] = self._compute(MEASURES[measure_id])
+        return self._values[measure_id]
+
+    def __iter__(self) -> Iterator[str]:
+        return (m.id for m in MEASURES.values() if m.why_missing(self._evidence) is None)
+
+    def __len__(self) -> int:
+        return sum(1 for _ in self)
+
+    def __contains__(self, measure_id: object) -> bool:
+        return measure_id in list(self)
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__}: {', '.join(self)}>"
+
+
+class Maps(Scores):
+    """Measure id → array of ``grid.shape``, whose ``[i, j]`` is at ``(grid.xs[j], grid.ys[i])``."""
+
+    def __init__(self, evidence: Evidence, grid: Grid, source: Source) -> None:
+        super().__init__(evidence, lambda measure: measure.function(evidence).reshape(grid.shape))
+        self.grid, self.source = grid, source

@@ -1,0 +1,52 @@
+"""The cells on which a map is evaluated."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from uncertainty.arrays import Floats, finite_array
+from uncertainty.errors import InputError, whole_number
+
+
+@dataclass(frozen=True)
+class Grid:
+    """Evenly spaced points, ends included. A map's ``[i, j]`` is at ``(xs[j], ys[i])``."""
+
+    x: tuple[float, float]
+    y: tuple[float, float]
+    shape: tuple[int, int] = (128, 128)
+
+    def __post_init__(self) -> None:
+        for name in ("x", "y"):
+            ends = finite_array(f"The grid's {name}", getattr(self, name))
+            if ends.shape != (2,) or not ends[0] < ends[1]:
+                raise InputError(f"The grid's {name} must be (low, high), not {ends.tolist()}.")
+            object.__setattr__(self, name, (float(ends[0]), float(ends[1])))
+        if np.shape(self.shape) != (2,):
+            raise InputError(f"The grid's shape must be (rows, columns), not {self.shape!r}.")
+        sides = tuple(whole_number("A side of the grid", side, least=2) for side in self.shape)
+        object.__setattr__(self, "shape", sides)
+
+    @property
+    def xs(self) -> Floats:
+        """The columns' coordinates."""
+        return np.linspace(*self.x, self.shape[1])
+
+    @property
+    def ys(self) -> Floats:
+        """The rows' coordinates."""
+        return np.linspace(*self.y, self.shape[0])
+
+    @property
+    def points(self) -> Floats:
+        """Every cell as an (x, y) row, in the order of a flattened map."""
+        return np.stack(np.meshgrid(self.xs, self.ys), axis=-1).reshape(-1, 2)
+
+    def widened(self, factor: float = 2.0) -> "Grid":
+        """The grid around the same center with sides ``factor`` times as long."""
+
+        def widen(low: float, high: float) -> tuple[float, float]:
+            margin = (high - low) * (factor - 1) / 2
+            return low - margin, high + margin
+
+        return Grid(widen(*self.x), widen(*self.y), self.shape)

@@ -1,0 +1,8 @@
+"""Where the pages and their assets are: inside the installed package, or beside it in a clone."""
+
+from pathlib import Path
+
+_PACKAGE = Path(__file__).resolve().parent
+
+SITE = _PACKAGE / "site" if (_PACKAGE / "site").is_dir() else _PACKAGE.parent
+ASSETS = SITE / "assets"

@@ -1,0 +1,42 @@
+"""Accuracy-rejection curves."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from uncertainty.arrays import Floats, finite_array, without_nan
+from uncertainty.errors import InputError
+
+
+class RejectionCurve(NamedTuple):
+    """The share of points rejected, from 0 to (n−1)/n, and the accuracy of the others."""
+
+    rejected: Floats
+    accuracy: Floats
+
+    def at(self, shares: ArrayLike) -> Floats:
+        """The accuracy at given rejected shares."""
+        return np.interp(np.asarray(shares, dtype=np.float64), self.rejected, self.accuracy)
+
+
+def accuracy_rejection_curve(scores: ArrayLike, correct: ArrayLike) -> RejectionCurve:
+    """The accuracy that is left as points are rejected one by one, highest score first.
+
+    ``correct`` may be a share, such as that of the members who are right. Points with equal scores
+    are rejected in proportion, so the order of the rows never matters.
+    """
+    ranking, hits = without_nan("scores", scores), finite_array("correct", correct)
+    if ranking.ndim != 1 or ranking.shape != hits.shape or len(hits) == 0:
+        raise InputError(
+            "scores and correct need one value for each of one or more points, "
+            f"not shapes {ranking.shape} and {hits.shape}."
+        )
+    if hits.min() < 0 or hits.max() > 1:
+        raise InputError("correct must hold booleans, or shares from 0 to 1.")
+    order = np.lexsort((hits, ranking))
+    _, starts, sizes = np.unique(ranking[order], return_index=True, return_counts=True)
+    shared_hits = np.repeat(np.add.reduceat(hits[order], starts) / sizes, sizes)
+    n = len(hits)
+    accuracy = np.cumsum(shared_hits) / np.arange(1, n + 1)
+    return RejectionCurve(np.arange(n) / n, np.minimum(accuracy[::-1], 1.0))
