@@ -12,8 +12,10 @@ Ints = NDArray[np.intp]
 Bools = NDArray[np.bool_]
 Labels = NDArray[Any]
 
-# Below this, exp() leaves its vectorized path and yields subnormals, which are slow.
+# Below this, exp() yields subnormals, which are slow.
 LEAST_EXPONENT = -700.0
+# A term this far below another one changes their sum by less than rounding does.
+NEGLIGIBLE_NATS = 37.0
 
 
 def without_nan(name: str, values: ArrayLike) -> Floats:
@@ -34,6 +36,8 @@ def finite_array(name: str, values: ArrayLike) -> Floats:
 
 def _floats(name: str, values: ArrayLike) -> Floats:
     try:
+        if np.iscomplexobj(values):
+            raise TypeError("complex values have no order.")
         return np.asarray(values, dtype=np.float64)
     except (TypeError, ValueError) as error:
         raise InputError(f"{name} must be a rectangular array of numbers: {error}") from error
@@ -60,18 +64,18 @@ def label_positions(labels: Labels, classes: Labels) -> Ints:
     return np.array([positions.get(label, -1) for label in labels.tolist()], dtype=np.intp)
 
 
-def exp_below_max(exponents: Floats, axis: int) -> Floats:
-    """Overwrite ``exponents`` with exp(e − max) and return the max, its axis kept."""
+def exp_below_max(exponents: Floats, axis: int, least: float = LEAST_EXPONENT) -> Floats:
+    """Overwrite ``exponents`` with exp(e − max), at least e^least. Return the max, axis kept."""
     top: Floats = exponents.max(axis=axis, keepdims=True)
     exponents -= np.where(np.isfinite(top), top, 0.0)
-    np.maximum(exponents, LEAST_EXPONENT, out=exponents)
+    np.maximum(exponents, least, out=exponents)
     np.exp(exponents, out=exponents)
     return top
 
 
 def log_sum_exp(exponents: Floats, axis: int) -> Floats:
-    """ln Σ exp(e) along ``axis``. It overwrites its input, and so is several times SciPy's speed."""
-    top = exp_below_max(exponents, axis)
+    """ln Σ exp(e) along ``axis``. It saves a copy by overwriting its input."""
+    top = exp_below_max(exponents, axis, least=-2 * NEGLIGIBLE_NATS)
     total: Floats = np.log(exponents.sum(axis=axis))
     return total + top.squeeze(axis)
 

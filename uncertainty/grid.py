@@ -19,7 +19,7 @@ class Grid:
     def __post_init__(self) -> None:
         for name in ("x", "y"):
             ends = finite_array(f"The grid's {name}", getattr(self, name))
-            if ends.shape != (2,) or not ends[0] < ends[1]:
+            if ends.shape != (2,) or not 0 < float(ends[1]) - float(ends[0]) < np.inf:
                 raise InputError(f"The grid's {name} must be (low, high), not {ends.tolist()}.")
             object.__setattr__(self, name, (float(ends[0]), float(ends[1])))
         if np.shape(self.shape) != (2,):

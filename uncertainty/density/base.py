@@ -74,7 +74,7 @@ class Density(DensityMixin, BaseEstimator, ABC):
     def _fit_many(self, samples: Floats, context: Context) -> list[Fitted]:
         """Fit each set of ``samples``, (sets, points, features), independently of the others."""
 
-    def _publish(self, fitted: Fitted) -> None:  # noqa: B027 - optional for subclasses
+    def _publish(self, fitted: Fitted) -> None:
         """Copy what was learned to public attributes."""
 
     def fit(self, X: ArrayLike, y: None = None) -> Self:

@@ -156,7 +156,8 @@ def _diagonal(matrices: Floats) -> Floats:
 
 def _volume(matrices: Floats) -> Floats:
     log_determinants: Floats = np.linalg.slogdet(matrices)[1]
-    return np.exp(log_determinants / matrices.shape[-1])
+    volumes: Floats = np.exp(log_determinants / matrices.shape[-1])
+    return volumes
 
 
 def _from_axes(axes: Floats, variances: Floats) -> Floats:

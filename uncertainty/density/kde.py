@@ -8,7 +8,7 @@ import numpy as np
 from uncertainty.arrays import Floats, finite_array
 from uncertainty.density.base import Context, Density, Fitted
 from uncertainty.density.kde_grid import log_sum_on_grid
-from uncertainty.density.kde_points import log_sum_at
+from uncertainty.density.kde_lattice import log_sum_at
 from uncertainty.density.kernels import KERNELS, KernelSum
 from uncertainty.errors import InputError, one_of, positive_number, share
 from uncertainty.grid import Grid
@@ -16,25 +16,24 @@ from uncertainty.grid import Grid
 
 @dataclass(frozen=True)
 class FittedKDE(Fitted):
-    """Kernels on points that are centered and divided by the bandwidth."""
+    """A kernel on each training point."""
 
     kernels: KernelSum
-    center: Floats
-    bandwidth: Floats
 
     @property
     def log_constant(self) -> float:
         """What turns the kernel sum into a density."""
         n, d = self.kernels.points.shape
-        return float(d * self.kernels.kernel.log_peak - np.log(n) - np.log(self.bandwidth).sum())
+        log_volume = np.log(self.kernels.bandwidth).sum()
+        return float(d * self.kernels.kernel.log_peak - np.log(n) - log_volume)
 
     def log_density(self, X: Floats) -> Floats:
-        return log_sum_at(self.kernels, (X - self.center) / self.bandwidth) + self.log_constant
+        return log_sum_at(self.kernels, X) + self.log_constant
 
     def log_density_grid(self, grid: Grid) -> Floats:
-        xs = (grid.xs - self.center[0]) / self.bandwidth[0]
-        ys = (grid.ys - self.center[1]) / self.bandwidth[1]
-        return log_sum_on_grid(self.kernels, xs, ys) + self.log_constant
+        values = log_sum_on_grid(self.kernels, grid.xs, grid.ys)
+        values += self.log_constant
+        return values
 
 
 class KDE(Density):
@@ -75,21 +74,18 @@ class KDE(Density):
         kernel = KERNELS[one_of("kernel", self.kernel, tuple(KERNELS))]
         adaptive = share("adaptive", self.adaptive)
         bandwidths = self._bandwidths(samples, context) * positive_number("scale", self.scale)
-        centers = np.median(samples[:, :101], axis=1)  # Any point of the bulk will do.
         narrowest = np.minimum((context.rounding_error / bandwidths).max(axis=1), 1.0)
         equal_widths = np.ones(samples.shape[1])
         fitted: list[Fitted] = []
-        for points, center, bandwidth, floor in zip(
-            samples, centers, bandwidths, narrowest, strict=True
-        ):
-            kernels = KernelSum(kernel, (points - center) / bandwidth, equal_widths)
+        for points, bandwidth, floor in zip(samples, bandwidths, narrowest, strict=True):
+            kernels = KernelSum(kernel, points, bandwidth, equal_widths)
             if adaptive:
                 pilot = log_sum_at(kernels, kernels.points)
                 widths = np.exp(-adaptive * (pilot - pilot.mean()))
                 if widths.min() < floor:
                     context.note("has coarse values, so no kernel is narrower than their rounding")
                 kernels = replace(kernels, widths=np.maximum(widths, floor))
-            fitted.append(FittedKDE(kernels, center, bandwidth))
+            fitted.append(FittedKDE(kernels))
         return fitted
 
     def _bandwidths(self, samples: Floats, context: Context) -> Floats:
@@ -109,4 +105,4 @@ class KDE(Density):
 
     def _publish(self, fitted: Fitted) -> None:
         assert isinstance(fitted, FittedKDE)
-        self.bandwidth_ = fitted.bandwidth
+        self.bandwidth_ = fitted.kernels.bandwidth.copy()

@@ -7,63 +7,96 @@ with one matrix product, and gathered at the queries with another.
 
 import numpy as np
 
-from uncertainty.arrays import Floats
+from uncertainty.arrays import NEGLIGIBLE_NATS, Bools, Floats
+from uncertainty.density.kde_factors import HEADROOM, GaussianFactors
+from uncertainty.density.kde_grid import BLOCK, sum_of_products
+from uncertainty.density.kde_points import log_sum_directly
 from uncertainty.density.kernels import KernelSum
 
-# In units of the narrowest kernel. Each term's relative error is 4·exp(−π²/(2·STEP²)) = 2e-13.
-STEP = 0.4
-MARGIN = 5.5
-# Four factors are multiplied; each is kept within e^±170, clear of overflow and subnormals.
-HEADROOM = 170.0
-LEAST_TRUSTED = -290.0
-BLOCK = 512
-# The cost of one direct term and of one lattice factor, in multiply-adds of a matrix product.
-TERM_COST, FACTOR_COST = 70, 60
+# In units of the narrowest kernel. Each term's relative error is 4·exp(−π²/(2·STEP²)) = 3e-12.
+STEP = 0.42
+MARGIN = 7.0  # In standard deviations of the integrand, which loses 5e-12 beyond them.
+SLACK = 110.0
+# In multiply-adds of a matrix product: a direct term, and a lattice factor by runs or by exp.
+TERM_COST, RUN_COST, EXP_COST = 110, 50, 150
+FEWEST_POINTS = 50
+
+
+def log_sum_at(kernels: KernelSum, queries: Floats) -> Floats:
+    """ln S at each row of ``queries``: on the lattice where that pays, directly elsewhere."""
+    result = log_sum_on_lattice(kernels, queries)
+    if (missing := np.isnan(result)).any():
+        result[missing] = log_sum_directly(kernels, queries[missing])
+    return result
 
 
 def log_sum_on_lattice(kernels: KernelSum, queries: Floats) -> Floats:
     """ln S at each query; NaN wherever the lattice would be slower or would underflow."""
-    points = kernels.points
-    unknown = np.full(len(queries), np.nan)
-    if not kernels.kernel.is_gaussian or points.shape[1] != 2 or len(queries) == 0:
-        return unknown
-    narrowest = kernels.widths.min()
-    step = STEP * narrowest
-    both = np.concatenate([points.T, queries.T], axis=1)
-    low, high = both.min(axis=1) - MARGIN * narrowest, both.max(axis=1) + MARGIN * narrowest
-    nodes = np.minimum((high - low) / step + 1, 1e9)
-    cost = both.shape[1] * (nodes.prod() + FACTOR_COST * nodes.sum())
-    if cost > TERM_COST * len(points) * len(queries):
-        return unknown
+    result = np.full(len(queries), np.nan)
+    n, d = kernels.points.shape
+    if not kernels.kernel.is_gaussian or d != 2 or min(n, len(queries)) < FEWEST_POINTS:
+        return result
+    with np.errstate(over="ignore", invalid="ignore", divide="ignore"):
+        points, asked = (np.ascontiguousarray(rows.T) for rows in (kernels.points, queries))
+        inner, near = _bulk(points), _bulk(asked)
+        widths = kernels.widths[inner]
+        origin, unit = points[:, inner.argmax(), None], kernels.bandwidth[:, None] * widths.min()
+        points, asked = points.compress(inner, axis=1), asked.compress(near, axis=1)
+        sums = _convolve((points - origin) / unit, widths / widths.min(), (asked - origin) / unit)
+        if sums is None:
+            return result
+        result[near] = sums - 2 * np.log(widths.min())
+        if not inner.all():
+            result = np.logaddexp(result, log_sum_directly(kernels[~inner], queries))
+    return result
 
-    xs, ys = (low[axis] + step * np.arange(int(nodes[axis]) + 1) for axis in range(2))
-    gather_variance = narrowest**2 / 2
-    spread_variances = kernels.widths**2 - gather_variance
-    weights = gather_variance / spread_variances
-    lattice = np.zeros((len(ys), len(xs)))
-    for start in range(0, len(points), BLOCK):
+
+def _bulk(columns: Floats) -> Bools:
+    """All but the few outliers, which would stretch the lattice."""
+    sample = np.sort(columns[:, :: 1 + columns.shape[1] // 256], axis=1)
+    trim = 1 + sample.shape[1] // 50
+    low, high = sample[:, trim, None], sample[:, -1 - trim, None]
+    inside: Bools = ((columns >= low - (high - low)) & (columns <= high + (high - low))).all(axis=0)
+    return inside
+
+
+def _convolve(points: Floats, widths: Floats, queries: Floats) -> Floats | None:
+    """ln S for columns in units of the narrowest kernel, or None if a direct sum is cheaper.
+
+    Gathering takes variance ½, and spreading takes the rest of each kernel's.
+    """
+    low, high = _integrands_span(points, widths, queries)
+    sides = (high - low) / STEP + 2
+    n, n_queries = points.shape[1], queries.shape[1]
+    factors = n * (RUN_COST if widths.max() == 1 else EXP_COST) + n_queries * RUN_COST
+    if not (n + n_queries) * sides.prod() + factors * sides.sum() < TERM_COST * n * n_queries:
+        return None
+
+    nodes = [low[axis] + STEP * np.arange(int(sides[axis])) for axis in range(2)]
+    rates = 1 / (2 * widths**2 - 1)
+    spread_x, spread_y, gather_x, gather_y = factories = [
+        GaussianFactors(nodes[axis], centers[axis], scales, lifted=False, slack=SLACK)
+        for centers, scales in ((points, np.sqrt(rates)), (queries, np.ones(n_queries)))
+        for axis in range(2)
+    ]
+    lattice = sum_of_products(spread_x, spread_y, rates) * np.exp(-HEADROOM) / n
+    np.maximum(lattice, np.exp(-HEADROOM), out=lattice)
+    sums = np.empty(n_queries)
+    for start in range(0, n_queries, BLOCK):
         block = slice(start, start + BLOCK)
-        along_y = _factors(ys, points[block, 1], spread_variances[block])
-        along_y *= weights[block]
-        lattice += along_y @ _factors(xs, points[block, 0], spread_variances[block]).T
-
-    sums = np.empty(len(queries))
-    for start in range(0, len(queries), BLOCK):
-        block = slice(start, start + BLOCK)
-        partial = lattice @ _factors(xs, queries[block, 0], gather_variance)
-        sums[block] = np.einsum(
-            "ij,ij->j", partial, _factors(ys, queries[block, 1], gather_variance)
-        )
-    relative = np.log(sums) - 4 * HEADROOM
-    constant = np.log(step**2 / (2 * np.pi * gather_variance**2))
-    return np.where(relative > LEAST_TRUSTED, relative + constant, np.nan)
+        rows = lattice @ gather_x(block)
+        rows *= np.exp(-HEADROOM)
+        sums[block] = np.einsum("ij,ij->j", rows, gather_y(block))
+    relative = np.log(sums) - 2 * HEADROOM
+    clamping = max(factory.floor for factory in factories) - HEADROOM + np.log(lattice.size)
+    constant = np.log(2 * n * STEP**2 / np.pi)
+    return np.where(relative > clamping + NEGLIGIBLE_NATS, relative + constant, np.nan)
 
 
-def _factors(nodes: Floats, centers: Floats, variances: Floats | float) -> Floats:
-    """exp(HEADROOM − (node − center)² / 2σ²), (nodes, centers)."""
-    exponents = np.subtract.outer(nodes, np.ascontiguousarray(centers))
-    exponents *= exponents
-    exponents *= -0.5 / variances
-    exponents += HEADROOM
-    np.maximum(exponents, -HEADROOM, out=exponents)
-    return np.exp(exponents, out=exponents)
+def _integrands_span(points: Floats, widths: Floats, queries: Floats) -> tuple[Floats, Floats]:
+    """A pair's integrand is a Gaussian on the way from the query to the point, at most halfway."""
+    shares = np.array([[0.5], [0.5 / widths.max() ** 2]])
+    margin = MARGIN * np.sqrt((1 - shares.min()) / 2)
+    low = shares * points.min(axis=1) + (1 - shares) * queries.min(axis=1)
+    high = shares * points.max(axis=1) + (1 - shares) * queries.max(axis=1)
+    return low.min(axis=0) - margin, high.max(axis=0) + margin

@@ -1,64 +1,97 @@
-"""A kernel sum at arbitrary points, in any dimension."""
+"""A kernel sum at arbitrary points, in any dimension, from every pair of a query and a point."""
+
+from collections.abc import Callable
+from functools import partial
 
 import numpy as np
-from scipy.spatial.distance import cdist
 
-from uncertainty.arrays import Floats, log_sum_exp
-from uncertainty.density.kde_lattice import log_sum_on_lattice
+from uncertainty.arrays import NEGLIGIBLE_NATS, Floats, log_sum_exp
 from uncertainty.density.kernels import KernelSum
 
-BLOCK_TERMS = 2**16  # A block this size stays in the processor's cache.
-# Expanding |q − p|² loses about 1e-16 · |q|², so rows beyond this take differences instead.
-LARGEST_EXPANDED_SQUARE = 1e5
-
-
-def log_sum_at(kernels: KernelSum, queries: Floats) -> Floats:
-    """ln S at each row of ``queries``."""
-    result = log_sum_on_lattice(kernels, queries)
-    if (missing := np.isnan(result)).any():
-        result[missing] = log_sum_directly(kernels, queries[missing])
-    return result
+BLOCK_TERMS = 2**15  # A block this size stays in the processor's cache.
+FEWEST_ROWS = 16
+# Expanding |q − p|² loses about 1e-16 · |q|², so queries beyond this take differences instead.
+LARGEST_EXPANDED_SQUARE = 5e4
+# Terms that underflow cannot have changed a sum above this.
+LEAST_PLAIN_SUM = 1e-280
+# If fewer terms than this share matter, picking them out is cheaper than exp of them all.
+SPARSE = 0.3
 
 
 def log_sum_directly(kernels: KernelSum, queries: Floats) -> Floats:
-    """ln S by log-sum-exp over every point, a block of queries at a time."""
-    exponents = _GaussianTerms(kernels) if kernels.kernel.is_gaussian else _ProductTerms(kernels)
-    rows = max(1, BLOCK_TERMS // len(kernels.points))
-    result = np.empty(len(queries))
-    with np.errstate(over="ignore"):
-        for start in range(0, len(queries), rows):
-            block = slice(start, start + rows)
-            result[block] = log_sum_exp(exponents(queries[block]), axis=1)
+    """ln S at each row of ``queries``."""
+    result = np.full(len(queries), np.nan)
+    rows = max(FEWEST_ROWS, BLOCK_TERMS // len(kernels.points))
+    with np.errstate(over="ignore", invalid="ignore", divide="ignore"):
+        middle = np.sort(kernels.points[:101], axis=0)[min(len(kernels.points), 101) // 2]
+        points, centered = ((X - middle) * kernels.units for X in (kernels.points, queries))
+        limit = LARGEST_EXPANDED_SQUARE * kernels.widths.min() ** 2
+        near = np.einsum("ij,ij->i", centered, centered) <= limit
+        expanded = _GaussianSum if kernels.kernel.is_gaussian else _StudentSum
+        result[near] = _in_blocks(expanded(points, kernels.widths), centered[near], rows)
+        if (left := ~np.isfinite(result)).any():
+            result[left] = _in_blocks(partial(_by_differences, kernels), queries[left], rows)
     return result
 
 
-class _ProductTerms:
-    """Each point's log-term, summed axis by axis."""
+def _in_blocks(function: Callable[[Floats], Floats], queries: Floats, rows: int) -> Floats:
+    result = np.empty(len(queries))
+    for start in range(0, len(queries), rows):
+        result[start : start + rows] = function(queries[start : start + rows])
+    return result
 
-    def __init__(self, kernels: KernelSum) -> None:
-        self.kernels = kernels
-        self.log_weights = kernels.log_weights
+
+def _by_differences(kernels: KernelSum, queries: Floats) -> Floats:
+    """Accurate at any distance."""
+    exponents = np.tile(kernels.log_weights, (len(queries), 1))
+    for axis, coordinates in enumerate(queries.T):
+        exponents += kernels.kernel.profile(kernels.squares(coordinates, axis))
+    return log_sum_exp(exponents, axis=1)
+
+
+class _GaussianSum:
+    """The exponents are one matrix product with [q, |q|², 1]."""
+
+    def __init__(self, points: Floats, widths: Floats) -> None:
+        rates = widths**-2
+        constant = -rates * np.einsum("ij,ij->i", points, points) - points.shape[1] * np.log(widths)
+        self.coefficients = np.vstack([2 * rates * points.T, -rates, constant])
+        self.reach = NEGLIGIBLE_NATS + np.log(len(points))
+        self.sparse = True
 
     def __call__(self, queries: Floats) -> Floats:
-        total = self.kernels.axis_exponents(queries[:, 0], 0)
-        for axis in range(1, queries.shape[1]):
-            total += self.kernels.axis_exponents(queries[:, axis], axis)
-        total += self.log_weights
-        return total
+        features = np.ones((len(queries), len(self.coefficients)))
+        features[:, :-2], features[:, -2] = queries, np.einsum("ij,ij->i", queries, queries)
+        exponents = features @ self.coefficients
+        if self.sparse:
+            top = exponents.max(axis=1)
+            places = np.flatnonzero(~(exponents < (top - self.reach)[:, None]))
+            self.sparse = len(places) < SPARSE * exponents.size
+            starts = np.searchsorted(places, np.arange(len(top) + 1) * exponents.shape[1])
+            terms = np.exp(exponents.take(places) - top.repeat(starts[1:] - starts[:-1]))
+            sums: Floats = np.log(np.add.reduceat(terms, starts[:-1])) + top
+            return sums
+        return log_sum_exp(exponents, axis=1)
 
 
-class _GaussianTerms:
-    """Each point's log-term, as one matrix product with [q, |q|², 1]."""
+class _StudentSum:
+    """Each term is (w^(d/4) Π_j (1 + z_j²))^(−4), with a matrix product for each factor."""
 
-    def __init__(self, kernels: KernelSum) -> None:
-        self.points, self.rates = kernels.points, kernels.rates
-        self.log_weights = kernels.log_weights
-        self.limit = LARGEST_EXPANDED_SQUARE * kernels.widths.min() ** 2
-        constant = self.rates * (self.points**2).sum(axis=1) + self.log_weights
-        self.coefficients = np.vstack([-2 * self.rates * self.points.T, self.rates, constant])
+    def __init__(self, points: Floats, widths: Floats) -> None:
+        rates = np.broadcast_to(widths**-2, points.T.shape)
+        self.narrowest = widths.min()
+        powers = [1 + rates * points.T**2, -2 * rates * points.T, rates]
+        self.coefficients = np.stack(powers, axis=1)
+        self.coefficients[0] *= (widths / self.narrowest) ** (points.shape[1] / 4)
 
     def __call__(self, queries: Floats) -> Floats:
-        squares = np.einsum("ij,ij->i", queries, queries)
-        if squares.max() > self.limit:
-            return cdist(queries, self.points, "sqeuclidean") * self.rates + self.log_weights
-        return np.column_stack([queries, squares, np.ones(len(queries))]) @ self.coefficients
+        features = np.ones((*queries.T.shape, 3))
+        features[..., 1], features[..., 2] = queries.T, queries.T**2
+        products = features[0] @ self.coefficients[0]
+        for powers, coefficients in zip(features[1:], self.coefficients[1:], strict=True):
+            products *= powers @ coefficients
+        products *= products
+        roots = np.divide(1, products, out=products)
+        sums = np.vecdot(roots, roots)
+        log_sums = np.log(sums) - len(features) * np.log(self.narrowest)
+        return np.where(sums > LEAST_PLAIN_SUM, log_sums, np.nan)

@@ -1,26 +1,26 @@
 """One-dimensional kernels, and the sum of their products that a KDE is."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from math import lgamma, log, pi
+from dataclasses import dataclass, replace
+from math import lgamma, log, pi, sqrt
 
 import numpy as np
 
-from uncertainty.arrays import Floats
+from uncertainty.arrays import Bools, Floats
 
 
 @dataclass(frozen=True)
 class Kernel:
-    """ln κ(z) = log_peak + profile(z² · coefficient). ``profile`` works in place."""
+    """ln κ(z) = log_peak + profile((z · scale)²). ``profile`` works in place."""
 
     log_peak: float
-    coefficient: float
+    scale: float
     profile: Callable[[Floats], Floats]
     is_gaussian: bool = False
 
 
-def _unchanged(squares: Floats) -> Floats:
-    return squares
+def _gaussian_profile(squares: Floats) -> Floats:
+    return np.negative(squares, out=squares)
 
 
 def _t7_profile(squares: Floats) -> Floats:
@@ -31,32 +31,45 @@ def _t7_profile(squares: Floats) -> Floats:
 
 
 KERNELS = {
-    "gaussian": Kernel(-log(2 * pi) / 2, -1 / 2, _unchanged, is_gaussian=True),
-    "t7": Kernel(lgamma(4) - lgamma(3.5) - log(7 * pi) / 2, 1 / 7, _t7_profile),
+    "gaussian": Kernel(-log(2 * pi) / 2, sqrt(1 / 2), _gaussian_profile, is_gaussian=True),
+    "t7": Kernel(lgamma(4) - lgamma(3.5) - log(7 * pi) / 2, sqrt(1 / 7), _t7_profile),
 }
 
 
 @dataclass(frozen=True)
 class KernelSum:
-    """S(q) = Σ_i w_i^(−d) Π_j κ((q_j − p_ij)/w_i) / κ(0), in units of the bandwidth."""
+    """S(q) = Σ_i w_i^(−d) Π_j κ((q_j − p_ij)/(h_j w_i)) / κ(0).
+
+    Points stay in the data's units: centering them would round away a far point's last digits.
+    """
 
     kernel: Kernel
-    points: Floats  # (n, d)
-    widths: Floats  # (n,); all 1 unless adaptive
+    points: Floats  # p, (n, d)
+    bandwidth: Floats  # h, (d,)
+    widths: Floats  # w, (n,); all 1 unless adaptive
+
+    def __getitem__(self, among: Bools | slice) -> "KernelSum":
+        return replace(self, points=self.points[among], widths=self.widths[among])
 
     @property
     def log_weights(self) -> Floats:
         """ln w_i^(−d)."""
-        return -self.points.shape[1] * np.log(self.widths)
+        log_widths: Floats = np.log(self.widths)
+        return -self.points.shape[1] * log_widths
 
     @property
-    def rates(self) -> Floats:
-        """What multiplies a squared distance to each point inside the profile."""
-        return self.kernel.coefficient / self.widths**2
+    def units(self) -> Floats:
+        """What turns a difference along each axis into the profile's argument, at width 1."""
+        return np.divide(self.kernel.scale, self.bandwidth)
 
-    def axis_exponents(self, coordinates: Floats, axis: int, among: slice = slice(None)) -> Floats:
-        """ln κ/κ(0) along one axis, (coordinates, points)."""
-        squares = np.subtract.outer(coordinates, np.ascontiguousarray(self.points[among, axis]))
-        squares *= squares
-        squares *= self.kernel.coefficient / self.widths[among] ** 2
-        return self.kernel.profile(squares)
+    def squares(self, coordinates: Floats, axis: int) -> Floats:
+        """The profile's arguments along one axis, (coordinates, points)."""
+        return scaled_squares(coordinates, self.points[:, axis], self.units[axis] / self.widths)
+
+
+def scaled_squares(coordinates: Floats, centers: Floats, scales: Floats | float) -> Floats:
+    """((coordinate − center) · scale)², (coordinates, centers)."""
+    squares: Floats = np.subtract.outer(coordinates, np.ascontiguousarray(centers))
+    squares *= scales
+    squares *= squares
+    return squares

@@ -23,7 +23,7 @@ class FittedKNN(Fitted):
         return self._from_radii(self.tree.query(X, [self.k])[0][:, 0])
 
     def _from_radii(self, radii: Floats) -> Floats:
-        n, d = self.tree.data.shape
+        n, d = map(int, self.tree.data.shape)
         log_unit_ball = d / 2 * log(pi) - lgamma(d / 2 + 1)
         log_radii: Floats = np.log(np.maximum(radii, self.least_radius))
         return log(self.k / n) - log_unit_ball - d * log_radii

@@ -91,8 +91,8 @@ class Mixture(Density):
         one_of("covariance", self.covariance, (*MODELS, "auto"))
         one_of("criterion", self.criterion, CRITERIA)
         whole_number("max_iter", self.max_iter, least=1)
-        if not finite_array("tol", self.tol) >= 0:
-            raise InputError(f"tol must not be negative, but is {self.tol!r}.")
+        if (tol := finite_array("tol", self.tol)).ndim or tol < 0:
+            raise InputError(f"tol must be one number, 0 or more, not {self.tol!r}.")
         with as_input_error():
             seed = int(check_random_state(self.random_state).randint(2**31))
         weights = (context.tame | (not self.regularize)).astype(np.float64)
@@ -179,10 +179,11 @@ class Mixture(Density):
     def _given_start(self, n_points: int, count: int) -> Floats:
         assert self.init is not None
         init = finite_array("init", self.init)
-        if init.shape != (n_points, count) or (init < 0).any() or (init.sum(axis=1) == 0).any():
+        fits = init.shape == (n_points, count) and (init >= 0).all()
+        if not (fits and init.sum(axis=0).all() and init.sum(axis=1).all()):
             raise InputError(
                 f"init must hold responsibilities of shape ({n_points}, {count}): "
-                "no negative values, and no row of zeros."
+                "no negative values, and no row or column of zeros."
             )
         shares: Floats = init / init.sum(axis=1, keepdims=True)
         return shares.T
@@ -224,4 +225,5 @@ def _affordable_components(samples: Floats, wanted: int) -> Ints:
     distinct = count_distinct(samples[:, : 4 * needed])  # The first rows nearly always settle it.
     if min(distinct) < needed:
         distinct = count_distinct(samples)
-    return np.clip(np.array(distinct) // DISTINCT_POINTS_PER_COMPONENT, 1, wanted)
+    affordable: Ints = np.array(distinct) // DISTINCT_POINTS_PER_COMPONENT
+    return affordable.clip(1, wanted)

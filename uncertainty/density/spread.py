@@ -48,12 +48,15 @@ def measure_spreads(classes: Sequence[Floats], *, robust: bool = True) -> Spread
     own = np.sqrt(squares / np.maximum(freedom, 1))
     borrowed = (freedom + 1 < FEWEST_FOR_OWN_SPREAD) | (own <= NEGLIGIBLE * pooled)
     scale = unit[..., 0]
+    # Neither an outlier in a plain spread, nor noise around the median, may set the resolution.
+    noise = NEGLIGIBLE * np.minimum(pooled, WILD_DEVIATIONS) * scale
+    noise = np.maximum(noise, 4 * np.spacing(np.abs(center[..., 0])))
     return Spreads(
         pooled=pooled * scale,
-        resolution=_smallest_gap(ordered, NEGLIGIBLE * pooled * scale),
+        resolution=_smallest_gap(ordered, noise),
         own=list(np.where(borrowed, pooled, own) * scale),
         borrowed=list(borrowed),
-        tame=[mask.all(axis=1) for mask in tame],
+        tame=[np.logical_and.reduce(mask, axis=1) for mask in tame],
     )
 
 
@@ -95,7 +98,7 @@ def _tame_values(columns: list[Floats]) -> list[Bools]:
             mask = deviation <= WILD_DEVIATIONS * np.maximum(_median(deviation), pooled)
         else:
             mask = np.abs(values) <= WILD_DEVIATIONS
-        nothing_left = ~mask.all(axis=1).any(axis=-1)
+        nothing_left = ~np.logical_and.reduce(mask, axis=1).any(axis=-1)
         tame.append(mask | nothing_left[:, None, None])
     return tame
 

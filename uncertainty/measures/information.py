@@ -26,8 +26,9 @@ def rescaled_error(p: ArrayLike) -> Floats:
     """The mean of K/(K−1) · (1 − max p_j): 0 is sure, 1 is a guess."""
     values = member_probabilities(p)
     n_classes = values.shape[-1]
-    error: Floats = 1 - values.max(axis=-1).mean(axis=0)
-    return np.clip(error * n_classes / (n_classes - 1), 0.0, 1.0)
+    error = 1 - values.max(axis=-1).mean(axis=0)
+    rescaled: Floats = np.clip(error * n_classes / (n_classes - 1), 0.0, 1.0)
+    return rescaled
 
 
 def entropy_split(p: Floats) -> tuple[Floats, Floats]:

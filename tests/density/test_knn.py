@@ -1,0 +1,48 @@
+import numpy as np
+import pytest
+
+from tests.density import naive
+from tests.density.samples import WINDOW, clusters, on_grid
+from tests.support import assert_close
+from uncertainty import Grid, InputError, KNNDensity
+
+
+@pytest.mark.parametrize("d", [1, 2, 5])
+@pytest.mark.parametrize("n", [30, 700])
+@pytest.mark.parametrize("k", [3, 9])
+def test_queries_match_sorted_distances(k, n, d):
+    train = clusters(n, d=d)
+    queries = clusters(60, seed=1, d=d) * np.geomspace(1, 1e12, 60)[:, None]
+    actual = KNNDensity(k).fit(train).score_samples(queries)
+    assert_close(actual, naive.knn(train, queries, k), 1e-12)
+
+
+@pytest.mark.parametrize(("n", "k"), [(9, 9), (40, 1), (140, 9), (900, 9), (900, 60)])
+@pytest.mark.parametrize(
+    "grid",
+    [WINDOW, Grid((-1, 1), (-2, 0), (40, 33)), Grid((1e8, 2e8), (0, 1), (2, 9))],
+    ids=["wide", "zoomed", "far"],
+)
+def test_a_grid_matches_sorted_distances(grid, n, k):
+    train = clusters(n)
+    assert_close(on_grid(KNNDensity(k), train, grid), naive.knn(train, grid.points, k), 1e-12)
+
+
+def test_a_grid_is_exact_where_distances_tie():
+    train, grid = clusters(400).round(), Grid((-8, 8), (-8, 8), (33, 33))
+    with np.errstate(divide="ignore"):
+        expected = np.minimum(naive.knn(train, grid.points, 9), np.log(9 / (400 * np.pi * 0.5**2)))
+    assert_close(on_grid(KNNDensity(), train, grid), expected, 1e-12)
+
+
+def test_too_few_points_all_count_as_neighbors():
+    train, queries = clusters(4), clusters(10, seed=1)
+    knn = KNNDensity(9).fit(train)
+    assert_close(knn.score_samples(queries), naive.knn(train, queries, 4), 1e-12)
+    assert "fewer than 9" in knn.notes_[0]
+
+
+@pytest.mark.parametrize("k", [0, 2.5, "9"])
+def test_k_must_be_a_count(k):
+    with pytest.raises(InputError, match="k must be"):
+        KNNDensity(k).fit(clusters(20))
