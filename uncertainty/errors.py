@@ -31,7 +31,7 @@ def whole_number(name: str, value: object, *, least: int) -> int:
 
 def positive_number(name: str, value: object) -> float:
     """``value`` as a finite float above zero, or a refusal that names the argument."""
-    if not isinstance(value, Real) or not 0 < float(value) < np.inf:
+    if isinstance(value, bool) or not isinstance(value, Real) or not 0 < float(value) < np.inf:
         raise InputError(f"{name} must be a positive number, not {value!r}.")
     return float(value)
 

@@ -11,7 +11,7 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import validate_data
 
 from uncertainty.arrays import Floats, Ints, Labels, log_sum_exp, softmax
-from uncertainty.data.dataset import encode_labels
+from uncertainty.data.labels import encode_labels, refuse_missing_labels
 from uncertainty.density.base import Context, Fitted, checked
 from uncertainty.density.spread import measure_spreads
 from uncertainty.errors import as_input_error
@@ -78,7 +78,11 @@ class BayesClassifier(ClassifierMixin, BaseEstimator, ABC):
         counts = np.bincount(codes).astype(np.float64)
         return [BayesMember(one, counts) for one in self._fit_densities(samples, contexts, classes)]
 
-    def _publish(self, member: BayesMember, X: Floats, codes: Ints) -> None:  # noqa: B027
+    def _repeatable(self) -> Self:
+        """This classifier, or a copy of it if its fit depends on an open ``random_state``."""
+        return self
+
+    def _publish(self, member: BayesMember, X: Floats, codes: Ints) -> None:
         """Copy what was learned to public attributes."""
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
@@ -115,6 +119,8 @@ def checked_training_set(
     estimator: BaseEstimator, X: ArrayLike, y: ArrayLike
 ) -> tuple[Floats, Labels, Ints]:
     """Validated rows, the sorted classes, and each row's position among them."""
+    if isinstance(y, list | tuple):
+        refuse_missing_labels(y)
     with as_input_error():
         points, labels = validate_data(estimator, X, y, dtype=np.float64)
         check_classification_targets(labels)

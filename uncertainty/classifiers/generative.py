@@ -1,12 +1,13 @@
 """A classifier from any density."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, Self
 
 from sklearn.base import BaseEstimator
 
 from uncertainty.arrays import Floats, Labels
 from uncertainty.classifiers.base import BayesClassifier
+from uncertainty.classifiers.seeding import is_repeatable, seeded
 from uncertainty.density.base import Context, Fitted, fit_many
 from uncertainty.errors import InputError, listed
 
@@ -29,6 +30,11 @@ class GenerativeClassifier(BayesClassifier):
     ) -> list[tuple[Fitted, ...]]:
         per_class = map(fit_many, self.densities_for(classes), samples, contexts)
         return list(zip(*per_class, strict=True))
+
+    def _repeatable(self) -> Self:
+        # A batch of members shares one density, so the seed cannot depend on the member.
+        densities = self.density.values() if isinstance(self.density, Mapping) else [self.density]
+        return self if all(map(is_repeatable, densities)) else seeded(self, 0)
 
     def densities_for(self, classes: Labels) -> list[BaseEstimator]:
         """The unfitted density of each class."""

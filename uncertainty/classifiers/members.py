@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from sklearn.base import BaseEstimator, clone
+from sklearn.base import BaseEstimator
 
 from uncertainty.arrays import Floats, Ints, Labels
 from uncertainty.classifiers.base import BayesClassifier, Member
+from uncertainty.classifiers.seeding import seeded
 from uncertainty.errors import InputError, as_input_error
 
 
@@ -33,7 +34,7 @@ def fit_members(
 ) -> Sequence[Member]:
     """One member per set of ``X``: at once for our classifiers, in a loop for others."""
     if isinstance(classifier, BayesClassifier):
-        return classifier._fit_many(X, codes, classes, notes)
+        return classifier._repeatable()._fit_many(X, codes, classes, notes)
     if not hasattr(classifier, "predict_proba"):
         raise InputError(
             f"{classifier!r} has no predict_proba. Wrap a density in GenerativeClassifier, "
@@ -44,11 +45,3 @@ def fit_members(
             ForeignMember(seeded(classifier, seed).fit(points, classes[codes]))
             for points, seed in zip(X, seeds, strict=True)
         ]
-
-
-def seeded(classifier: BaseEstimator, seed: int) -> BaseEstimator:
-    """A fresh copy in which every ``random_state`` that was left open is ``seed``."""
-    copy = clone(classifier)
-    parameters = copy.get_params().items()
-    unset = [name for name, value in parameters if name.endswith("random_state") and value is None]
-    return copy.set_params(**dict.fromkeys(unset, seed))

@@ -33,6 +33,8 @@ def load_dataset(id: str, *, features: Sequence[str | int] | None = None) -> Dat
     entry = DATASETS[one_of("The dataset", id, tuple(DATASETS))]
     table = entry.load()
     names = [str(name) for name in table.feature_names]
+    if isinstance(features, str):
+        features = [features]
     columns = [column_position(names, c) for c in (entry.plane if features is None else features)]
     return Dataset(
         table.data[:, columns],

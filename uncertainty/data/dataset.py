@@ -7,7 +7,8 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from uncertainty.arrays import Bools, Floats, Ints, Labels, finite_points
+from uncertainty.arrays import Bools, Floats, Ints, finite_points
+from uncertainty.data.labels import encode_labels, label_array
 from uncertainty.density.spread import Spreads, measure_spreads
 from uncertainty.errors import InputError, listed
 from uncertainty.grid import Grid
@@ -33,10 +34,12 @@ class Dataset:
         notes: Sequence[str] = (),
     ) -> None:
         values = finite_points("X", X)
-        self.y: Labels = np.array(y)
+        self.y = label_array(y)
         if self.y.shape != (len(values),):
             raise InputError(f"y needs a label for each of {len(values)} rows, not {self.y.shape}.")
         self.classes, self.codes = encode_labels(self.y)
+        if values.shape[1] == 0:
+            raise InputError("X has no features: choose at least one column.")
         names = _feature_names(X, feature_names, values.shape[1])
         self.varying: Bools = values.min(axis=0) < values.max(axis=0)
         self.feature_names = tuple(np.array(names)[self.varying].tolist())
@@ -46,7 +49,7 @@ class Dataset:
                 f"Every feature is constant ({listed(names)}): choose one that varies."
             )
         self.X: Floats = np.ascontiguousarray(values[:, self.varying])
-        self.X.flags.writeable = self.y.flags.writeable = False
+        self.X.flags.writeable = self.y.flags.writeable = self.codes.flags.writeable = False
         self.label_name, self.title, self.given_notes = label_name, title, tuple(notes)
 
     def __len__(self) -> int:
@@ -135,24 +138,6 @@ class Dataset:
         margin = np.maximum(0.15 * (high - low), self.spread)
         x, y = zip(low - margin, high + margin, strict=True)
         return Grid(x, y)
-
-
-def encode_labels(y: Labels) -> tuple[Labels, Ints]:
-    """The sorted classes, and each label's position among them."""
-    if missing := [row for row, label in enumerate(y.tolist()) if label != label or label is None]:  # noqa: PLR0124
-        raise InputError(f"y contains NaN or None at row {missing[0]}: drop or label that row.")
-    try:
-        classes, codes = np.unique(y, return_inverse=True)
-    except TypeError as error:
-        raise InputError("y mixes text and numbers: use one kind of label.") from error
-    if y.dtype.kind == "f" and not np.isfinite(classes).all():
-        raise InputError("y contains infinity: drop or label those rows.")
-    if y.dtype.kind == "f" and (classes != classes.round()).any():
-        raise InputError("y is continuous, and a classifier needs classes: choose another label.")
-    if len(classes) < 2:
-        found = f"only one class, {classes[0]}" if len(classes) else "no rows"
-        raise InputError(f"The data has {found}: a classifier needs two classes.")
-    return classes, codes
 
 
 def _feature_names(X: object, given: Sequence[str] | None, count: int) -> list[str]:

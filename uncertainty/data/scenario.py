@@ -106,6 +106,8 @@ class Scenario:
         object.__setattr__(self, "groups", tuple(sorted(self.groups, key=lambda g: g.name)))
         if len(self.groups) < 2:
             raise InputError("The scenario has one class or none: a classifier needs two.")
+        if not isinstance(self.window, Grid):
+            raise InputError("The window must be a Grid, such as Grid(x=(-5, 5), y=(-5, 5)).")
         names = [group.name for group in self._test_groups]
         if repeated := [name for name in names if names.count(name) > 1]:
             raise InputError(f"Two classes are called {repeated[0]}: rename one.")

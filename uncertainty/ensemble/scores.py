@@ -10,7 +10,7 @@ from uncertainty.errors import InputError
 from uncertainty.grid import Grid
 
 
-class MissingMeasure(InputError, KeyError):  # noqa: N818
+class MissingMeasure(InputError, KeyError):
     """A measure that does not exist, or that this ensemble cannot give."""
 
     __str__ = Exception.__str__  # KeyError would put quotes around the sentence.

@@ -28,7 +28,8 @@ def dirichlet_log_det(alpha: ArrayLike) -> Floats:
     total = values.sum(axis=-1)
     log_shares: Floats = (np.log(values) - np.log(total)[..., None]).sum(axis=-1)
     log_precision: Floats = np.log1p(total)
-    return log_shares - (values.shape[-1] - 1) * log_precision
+    log_det: Floats = log_shares - (values.shape[-1] - 1) * log_precision
+    return log_det
 
 
 def _concentrations(alpha: ArrayLike) -> Floats:
@@ -45,4 +46,4 @@ def _gamma_entropy(shape: Floats) -> Floats:
         return np.asarray(direct)
     r = 1 / np.maximum(shape, SERIES_FROM)
     series = (1 + np.log(2 * np.pi / r)) / 2 - r * (1 / 3 + r * (1 / 12 + r * (1 / 90 - r / 120)))
-    return np.where(shape <= SERIES_FROM, direct, series)
+    return np.asarray(np.where(shape <= SERIES_FROM, direct, series))

@@ -1,0 +1,32 @@
+"""Close every open ``random_state``, so that a fit depends on nothing but its arguments."""
+
+from collections.abc import Mapping
+from numbers import Integral
+from typing import TypeVar
+
+from sklearn.base import BaseEstimator, clone
+
+from uncertainty.density.base import Density
+
+Estimator = TypeVar("Estimator", bound=BaseEstimator)
+
+
+def seeded(estimator: Estimator, seed: int) -> Estimator:
+    """A fresh copy in which every ``random_state`` that was left open is ``seed``."""
+    copy: Estimator = clone(estimator)
+    for name, value in copy.get_params().items():
+        if name.endswith("random_state") and value is None:
+            copy.set_params(**{name: seed})
+        elif isinstance(value, Mapping) and any(hasattr(v, "get_params") for v in value.values()):
+            inner = {
+                k: seeded(v, seed) if hasattr(v, "get_params") else v for k, v in value.items()
+            }
+            copy.set_params(**{name: inner})
+    return copy
+
+
+def is_repeatable(density: object) -> bool:
+    """Whether it is known to need no `seeded` copy, which costs as much as a small fit."""
+    return isinstance(density, Density) and isinstance(
+        getattr(density, "random_state", 0), Integral
+    )

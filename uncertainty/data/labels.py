@@ -1,0 +1,56 @@
+"""Class labels: what counts as one, and their positions."""
+
+from collections.abc import Iterable
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from uncertainty.arrays import Ints, Labels
+from uncertainty.errors import InputError
+
+
+def label_array(y: ArrayLike) -> Labels:
+    """A copy of ``y`` as an array of text or of numbers."""
+    if isinstance(y, np.ndarray) and y.dtype != object:
+        return y.copy()
+    # Converted in one step, a NaN or a number among text would silently become text.
+    objects = np.array(y, dtype=object)
+    if objects.ndim != 1:
+        return objects
+    labels = objects.tolist()
+    refuse_missing_labels(labels)
+    if len({isinstance(label, str) for label in labels}) > 1:
+        raise InputError("y mixes text and numbers: use one kind of label.")
+    return np.array(labels)
+
+
+def refuse_missing_labels(labels: Iterable[object]) -> None:
+    """Name the first row whose label is None, NaN or pandas' NA."""
+    for row, label in enumerate(labels):
+        if _is_missing(label):
+            raise InputError(f"y contains NaN or None at row {row}: drop or label that row.")
+
+
+def _is_missing(label: object) -> bool:
+    try:
+        return label is None or (not isinstance(label, np.ndarray) and bool(label != label))
+    except TypeError:  # NA is neither true nor false.
+        return True
+
+
+def encode_labels(y: Labels) -> tuple[Labels, Ints]:
+    """The sorted classes, and each label's position among them."""
+    if y.dtype.kind in "fO":
+        refuse_missing_labels(y.tolist())
+    try:
+        classes, codes = np.unique(y, return_inverse=True)
+    except TypeError as error:
+        raise InputError("y mixes text and numbers: use one kind of label.") from error
+    if y.dtype.kind == "f" and not np.isfinite(classes).all():
+        raise InputError("y contains infinity: drop or label those rows.")
+    if y.dtype.kind == "f" and (classes != classes.round()).any():
+        raise InputError("y is continuous, and a classifier needs classes: choose another label.")
+    if len(classes) < 2:
+        found = f"only one class, {classes[0]}" if len(classes) else "no rows"
+        raise InputError(f"The data has {found}: a classifier needs two classes.")
+    return classes, codes
