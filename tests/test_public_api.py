@@ -1,0 +1,83 @@
+"""What is public is kept for good."""
+
+import inspect
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import uncertainty
+from uncertainty import measures, rejection
+
+ROOT = Path(__file__).parents[1]
+SIGNATURES = {
+    "KDE": "bandwidth='normal', *, scale=1.0, adaptive=0.0, kernel='gaussian'",
+    "KNNDensity": "k=9",
+    "Mixture": "n_components=1, *, covariance='VVV', criterion='bic', regularize=True, init=None",
+    "GenerativeClassifier": "density",
+    "load_scenario": "id_or_path",
+    "Scenario.sample": "self, n, seed=0",
+    "Scenario.sample_test": "self, n, seed=0",
+    "Scenario.predict_proba": "self, X",
+    "Dataset": "X, y",
+    "load_dataset": "id",
+    "Grid": "x, y, shape=(128, 128)",
+    "fit_ensemble": (
+        "source, classifier, *, n_train=None, n_members=25, resampling=None, seed=0, n_jobs=None"
+    ),
+    "Ensemble.predict_proba": "self, X",
+    "Ensemble.scores": "self, X, *, dirichlet_prior=1.0",
+    "Ensemble.maps": "self, grid=None, *, dirichlet_prior=1.0",
+    "Ensemble.held_out": "self",
+    "measures.expected_entropy": "p",
+    "measures.rescaled_error": "p",
+    "measures.jsd": "p",
+    "measures.total_entropy": "p",
+    "measures.dirichlet_entropy": "alpha",
+    "measures.dirichlet_log_det": "alpha",
+    "rejection.accuracy_rejection_curve": "scores, correct",
+}
+
+
+@pytest.mark.parametrize(("name", "fixed"), SIGNATURES.items())
+def test_a_signature_grows_only_by_keyword_options(name, fixed):
+    target = uncertainty
+    for part in name.split("."):
+        assert not inspect.ismodule(target) or part in target.__all__
+        target = getattr(target, part)
+    parameters = list(inspect.signature(target).parameters.values())
+    plain = [parameter.replace(annotation=parameter.empty) for parameter in parameters]
+    prefixes = [str(inspect.Signature(plain[:count])) for count in range(len(plain) + 1)]
+    for added in plain[prefixes.index(f"({fixed})") :]:
+        assert added.kind is added.KEYWORD_ONLY
+        assert added.default is not added.empty
+
+
+@pytest.mark.parametrize("module", [uncertainty, measures, rejection])
+def test_every_public_name_is_documented(module):
+    page = (ROOT / "docs" / "library.md").read_text(encoding="utf-8")
+    for name in module.__all__:
+        assert getattr(module, name).__doc__, name
+        assert re.search(rf"[`.]{name}\b", page), name
+
+
+def test_a_refusal_is_a_value_error():
+    assert issubclass(uncertainty.InputError, ValueError)
+
+
+def test_importing_the_library_does_not_load_streamlit():
+    code = "import sys, uncertainty; print('streamlit' in sys.modules)"
+    result = subprocess.run(
+        [sys.executable, "-c", code], cwd=ROOT, capture_output=True, text=True, check=True
+    )
+    assert result.stdout.strip() == "False"
+
+
+def test_the_examples_in_the_library_guide_run():
+    page = (ROOT / "docs" / "library.md").read_text(encoding="utf-8")
+    names = {}
+    for example in re.findall(r"```python\n(.*?)```", page, re.DOTALL):
+        exec(example, names)
+    assert names["maps"]["jsd"].shape == (128, 128)
