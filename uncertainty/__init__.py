@@ -1,7 +1,7 @@
 """Uncertainty Maps: see what a classifier does not know."""
 
 from uncertainty import measures, rejection
-from uncertainty.classifiers import GenerativeClassifier
+from uncertainty.classifiers import CautiousClassifier, GaussianClassifier, GenerativeClassifier
 from uncertainty.data import Component, Dataset, Group, Scenario, load_dataset, load_scenario
 from uncertainty.density import KDE, KNNDensity, Mixture
 from uncertainty.ensemble import Ensemble, fit_ensemble
@@ -10,9 +10,11 @@ from uncertainty.grid import Grid
 
 __all__ = [
     "KDE",
+    "CautiousClassifier",
     "Component",
     "Dataset",
     "Ensemble",
+    "GaussianClassifier",
     "GenerativeClassifier",
     "Grid",
     "Group",

@@ -78,6 +78,32 @@ def test_an_unseen_group_occurs_only_at_test_time():
     assert scenario.predict_proba([[9, 9]]).shape == (1, 2)
 
 
+def test_the_new_class_can_be_changed_removed_and_added():
+    scenario = load_scenario("new-class")
+    moved = scenario.with_unseen(share=0.25, center=(0, 9), spread=0.5)
+    assert moved.unseen == Group("new", (Component((0, 9), ((0.25, 0), (0, 0.25))),), 0.25)
+    assert scenario.with_unseen(share=0.25).unseen.components == scenario.unseen.components
+    assert np.array_equal(moved.sample(50)[0], scenario.sample(50)[0])
+    plain = scenario.with_unseen(share=0)
+    assert set(plain.sample_test(100)[1]) == set("ABCD")
+    assert plain.with_unseen(center=(8, 8)) == scenario
+
+
+@pytest.mark.parametrize(
+    "change", [{"share": 1}, {"share": -0.1}, {"spread": 0}, {"center": (1, 2, 3)}], ids=str
+)
+def test_an_impossible_new_class_is_refused(change):
+    with pytest.raises(InputError, match="must be"):
+        load_scenario("new-class").with_unseen(**change)
+
+
+def test_the_paired_scenario_has_the_same_clusters_in_two_classes():
+    plain, paired = load_scenario("new-class"), load_scenario("new-class-paired")
+    clusters = tuple(group.components[0] for group in plain.groups)
+    assert [group.components for group in paired.groups] == [clusters[:2], clusters[2:]]
+    assert (paired.unseen, paired.window) == (plain.unseen, plain.window)
+
+
 def test_the_truth_far_away_is_exact():
     p = load_scenario("two-blobs").predict_proba([[0.5, 1000], [-100, 0]])
     assert_close(np.log(p[:, 1] / p[:, 0]), [1.5, -300], 1e-9)

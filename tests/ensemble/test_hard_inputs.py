@@ -7,6 +7,7 @@ from tests.support import assert_close
 from uncertainty import (
     KDE,
     Dataset,
+    GaussianClassifier,
     GenerativeClassifier,
     Grid,
     InputError,
@@ -17,7 +18,7 @@ from uncertainty import (
 )
 
 DENSITIES = [KDE(), KDE(adaptive=0.8), KDE(kernel="t7"), KNNDensity(), Mixture(3)]
-CLASSIFIERS = [GenerativeClassifier(density) for density in DENSITIES]
+CLASSIFIERS = [*map(GenerativeClassifier, DENSITIES), *map(GaussianClassifier, ["VVV", "auto"])]
 X, y = load_scenario("two-blobs").sample(80)
 
 

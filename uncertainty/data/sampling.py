@@ -16,6 +16,7 @@ class Stream(IntEnum):
     FRESH = 2
     BOOTSTRAP = 3
     MODEL = 4
+    CALIBRATION = 5
 
 
 def random_stream(seed: int, stream: Stream, member: int = 0) -> np.random.Generator:

@@ -1,6 +1,6 @@
 """Classes in the plane whose true distribution is known."""
 
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, replace
 from functools import cached_property
 from typing import ClassVar
 
@@ -60,11 +60,14 @@ class Group:
     def points_from(self, normals: Floats) -> Floats:
         """Points from three standard normal numbers each; the third picks the component."""
         mixture = self.density
-        chosen = np.searchsorted(ndtri(np.cumsum(mixture.weights)[:-1]), normals[:, 2])
+        thresholds = ndtri(np.cumsum(mixture.weights)[:-1])
+        first, second, third = np.ascontiguousarray(normals.T)
+        chosen = (thresholds[:, None] < third).sum(axis=0)
+        points = mixture.means.T.take(chosen, axis=1)
         factors = np.linalg.cholesky(mixture.covariances)
-        points: Floats = mixture.means[chosen] + factors[chosen, :, 0] * normals[:, :1]
-        points[:, 1] += factors[chosen, 1, 1] * normals[:, 1]
-        return points
+        points += factors[:, :, 0].T.take(chosen, axis=1) * first
+        points[1] += factors[:, 1, 1].take(chosen) * second
+        return points.T
 
 
 def _checked(component: Component, where: str) -> Component:
@@ -129,6 +132,34 @@ class Scenario:
     def _test_groups(self) -> tuple[Group, ...]:
         return (*self.groups, self.unseen) if self.unseen else self.groups
 
+    def with_unseen(
+        self, *, share: float | None = None, center: Pair | None = None, spread: float | None = None
+    ) -> "Scenario":
+        """A copy whose test-only class is changed, added, or removed by ``share=0``.
+
+        ``center`` moves its mean, and ``spread`` makes its components round, with that standard
+        deviation. An added class needs a center; its share is 0.1 and its spread 1 by default.
+        """
+        if share == 0:
+            return replace(self, unseen=None)
+        if self.unseen is None and center is None:
+            raise InputError("The scenario has no test-only class yet: give it a center.")
+        group = self.unseen or Group("new", (Component((0, 0)),), 0.1)
+        components = group.components
+        if center is not None:
+            x, y = _checked(Component(center), f"class {group.name}").mean
+            offsets = group.density.means - group.density.weights @ group.density.means
+            components = tuple(
+                replace(component, mean=(x + dx, y + dy))
+                for component, (dx, dy) in zip(components, offsets, strict=True)
+            )
+        if spread is not None:
+            variance = positive_number("spread", spread) ** 2
+            round_shape = (variance, 0.0), (0.0, variance)
+            components = tuple(replace(one, covariance=round_shape) for one in components)
+        prior = group.prior if share is None else positive_number("share, unless 0,", share)
+        return replace(self, unseen=Group(group.name, components, prior))
+
     def sample(self, n: int, seed: int = 0) -> tuple[Floats, Labels]:
         """``n`` stratified training points. A larger sample starts with every smaller one."""
         codes = class_sequence(self.priors, whole_number("n", n, least=0))
@@ -149,7 +180,7 @@ class Scenario:
         points = np.empty((len(codes), 2))
         for code, group in enumerate(self._test_groups):
             rows = np.flatnonzero(codes == code)
-            points[rows] = group.points_from(normals[rows])
+            points[rows, 0], points[rows, 1] = group.points_from(normals.take(rows, axis=0)).T
         return points
 
     def log_joint(self, X: ArrayLike) -> Floats:

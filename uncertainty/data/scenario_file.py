@@ -12,7 +12,14 @@ from uncertainty.errors import InputError
 from uncertainty.grid import Grid
 
 FORMAT_VERSION = 1
-SCENARIOS = ("six-three-one", "three-in-a-row", "two-blobs", "cross")
+SCENARIOS = (
+    "six-three-one",
+    "three-in-a-row",
+    "two-blobs",
+    "cross",
+    "new-class",
+    "new-class-paired",
+)
 _FOLDER = Path(__file__).with_name("scenarios")
 
 

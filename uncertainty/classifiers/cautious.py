@@ -1,0 +1,175 @@
+"""A classifier that may answer "none of these" or "one of these"."""
+
+from copy import deepcopy
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.base import BaseEstimator, ClassifierMixin, clone
+from sklearn.utils import check_random_state
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from uncertainty.arrays import Bools, Floats, Labels, label_positions, softmax
+from uncertainty.classifiers.calibration import RULES, Calibration, calibration_rows
+from uncertainty.classifiers.scoring import check_conformity, log_joint, notes_of
+from uncertainty.data.labels import encode_labels, label_array, refuse_missing_labels
+from uncertainty.errors import InputError, as_input_error, listed, one_of, share
+from uncertainty.rejection.conformal import scarce_calibration_notes
+from uncertainty.rejection.shift import ShiftTest, shift_test
+
+# What a row may hold is for the wrapped classifier to say: it may impute or encode.
+ANY_VALUES = {"dtype": None, "ensure_all_finite": False}
+
+
+class CautiousClassifier(ClassifierMixin, BaseEstimator):
+    """Prediction sets that miss each class's points at a rate of at most α, on average over splits.
+
+    A class's p-value is a point's rank among that class's calibration points, and the set holds the
+    classes with p > α. One fit serves every α.
+
+    Parameters
+    ----------
+    classifier
+        It may be a ``Pipeline``; all its steps see the fitting rows only.
+    alpha
+        The default level.
+    conformity
+        ``"density"`` ranks by f_k(x), so sets are empty far from the data. ``"probability"`` ranks
+        by p(k|x), and takes any classifier with ``predict_proba``.
+    calibration_size
+        The share of each class that `fit` sets aside. Use 0 if `calibrate` follows.
+
+    Attributes
+    ----------
+    classifier_
+        The fitted copy of ``classifier``.
+    calibration_counts_, smallest_alpha_ : (classes,)
+        n_k, and 1/(n_k + 1): below that level, a class is in every set.
+    """
+
+    def __init__(
+        self,
+        classifier: BaseEstimator,
+        *,
+        alpha: float = 0.1,
+        conformity: str = "density",
+        calibration_size: float = 0.5,
+        random_state: int | np.random.RandomState | None = 0,
+    ) -> None:
+        self.classifier = classifier
+        self.alpha = alpha
+        self.conformity = conformity
+        self.calibration_size = calibration_size
+        self.random_state = random_state
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        """Split each class at random, fit on one part and calibrate on the other."""
+        share("alpha", self.alpha)
+        if isinstance(y, list | tuple):
+            refuse_missing_labels(y)
+        with as_input_error():
+            array, labels = validate_data(self, X, y, **ANY_VALUES)
+            check_classification_targets(labels)
+            rng = np.random.default_rng(check_random_state(self.random_state).randint(2**31))
+        rows = X if hasattr(X, "iloc") else array
+        _, codes = encode_labels(labels)
+        aside = calibration_rows(codes, self.calibration_size, rng)
+        with as_input_error():
+            model = clone(self.classifier).fit(_take(rows, ~aside), labels[~aside])
+        return self._adopt(model, _take(rows, aside), labels[aside])
+
+    def calibrate(self, X: ArrayLike, y: ArrayLike) -> Self:
+        """Replace the calibration points by these rows, which no fitted step may have seen.
+
+        Without an earlier `fit`, ``classifier`` must be fitted already, and a copy of it is used.
+        """
+        share("alpha", self.alpha)
+        is_first = not self.__sklearn_is_fitted__()
+        model = deepcopy(self.classifier) if is_first else self.classifier_
+        check_is_fitted(model)
+        rows, labels = self._rows(X, reset=is_first), label_array(y)
+        if labels.shape != (len(rows),):
+            raise InputError(f"y needs a label for each of {len(rows)} rows, not {labels.shape}.")
+        return self._adopt(model, rows, labels)
+
+    def _adopt(self, model: BaseEstimator, rows: Any, labels: Labels) -> Self:
+        check_conformity(model, self.conformity)
+        codes = label_positions(labels, model.classes_)
+        if unknown := list(dict.fromkeys(labels[codes < 0].tolist())):
+            raise InputError(
+                f"Class {listed(unknown)} did not occur in fitting: leave its rows out, or refit."
+            )
+        scores = log_joint(model, rows) if len(rows) else np.empty((len(model.classes_), 0))
+        calibration = Calibration(scores, codes, self.conformity)
+        self.classifier_, self.classes_, self._calibration = model, model.classes_, calibration
+        self.calibration_counts_ = calibration.counts
+        self.smallest_alpha_ = 1 / (calibration.counts + 1)
+        scarce = scarce_calibration_notes(self.classes_.tolist(), calibration.counts, self.alpha)
+        self.notes_ = notes_of(model) + scarce
+        return self
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "classifier_")
+
+    def _rows(self, X: ArrayLike, *, reset: bool = False) -> Any:
+        """Checked rows. A data frame stays one, since a pipeline may pick columns by name."""
+        with as_input_error():
+            array = validate_data(self, X, reset=reset, **ANY_VALUES)
+        return X if hasattr(X, "iloc") else array
+
+    def _log_joint(self, X: ArrayLike) -> Floats:
+        check_is_fitted(self)
+        return log_joint(self.classifier_, self._rows(X))
+
+    def _level(self, alpha: float | None) -> float:
+        return share("alpha", self.alpha if alpha is None else alpha)
+
+    def predict_proba(self, X: ArrayLike) -> Floats:
+        """The wrapped classifier's p(k|x), (points, classes)."""
+        return softmax(self._log_joint(X), axis=0).T
+
+    def predict(self, X: ArrayLike) -> Labels:
+        """The most probable class. It never abstains: see `predict_set` and `rejects`."""
+        best = self.predict_proba(X).argmax(axis=1)
+        return np.asarray(self.classes_[best])
+
+    def p_values(self, X: ArrayLike) -> Floats:
+        """Each class's p-value, (points, classes)."""
+        scores = self._log_joint(X)
+        return self._calibration.p_values(scores)
+
+    def predict_set(self, X: ArrayLike, alpha: float | None = None) -> Bools:
+        """Which classes are in each point's set, (points, classes)."""
+        return self.p_values(X) > self._level(alpha)
+
+    def rejects(
+        self,
+        X: ArrayLike,
+        alpha: float | None = None,
+        *,
+        rule: str = "density",
+        measure: str = "entropy",
+    ) -> Bools:
+        """Which points to leave unanswered.
+
+        The ``"density"`` rule rejects empty sets. The ``"aleatoric"`` rule rejects where
+        ``measure``, ``"entropy"`` or ``"rescaled_error"``, exceeds its 1 − α quantile on the
+        calibration points. ``"both"`` rejects what either does, so up to 2α of the points.
+        """
+        scores, level = self._log_joint(X), self._level(alpha)
+        rejected = np.zeros(scores.shape[1], bool)
+        if one_of("rule", rule, RULES) != "aleatoric":
+            rejected |= self._calibration.p_values(scores).max(axis=1) <= level
+        if rule != "density":
+            probabilities = softmax(scores, axis=0).T
+            rejected |= self._calibration.aleatoric_p_values(probabilities, measure) <= level
+        return rejected
+
+    def detect_shift(self, X: ArrayLike) -> ShiftTest:
+        """Test, without labels, whether ``X`` has more empty sets than chance explains."""
+        return shift_test(self.p_values(X), self.calibration_counts_)
+
+
+def _take(rows: Any, chosen: Bools) -> Any:
+    return rows.iloc[chosen] if hasattr(rows, "iloc") else rows[chosen]

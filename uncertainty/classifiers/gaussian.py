@@ -1,0 +1,156 @@
+"""One Gaussian per class, under any of the 14 covariance models."""
+
+import warnings
+from dataclasses import dataclass
+from math import log, nan
+
+import numpy as np
+from sklearn.exceptions import ConvergenceWarning
+
+from uncertainty.arrays import Floats, Ints, Labels, log_sum_exp
+from uncertainty.classifiers.base import BayesClassifier, BayesMember
+from uncertainty.density.base import Context, Fitted
+from uncertainty.density.covariance import MODELS, Effort, n_covariance_parameters
+from uncertainty.density.em import Shrinkage, shrunk_covariances
+from uncertainty.density.gaussians import Gaussians
+from uncertainty.density.selection import CRITERIA, Candidate, best_index, status_of
+from uncertainty.errors import InputError, one_of
+
+# There is one M-step and no EM around it, so the step itself has to converge.
+EFFORT = Effort(tol=1e-14, max_iter=2000)
+
+
+@dataclass(frozen=True)
+class ClassGaussian(Gaussians):
+    """One class's Gaussian, and the comparison of models that all classes took part in."""
+
+    chosen: Candidate
+    candidates: tuple[Candidate, ...]
+
+
+class GaussianClassifier(BayesClassifier):
+    """Bayes' rule over one Gaussian per class, with Σ_k = λ_k D_k A_k D_kᵀ.
+
+    Parameters
+    ----------
+    covariance
+        One of mclust's 14 models, whose E parts the classes share: ``"EEE"`` is LDA and ``"VVV"``
+        is QDA. ``"auto"`` tries all.
+    regularize
+        Shrink each covariance toward its class's spread with the weight of half a point, and leave
+        out wild values. ``False`` is plain maximum likelihood.
+    criterion
+        ``"bic"`` or ``"icl"``. As in mclust, both score the classes as one mixture.
+
+    Attributes
+    ----------
+    priors_, means_, covariances_, covariance_, converged_
+        The chosen model.
+    log_likelihood_, n_parameters_, bic_, icl_
+        Its scores. Higher is better.
+    candidates_
+        The scores and status of every model that was tried.
+    """
+
+    def __init__(
+        self, covariance: str = "VVV", *, regularize: bool = True, criterion: str = "bic"
+    ) -> None:
+        self.covariance = covariance
+        self.regularize = regularize
+        self.criterion = criterion
+
+    def _fit_densities(
+        self, samples: list[Floats], contexts: list[Context], classes: Labels
+    ) -> list[tuple[Fitted, ...]]:
+        one_of("covariance", self.covariance, (*MODELS, "auto"))
+        one_of("criterion", self.criterion, CRITERIA)
+        return [
+            self._fit_set([sample[index] for sample in samples], contexts, index)
+            for index in range(len(samples[0]))
+        ]
+
+    def _fit_set(
+        self, class_points: list[Floats], contexts: list[Context], index: int
+    ) -> tuple[Fitted, ...]:
+        shrinkage = None
+        if self.regularize:
+            class_points = [p[c.tame[index]] for p, c in zip(class_points, contexts, strict=True)]
+            spreads = np.array([[context.spread[index] for context in contexts]])
+            shrinkage = Shrinkage(spreads**2, contexts[0].rounding_error[None, None, index] ** 2)
+        counts = np.array([len(points) for points in class_points], dtype=np.float64)
+        means = np.array([points.mean(axis=0) for points in class_points])
+        offsets = [points - mean for points, mean in zip(class_points, means, strict=True)]
+        scatter = np.array([offset.T @ offset for offset in offsets])
+        X = np.concatenate(class_points)
+        models = MODELS if self.covariance == "auto" else (self.covariance,)
+        trials = [_try_model(model, X, counts, means, scatter, shrinkage) for model in models]
+        candidates = tuple(candidate for candidate, _ in trials)
+        chosen, covariances = trials[best_index(candidates, self.criterion)]
+        self._report(chosen, candidates, contexts[0].notes)
+        return tuple(
+            ClassGaussian(np.ones(1), mean[None], covariance[None], chosen, candidates)
+            for mean, covariance in zip(means, covariances, strict=True)
+        )
+
+    def _report(
+        self, chosen: Candidate, candidates: tuple[Candidate, ...], notes: list[str]
+    ) -> None:
+        if chosen.status == "singular":
+            remedy = "scale the features alike" if self.regularize else "set regularize=True"
+            raise InputError(
+                f"The classes give a singular {chosen.covariance} covariance: {remedy}, "
+                "or use a simpler model."
+            )
+        if chosen.status != "converged":
+            note = f"The {chosen.covariance} covariances did not converge."
+        elif any(candidate.status != "converged" for candidate in candidates):
+            note = "Some covariance models were singular or did not converge, and were passed over."
+        else:
+            return
+        if note not in notes:
+            notes.append(note)
+
+    def _publish(self, member: BayesMember, X: Floats, codes: Ints) -> None:
+        fits = [density for density in member.densities if isinstance(density, ClassGaussian)]
+        self.means_ = np.concatenate([fit.means for fit in fits])
+        self.covariances_ = np.concatenate([fit.covariances for fit in fits])
+        chosen, self.candidates_ = fits[0].chosen, fits[0].candidates
+        self.covariance_, self.n_parameters_ = chosen.covariance, chosen.n_parameters
+        self.log_likelihood_, self.bic_, self.icl_ = chosen.log_likelihood, chosen.bic, chosen.icl
+        self.converged_ = chosen.status == "converged"
+        if not self.converged_:
+            warnings.warn(
+                f"The {chosen.covariance} covariances did not converge: try another model.",
+                ConvergenceWarning,
+                stacklevel=3,
+            )
+
+
+def _try_model(
+    model: str,
+    X: Floats,
+    counts: Floats,
+    means: Floats,
+    scatter: Floats,
+    shrinkage: Shrinkage | None,
+) -> tuple[Candidate, Floats]:
+    """A model's scores and covariances. The priors are known from the labels, so they are free."""
+    n_classes, d = means.shape
+    n_parameters = n_classes * d + n_covariance_parameters(model, n_classes, d)
+    failure = Candidate(model, n_classes, n_parameters, nan, nan, nan, "singular"), scatter
+    with np.errstate(all="ignore"):
+        try:
+            (covariances,), (converged,), (singular,) = shrunk_covariances(
+                model, scatter[None], counts[None], shrinkage, EFFORT
+            )
+            joint = Gaussians(counts / len(X), means, covariances).log_joint(X)
+        except np.linalg.LinAlgError:
+            return failure
+        best = float(joint.max(axis=0).sum())
+        log_likelihood = float(log_sum_exp(joint, axis=0).sum())
+    if singular or not np.isfinite(log_likelihood):
+        return failure
+    penalty = n_parameters * log(len(X))
+    scores = log_likelihood, 2 * log_likelihood - penalty, 2 * best - penalty
+    status = status_of(converged=converged, singular=False)
+    return Candidate(model, n_classes, n_parameters, *scores, status), covariances
