@@ -98,6 +98,11 @@ def test_members_of_an_ensemble_equal_single_fits(model):
     assert "log_count_density" in ensemble.scores(queries)
 
 
+def test_variances_beyond_floats_are_refused_with_the_remedy():
+    with pytest.raises(InputError, match="standardize"):
+        GaussianClassifier().fit(X * 1e200, y)
+
+
 def test_an_unknown_model_lists_the_known_ones():
     with pytest.raises(InputError, match="EII, VII"):
         GaussianClassifier("full").fit(X, y)

@@ -64,10 +64,11 @@ class GaussianClassifier(BayesClassifier):
     ) -> list[tuple[Fitted, ...]]:
         one_of("covariance", self.covariance, (*MODELS, "auto"))
         one_of("criterion", self.criterion, CRITERIA)
-        return [
-            self._fit_set([sample[index] for sample in samples], contexts, index)
-            for index in range(len(samples[0]))
-        ]
+        with np.errstate(all="ignore"):  # A model that overflows or degenerates counts as singular.
+            return [
+                self._fit_set([sample[index] for sample in samples], contexts, index)
+                for index in range(len(samples[0]))
+            ]
 
     def _fit_set(
         self, class_points: list[Floats], contexts: list[Context], index: int
@@ -96,7 +97,7 @@ class GaussianClassifier(BayesClassifier):
         self, chosen: Candidate, candidates: tuple[Candidate, ...], notes: list[str]
     ) -> None:
         if chosen.status == "singular":
-            remedy = "scale the features alike" if self.regularize else "set regularize=True"
+            remedy = "standardize the features" if self.regularize else "set regularize=True"
             raise InputError(
                 f"The classes give a singular {chosen.covariance} covariance: {remedy}, "
                 "or use a simpler model."
@@ -138,16 +139,15 @@ def _try_model(
     n_classes, d = means.shape
     n_parameters = n_classes * d + n_covariance_parameters(model, n_classes, d)
     failure = Candidate(model, n_classes, n_parameters, nan, nan, nan, "singular"), scatter
-    with np.errstate(all="ignore"):
-        try:
-            (covariances,), (converged,), (singular,) = shrunk_covariances(
-                model, scatter[None], counts[None], shrinkage, EFFORT
-            )
-            joint = Gaussians(counts / len(X), means, covariances).log_joint(X)
-        except np.linalg.LinAlgError:
-            return failure
-        best = float(joint.max(axis=0).sum())
-        log_likelihood = float(log_sum_exp(joint, axis=0).sum())
+    try:
+        (covariances,), (converged,), (singular,) = shrunk_covariances(
+            model, scatter[None], counts[None], shrinkage, EFFORT
+        )
+        joint = Gaussians(counts / len(X), means, covariances).log_joint(X)
+    except np.linalg.LinAlgError:
+        return failure
+    best = float(joint.max(axis=0).sum())
+    log_likelihood = float(log_sum_exp(joint, axis=0).sum())
     if singular or not np.isfinite(log_likelihood):
         return failure
     penalty = n_parameters * log(len(X))
