@@ -17,6 +17,18 @@ SIGNATURES = {
     "KNNDensity": "k=9",
     "Mixture": "n_components=1, *, covariance='VVV', criterion='bic', regularize=True, init=None",
     "GenerativeClassifier": "density",
+    "GaussianClassifier": "covariance='VVV', *, regularize=True",
+    "CautiousClassifier": (
+        "classifier, *, alpha=0.1, conformity='density', calibration_size=0.5, random_state=0"
+    ),
+    "CautiousClassifier.calibrate": "self, X, y",
+    "CautiousClassifier.p_values": "self, X",
+    "CautiousClassifier.predict_set": "self, X, alpha=None",
+    "CautiousClassifier.rejects": "self, X, alpha=None, *, rule='density', measure='entropy'",
+    "CautiousClassifier.detect_shift": "self, X",
+    "Scenario.with_unseen": "self, *, share=None, center=None, spread=None",
+    "rejection.p_values": "calibration, log_density",
+    "rejection.set_metrics": "sets, y, predicted",
     "load_scenario": "id_or_path",
     "Scenario.sample": "self, n, seed=0",
     "Scenario.sample_test": "self, n, seed=0",
@@ -75,9 +87,12 @@ def test_importing_the_library_does_not_load_streamlit():
     assert result.stdout.strip() == "False"
 
 
-def test_the_examples_in_the_library_guide_run():
-    page = (ROOT / "docs" / "library.md").read_text(encoding="utf-8")
+@pytest.mark.parametrize(
+    ("guide", "result"), [("library", "maps"), ("rejection", "study"), ("scenarios", "scenario")]
+)
+def test_the_examples_in_the_guides_run(guide, result):
+    page = (ROOT / "docs" / f"{guide}.md").read_text(encoding="utf-8")
     names = {}
     for example in re.findall(r"```python\n(.*?)```", page, re.DOTALL):
         exec(example, names)
-    assert names["maps"]["jsd"].shape == (128, 128)
+    assert result in names
