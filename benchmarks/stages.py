@@ -1,6 +1,7 @@
 """Where one size's time goes, and what a second core gains."""
 
 import time
+from collections.abc import Callable
 from functools import partial
 
 from threadpoolctl import threadpool_limits
@@ -35,7 +36,7 @@ def all_stages(estimator: str, n: int, n_jobs: int) -> object:
 def measure(estimator: str, n: int, rounds: int) -> list[float]:
     """CPU seconds of each stage on one core, and the wall-clock gain of two cores on all three."""
     ensemble = fit(estimator, n)
-    stages = {
+    stages: dict[str, Callable[[], object]] = {
         "fit": partial(fit, estimator, n),
         "maps": partial(draw_maps, ensemble),
         "held-out": partial(score_held_out, ensemble),

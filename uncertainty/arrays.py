@@ -16,6 +16,8 @@ Labels = NDArray[Any]
 LEAST_EXPONENT = -700.0
 # A term this far below another one changes their sum by less than rounding does.
 NEGLIGIBLE_NATS = 37.0
+# Terms that underflowed cannot have changed a sum above this.
+LEAST_PLAIN_SUM = 1e-280
 
 
 def without_nan(name: str, values: ArrayLike) -> Floats:
@@ -65,12 +67,21 @@ def label_positions(labels: Labels, classes: Labels) -> Ints:
 
 
 def exp_below_max(exponents: Floats, axis: int, least: float = LEAST_EXPONENT) -> Floats:
-    """Overwrite ``exponents`` with exp(e − max), at least e^least. Return the max, axis kept."""
-    top: Floats = exponents.max(axis=axis, keepdims=True)
+    """Overwrite ``exponents`` with exp(e − top), at least e^least, and return top, its axis kept.
+
+    top lies just under the maximum, because scattered zeros slow exp down by half.
+    """
+    top: Floats = exponents.max(axis=axis, keepdims=True) - 0.125
     exponents -= np.where(np.isfinite(top), top, 0.0)
     np.maximum(exponents, least, out=exponents)
     np.exp(exponents, out=exponents)
     return top
+
+
+def exp_above(exponents: Floats, least: float) -> Floats:
+    """Overwrite ``exponents`` with exp(e), or 0 below ``least``. Quick if those come in runs."""
+    np.exp(exponents, out=exponents, where=exponents >= least)
+    return np.maximum(exponents, 0.0, out=exponents)
 
 
 def log_sum_exp(exponents: Floats, axis: int) -> Floats:
@@ -80,15 +91,19 @@ def log_sum_exp(exponents: Floats, axis: int) -> Floats:
     return total + top.squeeze(axis)
 
 
-def softmax(log_weights: Floats, axis: int) -> Floats:
-    """Probabilities from log-weights, without ever forming 0/0."""
-    weights = log_weights.copy()
-    if not np.isfinite(exp_below_max(weights, axis)).all():
+def finite_max(log_weights: Floats, axis: int) -> Floats:
+    """The largest log-weight, its axis kept, or a refusal if no weight is left to normalize."""
+    top: Floats = log_weights.max(axis=axis, keepdims=True)
+    if not np.isfinite(top).all():
         raise InputError(
             "A point is so far from the data that its log-density does not fit in a float: "
             "check its units."
         )
-    weights -= np.exp(LEAST_EXPONENT)  # What was clamped is zero, not a tiny constant.
-    np.abs(weights, out=weights)
+    return top
+
+
+def softmax(log_weights: Floats, axis: int) -> Floats:
+    """Probabilities from log-weights, without ever forming 0/0."""
+    weights = exp_above(log_weights - finite_max(log_weights, axis), LEAST_EXPONENT)
     weights /= weights.sum(axis=axis, keepdims=True)
     return weights

@@ -1,6 +1,7 @@
 """The cells on which a map is evaluated."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -30,12 +31,12 @@ class Grid:
     @property
     def xs(self) -> Floats:
         """The columns' coordinates."""
-        return np.linspace(*self.x, self.shape[1])
+        return _evenly_spaced(*self.x, self.shape[1]).copy()
 
     @property
     def ys(self) -> Floats:
         """The rows' coordinates."""
-        return np.linspace(*self.y, self.shape[0])
+        return _evenly_spaced(*self.y, self.shape[0]).copy()
 
     @property
     def points(self) -> Floats:
@@ -50,3 +51,8 @@ class Grid:
             return low - margin, high + margin
 
         return Grid(widen(*self.x), widen(*self.y), self.shape)
+
+
+@lru_cache(maxsize=32)  # Every class of every member asks for the same coordinates.
+def _evenly_spaced(low: float, high: float, count: int) -> Floats:
+    return np.linspace(low, high, count)

@@ -13,6 +13,8 @@ PSEUDO_POINTS = 0.5
 INNER_ITERATIONS = 20
 # A covariance whose correlation matrix has an eigenvalue below this is singular in floats.
 SINGULAR = 1e-13
+# A negligible floor under the responsibilities keeps subnormals out of the next matrix product.
+LEAST_LOG_SHARE = -345.0
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,7 @@ class Fits:
     n_iter: Ints
     converged: Bools
     singular: Bools
+    log_certainty: Floats  # Σ_i ln max_g z_ig
 
 
 def shrunk_covariances(
@@ -81,13 +84,11 @@ def expectation(
 ) -> tuple[Floats, Floats]:
     """Responsibilities, and each set's mean log-likelihood."""
     terms = moments.log_joint(np.log(weights), means, covariances)
-    top = exp_below_max(terms, axis=1)
+    top = exp_below_max(terms, axis=1, least=LEAST_LOG_SHARE)
     totals = terms.sum(axis=1, keepdims=True)
-    # A negligible floor keeps subnormals out of the next matrix product.
-    terms += 1e-150
-    terms *= 1 / totals
-    log_likelihoods = (np.log(totals) + top)[:, 0] * moments.weights
-    return terms, log_likelihoods.sum(axis=1) / moments.weights.sum(axis=1)
+    top += np.log(totals)
+    terms *= np.divide(1, totals, out=totals)
+    return terms, np.vecdot(top[:, 0], moments.weights) / moments.weights.sum(axis=1)
 
 
 def run_em(
@@ -110,6 +111,7 @@ def run_em(
         effort = Effort(tol / 100, INNER_ITERATIONS, covariances)
         covariances, _, singular = shrunk_covariances(model, scatter, counts, shrinkage, effort)
         weights = counts / counts.sum(axis=1, keepdims=True)
+        del responsibilities  # So that the next ones can take its memory.
         responsibilities, current = expectation(moments, weights, means, covariances)
         converged = (np.abs(current - last) <= tol) & ~singular
         stop = converged | singular | (iteration == max_iter)
@@ -117,7 +119,9 @@ def run_em(
         if stop.any():
             steps = np.full(len(active), iteration)
             state = (weights, means, covariances, current, steps, converged, singular)
-            finished.append((active[stop], [part[stop] for part in state]))
+            certainty = np.log(responsibilities.max(axis=1)[stop]) * moments.weights[stop]
+            parts = [*(part[stop] for part in state), certainty.sum(axis=1)]
+            finished.append((active[stop], parts))
             if stop.all():
                 break
             go = ~stop

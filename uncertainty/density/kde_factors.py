@@ -1,92 +1,123 @@
-"""Gaussians at evenly spaced nodes: the factors of the KDE's matrix products."""
+"""Gaussians at evenly spaced nodes: the factors of the KDE's matrix products.
+
+A factor is exp(HEADROOM + lift(node) − ((node − center) · scale)²). Exponentials are the main cost
+of a KDE, so there are three ways to get them, from the most general to the fastest.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from math import ulp
 
 import numpy as np
 
 from uncertainty.arrays import Floats
-from uncertainty.density.kernels import scaled_squares
+from uncertainty.density.kernels import LARGEST_EXPANDED_SQUARE, scaled_squares
 
 # Factors are kept within e^±340, so that a product of two neither overflows nor turns subnormal.
 HEADROOM = 340.0
 LONGEST_RUN, SHORTEST_RUN = 12, 3
+FEWEST_CENTERS_FOR_RUNS = 48
 # In nats: how much it may matter that the nodes are evenly spaced only up to rounding.
 UNEVENNESS = 1e-11
 
 
-class GaussianFactors:
-    """exp(HEADROOM + lift(x) − ((x − center) · scale)²), (nodes, centers).
+@dataclass(frozen=True)
+class Factors:
+    """``of(block)`` is (nodes, centers). Values too small for the range are at most e^floor."""
 
-    With ``lifted``, each node's row is raised until its nearest center could reach the top. Values
-    too small for the range come out as at most ``exp(floor)``.
+    of: Callable[[slice], Floats]
+    lift: Floats
+    floor: float = -HEADROOM
 
-    Exponentials are the main cost. With one scale for all, the Gaussian at a + b is that at a,
-    times a function of b and the center, times one of the node alone. So a run of nodes around an
-    anchor a needs only multiplications, at the price of up to ``2 * slack`` nats of range.
+
+def gaussian_factors(
+    nodes: Floats, centers: Floats, scales: Floats, *, lifted: bool, slack: float
+) -> Factors:
+    """With ``lifted``, each node's row is raised until its nearest center could reach the top.
+
+    Up to ``2 * slack`` nats of the range may be given up for speed.
     """
+    ordered = np.sort(centers)
+    low, high = float(ordered[0]), float(ordered[-1])
+    first, last = float(nodes[0]), float(nodes[-1])
+    scale, largest_scale = float(scales.min()), float(scales.max())
+    reach = (max(high, last) - min(low, first)) * largest_scale
 
-    def __init__(
-        self, nodes: Floats, centers: Floats, scales: Floats, *, lifted: bool, slack: float
-    ) -> None:
-        self._nodes, self._centers, self._scales = nodes, centers, scales
-        self._scale = scale = float(scales.min())
-        self._ordered = np.sort(centers) if lifted else None
-        self.lift = self._lift_at(nodes)
-        self.floor = -HEADROOM
-        self._run = 1
-        if scale < scales.max():
-            return
-        low, high = centers.min(), centers.max()
-        reach = (max(high, nodes[-1]) - min(low, nodes[0])) * scale
-        rounding = np.spacing(max(-nodes[0], nodes[-1], -low, high)) * scale
-        step = (nodes[-1] - nodes[0]) / (len(nodes) - 1)
-        # How much an exponent can change, from a run's middle to its end, per node in the run.
-        drift = (
-            step * scale * ((high - low) * scale if lifted else reach + LONGEST_RUN * step * scale)
-        )
-        if 2 * reach * rounding <= UNEVENNESS and drift * (SHORTEST_RUN - 1) <= slack:
-            run = LONGEST_RUN if drift * LONGEST_RUN <= slack else 1 + int(slack / drift)
-            self._prepare_runs(min(run, len(nodes)), step, (low + high) / 2, drift)
+    def lift_at(coordinates: Floats) -> Floats:
+        return _least_squares(coordinates, ordered, scale) if lifted else 0 * coordinates
 
-    def __call__(self, among: slice) -> Floats:
-        centers = self._centers[among]
-        if self._run == 1:
-            return _exponentials(self._nodes, centers, self._scales[among], self.lift, self.floor)
-        at_anchors = _exponentials(
-            self._anchors, centers, self._scale, self._anchor_lift, self._anchor_floor
-        )
-        in_run = np.exp(np.multiply.outer(self._slopes, centers - self._middle))
-        factors: Floats = (at_anchors[:, None] * in_run).reshape(-1, len(centers))
-        factors = factors[: len(self._nodes)]
-        factors *= self._per_node
-        return factors
-
-    def _prepare_runs(self, run: int, step: float, middle: float, drift: float) -> None:
-        n_nodes, scale = len(self._nodes), self._scale
-        offsets = step * (np.arange(run) - (run - 1) / 2)
-        self._run, self._middle = run, middle
-        self._anchors = self._nodes[::run] - offsets[0]
-        self._anchor_lift = self._lift_at(self._anchors)
-        self._anchor_floor = drift * (run - 1) - HEADROOM
-        self.floor = 2 * drift * (run - 1) - HEADROOM
-        self._slopes = 2 * scale * (scale * offsets)
-        rest = self._slopes * (self._anchors[:, None] - middle + offsets / 2)
-        rest += self._anchor_lift[:, None]
-        self._per_node = np.exp(self.lift - rest.ravel()[:n_nodes])[:, None]
-
-    def _lift_at(self, coordinates: Floats) -> Floats:
-        """The least square that any center can have at each coordinate."""
-        if self._ordered is None:
-            return np.zeros(len(coordinates))
-        right = np.searchsorted(self._ordered[:-1], coordinates)
-        gaps = np.abs(self._ordered[[right - 1, right]] - coordinates).min(axis=0)
-        squares: Floats = (gaps * self._scale) ** 2
-        return squares
+    is_even = 2 * reach * largest_scale * ulp(max(-first, last, -low, high)) <= UNEVENNESS
+    if is_even and scale == largest_scale and len(centers) >= FEWEST_CENTERS_FOR_RUNS:
+        step = (last - first) / (len(nodes) - 1) * scale
+        # How much an exponent can change per step. Without a lift, that grows with the distance.
+        drift = step * (high - low) * scale
+        steepest = drift if lifted else step * (reach + LONGEST_RUN * step)
+        run = min(len(nodes), LONGEST_RUN, 1 + int(slack / max(steepest, step, 1e-9)))
+        if run >= SHORTEST_RUN:
+            middle = (low + high) / 2
+            scaled = (nodes - middle) * scale, (centers - middle) * scale
+            return _by_runs(
+                *scaled, run, drift * (run - 1), lambda at: lift_at(at / scale + middle)
+            )
+    if reach * reach <= 2 * LARGEST_EXPANDED_SQUARE:
+        middle = (min(low, first) + max(high, last)) / 2
+        scaled = (nodes - middle) * scale, (centers - middle) * scale
+        return _by_expansion(*scaled, (scales / scale) ** 2, lift_at(nodes))
+    return _by_differences(nodes, centers, scales, lift_at(nodes))
 
 
-def _exponentials(
-    coordinates: Floats, centers: Floats, scales: Floats | float, lift: Floats, floor: float
-) -> Floats:
-    exponents = scaled_squares(coordinates, centers, scales)
-    np.subtract(lift[:, None], exponents, out=exponents)
-    exponents += HEADROOM  # Added apart, since a huge lift would swallow it.
-    np.maximum(exponents, floor, out=exponents)
-    return np.exp(exponents, out=exponents)
+def _least_squares(coordinates: Floats, ordered: Floats, scale: float) -> Floats:
+    """The square of each coordinate's scaled distance to the nearest center."""
+    right = ordered[:-1].searchsorted(coordinates)
+    gaps = np.minimum(abs(ordered[right] - coordinates), abs(ordered[right - 1] - coordinates))
+    squares: Floats = (gaps * scale) ** 2
+    return squares
+
+
+def _by_differences(nodes: Floats, centers: Floats, scales: Floats, lift: Floats) -> Factors:
+    """Accurate at any distance."""
+
+    def factors(block: slice) -> Floats:
+        exponents = scaled_squares(nodes, centers[block], scales[block])
+        np.subtract(lift[:, None], exponents, out=exponents)
+        exponents += HEADROOM  # Added apart, since a huge lift would swallow it.
+        return _clamped_exp(exponents, -HEADROOM)
+
+    return Factors(factors, lift)
+
+
+def _by_expansion(nodes: Floats, centers: Floats, rates: Floats, lift: Floats) -> Factors:
+    """The exponents are one matrix product."""
+    ones = np.ones(len(nodes))
+    of_nodes = np.array([HEADROOM + lift, -nodes * nodes, 2 * nodes, -ones]).T
+    of_centers = np.array([np.ones(len(rates)), rates, rates * centers, rates * centers * centers])
+    return Factors(lambda block: _clamped_exp(of_nodes @ of_centers[:, block], -HEADROOM), lift)
+
+
+def _by_runs(
+    nodes: Floats, centers: Floats, run: int, drift: float, lift_at: Callable[[Floats], Floats]
+) -> Factors:
+    """A run of nodes a + b around an anchor a needs only multiplications.
+
+    That is because −(a + b − c)² = −(a − c)² + 2bc − (2ab + b²), where the second term is the same
+    for all runs, and the third for all centers.
+    """
+    offsets = (nodes[-1] - nodes[0]) / (len(nodes) - 1) * (np.arange(run) - (run - 1) / 2)
+    anchors = nodes[::run] - offsets[0]
+    anchor_lift = lift_at(anchors)[:, None]
+    # Leaving the third term out of the factors only changes each row's lift.
+    lift = (anchor_lift + offsets * (2 * anchors[:, None] + offsets)).ravel()[: len(nodes)]
+
+    def factors(block: slice) -> Floats:
+        exponents = anchors[:, None] - centers[block]
+        exponents *= exponents
+        np.subtract(anchor_lift + (HEADROOM - drift / 2), exponents, out=exponents)
+        at_anchors = _clamped_exp(exponents, drift / 2 - HEADROOM)
+        products: Floats = at_anchors[:, None] * np.exp(2 * offsets[:, None] * centers[block])
+        return products.reshape(len(anchors) * run, -1)[: len(nodes)]
+
+    return Factors(factors, lift - drift / 2, drift - HEADROOM)
+
+
+def _clamped_exp(exponents: Floats, floor: float) -> Floats:
+    return np.exp(np.maximum(exponents, floor, out=exponents), out=exponents)

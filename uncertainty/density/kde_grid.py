@@ -5,13 +5,13 @@ from functools import partial
 
 import numpy as np
 
-from uncertainty.arrays import NEGLIGIBLE_NATS, Bools, Floats
-from uncertainty.density.kde_factors import HEADROOM, GaussianFactors
-from uncertainty.density.kde_points import LEAST_PLAIN_SUM, log_sum_directly
+from uncertainty.arrays import LEAST_PLAIN_SUM, NEGLIGIBLE_NATS, Bools, Floats
+from uncertainty.density.kde_factors import HEADROOM, gaussian_factors
+from uncertainty.density.kde_points import log_sum_directly
 from uncertainty.density.kde_tiles import log_sum_on_tiles
 from uncertainty.density.kernels import KernelSum
 
-BLOCK = 384
+BLOCK = 1024
 SLACK = 45.0
 
 
@@ -33,7 +33,7 @@ def log_sum_on_grid(kernels: KernelSum, xs: Floats, ys: Floats) -> Floats:
 def sum_of_products(
     along_x: Callable[[slice], Floats], along_y: Callable[[slice], Floats], weights: Floats
 ) -> Floats:
-    """Σ_i weight_i · along_y[:, i] ⊗ along_x[:, i], in blocks that stay in the cache."""
+    """Σ_i weight_i · along_y[:, i] ⊗ along_x[:, i], a block of points at a time."""
 
     def product(block: slice) -> Floats:
         weighted = along_y(block)
@@ -49,11 +49,11 @@ def sum_of_products(
 
 def _gaussian_product(kernels: KernelSum, xs: Floats, ys: Floats) -> tuple[Floats, Bools]:
     along_x, along_y = (
-        GaussianFactors(nodes, centers, unit / kernels.widths, lifted=True, slack=SLACK)
+        gaussian_factors(nodes, centers, unit / kernels.widths, lifted=True, slack=SLACK)
         for nodes, centers, unit in zip((xs, ys), kernels.points.T, kernels.units, strict=True)
     )
     narrowest = kernels.widths.min()
-    result = sum_of_products(along_x, along_y, (narrowest / kernels.widths) ** 2)
+    result = sum_of_products(along_x.of, along_y.of, (narrowest / kernels.widths) ** 2)
     np.log(result, out=result)
     clamping = np.log(len(kernels.points)) + HEADROOM + max(along_x.floor, along_y.floor)
     trusted = result > clamping + NEGLIGIBLE_NATS

@@ -8,7 +8,7 @@ with one matrix product, and gathered at the queries with another.
 import numpy as np
 
 from uncertainty.arrays import NEGLIGIBLE_NATS, Bools, Floats
-from uncertainty.density.kde_factors import HEADROOM, GaussianFactors
+from uncertainty.density.kde_factors import HEADROOM, gaussian_factors
 from uncertainty.density.kde_grid import BLOCK, sum_of_products
 from uncertainty.density.kde_points import log_sum_directly
 from uncertainty.density.kernels import KernelSum
@@ -18,7 +18,7 @@ STEP = 0.42
 MARGIN = 7.0  # In standard deviations of the integrand, which loses 5e-12 beyond them.
 SLACK = 110.0
 # In multiply-adds of a matrix product: a direct term, and a lattice factor by runs or by exp.
-TERM_COST, RUN_COST, EXP_COST = 110, 50, 150
+TERM_COST, RUN_COST, EXP_COST = 130, 50, 150
 FEWEST_POINTS = 50
 
 
@@ -56,7 +56,7 @@ def _bulk(columns: Floats) -> Bools:
     sample = np.sort(columns[:, :: 1 + columns.shape[1] // 256], axis=1)
     trim = 1 + sample.shape[1] // 50
     low, high = sample[:, trim, None], sample[:, -1 - trim, None]
-    inside: Bools = ((columns >= low - (high - low)) & (columns <= high + (high - low))).all(axis=0)
+    inside: Bools = np.logical_and(*(np.abs(columns - (low + high) / 2) <= 1.5 * (high - low)))
     return inside
 
 
@@ -75,22 +75,27 @@ def _convolve(points: Floats, widths: Floats, queries: Floats) -> Floats | None:
     nodes = [low[axis] + STEP * np.arange(int(sides[axis])) for axis in range(2)]
     rates = 1 / (2 * widths**2 - 1)
     spread_x, spread_y, gather_x, gather_y = factories = [
-        GaussianFactors(nodes[axis], centers[axis], scales, lifted=False, slack=SLACK)
+        gaussian_factors(nodes[axis], centers[axis], scales, lifted=False, slack=SLACK)
         for centers, scales in ((points, np.sqrt(rates)), (queries, np.ones(n_queries)))
         for axis in range(2)
     ]
-    lattice = sum_of_products(spread_x, spread_y, rates) * np.exp(-HEADROOM) / n
+    lattice = sum_of_products(spread_x.of, spread_y.of, rates)
+    # Each lift is taken out of the lattice, where that costs least, and with it some of the range.
+    drops = [-(spread.lift + gather.lift) for spread, gather in (factories[::2], factories[1::2])]
+    tops = [drop.max() for drop in drops]
+    lattice *= np.exp(drops[0] - tops[0] - HEADROOM / 2)
+    lattice *= np.exp(drops[1] - tops[1] - HEADROOM / 2)[:, None] / n
     np.maximum(lattice, np.exp(-HEADROOM), out=lattice)
     sums = np.empty(n_queries)
     for start in range(0, n_queries, BLOCK):
         block = slice(start, start + BLOCK)
-        rows = lattice @ gather_x(block)
+        rows = lattice @ gather_x.of(block)
         rows *= np.exp(-HEADROOM)
-        sums[block] = np.einsum("ij,ij->j", rows, gather_y(block))
-    relative = np.log(sums) - 2 * HEADROOM
-    clamping = max(factory.floor for factory in factories) - HEADROOM + np.log(lattice.size)
-    constant = np.log(2 * n * STEP**2 / np.pi)
-    return np.where(relative > clamping + NEGLIGIBLE_NATS, relative + constant, np.nan)
+        sums[block] = np.einsum("ij,ij->j", rows, gather_y.of(block))
+    log_sums = np.log(sums)
+    clamping = HEADROOM + max(factors.floor for factors in factories) + np.log(lattice.size)
+    constant = np.log(2 * n * STEP**2 / np.pi) + sum(tops) - 2 * HEADROOM
+    return np.where(log_sums > clamping + NEGLIGIBLE_NATS, log_sums + constant, np.nan)
 
 
 def _integrands_span(points: Floats, widths: Floats, queries: Floats) -> tuple[Floats, Floats]:

@@ -5,17 +5,15 @@ from functools import partial
 
 import numpy as np
 
-from uncertainty.arrays import NEGLIGIBLE_NATS, Floats, log_sum_exp
-from uncertainty.density.kernels import KernelSum
+from uncertainty.arrays import LEAST_PLAIN_SUM, NEGLIGIBLE_NATS, Floats, log_sum_exp
+from uncertainty.density.kernels import LARGEST_EXPANDED_SQUARE, KernelSum
 
-BLOCK_TERMS = 2**15  # A block this size stays in the processor's cache.
+BLOCK_TERMS = 2**16  # A block this size stays in the processor's cache.
 FEWEST_ROWS = 16
-# Expanding |q − p|² loses about 1e-16 · |q|², so queries beyond this take differences instead.
-LARGEST_EXPANDED_SQUARE = 5e4
-# Terms that underflow cannot have changed a sum above this.
-LEAST_PLAIN_SUM = 1e-280
 # If fewer terms than this share matter, picking them out is cheaper than exp of them all.
-SPARSE = 0.3
+SPARSE = 0.4
+# Below this, exp takes a slower path.
+LEAST_QUICK_EXPONENT = -500.0
 
 
 def log_sum_directly(kernels: KernelSum, queries: Floats) -> Floats:
@@ -57,21 +55,34 @@ class _GaussianSum:
         constant = -rates * np.einsum("ij,ij->i", points, points) - points.shape[1] * np.log(widths)
         self.coefficients = np.vstack([2 * rates * points.T, -rates, constant])
         self.reach = NEGLIGIBLE_NATS + np.log(len(points))
-        self.sparse = True
+        self.sparse: bool | None = None
 
     def __call__(self, queries: Floats) -> Floats:
         features = np.ones((len(queries), len(self.coefficients)))
         features[:, :-2], features[:, -2] = queries, np.einsum("ij,ij->i", queries, queries)
-        exponents = features @ self.coefficients
+        if self.sparse is None:
+            self.sparse = self._few_terms_matter(features[:FEWEST_ROWS] @ self.coefficients)
         if self.sparse:
-            top = exponents.max(axis=1)
-            places = np.flatnonzero(~(exponents < (top - self.reach)[:, None]))
-            self.sparse = len(places) < SPARSE * exponents.size
-            starts = np.searchsorted(places, np.arange(len(top) + 1) * exponents.shape[1])
-            terms = np.exp(exponents.take(places) - top.repeat(starts[1:] - starts[:-1]))
-            sums: Floats = np.log(np.add.reduceat(terms, starts[:-1])) + top
-            return sums
-        return log_sum_exp(exponents, axis=1)
+            return self._from_largest_terms(features @ self.coefficients)
+        terms = features @ self.coefficients
+        np.exp(np.maximum(terms, LEAST_QUICK_EXPONENT, out=terms), out=terms)
+        sums: Floats = np.log(terms @ np.ones(terms.shape[1]))
+        if (redo := ~np.isfinite(sums) | (sums < LEAST_QUICK_EXPONENT + self.reach)).any():
+            sums[redo] = self._from_largest_terms(features[redo] @ self.coefficients)
+        return sums
+
+    def _few_terms_matter(self, exponents: Floats) -> bool:
+        top = exponents.max(axis=1, keepdims=True)
+        share = np.count_nonzero(exponents > top - self.reach) / exponents.size
+        return bool(share < SPARSE or top.max() < LEAST_QUICK_EXPONENT / 2)
+
+    def _from_largest_terms(self, exponents: Floats) -> Floats:
+        top = exponents.max(axis=1)
+        places = np.flatnonzero(~(exponents < (top - self.reach)[:, None]))
+        starts = np.searchsorted(places, np.arange(len(top) + 1) * exponents.shape[1])
+        terms = np.exp(exponents.take(places) - top.repeat(starts[1:] - starts[:-1]))
+        sums: Floats = np.log(np.add.reduceat(terms, starts[:-1])) + top
+        return sums
 
 
 class _StudentSum:

@@ -6,7 +6,10 @@ from math import lgamma, log, pi, sqrt
 
 import numpy as np
 
-from uncertainty.arrays import Bools, Floats
+from uncertainty.arrays import Bools, Floats, Ints
+
+# Expanding (q − p)² loses about 1e-16 · q², so beyond this, differences are taken instead.
+LARGEST_EXPANDED_SQUARE = 5e4
 
 
 @dataclass(frozen=True)
@@ -48,19 +51,20 @@ class KernelSum:
     bandwidth: Floats  # h, (d,)
     widths: Floats  # w, (n,); all 1 unless adaptive
 
-    def __getitem__(self, among: Bools | slice) -> "KernelSum":
+    def __getitem__(self, among: Bools | Ints | slice) -> "KernelSum":
         return replace(self, points=self.points[among], widths=self.widths[among])
 
     @property
     def log_weights(self) -> Floats:
         """ln w_i^(−d)."""
-        log_widths: Floats = np.log(self.widths)
-        return -self.points.shape[1] * log_widths
+        log_weights: Floats = -self.points.shape[1] * np.log(self.widths)
+        return log_weights
 
     @property
     def units(self) -> Floats:
         """What turns a difference along each axis into the profile's argument, at width 1."""
-        return np.divide(self.kernel.scale, self.bandwidth)
+        units: Floats = self.kernel.scale / self.bandwidth
+        return units
 
     def squares(self, coordinates: Floats, axis: int) -> Floats:
         """The profile's arguments along one axis, (coordinates, points)."""

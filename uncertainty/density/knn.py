@@ -8,7 +8,13 @@ from scipy.spatial import KDTree
 
 from uncertainty.arrays import Floats
 from uncertainty.density.base import Context, Density, Fitted
+from uncertainty.density.knn_search import radii_by_products, radii_by_tree, radii_on_grid
 from uncertainty.errors import whole_number
+from uncertainty.grid import Grid
+
+# A tree saves work only if it can split along every feature and still have points to spare.
+POINTS_PER_ORTHANT = 60
+MOST_POINTS_FOR_TILES = 15_000
 
 
 @dataclass(frozen=True)
@@ -20,7 +26,14 @@ class FittedKNN(Fitted):
     least_radius: float
 
     def log_density(self, X: Floats) -> Floats:
-        return self._from_radii(self.tree.query(X, [self.k])[0][:, 0])
+        n, d = self.tree.data.shape
+        search = radii_by_tree if n > POINTS_PER_ORTHANT * 2**d else radii_by_products
+        return self._from_radii(search(self.tree, X, self.k))
+
+    def log_density_grid(self, grid: Grid) -> Floats:
+        if self.tree.n > MOST_POINTS_FOR_TILES:
+            return super().log_density_grid(grid)
+        return self._from_radii(radii_on_grid(self.tree, grid, self.k))
 
     def _from_radii(self, radii: Floats) -> Floats:
         n, d = map(int, self.tree.data.shape)

@@ -11,7 +11,7 @@ from sklearn.utils import check_random_state
 from uncertainty.arrays import Floats, Ints, finite_array
 from uncertainty.density.base import Context, Density, Fitted
 from uncertainty.density.covariance import MODELS, n_covariance_parameters
-from uncertainty.density.em import Fits, Shrinkage, expectation, run_em
+from uncertainty.density.em import Fits, Shrinkage, run_em
 from uncertainty.density.gaussians import Gaussians
 from uncertainty.density.moments import Moments, moments_of
 from uncertainty.density.selection import CRITERIA, Candidate, best_index, status_of
@@ -165,11 +165,10 @@ class Mixture(Density):
         for model in MODELS if self.covariance == "auto" else (self.covariance,):
             prior = shrinkage if self.regularize else None
             fits = run_em(moments, start, model, prior, tol=self.tol, max_iter=self.max_iter)
-            shares, _ = expectation(moments, fits.weights, fits.means, fits.covariances)
             n_parameters = count * (d + 1) - 1 + n_covariance_parameters(model, count, d)
             log_likelihood = np.where(fits.singular, np.nan, fits.mean_log_likelihood * n)
             bic = 2 * log_likelihood - n_parameters * np.log(n)
-            icl = bic + 2 * (np.log(shares.max(axis=1)) * moments.weights).sum(axis=1)
+            icl = bic + 2 * fits.log_certainty
             for row, index in enumerate(sets):
                 status = status_of(converged=fits.converged[row], singular=fits.singular[row])
                 scores = float(log_likelihood[row]), float(bic[row]), float(icl[row])

@@ -93,7 +93,9 @@ def moments_of(points: Floats, weights: Floats, *, shrunk: bool) -> Moments:
     d = points.shape[-1]
     if not shrunk or d > MOST_FEATURES_TO_EXPAND:
         return DirectMoments(points, weights)
-    columns = points.swapaxes(1, 2) * weights[:, None, :]
-    i, j = _PAIRS[d]
-    features = np.concatenate([weights[:, None, :], columns, columns[:, i] * columns[:, j]], axis=1)
-    return QuadraticMoments(np.ascontiguousarray(features), weights)
+    features = np.empty((len(points), (d + 1) * (d + 2) // 2, points.shape[1]))
+    features[:, 0] = weights
+    columns = np.multiply(points.swapaxes(1, 2), weights[:, None, :], out=features[:, 1 : d + 1])
+    for row, (i, j) in enumerate(zip(*_PAIRS[d], strict=True), start=d + 1):
+        np.multiply(columns[:, i], columns[:, j], out=features[:, row])
+    return QuadraticMoments(features, weights)

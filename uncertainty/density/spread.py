@@ -95,7 +95,9 @@ def _tame_values(columns: list[Floats]) -> list[Bools]:
     tame = []
     for values, deviation in zip(columns, deviations, strict=True):
         if values.shape[-1] >= FEWEST_FOR_OWN_MEDIAN:
-            mask = deviation <= WILD_DEVIATIONS * np.maximum(_median(deviation), pooled)
+            mask = deviation <= WILD_DEVIATIONS * pooled
+            if not mask.all():
+                mask |= deviation <= WILD_DEVIATIONS * _median(deviation)
         else:
             mask = np.abs(values) <= WILD_DEVIATIONS
         nothing_left = ~np.logical_and.reduce(mask, axis=1).any(axis=-1)

@@ -2,13 +2,14 @@
 
 import numpy as np
 
-from uncertainty.arrays import Floats, softmax
-from uncertainty.density.em import Shrinkage, expectation, run_em
+from uncertainty.arrays import Floats, exp_below_max
+from uncertainty.density.em import LEAST_LOG_SHARE, Shrinkage, expectation, run_em
 from uncertainty.density.moments import Moments, moments_of
 
 N_STARTS = 5
 POINTS_PER_COMPONENT = 100
-TRIAL_STEPS = 8
+# The EM steps of each heat, and how many of the runs go on after it.
+HEATS = ((2, 2), (5, 1))
 # Assignments to the seeds are soft, so that rounding cannot flip a tie in coarse data.
 SHARPNESS = 10.0
 
@@ -29,43 +30,46 @@ def best_start(
         return np.ones((n_sets, 1, n))
     rng = np.random.default_rng(seed)
     rows = rng.permutation(n)[: POINTS_PER_COMPONENT * n_components]
-    weights = moments.weights[:, rows]
-    subsample = moments_of(points[:, rows], weights, shrunk=True)
-    standardized = points[:, rows] / np.sqrt(shrinkage.target)
-    trials = []
-    for _ in range(N_STARTS):
-        squares = _distances_to_seeds(standardized, weights, n_components, rng)
-        start = softmax(-SHARPNESS * squares, axis=1)
-        trials.append(run_em(subsample, start, "VVV", shrinkage, tol=-1, max_iter=TRIAL_STEPS))
-    best = np.argmax([trial.mean_log_likelihood for trial in trials], axis=0), np.arange(n_sets)
-    return expectation(
-        moments,
-        np.array([trial.weights for trial in trials])[best],
-        np.array([trial.means for trial in trials])[best],
-        np.array([trial.covariances for trial in trials])[best],
-    )[0]
+    picked, weights = points.take(rows, axis=1), moments.weights.take(rows, axis=1)
+    subsample = moments_of(picked, weights, shrunk=True)
+    starts = _distances_to_seeds(picked / np.sqrt(shrinkage.target), weights, n_components, rng)
+    starts *= -SHARPNESS
+    exp_below_max(starts, axis=1, least=LEAST_LOG_SHARE)
+    starts /= starts.sum(axis=1, keepdims=True)
+    sets = np.arange(n_sets)
+    for steps, survivors in HEATS:
+        each = np.resize(sets, len(starts))
+        fits = run_em(subsample[each], starts, "VVV", shrinkage[each], tol=-1, max_iter=steps)
+        # Rounded, so that runs which tie in exact arithmetic tie here too.
+        scores = fits.mean_log_likelihood.reshape(-1, n_sets)
+        behind = (scores.max(axis=0) - scores).round(9)
+        best = (np.argsort(behind, axis=0, kind="stable")[:survivors] * n_sets + sets).ravel()
+        data = moments if survivors == 1 else subsample[best % n_sets]
+        starts, _ = expectation(data, fits.weights[best], fits.means[best], fits.covariances[best])
+    return starts
 
 
 def _distances_to_seeds(
     points: Floats, weights: Floats, n_seeds: int, rng: np.random.Generator
 ) -> Floats:
-    """Squared distances to greedy k-means++ seeds, (sets, seeds, points)."""
-    sets = np.arange(len(points))
-    norms = (points**2).sum(axis=-1)
-    columns = np.ascontiguousarray(points.swapaxes(1, 2))
-    chances, nearest = weights, np.full(weights.shape, np.inf)
-    chosen: list[Floats] = []
-    for _ in range(n_seeds):
-        n_candidates = 2 + int(np.log(n_seeds)) if chosen else 1
-        cumulative = np.cumsum(chances, axis=1)
-        thresholds = rng.random(n_candidates) * cumulative[:, -1:]
-        candidates = sets[:, None], (cumulative[:, None, :] < thresholds[..., None]).sum(axis=-1)
-        squares = -2 * points[candidates] @ columns
-        squares += norms[:, None, :]
-        squares += norms[candidates][..., None]
-        potentials = (np.minimum(squares, nearest[:, None, :]) @ weights[..., None])[..., 0]
+    """Squared distances to greedy k-means++ seeds, (starts · sets, seeds, points)."""
+    n_sets, n, _ = points.shape
+    starts, sets = np.ogrid[:N_STARTS, :n_sets]
+    norms, ones = np.vecdot(points, points)[..., None], np.ones((n_sets, n, 1))
+    # |a − b|² is the product of [a, |a|², 1] and [−2b, 1, |b|²].
+    as_seeds = np.concatenate([points, norms, ones], axis=-1)
+    columns = np.concatenate([-2 * points, ones, norms], axis=-1).swapaxes(1, 2).copy()
+    chosen = np.empty((N_STARTS, n_sets, n_seeds, n))
+    chances, nearest = weights, np.full((N_STARTS, n_sets, n), np.inf)
+    for seed in range(n_seeds):
+        n_candidates = 2 + int(np.log(n_seeds)) if seed else 1
+        cumulative = np.cumsum(chances, axis=-1)
+        thresholds = rng.random((N_STARTS, 1, n_candidates)) * cumulative[..., -1:]
+        candidates = (cumulative[..., None, :] >= thresholds[..., None]).argmax(axis=-1)
+        squares = as_seeds[sets[..., None], candidates] @ columns
+        potentials = np.vecdot(np.minimum(squares, nearest[:, :, None]), weights[:, None])
         # Rounded, so that candidates which tie in exact arithmetic tie here too.
-        chosen.append(np.abs(squares[sets, potentials.round(6).argmin(axis=1)]))
-        nearest = np.minimum(nearest, chosen[-1])
-        chances = nearest * weights
-    return np.stack(chosen, axis=1)
+        best = np.abs(squares[starts, sets, potentials.round(6).argmin(axis=-1)])
+        chosen[:, :, seed] = best
+        chances = np.minimum(nearest, best, out=nearest) * weights
+    return chosen.reshape(-1, n_seeds, n)

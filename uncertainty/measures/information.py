@@ -32,7 +32,12 @@ def rescaled_error(p: ArrayLike) -> Floats:
 
 
 def entropy_split(p: Floats) -> tuple[Floats, Floats]:
-    """Expected entropy and JSD of valid probabilities. Rounding cannot make the JSD negative."""
+    """Expected entropy and JSD of valid probabilities."""
+    return split_total(p, np.mean([entropy(member) for member in p], axis=0))
+
+
+def split_total(p: Floats, expected: Floats) -> tuple[Floats, Floats]:
+    """H(p̄) as the ``expected`` entropy and the JSD. Rounding cannot make the JSD negative."""
     total = entropy(p.mean(axis=0))
-    expected = np.minimum(sum(map(entropy, p)) / len(p), total)
-    return expected, total - expected
+    aleatoric = np.minimum(expected, total)
+    return aleatoric, total - aleatoric
