@@ -63,7 +63,7 @@ class Group:
         thresholds = ndtri(np.cumsum(mixture.weights)[:-1])
         first, second, third = np.ascontiguousarray(normals.T)
         chosen = (thresholds[:, None] < third).sum(axis=0)
-        points = mixture.means.T.take(chosen, axis=1)
+        points: Floats = mixture.means.T.take(chosen, axis=1)
         factors = np.linalg.cholesky(mixture.covariances)
         points += factors[:, :, 0].T.take(chosen, axis=1) * first
         points[1] += factors[:, 1, 1].take(chosen) * second
