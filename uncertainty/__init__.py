@@ -6,6 +6,7 @@ from uncertainty.data import Component, Dataset, Group, Scenario, load_dataset, 
 from uncertainty.density import KDE, KNNDensity, Mixture
 from uncertainty.ensemble import Ensemble, fit_ensemble
 from uncertainty.errors import InputError
+from uncertainty.figures.notebook import plot_maps
 from uncertainty.grid import Grid
 
 __all__ = [
@@ -26,5 +27,6 @@ __all__ = [
     "load_dataset",
     "load_scenario",
     "measures",
+    "plot_maps",
     "rejection",
 ]

@@ -1,0 +1,5 @@
+"""Uncertainty Maps: ``streamlit run app.py``."""
+
+from uncertainty.dashboard.page import navigate
+
+navigate()

@@ -1,0 +1,128 @@
+// One plot of curves. Its series follow the slider, run across all steps, or stay as they are.
+
+import { div, setText } from "./dom.js";
+import { baseLayout, CONFIG, themed } from "./plots.js";
+
+const SIDE_LEGEND_WIDTH = 380;
+const ABOVE = { orientation: "h", x: 0, xref: "container", y: 1, yanchor: "bottom", maxheight: 0.4 };
+
+function dataOf({ parts: source, pick, across }, step, { parts, scene }) {
+  if (!across) return parts.at(source, step)?.[pick];
+  const y = scene.axis.values.map((_, i) => parts.at(source, i)?.[pick] ?? null);
+  return y.some((value) => value !== null) ? { x: scene.axis.values, y } : undefined;
+}
+
+// One range for all steps, so that the curves move and the axis does not.
+function steadyRange(spec, viewer) {
+  const all = viewer.scene.axis.values.flatMap((_, step) =>
+    spec.series.flatMap((series) => dataOf(series, step, viewer)?.y ?? []),
+  );
+  const known = all.filter((value) => value !== null);
+  if (!known.length) return undefined;
+  const low = known.reduce((a, b) => Math.min(a, b));
+  const high = known.reduce((a, b) => Math.max(a, b));
+  const margin = 0.04 * (high - low || 1);
+  return [low - margin, high + margin];
+}
+
+function acrossRange({ x }, values) {
+  const ends = [values[0], values.at(-1)].map((n) => (x.type === "log" ? Math.log10(n) : n));
+  const margin = 0.04 * (ends[1] - ends[0] || 1);
+  return [ends[0] - margin, ends[1] + margin];
+}
+
+export class Chart {
+  #drawn = "";
+  #step = null;
+
+  constructor(viewer) {
+    this.viewer = viewer;
+    this.title = div("title");
+    this.plot = div("plot");
+    this.cursor = div("cursor");
+    this.stage = div("stage", this.cursor, this.plot);
+    this.node = div("chart", this.title, this.stage);
+  }
+
+  describe(spec) {
+    this.spec = spec;
+    this.node.dataset.chart = spec.id;
+    this.node.style.setProperty("--share", spec.width ?? 1);
+    setText(this.title, spec.title);
+  }
+
+  figure(step, width, height) {
+    const { spec, viewer } = this;
+    const { theme } = viewer;
+    const data = spec.series.map((series) => ({
+      ...themed(series.style, theme),
+      ...(dataOf(series, step, viewer) ?? { x: [], y: [] }),
+    }));
+    const axis = (given, range) => ({
+      ...{ gridcolor: theme.grid, zeroline: false, automargin: true, fixedrange: true, range },
+      ...given,
+      title: { standoff: 4, font: { size: theme.fontSize }, ...given.title },
+    });
+    const isBeside = spec.legend === "side" && width > SIDE_LEGEND_WIDTH;
+    const isAcross = spec.series.some((series) => series.across);
+    const layout = {
+      ...baseLayout(theme),
+      ...{ width, height, margin: { l: 8, r: 10, t: 4, b: 8 }, dragmode: false },
+      xaxis: axis(spec.x, isAcross ? acrossRange(spec, viewer.scene.axis.values) : undefined),
+      yaxis: axis({ hoverformat: ".3~g", ...spec.y }, spec.steady && steadyRange(spec, viewer)),
+      showlegend: spec.legend !== "none",
+      legend: {
+        ...(isBeside ? {} : ABOVE),
+        font: { size: theme.fontSize - 1 },
+        tracegroupgap: 0,
+      },
+      hovermode: "closest",
+      hoverlabel: { namelength: 40 },
+      uirevision: spec.id,
+      ...themed(spec.layout ?? {}, theme),
+    };
+    return { data, layout };
+  }
+
+  // Draws everything, if anything has changed since the last time.
+  arrange(step) {
+    const { spec, viewer } = this;
+    const keys = spec.series.flatMap((series) => series.parts);
+    const arrived = keys.filter((key) => viewer.parts.has(key)).length;
+    this.node.classList.toggle("waiting", !arrived);
+    const size = [this.stage.clientWidth, this.stage.clientHeight];
+    const signature = JSON.stringify([spec, arrived, size, viewer.theme]);
+    if (signature === this.#drawn || (!arrived && this.plot.data)) return;
+    [this.#drawn, this.#step] = [signature, step];
+    const { data, layout } = this.figure(step, ...size);
+    Plotly.react(this.plot, data, layout, CONFIG).then(() => this.#placeCursor());
+  }
+
+  paint(step) {
+    const { spec, viewer } = this;
+    if (step === this.#step || !this.plot.data || this.node.matches(".waiting")) return;
+    this.#step = step;
+    this.#placeCursor();
+    const moving = spec.series.filter((series) => !series.across && Array.isArray(series.parts));
+    if (!moving.length) return;
+    const frame = {
+      data: moving.map((series) => dataOf(series, step, viewer) ?? { x: [], y: [] }),
+      traces: moving.map((series) => spec.series.indexOf(series)),
+    };
+    // Without a redraw, only the traces' paths are touched. A newer step may interrupt this one.
+    const timing = { frame: { duration: 0, redraw: false }, transition: { duration: 0 } };
+    Plotly.animate(this.plot, frame, { ...timing, mode: "immediate" }).catch(() => {});
+  }
+
+  #placeCursor() {
+    const { xaxis, yaxis } = this.plot._fullLayout ?? {};
+    this.cursor.hidden = !this.spec.cursor || !xaxis;
+    if (this.cursor.hidden) return;
+    const x = xaxis._offset + xaxis.d2p(this.viewer.scene.axis.values[this.#step]);
+    this.cursor.style = `left:${x}px;top:${yaxis._offset}px;height:${yaxis._length}px`;
+  }
+
+  close() {
+    Plotly.purge(this.plot);
+  }
+}

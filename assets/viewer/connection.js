@@ -1,0 +1,67 @@
+// The browser's half of the exchange with `dashboard/viewer.py`.
+
+import { Viewer } from "./viewer.js";
+
+// Parts of earlier scenes are kept for a while, since users go back and forth.
+const SPARE_PARTS = 400;
+
+class Connection {
+  #changes = {};
+  #edit = 0;
+  #turn = null;
+  #keys = [];
+  #queue = Promise.resolve();
+
+  constructor(parent) {
+    this.parent = parent;
+    this.viewer = new Viewer(parent, (changes) => {
+      Object.assign(this.#changes, changes);
+      this.#edit += 1;
+      this.#report();
+    });
+  }
+
+  receive(data, setStateValue) {
+    this.setStateValue = setStateValue;
+    this.#queue = this.#queue.then(() => this.#take(data)).catch(reportError);
+  }
+
+  close() {
+    connections.delete(this.parent);
+    this.setStateValue = () => {};
+    this.#queue.then(() => this.viewer.close());
+  }
+
+  async #take(data) {
+    // The same data comes again when only the theme has changed.
+    if (data.turn === this.#turn) return this.viewer.refresh();
+    this.#turn = data.turn;
+    const { parts } = this.viewer;
+    await parts.add(data.parts);
+    this.#keys = data.keys;
+    parts.keep(data.keys, SPARE_PARTS);
+    const isAnswered = data.edit >= this.#edit;
+    if (isAnswered) {
+      this.#edit = data.edit;
+      this.#changes = {};
+    }
+    this.viewer.show(data.scene, data.keys, isAnswered);
+    if (!isAnswered || !this.#keys.every((key) => parts.has(key))) this.#report();
+  }
+
+  #report() {
+    const have = this.viewer.parts.keys();
+    const changes = { ...this.#changes };
+    this.setStateValue("report", { have, changes, edit: this.#edit, turn: this.#turn });
+  }
+}
+
+const connections = new WeakMap();
+
+export function connectionOf(parent) {
+  if (!connections.has(parent)) connections.set(parent, new Connection(parent));
+  return connections.get(parent);
+}
+
+// The server reads a URL on arrival only, so Back and Forward within a page must arrive anew.
+addEventListener("popstate", () => location.reload());

@@ -1,0 +1,41 @@
+// Strings become text nodes here, so a user's words are never read as markup.
+
+export function element(tag, properties = {}, ...children) {
+  const node = document.createElement(tag);
+  for (const [name, value] of Object.entries(properties)) {
+    if (name.includes("-")) node.setAttribute(name, value);
+    else node[name] = value;
+  }
+  node.append(...children.filter((child) => child !== null && child !== false));
+  return node;
+}
+
+export function div(className, ...children) {
+  return element("div", { className }, ...children);
+}
+
+export function button(text, title, onclick) {
+  return element("button", { type: "button", title, "aria-label": title, onclick }, text);
+}
+
+export function setText(node, text) {
+  if (node.textContent !== text) node.textContent = text;
+}
+
+// Returns a function that runs `action` only when it is given values that differ from the last.
+export function whenChanged(action) {
+  let last;
+  return (...values) => {
+    const signature = JSON.stringify(values);
+    if (signature === last) return;
+    last = signature;
+    action(...values);
+  };
+}
+
+export function formatNumber(value, digits = 3) {
+  const size = Math.abs(value);
+  const isExtreme = size !== 0 && (size < 1e-4 || size >= 1e7);
+  const text = isExtreme ? value.toExponential(1) : String(Number(value.toPrecision(digits)));
+  return text.replaceAll("-", "−");
+}

@@ -1,0 +1,71 @@
+// A map's transparent Plotly plot: axes, zoom and color bar.
+
+import { baseLayout } from "./plots.js";
+
+const NARROW = 240;
+const TITLE_SPACE = 16;
+
+// Margins are fixed, so that the canvas lies exactly under the plot. Narrow maps get a bar below.
+export function geometryOf(width, tallest, frame, theme) {
+  const text = theme.fontSize / 12;
+  const isNarrow = width < NARROW;
+  const titles = frame.titles.some(Boolean) ? TITLE_SPACE : 0;
+  const l = Math.round((24 + (titles ? titles + 8 : 0)) * text);
+  const r = Math.round((isNarrow ? 8 : 60) * text);
+  const b = Math.round((18 + titles + (isNarrow ? 34 : 0)) * text);
+  const t = 6;
+  const size = Math.max(60, Math.floor(Math.min(width - l - r, tallest - t - b)));
+  return { margin: { l, r, t, b }, size, isNarrow, width: l + size + r, height: t + size + b };
+}
+
+function colorBar(layer, { isNarrow, size, margin }, theme) {
+  const { positions, labels } = layer.ticks;
+  const stride = isNarrow && labels.length > 4 ? Math.ceil((labels.length - 1) / 3) : 1;
+  const shown = (_, i) => i % stride === 0;
+  const place = isNarrow
+    ? { orientation: "h", y: (30 - margin.b) / size, yanchor: "top" }
+    : { x: 1 + 5 / size, xanchor: "left" };
+  return {
+    ...place,
+    ...{ thickness: 8, len: 1, xpad: 0, ypad: 0, outlinewidth: 0, tickangle: 0 },
+    tickvals: positions.filter(shown),
+    ticktext: labels.filter(shown),
+    tickfont: { size: theme.fontSize - 1 },
+    ticklabeloverflow: "allow",
+  };
+}
+
+export function axesFigure(layer, frame, extent, geometry, theme) {
+  const axis = (title, range) => ({
+    range,
+    title: { text: title, standoff: 4, font: { size: theme.fontSize } },
+    ...{ showgrid: false, zeroline: false, showline: true, mirror: true, nticks: 6 },
+    ...{ linecolor: theme.muted, tickfont: { size: theme.fontSize - 1 }, tickangle: 0 },
+  });
+  const [left, right, bottom, top] = extent;
+  const layout = {
+    ...baseLayout(theme),
+    width: geometry.width,
+    height: geometry.height,
+    margin: { ...geometry.margin, autoexpand: false },
+    xaxis: axis(frame.titles[0], [left, right]),
+    yaxis: {
+      ...axis(frame.titles[1], [bottom, top]),
+      scaleanchor: "x",
+      scaleratio: (right - left) / (top - bottom),
+    },
+    showlegend: false,
+    hovermode: false,
+    // A finger on a map should scroll the page.
+    dragmode: matchMedia("(pointer: coarse)").matches ? false : "zoom",
+  };
+  const trace = { x: [null], y: [null], mode: "markers" };
+  if (layer.type === "scalar") {
+    trace.marker = {
+      ...{ color: [0], cmin: 0, cmax: 1, showscale: true },
+      colorscale: layer.colors.map((color, i, all) => [i / (all.length - 1), color]),
+      colorbar: colorBar(layer, geometry, theme),
+    };
+  }
+  return { data: [trace], layout };
+}

@@ -1,0 +1,29 @@
+// Streamlit inlines this file and calls it on every update. The rest is fetched as modules, once.
+
+function added(tag, properties) {
+  return new Promise((onload, onerror) => {
+    const node = Object.assign(document.createElement(tag), properties, { onload, onerror });
+    document.head.append(node);
+  });
+}
+
+async function load({ code, plotly }) {
+  const url = (path) => new URL(path, document.baseURI).href;
+  const [module] = await Promise.all([
+    import(url(`${code}connection.js`)),
+    added("link", { rel: "stylesheet", href: url(`${code}viewer.css`) }),
+    added("link", { rel: "stylesheet", href: url(`${code}figures.css`) }),
+    added("script", { src: url(`${plotly}plotly.min.js`) }),
+  ]);
+  return module;
+}
+
+export default function mount({ data, parentElement, setStateValue }) {
+  window.viewerModule ??= load(data);
+  const loading = window.viewerModule;
+  loading.then(
+    ({ connectionOf }) => connectionOf(parentElement).receive(data, setStateValue),
+    () => parentElement.replaceChildren("The maps could not be loaded. Reload the page."),
+  );
+  return () => loading.then(({ connectionOf }) => connectionOf(parentElement).close());
+}

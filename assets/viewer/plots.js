@@ -1,0 +1,34 @@
+// What all Plotly plots share.
+
+import { channels, mixed } from "./scales.js";
+
+export const CONFIG = {
+  displayModeBar: false,
+  showSendToCloud: false,
+  showTips: false,
+  showAxisDragHandles: false,
+};
+
+export function themeOf(root) {
+  const style = getComputedStyle(root);
+  const [ink, background] = [style.color, style.backgroundColor];
+  const tint = (share) => `rgb(${mixed(channels(background), channels(ink), share)})`;
+  const fontSize = Math.round(0.8 * Number.parseFloat(style.fontSize));
+  return { ink, background, muted: tint(0.55), grid: tint(0.1), font: style.fontFamily, fontSize };
+}
+
+export function baseLayout(theme) {
+  return {
+    template: {},
+    paper_bgcolor: "rgba(0,0,0,0)",
+    plot_bgcolor: "rgba(0,0,0,0)",
+    font: { color: theme.ink, family: theme.font, size: theme.fontSize },
+  };
+}
+
+// A copy in which the colors "ink" and "muted" are the theme's.
+export function themed(value, theme) {
+  return JSON.parse(JSON.stringify(value), (name, item) =>
+    name === "color" && (item === "ink" || item === "muted") ? theme[item] : item,
+  );
+}

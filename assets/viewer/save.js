@@ -1,0 +1,120 @@
+// Figures as files, large enough for slides.
+
+import { button, div, element } from "./dom.js";
+import { paintField } from "./fields.js";
+import { axesFigure, geometryOf } from "./map-axes.js";
+import { paintMark, paintOverlays } from "./overlays.js";
+import { blankContext, surfaceOf } from "./surface.js";
+
+const DENSITY = 3;
+const MAP_WIDTH = 400;
+const LINE = 26;
+const CHART = { width: 720, height: 420 };
+
+function download(href, name) {
+  element("a", { href, download: name }).click();
+}
+
+function stepName({ scene, step }) {
+  return `${scene.axis.symbol} = ${scene.axis.values[step]}`;
+}
+
+async function drawMap(context, viewer, row, panel, geometry) {
+  const { scene, extent, theme } = viewer;
+  const { layer, part } = panel.painted;
+  const surface = surfaceOf(extent, geometry.size, DENSITY);
+  const field = blankContext(document.createElement("canvas"), surface);
+  if (part.values) {
+    paintField(field, surface, panel.painted, theme.background);
+    paintOverlays(field, surface, viewer.maps.overlaysOf(row));
+  }
+  const { margin, size, width, height } = geometry;
+  const figure = axesFigure(layer, scene.frame, extent, geometry, theme);
+  const src = await Plotly.toImage(figure, { width, height, scale: DENSITY });
+  const axes = element("img", { src });
+  await axes.decode();
+  context.fillText(layer.title + (layer.unit ? `, ${layer.unit}` : ""), margin.l, LINE - 6, width);
+  context.drawImage(field.canvas, margin.l, LINE + margin.t, size, size);
+  context.drawImage(axes, 0, LINE, width, height);
+}
+
+function drawLegend(context, marks, x, y) {
+  const ink = context.fillStyle;
+  let left = x;
+  for (const mark of marks) {
+    paintMark(context, mark, left, y - 5, 5);
+    context.fillStyle = ink;
+    context.fillText(mark.name, left + 10, y);
+    left += context.measureText(mark.name).width + 30;
+  }
+}
+
+async function saveMaps(viewer) {
+  const { scene, theme } = viewer;
+  const geometry = geometryOf(MAP_WIDTH, MAP_WIDTH, scene.frame, theme);
+  const rows = viewer.maps.rows;
+  const shown = (row) => row.panels.filter((panel) => !panel.node.hidden && panel.painted);
+  const rowHeight = geometry.height + 2 * LINE;
+  const canvas = element("canvas", {
+    width: DENSITY * geometry.width * Math.max(1, shown(rows[0]).length),
+    height: DENSITY * (rowHeight * rows.length + LINE),
+  });
+  const context = canvas.getContext("2d");
+  context.fillStyle = theme.background;
+  context.fillRect(0, 0, canvas.width, canvas.height);
+  Object.assign(context, { fillStyle: theme.ink, font: `600 15px ${theme.font}` });
+  const moveTo = (x, y) => context.setTransform(DENSITY, 0, 0, DENSITY, DENSITY * x, DENSITY * y);
+  for (const [index, row] of rows.entries()) {
+    moveTo(geometry.margin.l, index * rowHeight);
+    context.fillText([scene.rows[index].title, stepName(viewer)].filter(Boolean).join(", "), 0, 20);
+    for (const [slot, panel] of shown(row).entries()) {
+      moveTo(slot * geometry.width, index * rowHeight + LINE);
+      await drawMap(context, viewer, row, panel, geometry);
+    }
+  }
+  moveTo(0, rows.length * rowHeight);
+  drawLegend(context, scene.marks, geometry.margin.l + 5, 16);
+  download(canvas.toDataURL(), "maps.png");
+}
+
+async function saveChart(viewer, chart, format) {
+  const { data, layout } = chart.figure(viewer.step, CHART.width, CHART.height);
+  const { spec } = chart;
+  const follows = spec.series.some((series) => !series.across && Array.isArray(series.parts));
+  const title = element("span", {}, follows ? `${spec.title} (${stepName(viewer)})` : spec.title);
+  Object.assign(layout, {
+    title: { text: title.innerHTML, y: 0.97, yanchor: "top" },
+    paper_bgcolor: viewer.theme.background,
+    margin: { l: 20, r: 20, t: 50, b: 20 },
+    font: { ...layout.font, size: 15 },
+    legend: { font: { size: 14 } },
+  });
+  const scale = format === "png" ? DENSITY : 1;
+  const url = await Plotly.toImage({ data, layout }, { ...CHART, format, scale });
+  download(url, `${spec.id}.${format}`);
+}
+
+export function saveMenu(viewer) {
+  const line = (title, formats, save) =>
+    div(
+      "line",
+      element("span", {}, title),
+      ...formats.map((format) =>
+        button(format.toUpperCase(), `${title} as ${format.toUpperCase()}`, () => {
+          menu.open = false;
+          save(format);
+        }),
+      ),
+    );
+  const maps = viewer.scene.rows.length ? [line("Maps", ["png"], () => saveMaps(viewer))] : [];
+  const charts = viewer.scene.charts.map(({ id, title }) =>
+    line(title, ["png", "svg"], (format) => saveChart(viewer, viewer.charts.get(id), format)),
+  );
+  const menu = element(
+    "details",
+    { className: "menu" },
+    element("summary", {}, "Save figure"),
+    div("choices", ...maps, ...charts),
+  );
+  return menu;
+}

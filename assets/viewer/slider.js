@@ -1,0 +1,109 @@
+// The slider with its Play button. It reports every move, and once more when it comes to rest.
+
+import { button, div, element, setText, whenChanged } from "./dom.js";
+
+const PLAY_SECONDS = 8;
+const MOST_LABELS = 14;
+
+export class Slider {
+  #timer = null;
+  #isHeld = false;
+
+  constructor({ onMove, onRest }) {
+    Object.assign(this, { onMove, onRest });
+    this.input = element("input", {
+      ...{ type: "range", min: 0, step: 1 },
+      oninput: () => this.#moved(),
+      onchange: () => this.#rest(),
+      onpointerdown: () => {
+        this.#stop();
+        this.#isHeld = true;
+      },
+      onpointerup: () => this.#rest(),
+      onpointercancel: () => this.#rest(),
+    });
+    this.play = button("▶", "Play", () => (this.#timer ? this.#rest() : this.#start()));
+    this.play.className = "play";
+    this.value = element("output");
+    this.stops = div("stops");
+    this.node = div("slider", this.play, this.value, div("track", this.input, this.stops));
+  }
+
+  get isBusy() {
+    return this.#isHeld || this.#timer !== null;
+  }
+
+  get step() {
+    return this.input.valueAsNumber;
+  }
+
+  #label = whenChanged((axis) => {
+    this.input.max = axis.values.length - 1;
+    this.input.ariaLabel = axis.label;
+    this.input.setAttribute("aria-label", axis.label);
+    const stride = Math.ceil(axis.values.length / MOST_LABELS);
+    const stop = (value, i) => element("span", {}, element("i", {}, i % stride ? "" : `${value}`));
+    this.stops.replaceChildren(...axis.values.map(stop));
+  });
+
+  show(axis, step, isReady) {
+    this.axis = axis;
+    this.#label(axis);
+    if (this.step !== step) this.input.value = step;
+    this.#describe();
+    for (const [i, stop] of [...this.stops.children].entries()) {
+      stop.classList.toggle("ready", isReady(i));
+    }
+  }
+
+  nudge(steps) {
+    this.input.value = this.step + steps;
+    this.#moved();
+    this.#rest();
+  }
+
+  close() {
+    this.#stop();
+  }
+
+  #describe() {
+    const text = `${this.axis.symbol} = ${this.axis.values[this.step]}`;
+    setText(this.value, text);
+    this.input.ariaValueText = text;
+  }
+
+  #moved() {
+    this.#describe();
+    this.onMove(this.step);
+  }
+
+  #start() {
+    const last = this.axis.values.length - 1;
+    const advance = (step) => {
+      this.input.value = step;
+      this.#moved();
+      if (step >= last) this.#rest();
+    };
+    // It waits at a step that is still being computed.
+    const tick = () => this.stops.children[this.step].matches(".ready") && advance(this.step + 1);
+    this.#timer = setInterval(tick, (1000 * PLAY_SECONDS) / Math.max(last, 10));
+    this.#face("❚❚", "Pause");
+    advance(this.step === last ? 0 : this.step + 1);
+  }
+
+  #stop() {
+    clearInterval(this.#timer);
+    this.#timer = null;
+    this.#face("▶", "Play");
+  }
+
+  #face(textContent, title) {
+    Object.assign(this.play, { textContent, title, ariaLabel: title });
+  }
+
+  #rest() {
+    this.#stop();
+    this.#isHeld = false;
+    this.onRest(this.step);
+  }
+}

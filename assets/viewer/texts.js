@@ -1,0 +1,51 @@
+// Sentences, tables and pictures that follow the slider.
+
+import { div, element } from "./dom.js";
+
+function table({ columns, rows }) {
+  const line = (tag, cells) => element("tr", {}, ...cells.map((cell) => element(tag, {}, cell)));
+  const lines = [line("th", columns), ...rows.map((cells) => line("td", cells))];
+  return div("table", element("table", {}, ...lines));
+}
+
+// `sheet` is one image with all pictures in a grid, so that a step costs only their numbers.
+function gallery({ title, pictures }, sheet) {
+  const figure = ({ index, caption }) => {
+    const [row, column] = [Math.floor(index / sheet.columns), index % sheet.columns];
+    const canvas = element("canvas", { width: sheet.side, height: sheet.side, role: "img" });
+    canvas.ariaLabel = caption;
+    sheet.image ??= element("img", { src: sheet.url });
+    const place = [column * sheet.side, row * sheet.side, sheet.side, sheet.side];
+    const draw = () =>
+      canvas.getContext("2d").drawImage(sheet.image, ...place, 0, 0, sheet.side, sheet.side);
+    if (sheet.image.complete) draw();
+    else sheet.image.decode().then(draw);
+    return element("figure", {}, canvas, element("figcaption", {}, caption));
+  };
+  return div("gallery", element("b", {}, title), div("pictures", ...pictures.map(figure)));
+}
+
+export class TextBlock {
+  #shown = [];
+
+  constructor({ title, folded }) {
+    this.body = div("body");
+    const heading = title ? element(folded ? "summary" : "b", {}, title) : "";
+    this.node = element(folded ? "details" : "div", { className: "text" }, heading, this.body);
+    this.node.hidden = true;
+  }
+
+  paint(part, sheet) {
+    this.node.classList.toggle("waiting", !part);
+    if (!part || (part === this.#shown[0] && sheet === this.#shown[1])) return;
+    this.#shown = [part, sheet];
+    const sentences = part.error ? [part.error] : part.sentences;
+    const nodes = [
+      ...sentences.map((sentence) => element("p", { className: part.tone ?? "" }, sentence)),
+      ...(part.table ? [table(part.table)] : []),
+      ...(sheet?.url ? (part.galleries ?? []).map((one) => gallery(one, sheet)) : []),
+    ];
+    this.body.replaceChildren(...nodes);
+    this.node.hidden = !nodes.length;
+  }
+}

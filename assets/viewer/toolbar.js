@@ -1,0 +1,102 @@
+// The legend, the overlays' switches, the member stepper, zoom and brush.
+
+import { button, div, element, whenChanged } from "./dom.js";
+import { LINE_STYLES, paintMark } from "./overlays.js";
+import { saveMenu } from "./save.js";
+
+function swatch(mark) {
+  const canvas = element("canvas", { width: 28, height: 28, className: "mark" });
+  paintMark(canvas.getContext("2d"), mark, 14, 14, 9);
+  return element("span", { className: "entry" }, canvas, mark.name);
+}
+
+export class Toolbar {
+  node = div("toolbar");
+
+  constructor(viewer) {
+    this.viewer = viewer;
+  }
+
+  arrange() {
+    const { scene, view, isBrushing } = this.viewer;
+    const { [scene.axis.id]: _, maps, only, ...shown } = view;
+    const { classes, marks, overlays, members, brush } = scene;
+    const charts = scene.charts.map(({ id, title }) => [id, title]);
+    this.#build({ classes, marks, overlays, members, brush, charts }, shown, isBrushing);
+  }
+
+  #build = whenChanged((scene, view) => {
+    // Rebuilding must not take the keyboard's place away.
+    const focused = this.node.contains(document.activeElement) && document.activeElement.title;
+    const groups = scene.marks
+      ? [this.#legend(scene), this.#switches(scene, view), this.#stepper(scene, view)]
+      : [];
+    const tools = scene.marks ? [...this.#brush(scene, view), ...this.#zoom(view)] : [];
+    this.node.replaceChildren(...groups, div("group tools", ...tools, saveMenu(this.viewer)));
+    [...this.node.querySelectorAll("button")].find(({ title }) => title === focused)?.focus();
+  });
+
+  #legend({ classes, marks }) {
+    const areSame = JSON.stringify(classes) === JSON.stringify(marks);
+    const areas = areSame ? [] : classes.map((entry) => ({ ...entry, shape: "square" }));
+    return div("group legend", ...[...areas, ...marks].map(swatch));
+  }
+
+  #switches({ overlays }, { show }) {
+    const toggle = ([name, title]) => {
+      const isOn = show.includes(name);
+      const others = show.filter((other) => other !== name);
+      const node = button(title, title, () =>
+        this.viewer.change({ show: isOn ? others : [...others, name] }),
+      );
+      node.ariaPressed = isOn;
+      if (name in LINE_STYLES) {
+        node.prepend(element("i", { style: `border-color:${LINE_STYLES[name].color}` }));
+      }
+      return node;
+    };
+    return div("group switches", ...Object.entries(overlays).map(toggle));
+  }
+
+  #stepper({ members }, { member, show }) {
+    if (!members || !this.viewer.isLive) return "";
+    const isShown = show.includes("points") || show.includes("boundary");
+    const by = (steps) => () =>
+      this.viewer.change({
+        member: ((member - 1 + steps + members) % members) + 1,
+        show: isShown ? show : [...show, "boundary"],
+      });
+    return div(
+      "group",
+      button("‹", "Previous member", by(-1)),
+      `Member ${member} of ${members}`,
+      button("›", "Next member", by(1)),
+    );
+  }
+
+  #brush({ brush }, { regions }) {
+    if (!brush || !this.viewer.isLive) return [];
+    const { viewer } = this;
+    const toggle = button("Collect", "Collect points by dragging over a map", () =>
+      viewer.setBrushing(!viewer.isBrushing),
+    );
+    toggle.ariaPressed = viewer.isBrushing;
+    const undo = button("Undo", "Undo the last region", () =>
+      viewer.change({ regions: regions.slice(0, -4) }),
+    );
+    return regions.length ? [toggle, undo] : [toggle];
+  }
+
+  #zoom({ zoom, probe }) {
+    const { viewer } = this;
+    const reset = button("Reset", "Reset zoom and probe", () =>
+      viewer.change({ zoom: [], ...(probe && { probe: [] }) }),
+    );
+    reset.disabled = !zoom.length && !probe?.length;
+    return [
+      button("+", "Zoom in, on the probe if there is one", () => viewer.zoomBy(0.5)),
+      button("−", "Zoom out", () => viewer.zoomBy(2)),
+      reset,
+    ];
+  }
+}

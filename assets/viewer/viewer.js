@@ -1,0 +1,215 @@
+// A slider, and below it the maps, curves and texts of a scene for all its steps.
+
+import { Chart } from "./chart.js";
+import { div, element, setText, whenChanged } from "./dom.js";
+import { MapGrid } from "./map-grid.js";
+import { Parts } from "./parts.js";
+import { themeOf } from "./plots.js";
+import { Slider } from "./slider.js";
+import { surfaceOf } from "./surface.js";
+import { TextBlock } from "./texts.js";
+import { Toolbar } from "./toolbar.js";
+
+const KEY_STEPS = { ArrowLeft: -1, ArrowRight: 1, PageUp: -1, PageDown: 1 };
+
+function keysPerStep(value, count, found = []) {
+  if (Array.isArray(value) && value.length === count && value.every((k) => typeof k === "string")) {
+    found.push(value);
+  } else if (value && typeof value === "object") {
+    for (const item of Object.values(value)) keysPerStep(item, count, found);
+  }
+  return found;
+}
+
+export class Viewer {
+  parts = new Parts();
+  charts = new Map();
+  isBrushing = false;
+  #texts = [];
+  #frame = null;
+  #needsArranging = false;
+  #reported = null;
+  #life = new AbortController();
+
+  // Without `report` there is no server, and the viewer offers only what it already has.
+  constructor(parent, report = null) {
+    this.report = report;
+    this.isLive = report !== null;
+    this.slider = new Slider({
+      onMove: (step) => this.#move(step),
+      onRest: (step) => this.#rest(step),
+    });
+    this.toolbar = new Toolbar(this);
+    this.maps = new MapGrid(this);
+    this.progress = element("progress", { "aria-label": "Computed so far" });
+    this.hint = div("hint");
+    this.brushHint = div("brush-hint");
+    this.chartRow = div("charts");
+    this.leading = div("texts");
+    this.trailing = div("texts");
+    const bar = div("bar", this.slider.node, this.progress);
+    const figures = div("figures", this.maps.node, this.chartRow);
+    const top = [bar, this.toolbar.node, this.brushHint, this.leading];
+    this.root = div("viewer", ...top, figures, this.trailing);
+    this.root.dataset.testid = "viewer";
+    parent.append(this.root);
+    const { signal } = this.#life;
+    const resizes = new ResizeObserver(whenWidthChanges(() => this.refresh()));
+    resizes.observe(this.root);
+    signal.onabort = () => resizes.disconnect();
+    addEventListener("resize", () => this.refresh(), { signal });
+    addEventListener("keydown", (event) => this.#key(event), { signal });
+  }
+
+  get step() {
+    const { id, values } = this.scene.axis;
+    return Math.max(0, values.indexOf(this.view[id]));
+  }
+
+  get extent() {
+    return this.view.zoom?.length ? this.view.zoom : this.scene.frame?.extent;
+  }
+
+  get isProbeAnswered() {
+    return String(this.view.probe) === String(this.scene.view.probe);
+  }
+
+  // Until the server has seen the user's latest change, its idea of the view is out of date.
+  show(scene, keys, isAnswered) {
+    const { id, values } = scene.axis;
+    const isSameKind = this.scene?.axis.id === id && this.view.maps?.every((m) => m in scene.layers);
+    const held = this.slider.isBusy && values.includes(this.view?.[id]) && { [id]: this.view[id] };
+    if (isAnswered || !isSameKind) {
+      this.view = { ...scene.view, ...held };
+      this.#reported = scene.view[id];
+    }
+    this.scene = scene;
+    this.keys = keys;
+    this.isBrushing &&= Boolean(scene.brush);
+    this.root.dataset.complete = false;
+    this.refresh();
+  }
+
+  change(changes) {
+    Object.assign(this.view, changes);
+    this.report?.(changes);
+    this.refresh();
+  }
+
+  setBrushing(isBrushing) {
+    this.isBrushing = isBrushing;
+    this.refresh();
+  }
+
+  zoomTo(extent) {
+    const { extent: whole, deepest } = this.scene.frame;
+    const share = (extent[1] - extent[0]) / (whole[1] - whole[0]);
+    if (!extent.length || share > 0.999) return this.change({ zoom: [] });
+    const wanted = share < deepest ? this.extent : extent;
+    this.change({ zoom: surfaceOf(wanted, 1, 1).tidy(wanted, (i) => i > 1) });
+  }
+
+  zoomBy(factor) {
+    const [left, right, bottom, top] = this.extent;
+    const { probe } = this.view;
+    const [x, y] = factor < 1 && probe?.length ? probe : [(left + right) / 2, (bottom + top) / 2];
+    const [dx, dy] = [(factor * (right - left)) / 2, (factor * (top - bottom)) / 2];
+    this.zoomTo([x - dx, x + dx, y - dy, y + dy]);
+  }
+
+  refresh() {
+    this.#needsArranging = true;
+    this.#schedule();
+  }
+
+  close() {
+    this.#life.abort();
+    cancelAnimationFrame(this.#frame);
+    for (const piece of [this.slider, this.maps, ...this.charts.values()]) piece.close();
+    this.root.remove();
+  }
+
+  #move(step) {
+    this.view[this.scene.axis.id] = this.scene.axis.values[step];
+    this.#schedule();
+  }
+
+  #rest(step) {
+    const { id, values } = this.scene.axis;
+    if (values[step] === this.#reported) return;
+    this.#reported = values[step];
+    this.report?.({ [id]: values[step] });
+  }
+
+  #key(event) {
+    const isTyping = event.target.closest("input, textarea, select, [role=slider], [role=radio]");
+    const isModified = event.altKey || event.ctrlKey || event.metaKey;
+    const isPaging = event.key.startsWith("Page") && !this.scene?.presenting;
+    if (!(event.key in KEY_STEPS) || isTyping || isModified || isPaging || !this.scene) return;
+    event.preventDefault();
+    this.slider.nudge(KEY_STEPS[event.key]);
+  }
+
+  #schedule() {
+    if (!this.scene || this.#life.signal.aborted) return;
+    this.#frame ??= requestAnimationFrame(() => {
+      this.#frame = null;
+      if (this.#needsArranging) this.#arrange();
+      this.#needsArranging = false;
+      this.#paint();
+    });
+  }
+
+  #buildTexts = whenChanged((specs) => {
+    this.#texts = specs.map((spec) => new TextBlock(spec));
+    const nodes = (leads) => this.#texts.filter((_, i) => specs[i].leads === leads);
+    this.leading.replaceChildren(...nodes(true).map(({ node }) => node));
+    this.trailing.replaceChildren(...nodes(false).map(({ node }) => node));
+  });
+
+  #buildCharts = whenChanged((ids) => {
+    for (const [id, chart] of this.charts) if (!ids.includes(id)) chart.close();
+    this.charts = new Map(ids.map((id) => [id, this.charts.get(id) ?? new Chart(this)]));
+    this.chartRow.replaceChildren(...[...this.charts.values()].map(({ node }) => node), this.hint);
+  });
+
+  #arrange() {
+    const { scene, parts, root, step } = this;
+    root.classList.toggle("presenting", Boolean(scene.presenting));
+    root.classList.toggle("brushing", this.isBrushing && scene.brush.isAllowed);
+    root.dataset.shape = scene.shape ?? "rows";
+    this.theme = themeOf(root);
+    const arrived = this.keys.filter((key) => parts.has(key)).length;
+    Object.assign(this.progress, { max: this.keys.length, value: arrived });
+    this.progress.hidden = arrived === this.keys.length;
+    const rows = scene.rows.map((row) => row.fields);
+    const series = scene.charts.map((chart) => chart.series.map((one) => one.parts));
+    const needed = keysPerStep(rows.length ? rows : series, scene.axis.values.length);
+    const isKey = (key) => this.keys.includes(key);
+    const stepped = needed.filter((keys) => isKey(keys[0]));
+    this.slider.show(scene.axis, step, (i) => stepped.every((keys) => parts.has(keys[i])));
+    setText(this.hint, this.isLive ? (scene.hint ?? "") : "");
+    setText(this.brushHint, this.isBrushing ? scene.brush.hint : "");
+    this.#buildCharts(scene.charts.map(({ id }) => id));
+    this.#buildTexts(scene.texts.map(({ title, folded, leads }) => ({ title, folded, leads: !!leads })));
+    for (const spec of scene.charts) this.charts.get(spec.id).describe(spec);
+    this.toolbar.arrange();
+    this.maps.arrange();
+    for (const chart of this.charts.values()) chart.arrange(step);
+  }
+
+  #paint() {
+    const { scene, parts, root, step } = this;
+    if (this.maps.paint(step)) root.dataset[scene.axis.id] = scene.axis.values[step];
+    for (const chart of this.charts.values()) chart.paint(step);
+    scene.texts.forEach((spec, i) => {
+      this.#texts[i].paint(parts.at(spec.parts, step), parts.at(spec.sheet, step));
+    });
+    root.dataset.complete = this.progress.hidden;
+  }
+}
+
+function whenWidthChanges(action) {
+  const act = whenChanged(action);
+  return ([entry]) => act(entry.contentRect.width);
+}

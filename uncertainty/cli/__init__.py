@@ -1,0 +1,5 @@
+"""The ``uncertainty-maps`` command."""
+
+from uncertainty.cli.main import main
+
+__all__ = ["main"]

@@ -1,0 +1,5 @@
+"""``python -m uncertainty.cli`` runs the command in a clone."""
+
+from uncertainty.cli import main
+
+raise SystemExit(main())

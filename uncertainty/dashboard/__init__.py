@@ -1,0 +1,1 @@
+"""The Streamlit side: controls, links, the shared cache and the launcher."""

@@ -1,0 +1,73 @@
+"""Groups of controls that several pages share."""
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from uncertainty.dashboard.widgets import control
+from uncertainty.data import Source
+from uncertainty.figures.view import WIDE
+from uncertainty.studies.estimators import Slot
+from uncertainty.studies.settings import Options
+from uncertainty.studies.sources import read_source, source_setting
+from uncertainty.studies.sweep import MEMBERS, PRIOR, SEED, resampling_setting
+
+PICKER_WIDTH = 175
+
+
+def control_row() -> DeltaGenerator:
+    """The one row at the top of a page."""
+    return st.container(horizontal=True, vertical_alignment="bottom", key="controls")
+
+
+def source_controls(options: Options) -> Source:
+    """The scenario or table."""
+    control(options, source_setting(), PICKER_WIDTH)
+    return read_source(options)
+
+
+def model_controls(options: Options, slot: Slot) -> None:
+    """The estimator and its main settings, for the row of controls."""
+    control(options, slot.picker, PICKER_WIDTH)
+    estimator = slot.read(options).estimator
+    for declared, setting in slot.settings(options):
+        if declared in estimator.settings[: estimator.prominent]:
+            control(options, setting, PICKER_WIDTH)
+
+
+def other_model_controls(options: Options, slot: Slot) -> None:
+    """The settings that `model_controls` leaves out."""
+    estimator = slot.read(options).estimator
+    for declared, setting in slot.settings(options):
+        if declared in estimator.settings[estimator.prominent :]:
+            control(options, setting)
+
+
+def model_popover(options: Options, slot: Slot, source: Source | None = None) -> None:
+    """One of several models, with all its settings and, given a source, its resampling."""
+    label = f"{slot.name.upper()}: {slot.read(options).estimator.title}"
+    with st.popover(label, key=f"model-{slot.name}"):
+        control(options, slot.picker)
+        for _, setting in slot.settings(options):
+            control(options, setting)
+        if source is not None:
+            control(options, resampling_setting(source, slot))
+
+
+def ensemble_controls(options: Options) -> None:
+    """What all ensembles on a page have in common."""
+    for setting in (MEMBERS, SEED):
+        control(options, setting)
+    control(options, PRIOR)
+
+
+def draw_controls(options: Options) -> None:
+    """The wide view and the button for new points."""
+    control(options, WIDE)
+    following = (options.get(SEED) + 1) % (SEED.high + 1)
+    st.button(
+        "New draw",
+        help="Draws other training points, to show how much is chance.",
+        icon=":material/casino:",
+        on_click=options.set,
+        args=(SEED.id, following),
+    )

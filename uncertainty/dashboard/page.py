@@ -1,0 +1,70 @@
+"""What every page starts with: navigation, style, and the visitor's options."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import streamlit as st
+
+from uncertainty.errors import InputError
+from uncertainty.locations import ASSETS, SITE
+from uncertainty.studies.settings import Options
+
+PAGES = {"explore": "Explore", "compare": "Compare"}
+HOME = "explore"
+
+
+def navigate() -> None:
+    """Set up the top navigation and run the chosen page."""
+    _navigation().run()
+
+
+def _navigation() -> st.Page:
+    st.session_state["has_navigation"] = True
+    pages = [
+        st.Page(SITE / "pages" / f"{name}.py", title=title, default=name == HOME)
+        for name, title in PAGES.items()
+    ]
+    return st.navigation(pages, position="top")
+
+
+@contextmanager
+def page(name: str) -> Iterator[Options]:
+    """The frame of a page. A refusal inside it is shown as its sentence."""
+    if "has_navigation" not in st.session_state:
+        # A server whose first visit is a deep link has skipped app.py.
+        _navigation()
+        st.rerun()
+    st.set_page_config(f"{PAGES[name]} · Uncertainty Maps", str(ASSETS / "icon.svg"), "wide")
+    st.logo(str(ASSETS / "icon.svg"))
+    st.html(ASSETS / "page.css")
+    options = _options_for(name)
+    options.used.clear()
+    try:
+        yield options
+    except InputError as error:
+        st.error(plain(str(error)))
+    publish(options)
+
+
+def _options_for(name: str) -> Options:
+    """The URL is read on arrival only: later it may lag behind the visitor's latest change."""
+    arrived = st.session_state.get("page") != name
+    st.session_state["page"] = name
+    if "options" not in st.session_state or (arrived and st.query_params):
+        st.session_state["options"] = Options(st.query_params.to_dict())
+    options: Options = st.session_state["options"]
+    return options
+
+
+def publish(options: Options) -> None:
+    """Make the URL restore what is shown."""
+    if st.query_params.to_dict() != options.used:
+        st.query_params.from_dict(options.used)
+
+
+def plain(text: object) -> str:
+    """A user's words, which Streamlit would otherwise read as Markdown, links or emoji."""
+    escaped = re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", str(text))
+    # Links and directives are found after escapes are resolved; a word joiner hides them.
+    return re.sub(r"(\\[:@]|www)", "\\1\u2060", escaped)

@@ -1,0 +1,84 @@
+"""The viewer as a Streamlit component.
+
+The browser reports its changes and the parts that it has. Each report reruns one fragment, which
+answers with the scene and the parts that are ready, until none is lacking.
+"""
+
+from collections.abc import Callable
+from pathlib import Path
+from uuid import uuid4
+
+import plotly
+import streamlit as st
+from streamlit.components import v1, v2
+
+from uncertainty.dashboard.page import plain, publish
+from uncertainty.dashboard.results import Outcome
+from uncertainty.dashboard.workshop import shared_workshop
+from uncertainty.errors import InputError
+from uncertainty.figures.scene import Scene
+from uncertainty.figures.style import Json
+from uncertainty.locations import ASSETS
+from uncertainty.studies.settings import Options
+
+KEY = "viewer"
+POLL_SECONDS = 0.3
+
+
+def _served(name: str, folder: Path) -> str:
+    """The relative URL at which Streamlit serves a folder."""
+    return f"component/{v1.declare_component(name, path=folder).name}/"
+
+
+def _part(outcome: Outcome) -> object:
+    return {"error": str(outcome.error)} if outcome.error else outcome.value
+
+
+def _take_report(options: Options) -> Json:
+    """Apply the browser's changes, each once."""
+    report: Json = (st.session_state.get(KEY) or {}).get("report") or {}
+    if report.get("edit", 0) > st.session_state.setdefault("viewer_edit", 0):
+        st.session_state["viewer_edit"] = report["edit"]
+        for name, value in report["changes"].items():
+            options.set(name, value)
+    return report
+
+
+@st.fragment
+def show_viewer(
+    options: Options, scene_of: Callable[[], Scene], link: Options | None = None
+) -> None:
+    """Show the scene, and keep ``options`` and the URL in step with what the user does in it.
+
+    The URL holds ``link``, if the scene has options of its own.
+    """
+    report = _take_report(options)
+    try:
+        scene = scene_of()
+    except InputError as error:
+        st.error(plain(error))
+        return
+    publish(link or options)
+    with st.container(key="problems"):
+        for problem in options.problems:
+            st.warning(plain(problem))
+
+    have = set(report.get("have", ()))
+    lacking = [part for part in scene.parts if part.key not in have]
+    first = scene.first_wanted(have)
+    visitor = st.session_state.setdefault("visitor", uuid4().hex)
+    done = shared_workshop().ask(visitor, lacking, wait_for=first, seconds=POLL_SECONDS)
+    st.session_state["viewer_turn"] = st.session_state.get("viewer_turn", 0) + 1
+    data = {
+        "code": _served("code", ASSETS / "viewer"),
+        "plotly": _served("plotly", Path(plotly.__file__).with_name("package_data")),
+        "scene": scene.manifest,
+        "keys": [part.key for part in scene.parts],
+        "parts": {key: _part(outcome) for key, outcome in done.items()},
+        "edit": st.session_state["viewer_edit"],
+        "turn": st.session_state["viewer_turn"],
+    }
+    component = v2.component(
+        "viewer", js=(ASSETS / "viewer" / "mount.js").read_text(), isolate_styles=False
+    )
+    component(key=KEY, data=data, on_report_change=lambda: None)

@@ -1,0 +1,145 @@
+"""Runs all visitors' jobs: each once, fairly, and only while someone waits for it."""
+
+import logging
+import threading
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, TypeVar
+from uuid import uuid4
+
+from joblib import cpu_count
+
+from uncertainty.dashboard.results import ENTRY_BYTES, Outcome, Results, size_of
+from uncertainty.errors import InputError
+from uncertainty.studies.jobs import Job
+
+CACHE_BYTES = 600_000_000
+LEASE_SECONDS = 5.0
+MOST_CORES = 8
+
+Result = TypeVar("Result")
+
+
+@dataclass
+class _Visitor:
+    wishes: list[Job[Any]]
+    expires: float = 0.0
+    running: int = 0
+    spent: float = 0.0
+
+
+class Workshop:
+    """Worker threads over one cache. Visitors renew their wishes, or the wishes lapse."""
+
+    def __init__(self, cores: int, capacity: int, lease: float = LEASE_SECONDS) -> None:
+        self.results, self._cores, self._lease = Results(capacity), cores, lease
+        self._visitors: dict[str, _Visitor] = {}
+        self._running: set[str] = set()
+        self._changed = threading.Condition()
+        # One more than a visitor may use, so that long jobs of one never block all others.
+        for _ in range(cores + 1):
+            threading.Thread(target=self._work, daemon=True, name="workshop").start()
+
+    def ask(
+        self, visitor: str, jobs: Sequence[Job[Any]], *, wait_for: int = 1, seconds: float = 0.0
+    ) -> dict[str, Outcome]:
+        """Make ``jobs``, in order, all that ``visitor`` wants, and return those that are done.
+
+        It waits up to ``seconds`` for the first ``wait_for`` of them.
+        """
+        with self._changed:
+            entry = self._visitors.setdefault(visitor, _Visitor([]))
+            entry.wishes = [job for job in jobs if job.key not in self.results]
+            entry.expires = time.monotonic() + seconds + self._lease
+            self._changed.notify_all()
+            first = jobs[:wait_for]
+            self._changed.wait_for(lambda: all(job.key in self.results for job in first), seconds)
+            return {job.key: self.results.use(job.key) for job in jobs if job.key in self.results}
+
+    def __call__(self, job: Job[Result]) -> Result:
+        """The result of ``job``, however long it takes."""
+        visitor, done = uuid4().hex, dict[str, Outcome]()
+        while not done:
+            done = self.ask(visitor, [job], seconds=1.0)
+        outcome: Any = done[job.key]
+        if outcome.error:
+            raise InputError(str(outcome.error))
+        result: Result = outcome.value
+        return result
+
+    def _work(self) -> None:
+        while True:
+            self._do_one()
+
+    def _do_one(self) -> None:
+        with self._changed:
+            while (task := self._next_task()) is None:
+                self._changed.wait()
+            visitor, job = task
+            inputs = {needed.key: self.results.use(needed.key) for needed in job.inputs}
+            self._running.add(job.key)
+            visitor.running += 1
+        started = time.monotonic()
+        outcome, size = self._attempt(job, inputs)
+        with self._changed:
+            self.results.add(job.key, outcome, size)
+            self._running.remove(job.key)
+            visitor.running -= 1
+            visitor.spent += time.monotonic() - started
+            self._changed.notify_all()
+
+    def _attempt(self, job: Job[Any], inputs: dict[str, Outcome]) -> tuple[Outcome, int]:
+        if failed := [outcome for outcome in inputs.values() if outcome.error]:
+            return failed[0], ENTRY_BYTES
+        try:
+            value = job.call(lambda needed: inputs[needed.key].value)
+            # A result must leave room for the others that are needed with it.
+            if (size := size_of(value)) > self.results.capacity // 3:
+                raise InputError("This model is too large to keep: use fewer members or rows.")
+        except InputError as error:
+            # A new exception, since the old one's traceback holds the data.
+            return Outcome(error=InputError(str(error))), ENTRY_BYTES
+        except Exception as error:
+            logging.getLogger(__name__).exception("A computation failed")
+            message = f"This could not be computed ({type(error).__name__}); see the server's log."
+            return Outcome(error=RuntimeError(message)), ENTRY_BYTES
+        return Outcome(value), size
+
+    def _next_task(self) -> tuple[_Visitor, Job[Any]] | None:
+        """A job of the visitor who has had the least time since they last had all they wanted."""
+        now = time.monotonic()
+        for name, visitor in sorted(
+            self._visitors.items(), key=lambda entry: (entry[1].running, entry[1].spent)
+        ):
+            visitor.wishes = [job for job in visitor.wishes if job.key not in self.results]
+            if visitor.expires < now or not visitor.wishes:
+                if not visitor.running:
+                    del self._visitors[name]
+            elif visitor.running < self._cores:
+                for wish in visitor.wishes:
+                    if job := self._ready(wish):
+                        return visitor, job
+        return None
+
+    def _ready(self, job: Job[Any]) -> Job[Any] | None:
+        """The first job on the way to ``job`` that can start now."""
+        if job.key in self._running:
+            return None
+        lacking = [needed for needed in job.inputs if needed.key not in self.results]
+        return next(filter(None, map(self._ready, lacking)), None) if lacking else job
+
+
+_creation = threading.Lock()
+
+
+@cache
+def _workshop() -> Workshop:
+    return Workshop(min(cpu_count(), MOST_CORES), CACHE_BYTES)
+
+
+def shared_workshop() -> Workshop:
+    """The one workshop of this process."""
+    with _creation:
+        return _workshop()

@@ -1,0 +1,1 @@
+"""Results as Plotly figures and as scenes for the viewer."""

@@ -1,0 +1,72 @@
+"""The scene of the Explore page."""
+
+from collections import Counter
+
+from uncertainty.data import Source
+from uncertainty.ensemble.catalog import MEASURES
+from uncertainty.figures.probe import members_chart
+from uncertainty.figures.scene import Scene, Steps, series, titled
+from uncertainty.figures.style import INK, KIND_COLORS, MUTED, Json, line
+from uncertainty.figures.sweep_charts import (
+    PROBE_HINT,
+    judged,
+    rejection_chart,
+    rejection_series,
+    size_chart,
+)
+from uncertainty.figures.sweep_maps import sweep_layout
+from uncertainty.figures.view import View
+from uncertainty.studies.estimators import Slot
+from uncertainty.studies.settings import Options
+from uncertainty.studies.sweep import Sweep
+
+SLOT = Slot()
+ONE_OF_EACH_KIND = ("expected_entropy", "jsd", "total_entropy", "log_count_density")
+DASHES = ("solid", "dash", "dashdot", "longdash")
+
+
+def curve_measures(view: View) -> list[str]:
+    """The measures on the maps, and one for each kind of uncertainty that is not among them."""
+    shown = [id_ for id_ in dict.fromkeys(view.maps) if id_ in MEASURES]
+    kinds = {MEASURES[id_].kind for id_ in shown}
+    return shown + [id_ for id_ in ONE_OF_EACH_KIND if MEASURES[id_].kind not in kinds]
+
+
+def _rejection(sweep: Sweep, view: View) -> Json:
+    traces, seen = [], Counter[str]()
+    for measure in map(MEASURES.__getitem__, curve_measures(view)):
+        style = line(measure.title, KIND_COLORS[measure.kind], DASHES[seen[measure.kind]])
+        seen[measure.kind] += 1
+        traces.append(rejection_series(style, sweep, measure.id))
+    traces.append(rejection_series(line("Oracle", INK, "dot"), sweep, "oracle"))
+    traces.append(rejection_series(line("Random", MUTED, "dot"), sweep, "random"))
+    return rejection_chart("Does rejecting the uncertain help?", traces, width=1.5, legend="side")
+
+
+def _both_kinds(id_: str, title: str, parts: Steps) -> Json:
+    aleatoric, epistemic = KIND_COLORS["aleatoric"], KIND_COLORS["epistemic"]
+    styles = {
+        "expected_entropy": line("Aleatoric", aleatoric, markers=True),
+        "jsd": line("Epistemic", epistemic, markers=True),
+        "true_entropy": line("Truth", aleatoric, "dot"),
+    }
+    traces = [series(style, parts, pick, across=True) for pick, style in styles.items()]
+    return size_chart(id_, title, traces, titled("bits", rangemode="tozero"))
+
+
+def explore_scene(options: Options, source: Source) -> Scene:
+    """Four maps of one model, its rejection curves and the probe."""
+    sweep, view = Sweep.read(options, source, SLOT), View.read(options, source)
+    layout = sweep_layout([sweep], [""], view)
+    layout["charts"] += [
+        _rejection(sweep, view),
+        _both_kinds("means", "Mean over held-out points", judged(sweep)),
+    ]
+    if view.probe:
+        layout["charts"] += [
+            members_chart([sweep], [""], view.probe),
+            _both_kinds("probe", "Uncertainty at the probe", layout["rows"][0]["readout"]),
+        ]
+    else:
+        layout["hint"] = PROBE_HINT
+    return Scene(layout)

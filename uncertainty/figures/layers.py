@@ -1,0 +1,91 @@
+"""How each kind of map is colored and labeled."""
+
+from dataclasses import asdict
+from functools import cache
+from math import log10
+
+import numpy as np
+from plotly import colors
+
+from uncertainty.arrays import Floats
+from uncertainty.ensemble.catalog import MEASURES, Measure, Scale
+from uncertainty.figures.style import Json
+
+GAP_DECADES = 4
+TRUTH_LAYERS = ("true_entropy", "true_class")
+
+
+def position(scale: Scale, values: Floats) -> Floats:
+    """Where values lie on a color bar, from 0 to 1. ``scales.js`` paints by the same rule."""
+    share = np.clip((values - scale.low) / (scale.high - scale.low), 0, 1)
+    if scale.warp == "gap":
+        return np.asarray(-np.log10(np.maximum(1 - share, 10.0**-GAP_DECADES)) / GAP_DECADES)
+    return np.sqrt(share) if scale.warp == "sqrt" else share
+
+
+def ticks(scale: Scale) -> tuple[list[float], list[str]]:
+    """Positions on the color bar, and their labels in true units."""
+    span = scale.high - scale.low
+    if scale.warp == "power":
+        values = np.arange(scale.low, scale.high + 1.0)
+        labels = [f"{10**value:g}" for value in values]
+    elif scale.warp == "gap":
+        gaps = span * 10.0 ** -np.arange(GAP_DECADES + 1)
+        values = scale.high - gaps
+        places = [max(0, round(-log10(gap))) + (gap > 0.005) for gap in gaps]
+        labels = [f"{value:.{digits}f}" for value, digits in zip(values, places, strict=True)]
+    else:
+        steps = [step for step in (0.05, 0.1, 0.25, 0.5, 1, 2) if span / step <= 5]
+        values = np.arange(scale.low, scale.high + 1e-9, steps[0])
+        if scale.warp == "sqrt":
+            values = np.array([v for v in (0, 0.02, 0.1, 0.25, 0.5, 1, 2, 4) if v <= scale.high])
+        labels = [f"{value:.3g}" for value in values]
+    return position(scale, values).tolist(), [label.replace("-", "−") for label in labels]
+
+
+def scalar_layer(title: str, unit: str, meaning: str, scale: Scale, stops: list[str]) -> Json:
+    """A map of numbers, colored by evenly spaced ``stops``."""
+    positions, labels = ticks(scale)
+    return {
+        "type": "scalar",
+        "title": title,
+        "unit": unit,
+        "meaning": meaning,
+        "scale": asdict(scale) | {"decades": GAP_DECADES},
+        "colors": stops,
+        "ticks": {"positions": positions, "labels": labels},
+    }
+
+
+def measure_layer(measure: Measure, n_classes: int) -> Json:
+    """Bright always means uncertain, so a scale runs backwards where higher is surer."""
+    stops = getattr(colors.sequential, measure.colors)
+    stops = stops if measure.higher_is_uncertain else stops[::-1]
+    scale = measure.scale(n_classes)
+    layer = scalar_layer(measure.title, measure.unit, measure.meaning, scale, stops)
+    return layer | {"group": measure.kind.capitalize()}
+
+
+@cache
+def layers_for(n_classes: int, *, has_truth: bool) -> dict[str, Json]:
+    """Every layer that a map of an ensemble can show."""
+    layers = {id_: measure_layer(measure, n_classes) for id_, measure in MEASURES.items()}
+    layers["predicted"] = {
+        "type": "class",
+        "title": "Predicted class",
+        "meaning": "The class that the members find most probable on average.",
+        "group": "Prediction",
+    }
+    if has_truth:
+        layers["true_entropy"] = layers["expected_entropy"] | {
+            "title": "True entropy",
+            "meaning": "The overlap that is really there: what the aleatoric map estimates.",
+            "group": "Truth",
+        }
+        layers["true_class"] = {
+            "type": "class",
+            "title": "True best class",
+            "meaning": "What a classifier that knew the truth would answer.",
+            "group": "Truth",
+        }
+    return layers

@@ -1,0 +1,64 @@
+"""Arrays as short text. ``parts.js`` unpacks them."""
+
+import base64
+import zlib
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from uncertainty.arrays import Floats
+from uncertainty.figures.style import Json
+from uncertainty.grid import Grid
+
+# Positions are whole numbers from 0 to STEPS across the grid, and BREAK ends a line.
+STEPS, BREAK = 8000, 65535
+
+
+def deflated(content: bytes) -> str:
+    """Base 64 of zlib's format, which browsers can read."""
+    return base64.b64encode(zlib.compress(content, 3)).decode()
+
+
+def pack_values(values: ArrayLike) -> Json:
+    """Numbers to four digits: the upper three bytes of a float32, a byte plane at a time."""
+    largest = 1e38
+    bits = np.clip(values, -largest, largest).astype("<f4").ravel().view("<u4") + np.uint32(0x80)
+    planes = bits.view(np.uint8).reshape(-1, 4).T[1:]
+    return {"packed": "values", "data": deflated(planes.tobytes())}
+
+
+def pack_positions(points: Floats, grid: Grid) -> Json:
+    """(x, y) rows as steps across ``grid``. A row of NaN, or one outside, becomes a break."""
+    low, high = np.array([grid.x, grid.y]).T
+    steps = np.round((points - low) / (high - low) * STEPS)
+    steps[~((steps >= 0) & (steps <= STEPS)).all(axis=1)] = BREAK
+    # Neighbors on a line are close, so differences compress well. They wrap around at 2¹⁶.
+    differences = np.diff(steps.astype("<u2"), axis=0, prepend=np.zeros((1, 2), "<u2"))
+    planes = differences.ravel().view(np.uint8).reshape(-1, 2).T
+    return {
+        "packed": "positions",
+        "data": deflated(planes.tobytes()),
+        "extent": extent_of(grid),
+        "steps": STEPS,
+    }
+
+
+def extent_of(grid: Grid) -> list[float]:
+    """Left, right, bottom, top."""
+    return [*grid.x, *grid.y]
+
+
+def rounded(values: ArrayLike) -> list[float | None]:
+    """A short list of numbers for a curve, with None where one is undefined."""
+    numbers = np.asarray(values, dtype=np.float64).tolist()
+    return [float(f"{value:.5g}") if np.isfinite(value) else None for value in numbers]
+
+
+def pack_field(values: ArrayLike, grid: Grid) -> Json:
+    """One map."""
+    return {"extent": extent_of(grid), "shape": list(grid.shape), "values": pack_values(values)}
+
+
+def pack_points(X: Floats, codes: ArrayLike, grid: Grid) -> Json:
+    """Points, and which of the scene's marks each one gets."""
+    return {"positions": pack_positions(X, grid), "codes": pack_values(codes)}

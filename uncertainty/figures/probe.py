@@ -1,0 +1,76 @@
+"""The members' probabilities at the probe: a strip, the simplex, or a strip per class."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from uncertainty.arrays import Floats
+from uncertainty.figures.packing import rounded
+from uncertainty.figures.scene import Steps, chart, series, titled
+from uncertainty.figures.style import INK, MUTED, ROW_COLORS, Json, plot_text
+from uncertainty.studies.jobs import Job
+from uncertainty.studies.steps import Reading
+from uncertainty.studies.sweep import Sweep
+
+CORNERS = np.array([[0.0, 0.0], [1.0, 0.0], [0.5, 0.75**0.5]])
+STRIP_HEIGHT = 0.5
+
+
+def _placed(p: Floats, offsets: Floats) -> Json:
+    """Rows of probabilities as points. ``offsets`` spread them across a strip."""
+    n_classes = p.shape[1]
+    if n_classes == 3:
+        x, y = (p @ CORNERS).T
+    elif n_classes == 2:
+        x, y = p[:, 1], offsets
+    else:
+        x, y = p.ravel(), (np.arange(n_classes) + offsets[:, None]).ravel()
+    return {"x": rounded(x), "y": rounded(y)}
+
+
+def members_part(reading: Reading, row: int, n_rows: int) -> Json:
+    """The members and the truth. Each row of a comparison has its own band of a strip."""
+    spread = np.linspace(0.1, 0.9, len(reading.members))
+    offsets = ((n_rows - 1 - row + spread) / n_rows - 0.5) * STRIP_HEIGHT
+    part = {"members": _placed(reading.members, offsets)}
+    if reading.truth is not None:
+        part["truth"] = _placed(reading.truth[None], np.zeros(1))
+    return part
+
+
+def _axes(names: list[str]) -> tuple[Json, Json, Json]:
+    if len(names) == 3:
+        hidden = {"visible": False}
+        path = "M" + "L".join(f"{x},{y}" for x, y in CORNERS) + "Z"
+        labels = [
+            {"x": x, "y": y, "text": name, "showarrow": False, "yshift": 11 if y else -11}
+            for name, (x, y) in zip(names, CORNERS.tolist(), strict=True)
+        ]
+        outline = {"type": "path", "path": path, "line": {"color": MUTED, "width": 1}}
+        more = {"shapes": [outline | {"layer": "below"}], "annotations": labels}
+        y = hidden | {"range": [-0.16, 1.02], "scaleanchor": "x"}
+        return hidden | {"range": [-0.1, 1.1]}, y, more
+    unit = {"range": [-0.04, 1.04], "dtick": 0.25}
+    if len(names) == 2:
+        y = {"visible": False, "range": [-0.5, 0.5]}
+        return titled(f"Probability of {names[1]}", **unit), y, {}
+    rows = {"tickvals": list(range(len(names))), "ticktext": names}
+    return titled("Probability", **unit), rows | {"range": [len(names) - 0.5, -0.5]}, {}
+
+
+def members_chart(sweeps: Sequence[Sweep], titles: Sequence[str], point: tuple[float, ...]) -> Json:
+    """A dot per member, in its row's color, and a star for the truth."""
+    traces = []
+    for row, (sweep, title) in enumerate(zip(sweeps, titles, strict=True)):
+        parts = Steps(
+            Job(members_part, sweep.reading(n, point), row, len(sweeps)) for n in sweep.ensembles
+        )
+        dots = {"color": ROW_COLORS[row], "size": 7, "opacity": 0.65}
+        style = {"name": plot_text(title or "Members"), "mode": "markers", "marker": dots}
+        traces.append(series(style | {"hoverinfo": "skip"}, parts, "members"))
+    star = {"symbol": "star", "size": 11, "color": INK}
+    truth = {"name": "Truth", "mode": "markers", "marker": star, "hoverinfo": "skip"}
+    traces.append(series(truth, parts, "truth"))
+    x, y, more = _axes([plot_text(name) for name in sweeps[0].recipe.source.classes])
+    title = f"Members at ({point[0]:.3g}, {point[1]:.3g})".replace("-", "−")
+    return chart("members", title, traces, x, y, layout=more, width=0.8)

@@ -1,0 +1,93 @@
+"""What the user has chosen inside the viewer: size, layers, overlays, zoom and probe."""
+
+from dataclasses import dataclass
+
+from uncertainty.data import Scenario, Source
+from uncertainty.figures.layers import layers_for
+from uncertainty.figures.packing import extent_of
+from uncertainty.figures.scene import nearest
+from uncertainty.figures.style import Json, plot_text
+from uncertainty.grid import Grid
+from uncertainty.studies.settings import Choices, Coordinates, Count, Options, Switch, as_text
+from uncertainty.studies.sweep import FOUR_MAPS, MEMBERS, sizes_for
+
+DEEPEST_ZOOM = 1e-6
+OVERLAYS = {
+    "points": "Training points",
+    "boundary": "Member's boundary",
+    "boundaries": "All boundaries",
+    "truth": "True boundary",
+    "counts": "Count contours",
+}
+
+SIZE = Count("n", "Training size", "Points per member.", 100, 1, 1_000_000)
+WIDE = Switch("wide", "Wide view", "Doubles the window, to see far from the data.", False)
+PROBE = Coordinates("probe", "Probe", "The point that is looked at closely.", (), 2)
+ZOOM = Coordinates("zoom", "Zoom", "Left, right, bottom and top of the maps.", (), 4)
+SHOW = Choices("show", "Overlays", "What is drawn on the maps.", ("points",), OVERLAYS, 0, 5)
+MEMBER = Count("member", "Member", "Whose points and boundary are drawn.", 1, 1, MEMBERS.high)
+ENLARGED = Count("only", "Enlarged map", "The one map that is shown; 0 is all.", 0, 0, 4)
+
+
+def read_frame(options: Options, source: Source) -> tuple[Grid, Grid]:
+    """The whole window, and the part of it that the zoom shows."""
+    window = source.window.widened() if options.get(WIDE) else source.window
+    if not (zoom := options.get(ZOOM)):
+        return window, window
+    reach = window.widened(4)
+    for (low, high), (start, end) in ((zoom[:2], reach.x), (zoom[2:], reach.y)):
+        # A zoom that was made on another source may lie anywhere.
+        if not (start <= low and high <= end and high - low >= DEEPEST_ZOOM * (end - start)):
+            return window, window
+    return window, Grid((zoom[0], zoom[1]), (zoom[2], zoom[3]))
+
+
+def frame_layout(source: Source, window: Grid) -> Json:
+    """The maps' axes."""
+    names = ["", ""] if isinstance(source, Scenario) else map(plot_text, source.feature_names)
+    return {"extent": extent_of(window), "titles": list(names), "deepest": 5 * DEEPEST_ZOOM}
+
+
+@dataclass(frozen=True)
+class View:
+    """The view of a sweep."""
+
+    n: int
+    maps: tuple[str, ...]
+    show: tuple[str, ...]
+    member: int
+    enlarged: int
+    probe: tuple[float, ...]
+    window: Grid
+    grid: Grid
+
+    @classmethod
+    def read(cls, options: Options, source: Source) -> "View":
+        """The chosen view, moved to what ``source`` offers."""
+        n = nearest(sizes_for(source), options.get(SIZE))
+        options.used[SIZE.id] = as_text(n)
+        layers = layers_for(len(source.classes), has_truth=isinstance(source, Scenario))
+        titles = {id_: layer["title"] for id_, layer in layers.items()}
+        maps = options.get(Choices("maps", "Maps", "What each map shows.", FOUR_MAPS, titles, 1, 4))
+        window, grid = read_frame(options, source)
+        probe, reach = options.get(PROBE), window.widened(4)
+        if probe and not (
+            reach.x[0] <= probe[0] <= reach.x[1] and reach.y[0] <= probe[1] <= reach.y[1]
+        ):
+            probe = ()
+        member = min(options.get(MEMBER), options.get(MEMBERS))
+        enlarged = min(options.get(ENLARGED), len(maps))
+        return cls(n, maps, options.get(SHOW), member, enlarged, probe, window, grid)
+
+    @property
+    def state(self) -> Json:
+        """For the viewer, under the names that a link uses."""
+        return {
+            "n": self.n,
+            "maps": self.maps,
+            "show": self.show,
+            "member": self.member,
+            "only": self.enlarged,
+            "probe": self.probe,
+            "zoom": [] if self.grid == self.window else extent_of(self.grid),
+        }

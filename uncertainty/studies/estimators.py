@@ -1,0 +1,203 @@
+"""Every estimator, declared once. Pickers, links, commands and exports read these declarations."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+from sklearn.base import BaseEstimator
+
+from uncertainty.classifiers import GenerativeClassifier
+from uncertainty.data import Scenario, Source
+from uncertainty.density import KDE, KNNDensity, Mixture
+from uncertainty.density.covariance import MODELS
+from uncertainty.studies.settings import Choice, Count, Number, Options, Setting, as_text
+
+Values = Mapping[str, Any]
+
+_PLAIN_COVARIANCES = {
+    "VVV": "Each its own (QDA)",
+    "EEE": "One for all (LDA)",
+    "VVI": "Diagonal",
+    "auto": "Automatic",
+}
+COVARIANCE = Choice(
+    "covariance",
+    "Covariance",
+    "How freely the Gaussians may differ in volume, shape and orientation.",
+    "VVV",
+    _PLAIN_COVARIANCES,
+    {model: model for model in MODELS if model not in _PLAIN_COVARIANCES},
+)
+COMPONENTS = Choice(
+    "components",
+    "Components per class",
+    "How many Gaussians make up each class; a table has no true counts, so it gets automatic ones.",
+    "true",
+    {"true": "True counts", "auto": "Automatic"} | {str(n): str(n) for n in range(1, 10)},
+)
+CRITERION = Choice(
+    "criterion",
+    "Automatic choice by",
+    "BIC rewards fit and charges for parameters; ICL also charges for overlapping components.",
+    "bic",
+    {"bic": "BIC", "icl": "ICL"},
+    compact=True,
+)
+WIDTH = Choice(
+    "width",
+    "Bandwidth as",
+    "The rule narrows the kernels as data grows; a number keeps them the same at every size.",
+    "rule",
+    {"rule": "Rule", "number": "Number"},
+    compact=True,
+)
+SCALE = Number(
+    "scale",
+    "Multiple of the rule",
+    "Below 1 the density follows single points; above 1 it blurs the classes together.",
+    1.0,
+    (0.1, 0.15, 0.2, 0.3, 0.5, 0.7, 1.0, 1.5, 2.0, 3.0, 5.0),
+    only_if=("width", "rule"),
+)
+BANDWIDTH = Number(
+    "bandwidth",
+    "Bandwidth",
+    "The width of the kernel on each point, in the axes' units or, for a table, in spreads.",
+    0.5,
+    (0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.7, 1.0, 1.5, 2.0, 3.0, 5.0),
+    only_if=("width", "number"),
+)
+KERNEL = Choice(
+    "kernel",
+    "Kernel",
+    "Student's t has heavier tails than the Gaussian, so it is less sure far from the data.",
+    "gaussian",
+    {"gaussian": "Gaussian", "t7": "Student's t (7)"},
+)
+ADAPTIVE = Number(
+    "adaptive",
+    "Adaptivity",
+    "How much wider the kernels get where points are scarce; 0 is a fixed bandwidth.",
+    0.8,
+    tuple(tenths / 10 for tenths in range(11)),
+)
+NEIGHBORS = Count(
+    "k", "Neighbors", "The density is judged by the distance to this many points.", 9, 1, 50
+)
+
+
+@dataclass(frozen=True)
+class Estimator:
+    """A kind of classifier. Its first ``prominent`` settings get a place in the row of controls."""
+
+    id: str
+    title: str
+    settings: tuple[Setting[Any], ...]
+    build: Callable[[Values, Source], BaseEstimator]
+    prominent: int = 1
+    has_density: bool = True
+
+
+def _mixture(values: Values, source: Source) -> BaseEstimator:
+    def mixture(count: int | str) -> Mixture:
+        return Mixture(count, covariance=values["covariance"], criterion=values["criterion"])
+
+    components = values["components"]
+    if components == "true" and isinstance(source, Scenario):
+        return GenerativeClassifier({g.name: mixture(len(g.components)) for g in source.groups})
+    return GenerativeClassifier(mixture(int(components) if components.isdecimal() else "auto"))
+
+
+def _kde(values: Values, _: Source) -> BaseEstimator:
+    return GenerativeClassifier(
+        KDE(
+            values.get("bandwidth", "normal"),
+            scale=values.get("scale", 1.0),
+            adaptive=values.get("adaptive", 0.0),
+            kernel=values["kernel"],
+        )
+    )
+
+
+_DECLARED = (
+    Estimator("mixture", "Gaussian mixture", (COMPONENTS, COVARIANCE, CRITERION), _mixture),
+    Estimator("kde", "Fixed KDE", (WIDTH, SCALE, BANDWIDTH, KERNEL), _kde, 3),
+    Estimator("adaptive-kde", "Adaptive KDE", (WIDTH, SCALE, BANDWIDTH, ADAPTIVE, KERNEL), _kde, 3),
+    Estimator(
+        "knn",
+        "Nearest neighbors",
+        (NEIGHBORS,),
+        lambda values, _: GenerativeClassifier(KNNDensity(values["k"])),
+    ),
+)
+
+ESTIMATORS = {estimator.id: estimator for estimator in _DECLARED}
+
+
+@dataclass(frozen=True)
+class Model:
+    """An estimator with a value for each setting that applies."""
+
+    id: str
+    values: tuple[tuple[str, Any], ...]
+
+    @property
+    def estimator(self) -> Estimator:
+        """Its declaration."""
+        return ESTIMATORS[self.id]
+
+    @property
+    def title(self) -> str:
+        """The estimator's title, and each setting that differs from its default."""
+        values, changes = dict(self.values), []
+        for setting in self.estimator.settings:
+            value = values.get(setting.id)
+            if setting is WIDTH or value is None:
+                continue
+            if value != setting.default or setting is BANDWIDTH:
+                titles = setting.options if isinstance(setting, Choice) else {}
+                changes.append(f"{setting.title.lower()} {titles.get(value, as_text(value))}")
+        return ", ".join([self.estimator.title, *changes])
+
+    def build(self, source: Source) -> BaseEstimator:
+        """An unfitted classifier for ``source``."""
+        return self.estimator.build(dict(self.values), source)
+
+
+@dataclass(frozen=True)
+class Slot:
+    """Where one model's choices are in a link: ``estimator`` and ``k``, or ``b`` and ``b.k``."""
+
+    name: str = "estimator"
+    default: str = "mixture"
+    densities_only: bool = False
+
+    @property
+    def picker(self) -> Choice:
+        """The choice of estimator."""
+        offered = (e for e in _DECLARED if e.has_density or not self.densities_only)
+        explanation = "The kind of model that is fitted to the training points."
+        return Choice(
+            self.name, "Estimator", explanation, self.default, {e.id: e.title for e in offered}
+        )
+
+    def key(self, setting_id: str) -> str:
+        """A setting's name in a link."""
+        return setting_id if self.name == "estimator" else f"{self.name}.{setting_id}"
+
+    def settings(self, options: Options) -> Iterator[tuple[Setting[Any], Setting[Any]]]:
+        """Each setting that applies now: as declared, and under its name in a link."""
+        declared = ESTIMATORS[options.get(self.picker)].settings
+        placed = {s.id: replace(s, id=self.key(s.id)) for s in declared}
+        for setting in reversed(declared):
+            # A link that gives only a bandwidth means that it should be used.
+            if setting.only_if and self.key(setting.id) in options.texts:
+                options.texts.setdefault(self.key(setting.only_if[0]), setting.only_if[1])
+        for setting in declared:
+            if not setting.only_if or options.get(placed[setting.only_if[0]]) == setting.only_if[1]:
+                yield setting, placed[setting.id]
+
+    def read(self, options: Options) -> Model:
+        """The chosen model."""
+        values = tuple((plain.id, options.get(placed)) for plain, placed in self.settings(options))
+        return Model(options.get(self.picker), values)
