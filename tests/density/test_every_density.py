@@ -91,3 +91,11 @@ def test_a_value_that_is_not_finite_is_named(value, word, density):
         clone(density).fit([[0, 1], [value, 2]])
     with pytest.raises(InputError, match=word):
         clone(density).fit(clusters(20)).score_samples([[value, 2]])
+
+
+@pytest.mark.parametrize("density", DENSITIES, ids=repr)
+def test_a_window_beyond_floats_matches_its_points(density):
+    grid, density = Grid((0, 1e200), (0, 1e170), (9, 9)), clone(density)
+    values = on_grid(density, clusters(90), grid)
+    assert np.isfinite(values[0])
+    assert_close(values, density.score_samples(grid.points), 1e-12)

@@ -122,3 +122,34 @@ def test_no_kernel_is_narrower_than_the_rounding():
 def test_a_bad_setting_is_named(settings, word):
     with pytest.raises(InputError, match=word):
         KDE(**settings).fit(clusters(20))
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_random_data_windows_and_queries_are_exact(seed):
+    rng = np.random.default_rng(seed)
+    n, bandwidth = int(10 ** rng.uniform(1.5, 2.8)), 10 ** rng.uniform(-1.3, 0.3, 2)
+    train = clusters(n, seed) * 10 ** rng.uniform(-1, 0.5, 2) + 0.1 * rng.standard_t(2, (n, 2))
+    center, half = rng.normal(0, 10, 2), 10 ** rng.uniform(-1, 2, 2)
+    grid = Grid(*zip(center - half, center + half, strict=True), rng.integers(2, 40, 2))
+    queries = rng.choice(train, 500) + rng.normal(0, 10 ** rng.uniform(-1, 1), (500, 2))
+    settings = VARIANTS[seed % 2]
+    density = KDE(bandwidth, **settings)
+    expected = naive.kde(train, np.vstack([queries, grid.points]), bandwidth, **settings)
+    assert_close(on_grid(density, train, grid), expected[500:], EXACT)
+    assert_close(density.score_samples(queries), expected[:500], EXACT)
+
+
+@each_variant
+@pytest.mark.parametrize("bandwidth", [0.1, 1.0])
+def test_many_features_are_exact(bandwidth, settings):
+    train = clusters(120, d=64)
+    queries = clusters(60, seed=1, d=64) * np.geomspace(1, 30, 60)[:, None]
+    expected = naive.kde(train, queries, bandwidth, **settings)
+    assert_close(KDE(bandwidth, **settings).fit(train).score_samples(queries), expected, EXACT)
+
+
+@each_variant
+def test_data_and_window_far_from_the_origin_are_exact(settings):
+    train, grid = clusters(200) + 1e9, Grid((1e9 - 12, 1e9 + 12), (1e9 - 9, 1e9 + 15), (30, 41))
+    expected = naive.kde(train, grid.points, 0.5, **settings)
+    assert_close(on_grid(KDE(0.5, **settings), train, grid), expected, EXACT)

@@ -46,3 +46,16 @@ def test_too_few_points_all_count_as_neighbors():
 def test_k_must_be_a_count(k):
     with pytest.raises(InputError, match="k must be"):
         KNNDensity(k).fit(clusters(20))
+
+
+def test_a_coarse_grid_over_crowded_points_matches_sorted_distances():
+    train, grid = clusters(3000), Grid((-30, 30), (-30, 30), (24, 20))
+    assert_close(on_grid(KNNDensity(), train, grid), naive.knn(train, grid.points, 9), 1e-12)
+
+
+def test_close_neighbors_among_many_features_keep_their_digits():
+    centers = clusters(20, d=40)
+    train = centers.repeat(4, axis=0) + 1e-3 * np.random.default_rng(1).standard_normal((80, 40))
+    queries = np.vstack([centers, clusters(20, seed=2, d=40)])
+    actual = KNNDensity(3).fit(train).score_samples(queries)
+    assert_close(actual, naive.knn(train, queries, 3), 1e-12)

@@ -9,7 +9,7 @@ import numpy as np
 
 from uncertainty.arrays import NEGLIGIBLE_NATS, Bools, Floats
 from uncertainty.density.kde_factors import HEADROOM, gaussian_factors
-from uncertainty.density.kde_grid import BLOCK, sum_of_products
+from uncertainty.density.kde_grid import sum_of_products
 from uncertainty.density.kde_points import log_sum_directly
 from uncertainty.density.kernels import KernelSum
 
@@ -17,6 +17,7 @@ from uncertainty.density.kernels import KernelSum
 STEP = 0.42
 MARGIN = 7.0  # In standard deviations of the integrand, which loses 5e-12 beyond them.
 SLACK = 110.0
+BLOCK = 512
 # In multiply-adds of a matrix product: a direct term, and a lattice factor by runs or by exp.
 TERM_COST, RUN_COST, EXP_COST = 130, 50, 150
 FEWEST_POINTS = 50

@@ -27,7 +27,7 @@ class FittedKNN(Fitted):
 
     def log_density(self, X: Floats) -> Floats:
         n, d = self.tree.data.shape
-        search = radii_by_tree if n > POINTS_PER_ORTHANT * 2**d else radii_by_products
+        search = radii_by_tree if d <= 2 or n > POINTS_PER_ORTHANT * 2**d else radii_by_products
         return self._from_radii(search(self.tree, X, self.k))
 
     def log_density_grid(self, grid: Grid) -> Floats:

@@ -72,15 +72,18 @@ def _median_of_sorted(ordered: Floats) -> Floats:
 
 
 def _median(values: Floats) -> Floats:
-    return _median_of_sorted(np.sort(values, axis=-1))
+    n = values.shape[-1]
+    split = np.partition(values, n // 2, axis=-1)
+    median: Floats = split[..., : (n + 1) // 2].max(axis=-1) / 2 + split[..., n // 2] / 2
+    return median[..., None]
 
 
 def _positive_median(deviations: Floats) -> Floats:
     """The median deviation, or where most are zero, the median of the others."""
-    ordered = np.sort(deviations, axis=-1)
-    median = _median_of_sorted(ordered)
+    median = _median(deviations)
     if (median > 0).all():
         return median
+    ordered = np.sort(deviations, axis=-1)
     n = ordered.shape[-1]
     middle = ((ordered == 0).sum(axis=-1, keepdims=True) + n - 1) // 2
     return np.where(median > 0, median, np.take_along_axis(ordered, middle, axis=-1))

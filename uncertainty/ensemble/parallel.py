@@ -6,6 +6,7 @@ from contextlib import ExitStack, contextmanager
 from functools import cache
 from typing import TypeVar
 
+import numpy as np
 from joblib import Parallel, delayed, effective_n_jobs
 from threadpoolctl import ThreadpoolController
 
@@ -49,12 +50,19 @@ def map_batches(
     largest_batch: int | None = None,
 ) -> list[Result]:
     """``function`` of a few large batches, in order. Tiny jobs run inline: joblib polls slowly."""
-    if n_jobs == 0:
-        raise InputError("n_jobs must not be 0: use 1 for one core, or -1 for all.")
+    if n_jobs is not None and (n_jobs == 0 or not isinstance(n_jobs, int | np.integer)):
+        raise InputError(f"n_jobs must not be {n_jobs!r}: use 1 for one core, or -1 for all.")
     workers = 1 if tiny else effective_n_jobs(n_jobs)
     size = min(-(-len(items) // workers), largest_batch or len(items))
     batches = [items[start : start + size] for start in range(0, len(items), size)]
     with one_blas_thread():
         if workers == 1:
             return [function(batch) for batch in batches]
-        return list(Parallel(n_jobs, prefer="threads")(map(delayed(function), batches)))
+        jobs = (delayed(_in_worker)(function, batch) for batch in batches)
+        return list(Parallel(n_jobs, prefer="threads")(jobs))
+
+
+def _in_worker(function: Callable[[Sequence[Item]], Result], batch: Sequence[Item]) -> Result:
+    """A worker may be another process, where BLAS's threads could change the last digits."""
+    with one_blas_thread():
+        return function(batch)

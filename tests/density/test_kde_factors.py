@@ -1,0 +1,24 @@
+import numpy as np
+import pytest
+
+from tests.density.samples import clusters
+from tests.support import assert_close
+from uncertainty.density.kde_factors import HEADROOM, gaussian_factors
+
+
+@pytest.mark.parametrize("lifted", [False, True])
+@pytest.mark.parametrize("spread", [1, 3], ids=["one scale", "many scales"])
+@pytest.mark.parametrize("scale", [0.1, 1.4, 3, 7, 100])
+@pytest.mark.parametrize("n_nodes", [2, 3, 50, 128])
+def test_factors_are_gaussians_above_their_floor(n_nodes, scale, spread, lifted):
+    nodes, centers = np.linspace(-4, 20, n_nodes), clusters(300)[:, 0]
+    scales = scale * np.linspace(1, spread, 300)
+    factors = gaussian_factors(nodes, centers, scales, lifted=lifted, slack=45)
+    actual = np.log(np.hstack([factors.of(slice(100)), factors.of(slice(100, None))]))
+    assert np.abs(actual).max() <= HEADROOM + 1e-9
+    assert factors.floor <= 45 - HEADROOM
+
+    offset = HEADROOM + factors.lift[:, None]
+    floor = factors.floor - offset
+    expected = -(((nodes[:, None] - centers) * scales) ** 2)
+    assert_close(np.maximum(actual - offset, floor), np.maximum(expected, floor), 1e-10)

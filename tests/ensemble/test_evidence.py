@@ -1,0 +1,54 @@
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+from scipy import special
+
+from tests.support import assert_close
+from uncertainty import InputError
+from uncertainty.ensemble.evidence import Evidence
+
+
+def evidence_of(log_joint):
+    return Evidence(lambda: log_joint, log_joint.shape[1], has_density=True)
+
+
+@pytest.mark.parametrize("n_classes", [2, 7])
+@pytest.mark.parametrize("scale", [1e-3, 1, 30, 1000, 1e12])
+def test_the_shared_pass_matches_scipy(scale, n_classes):
+    # As on a map: log-counts reach a few nats at most, and have no lower bound.
+    log_joint = 5 - scale * np.random.default_rng(0).standard_normal((5, n_classes, 300)) ** 2
+    log_joint[:, 0, :10] = log_joint[:, 1, :10]
+    log_joint[:3, 0, 10:20] = log_joint[:, 1, 20:30] = -np.inf
+    evidence = evidence_of(log_joint.copy())
+    p = special.softmax(log_joint, axis=1).swapaxes(1, 2)
+    expected, total = (special.entr(q).sum(axis=-1) / np.log(2) for q in (p, p.mean(axis=0)))
+    assert_close(evidence.p, p, 1e-14)
+    assert_close(evidence.entropies, [expected.mean(axis=0), total - expected.mean(axis=0)], 1e-14)
+    assert_close(evidence.log_counts, special.logsumexp(log_joint, axis=0).T - np.log(5), 1e-14)
+    assert np.array_equal(evidence.log_joint, log_joint)
+
+
+def test_a_point_without_any_weight_is_refused():
+    with pytest.raises(InputError, match="units"):
+        evidence_of(np.full((2, 2, 1), -np.inf)).p  # noqa: B018
+
+
+def test_members_are_asked_once():
+    answers = [np.zeros((2, 2, 1))]
+    evidence = Evidence(answers.pop, 2, has_density=True)
+    assert_close(evidence.p, 0.5, 0)
+    assert_close(evidence.alpha, 2, 1e-15)
+
+
+def test_one_evaluation_does_not_hold_up_another():
+    both_running = threading.Barrier(2, timeout=20)
+
+    def evaluate():
+        both_running.wait()
+        return np.zeros((2, 2, 1))
+
+    with ThreadPoolExecutor(2) as pool:
+        results = pool.map(lambda _: Evidence(evaluate, 2, has_density=True).p, range(2))
+        assert_close(list(results), 0.5, 0)

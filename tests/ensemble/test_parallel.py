@@ -1,0 +1,38 @@
+import pytest
+from threadpoolctl import threadpool_info, threadpool_limits
+
+from uncertainty import InputError
+from uncertainty.ensemble.parallel import map_batches, one_blas_thread
+
+
+def blas_threads():
+    return [pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas"]
+
+
+@pytest.mark.parametrize(
+    ("n_jobs", "options", "expected"),
+    [
+        (2, {"tiny": True}, [[0, 1, 2, 3, 4]]),
+        (2, {"tiny": False}, [[0, 1, 2], [3, 4]]),
+        (None, {"tiny": False, "largest_batch": 2}, [[0, 1], [2, 3], [4]]),
+    ],
+)
+def test_batches_are_few_and_in_order(n_jobs, options, expected):
+    assert map_batches(list, range(5), n_jobs, **options) == expected
+
+
+@pytest.mark.parametrize("n_jobs", [0, 1.5, "2"])
+def test_n_jobs_must_be_a_count(n_jobs):
+    with pytest.raises(InputError, match="n_jobs"):
+        map_batches(list, range(5), n_jobs, tiny=True)
+
+
+def test_overlapping_blas_limits_end_with_the_last_user():
+    with threadpool_limits(2, user_api="blas"):
+        before = blas_threads()
+        first, second = one_blas_thread(), one_blas_thread()
+        first.__enter__()
+        with second:
+            first.__exit__(None, None, None)
+            assert blas_threads() == [1] * len(before)
+        assert blas_threads() == before
