@@ -2,7 +2,15 @@
 
 from uncertainty import measures, rejection
 from uncertainty.classifiers import CautiousClassifier, GaussianClassifier, GenerativeClassifier
-from uncertainty.data import Component, Dataset, Group, Scenario, load_dataset, load_scenario
+from uncertainty.data import (
+    Component,
+    Dataset,
+    Group,
+    Scenario,
+    load_dataset,
+    load_scenario,
+    project,
+)
 from uncertainty.density import KDE, KNNDensity, Mixture
 from uncertainty.ensemble import Ensemble, fit_ensemble
 from uncertainty.errors import InputError
@@ -28,5 +36,6 @@ __all__ = [
     "load_scenario",
     "measures",
     "plot_maps",
+    "project",
     "rejection",
 ]

@@ -2,10 +2,13 @@ import re
 from pathlib import Path
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 import uncertainty.data
 from uncertainty import Component, Grid, Group, InputError, Scenario, load_scenario
 from uncertainty.data import SCENARIOS
+from uncertainty.data.scenario_file import parse_scenario, scenario_text
 
 FILE = """
 version = 1
@@ -63,11 +66,43 @@ def test_the_documented_example_loads(tmp_path):
         ("[{ mean = [0, 1], weight = 3 }]", "3", "list of tables"),
         ('name = "B"', "name = 2", "name in text"),
         ("x = [-1, 1]", "x = [1, -1]", "low, high"),
+        ("x = [-1, 1]", "x = [-1e300, 1]", "window's x must lie between"),
+        ("x = [-1, 1]", "x = [1e8, 100000000.01]", "too narrow"),
+        ("y = [0, 2]", "y = [0, 2], shape = [9, 99999]", "shape must lie between"),
+        ("mean = [0, 1]", "mean = [0, 1e12]", "mean of component 1 of class Été must lie"),
+        ("[[2, 1], [1, 2]]", "[[1e-30, 0], [0, 1]]", "variance of component 1 of class B"),
+        ("prior = 2", "prior = 1e308", "prior of class Été must lie"),
+        pytest.param("prior = 2", "prior = " + "9" * 400, "unusable value", id="overflow"),
+        pytest.param("prior = 2", "prior = " + "[" * 5000, "not TOML", id="nesting"),
+        pytest.param("prior = 2", "#" * 10**6, "over 1 MB", id="size"),
+        pytest.param(
+            "[{ mean", "[" + "{ mean = [0, 0] }," * 50 + "{ mean", "limit is 50", id="parts"
+        ),
     ],
 )
 def test_a_mistake_is_named(tmp_path, old, new, words):
     with pytest.raises(InputError, match=words):
         load_text(tmp_path, FILE.replace(old, new))
+
+
+def test_too_many_classes_are_refused(tmp_path):
+    extra = (f'[[classes]]\nname = "{n}"\ncomponents = [{{ mean = [0, 0] }}]\n' for n in range(99))
+    with pytest.raises(InputError, match="101 classes, and the limit is 100"):
+        load_text(tmp_path, FILE + "".join(extra))
+
+
+@pytest.mark.parametrize("name", SCENARIOS)
+def test_a_built_in_scenario_is_written_and_read_back(name):
+    assert parse_scenario(scenario_text(load_scenario(name)).encode()) == load_scenario(name)
+
+
+@settings(derandomize=True, database=None, deadline=None, max_examples=60)
+@given(st.text() | st.text("\"'\\\n\r\x00\x7f#[é😀"), st.floats(-1e9, 1e9), st.floats(1e-9, 1e9))
+def test_any_names_and_numbers_are_written_and_read_back(text, place, size):
+    component = Component((place, 0), ((size, size / 3), (size / 3, size)), size)
+    groups = Group(f"a{text}", (component,), size), Group(f"{text}B", (component,) * 2)
+    scenario = Scenario(groups, Grid((0, size), (0, 1), (9, 7)), title=text, description=text)
+    assert parse_scenario(scenario_text(scenario).encode()) == scenario
 
 
 def test_an_unknown_id_lists_the_known_ones():

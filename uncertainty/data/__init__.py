@@ -1,7 +1,8 @@
 """Where points come from: scenarios with a known truth, and tables."""
 
-from uncertainty.data.builtin import DATASETS, load_dataset
+from uncertainty.data.builtin import DATASETS, load_dataset, whole_table
 from uncertainty.data.dataset import Dataset
+from uncertainty.data.planes import PLANES, project, select_columns
 from uncertainty.data.scenario import Component, Group, Scenario
 from uncertainty.data.scenario_file import SCENARIOS, load_scenario
 
@@ -9,6 +10,7 @@ Source = Scenario | Dataset
 
 __all__ = [
     "DATASETS",
+    "PLANES",
     "SCENARIOS",
     "Component",
     "Dataset",
@@ -17,4 +19,7 @@ __all__ = [
     "Source",
     "load_dataset",
     "load_scenario",
+    "project",
+    "select_columns",
+    "whole_table",
 ]

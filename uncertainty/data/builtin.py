@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cache
 
 from sklearn import datasets
 from sklearn.utils import Bunch
@@ -17,25 +18,45 @@ class BuiltIn:
     title: str
     load: Callable[[], Bunch]
     plane: tuple[str, str]
+    defaults_to_plane: bool = False
 
 
 DATASETS = {
-    "iris": BuiltIn("Iris", datasets.load_iris, ("petal length (cm)", "petal width (cm)")),
-    "wine": BuiltIn("Wine", datasets.load_wine, ("alcohol", "flavanoids")),
+    "iris": BuiltIn("Iris", datasets.load_iris, ("petal length (cm)", "petal width (cm)"), True),
+    "wine": BuiltIn("Wine", datasets.load_wine, ("alcohol", "flavanoids"), True),
+    "breast-cancer": BuiltIn(
+        "Breast cancer", datasets.load_breast_cancer, ("worst radius", "worst concave points")
+    ),
+    "digits": BuiltIn("Digits", datasets.load_digits, ("pixel_2_5", "pixel_5_2")),
 }
 
 
 def load_dataset(id: str, *, features: Sequence[str | int] | None = None) -> Dataset:  # noqa: A002
-    """A built-in table: ``"iris"`` or ``"wine"``.
+    """A built-in table: ``"iris"``, ``"wine"``, ``"breast-cancer"`` or ``"digits"``.
 
-    ``features`` are columns by name or 0-based position; by default, two that map well.
+    ``features`` are columns by name or 0-based position. By default, iris and wine have two that
+    map well, and the others have all.
     """
-    entry = DATASETS[one_of("The dataset", id, tuple(DATASETS))]
+    entry = _entry(id)
+    if features is None and entry.defaults_to_plane:
+        features = entry.plane
+    return _load(entry, [features] if isinstance(features, str) else features)
+
+
+@cache
+def whole_table(id: str) -> Dataset:  # noqa: A002
+    """A built-in table with all its features."""
+    return _load(_entry(id), None)
+
+
+def _entry(dataset_id: str) -> BuiltIn:
+    return DATASETS[one_of("The dataset", dataset_id, tuple(DATASETS))]
+
+
+def _load(entry: BuiltIn, features: Sequence[str | int] | None) -> Dataset:
     table = entry.load()
     names = [str(name) for name in table.feature_names]
-    if isinstance(features, str):
-        features = [features]
-    columns = [column_position(names, c) for c in (entry.plane if features is None else features)]
+    columns = [column_position(names, c) for c in (names if features is None else features)]
     return Dataset(
         table.data[:, columns],
         table.target_names[table.target],

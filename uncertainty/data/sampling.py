@@ -17,6 +17,8 @@ class Stream(IntEnum):
     BOOTSTRAP = 3
     MODEL = 4
     CALIBRATION = 5
+    REGION = 6
+    PLANE = 7
 
 
 def random_stream(seed: int, stream: Stream, member: int = 0) -> np.random.Generator:

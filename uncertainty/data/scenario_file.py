@@ -1,5 +1,7 @@
 """Scenarios as TOML files. `docs/scenarios.md` describes the format."""
 
+import json
+import re
 import tomllib
 from collections.abc import Mapping
 from functools import cache
@@ -8,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from uncertainty.data.scenario import Component, Group, Scenario
+from uncertainty.data.scenario_limits import MOST_BYTES, check_limits
 from uncertainty.errors import InputError
 from uncertainty.grid import Grid
 
@@ -28,7 +31,8 @@ def load_scenario(id_or_path: str | PathLike[str]) -> Scenario:
     if isinstance(id_or_path, str) and id_or_path in SCENARIOS:
         return _built_in(id_or_path)
     try:
-        content = Path(id_or_path).read_bytes()
+        with Path(id_or_path).open("rb") as file:
+            content = file.read(MOST_BYTES + 1)
     except OSError as error:
         raise InputError(
             f"{id_or_path} is neither a readable file nor a scenario ({', '.join(SCENARIOS)})."
@@ -43,9 +47,11 @@ def _built_in(scenario_id: str) -> Scenario:
 
 def parse_scenario(content: bytes) -> Scenario:
     """The scenario that the bytes of a TOML file describe."""
+    if len(content) > MOST_BYTES:
+        raise InputError(f"The file is over {MOST_BYTES // 10**6} MB, the limit for a scenario.")
     try:
         document = tomllib.loads(content.decode("utf-8-sig"))
-    except (UnicodeDecodeError, tomllib.TOMLDecodeError) as error:
+    except (ValueError, RecursionError) as error:
         raise InputError(f"The scenario file is not TOML in UTF-8: {error}.") from error
     if document.get("version") != FORMAT_VERSION:
         raise InputError(
@@ -53,15 +59,61 @@ def parse_scenario(content: bytes) -> Scenario:
             f"reads version {FORMAT_VERSION}: correct the line, or upgrade Uncertainty Maps."
         )
     _table(document, "The scenario file", "version window classes", "title description unseen")
-    window = _table(document["window"], "The window", "x y")
+    try:
+        scenario = _scenario(document)
+    except InputError:
+        raise
+    except (OverflowError, ValueError) as error:
+        raise InputError(f"The scenario file holds an unusable value: {error}.") from error
+    check_limits(scenario)
+    return scenario
+
+
+def _scenario(document: Mapping[str, Any]) -> Scenario:
+    window = _table(document["window"], "The window", "x y", "shape")
     unseen = document.get("unseen")
     return Scenario(
         tuple(_group(entry, "prior") for entry in _array(document["classes"], "classes")),
-        Grid(window["x"], window["y"]),
+        Grid(**window),
         title=str(document.get("title", "Scenario")),
         description=str(document.get("description", "")),
         unseen=None if unseen is None else _group(unseen, "share"),
     )
+
+
+def scenario_text(scenario: Scenario) -> str:
+    """The TOML that `parse_scenario` reads back as an equal scenario."""
+    check_limits(scenario)
+    window = scenario.window
+    shape = "" if window.shape == Grid.shape else f", shape = {list(window.shape)}"
+    lines = [
+        f"version = {FORMAT_VERSION}",
+        f"title = {_quoted(scenario.title)}",
+        f"description = {_quoted(scenario.description)}",
+        f"window = {{ x = {list(window.x)}, y = {list(window.y)}{shape} }}",
+    ]
+    for group in scenario.groups:
+        lines += ["", "[[classes]]", *_group_lines(group, "prior")]
+    if scenario.unseen:
+        lines += ["", "[unseen]", *_group_lines(scenario.unseen, "share")]
+    return "\n".join([*lines, ""])
+
+
+def _group_lines(group: Group, prior_key: str) -> list[str]:
+    components = (
+        f"  {{ mean = {list(one.mean)}, covariance = {[list(row) for row in one.covariance]}, "
+        f"weight = {one.weight} }},"
+        for one in group.components
+    )
+    name, prior = f"name = {_quoted(group.name)}", f"{prior_key} = {group.prior}"
+    return [name, prior, "components = [", *components, "]"]
+
+
+def _quoted(text: str) -> str:
+    if re.search("[\ud800-\udfff]", text):
+        raise InputError(f"The text {text!r} holds half a character: type it again.")
+    # TOML's escapes are JSON's, except that DEL needs one too.
+    return json.dumps(text, ensure_ascii=False).replace("\x7f", "\\u007f")
 
 
 def _group(entry: object, prior_key: str) -> Group:

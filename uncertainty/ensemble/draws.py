@@ -1,5 +1,6 @@
 """Each member's training set: stratified, nested across sizes, and fixed by source and seed."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -8,6 +9,7 @@ import numpy as np
 from uncertainty.arrays import Floats, Ints
 from uncertainty.data import Dataset, Scenario, Source
 from uncertainty.data.sampling import Stream, class_sequence, random_stream
+from uncertainty.ensemble.regions import Region, checked_regions, region_points
 from uncertainty.errors import InputError, one_of, whole_number
 
 RESAMPLINGS = ("fresh", "bootstrap")
@@ -22,9 +24,17 @@ class Draws:
     n: int
     resampling: str
     seed: int
+    regions: tuple[Region, ...] = ()
 
     @classmethod
-    def checked(cls, source: Source, n: int | None, resampling: str | None, seed: int) -> "Draws":
+    def checked(
+        cls,
+        source: Source,
+        n: int | None,
+        resampling: str | None,
+        seed: int,
+        regions: Sequence[Sequence[float]] = (),
+    ) -> "Draws":
         """Fill in the source's defaults, and refuse what it cannot give."""
         if not isinstance(source, Scenario | Dataset):
             raise InputError(
@@ -40,11 +50,12 @@ class Draws:
         n = whole_number("n_train, with a point for each class,", n, least=len(source.classes))
         if isinstance(source, Dataset) and n > len(source):
             raise InputError(f"n_train is {n}, but the table has only {len(source)} rows.")
-        return cls(source, n, resampling, whole_number("seed", seed, least=0))
+        seed = whole_number("seed", seed, least=0)
+        return cls(source, n, resampling, seed, checked_regions(source, regions))
 
     @cached_property
     def codes(self) -> Ints:
-        """The class of each training point, the same for all members."""
+        """The class of each of the ``n`` training points, the same for all members."""
         if isinstance(self.source, Scenario):
             return class_sequence(self.source.priors, self.n)
         return class_sequence(np.bincount(self.source.codes).astype(np.float64), self.n)
@@ -81,7 +92,19 @@ class Draws:
         return order[starts + (uniform * sizes).astype(np.intp)]
 
     def training_set(self, member: int) -> tuple[Floats, Ints]:
-        """A member's points in the source's own units, and their classes by position."""
+        """A member's points in the source's own units, and their classes by position.
+
+        The regions' points come last.
+        """
+        X, codes = self._random_set(member)
+        if not self.regions:
+            return X, codes
+        assert isinstance(self.source, Scenario)
+        rng = random_stream(self.seed, Stream.REGION, member)
+        extra, extra_codes = region_points(self.source, self.regions, rng)
+        return np.concatenate([X, extra]), np.concatenate([codes, extra_codes])
+
+    def _random_set(self, member: int) -> tuple[Floats, Ints]:
         if self.resampling == "fresh":
             assert isinstance(self.source, Scenario)
             rng = random_stream(self.seed, Stream.FRESH, member)

@@ -18,6 +18,7 @@ from uncertainty.ensemble.draws import Draws
 from uncertainty.ensemble.evidence import Evidence
 from uncertainty.ensemble.held_out import HeldOut, choose_held_out, judge
 from uncertainty.ensemble.parallel import map_batches
+from uncertainty.ensemble.regions import why_no_regions
 from uncertainty.ensemble.scores import Maps, Scores
 from uncertainty.ensemble.units import model_grid, model_points
 from uncertainty.errors import InputError, positive_number, whole_number
@@ -113,6 +114,7 @@ def fit_ensemble(
     resampling: str | None = None,
     seed: int = 0,
     n_jobs: int | None = None,
+    regions: Sequence[Sequence[float]] = (),
 ) -> Ensemble:
     """Fit ``classifier`` to ``n_members`` training sets of ``n_train`` points each.
 
@@ -132,8 +134,14 @@ def fit_ensemble(
         With the source, it fixes the training sets. Those of a larger size contain the smaller.
     n_jobs
         As in joblib. It does not change the result.
+    regions
+        Rectangles ``(left, right, bottom, top)`` in a scenario. Each member gets 40 more points of
+        its own in each, placed uniformly and labeled by the truth. They suit a fixed KDE with a
+        numeric bandwidth and discriminative models, and would bias the others.
     """
-    draws = Draws.checked(source, n_train, resampling, seed)
+    draws = Draws.checked(source, n_train, resampling, seed, regions)
+    if draws.regions and (reason := why_no_regions(classifier)):
+        raise InputError(reason)
     if n_members == 1:
         raise InputError("One member cannot disagree with itself: use two members or more.")
     count = whole_number("n_members", n_members, least=2)

@@ -1,0 +1,151 @@
+"""Two features from a table with many: chosen columns, or a plane through all of them."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from uncertainty.arrays import Floats, Ints
+from uncertainty.data.dataset import Dataset, column_position
+from uncertainty.data.pursuit import pursuit_basis
+from uncertainty.errors import InputError, listed, one_of, whole_number
+
+PLANES = {
+    "columns": "Two columns",
+    "pca": "Principal components (PCA)",
+    "lda": "Discriminants (LDA)",
+    "pursuit": "Projection pursuit",
+}
+# A variance this far below the largest one is rounding noise.
+NEGLIGIBLE = 1e-10
+
+
+def select_columns(dataset: Dataset, columns: Sequence[str | int]) -> Dataset:
+    """The same rows with some features, by name or by position in ``feature_names``."""
+    names = [*dataset.feature_names, *dataset.dropped]
+    chosen = [
+        column_position(names, c) for c in ([columns] if isinstance(columns, str) else columns)
+    ]
+    if repeated := [names[column] for column in chosen if chosen.count(column) > 1]:
+        raise InputError(f"The column {repeated[0]} is chosen twice: choose different columns.")
+    # A constant column comes back as zeros, so that the new table names it in a note or a refusal.
+    X = np.zeros((len(dataset), len(chosen)))
+    for place, column in enumerate(chosen):
+        if column < len(dataset.feature_names):
+            X[:, place] = dataset.X[:, column]
+    return _with_features(dataset, X, [names[column] for column in chosen], [])
+
+
+def project(dataset: Dataset, method: str, *, seed: int = 0) -> Dataset:
+    """The same rows in a plane, which does not depend on the columns' units.
+
+    Parameters
+    ----------
+    method
+        ``"pca"`` keeps the most variance of the standardized features, ``"lda"`` separates the
+        class means best, and ``"pursuit"`` finds the least Gaussian view without the labels.
+        ``"columns"`` keeps the first two features.
+    seed
+        It matters to ``"pursuit"`` only.
+    """
+    if not isinstance(dataset, Dataset):
+        raise InputError("Only a Dataset can be projected: a scenario is a plane already.")
+    one_of("method", method, tuple(PLANES))
+    whole_number("seed", seed, least=0)
+    if (count := len(dataset.feature_names)) < 2:
+        dataset.require_plane()
+    if method == "columns":
+        X, names = dataset.X[:, :2], list(dataset.feature_names[:2])
+    else:
+        X, names = _coordinates(dataset, method, seed)
+    notes = [
+        f"A map describes the model fitted in the plane of {names[0]} and {names[1]}, "
+        f"not one fitted to all {count} features."
+    ]
+    if method in ("lda", "pursuit"):
+        notes.append("The plane was chosen with all rows, so held-out figures are optimistic.")
+    if dataset.dropped:
+        notes.append(f"Dropped for being constant in all rows: {listed(dataset.dropped)}.")
+    return _with_features(dataset, X, names, notes)
+
+
+def _with_features(dataset: Dataset, X: Floats, names: list[str], notes: list[str]) -> Dataset:
+    return Dataset(
+        X,
+        dataset.y,
+        feature_names=names,
+        label_name=dataset.label_name,
+        title=dataset.title,
+        notes=[*dataset.given_notes, *notes],
+    )
+
+
+def _coordinates(dataset: Dataset, method: str, seed: int) -> tuple[Floats, list[str]]:
+    """Wild rows get a place in the plane, but no say in choosing it."""
+    points = _standardized(dataset)
+    bulk, codes = points[dataset.tame], dataset.codes[dataset.tame]
+    variances, axes = _principal_axes(bulk)
+    if len(variances) < 2:
+        raise InputError(
+            f"The features ({listed(dataset.feature_names)}) vary along one line only, and a plane "
+            "needs two directions: add a feature."
+        )
+    if method == "pca":
+        basis, names = axes[:, :2], ["Principal component 1", "Principal component 2"]
+    elif method == "lda":
+        basis, names = _discriminants(bulk, codes, axes / np.sqrt(variances))
+    else:
+        axes = _oriented(axes, bulk, codes)
+        basis = axes @ pursuit_basis(bulk @ axes, seed)
+        basis = basis @ _principal_axes(bulk @ basis)[1]
+        names = ["Pursuit axis 1", "Pursuit axis 2"]
+    return points @ _oriented(basis, bulk, codes), names
+
+
+def _standardized(dataset: Dataset) -> Floats:
+    """Mean 0 and variance 1 over the tame rows. A column that is flat there becomes 0."""
+    points = dataset.standardize(dataset.X)
+    bulk = points[dataset.tame]
+    points -= bulk.mean(axis=0)
+    points /= np.where(np.ptp(bulk, axis=0) > 0, bulk.std(axis=0), np.inf)
+    return points
+
+
+def _principal_axes(centered: Floats) -> tuple[Floats, Floats]:
+    """Variances in descending order, and their axes as columns, without the flat directions."""
+    if len(centered) < centered.shape[1]:
+        _, lengths, rows = np.linalg.svd(centered, full_matrices=False)
+        variances, axes = lengths**2 / len(centered), rows.T
+    else:
+        variances, axes = np.linalg.eigh(centered.T @ centered / len(centered))
+        variances, axes = variances[::-1], axes[:, ::-1]
+    real = variances > NEGLIGIBLE * variances[0]
+    return variances[real], axes[:, real]
+
+
+def _discriminants(bulk: Floats, codes: Ints, whitener: Floats) -> tuple[Floats, list[str]]:
+    """Fisher's axes are the principal axes of the class means, once all rows are whitened."""
+    counts = np.bincount(codes)
+    # Given as many directions as rows, any labels can be separated perfectly.
+    whitener = whitener[:, : max(2, (len(bulk) - len(counts)) // 2)]
+    means = np.array([bulk[codes == code].mean(axis=0) for code in range(len(counts))])
+    weighted = np.sqrt(counts / len(bulk))[:, None] * means @ whitener
+    _, separations, directions = np.linalg.svd(weighted, full_matrices=False)
+    basis = whitener @ directions[:2].T
+    if separations[0] ** 2 <= NEGLIGIBLE:
+        raise InputError("The classes all have the same mean, so LDA finds no axis: use PCA.")
+    if separations[1] ** 2 > NEGLIGIBLE:
+        return basis, ["Discriminant 1", "Discriminant 2"]
+    first = bulk @ basis[:, 0]
+    slopes = first @ bulk / (first @ first)
+    widest = _principal_axes(bulk - np.outer(first, slopes))[1][:, 0]
+    basis[:, 1] = widest - basis[:, 0] * (slopes @ widest)
+    return basis, ["Discriminant", "Widest remaining direction"]
+
+
+def _oriented(axes: Floats, bulk: Floats, codes: Ints) -> Floats:
+    """Signs that come from the rows, so that negating a column does not mirror the map."""
+    scores = bulk @ axes
+    scores /= scores.std(axis=0)
+    cues = np.vstack([codes @ scores / len(codes), (scores**2 * scores).mean(axis=0), scores[:100]])
+    first_clear = cues[(np.abs(cues) > 1e-6).argmax(axis=0), np.arange(axes.shape[1])]
+    return axes * np.where(first_clear < 0, -1.0, 1.0)
