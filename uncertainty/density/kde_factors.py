@@ -5,7 +5,8 @@ of a KDE, so there are three ways to get them, from the most general to the fast
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cache
 from math import ulp
 
 import numpy as np
@@ -28,6 +29,11 @@ class Factors:
     of: Callable[[slice], Floats]
     lift: Floats
     floor: float = -HEADROOM
+
+    def remembered(self) -> "Factors":
+        """The same factors, each block computed once. The caller must not write to them."""
+        block_of = cache(lambda start, stop: self.of(slice(start, stop)))
+        return replace(self, of=lambda block: block_of(block.start or 0, block.stop))
 
 
 def gaussian_factors(

@@ -11,7 +11,7 @@ from uncertainty.density.kde_points import log_sum_directly
 from uncertainty.density.kde_tiles import log_sum_on_tiles
 from uncertainty.density.kernels import KernelSum
 
-BLOCK = 1024
+BLOCK = 704
 SLACK = 45.0
 
 

@@ -8,8 +8,8 @@ with one matrix product, and gathered at the queries with another.
 import numpy as np
 
 from uncertainty.arrays import NEGLIGIBLE_NATS, Bools, Floats
-from uncertainty.density.kde_factors import HEADROOM, gaussian_factors
-from uncertainty.density.kde_grid import sum_of_products
+from uncertainty.density.kde_factors import HEADROOM, Factors, gaussian_factors
+from uncertainty.density.kde_grid import BLOCK, sum_of_products
 from uncertainty.density.kde_points import log_sum_directly
 from uncertainty.density.kernels import KernelSum
 
@@ -17,7 +17,7 @@ from uncertainty.density.kernels import KernelSum
 STEP = 0.42
 MARGIN = 7.0  # In standard deviations of the integrand, which loses 5e-12 beyond them.
 SLACK = 110.0
-BLOCK = 512
+MOST_POINTS_TO_REMEMBER = 10_000
 # In multiply-adds of a matrix product: a direct term, and a lattice factor by runs or by exp.
 TERM_COST, RUN_COST, EXP_COST = 130, 50, 150
 FEWEST_POINTS = 50
@@ -75,14 +75,15 @@ def _convolve(points: Floats, widths: Floats, queries: Floats) -> Floats | None:
 
     nodes = [low[axis] + STEP * np.arange(int(sides[axis])) for axis in range(2)]
     rates = 1 / (2 * widths**2 - 1)
-    spread_x, spread_y, gather_x, gather_y = factories = [
-        gaussian_factors(nodes[axis], centers[axis], scales, lifted=False, slack=SLACK)
-        for centers, scales in ((points, np.sqrt(rates)), (queries, np.ones(n_queries)))
-        for axis in range(2)
-    ]
+    spread_x, spread_y = _factors(nodes, points, np.sqrt(rates))
+    if n <= MOST_POINTS_TO_REMEMBER and widths.max() == 1 and np.array_equal(points, queries):
+        # An adaptive estimate's pilot gathers just where it spreads.
+        gather_x, gather_y = spread_x, spread_y = spread_x.remembered(), spread_y.remembered()
+    else:
+        gather_x, gather_y = _factors(nodes, queries, np.ones(n_queries))
     lattice = sum_of_products(spread_x.of, spread_y.of, rates)
     # Each lift is taken out of the lattice, where that costs least, and with it some of the range.
-    drops = [-(spread.lift + gather.lift) for spread, gather in (factories[::2], factories[1::2])]
+    drops = -(spread_x.lift + gather_x.lift), -(spread_y.lift + gather_y.lift)
     tops = [drop.max() for drop in drops]
     lattice *= np.exp(drops[0] - tops[0] - HEADROOM / 2)
     lattice *= np.exp(drops[1] - tops[1] - HEADROOM / 2)[:, None] / n
@@ -94,9 +95,15 @@ def _convolve(points: Floats, widths: Floats, queries: Floats) -> Floats | None:
         rows *= np.exp(-HEADROOM)
         sums[block] = np.einsum("ij,ij->j", rows, gather_y.of(block))
     log_sums = np.log(sums)
-    clamping = HEADROOM + max(factors.floor for factors in factories) + np.log(lattice.size)
+    floor = max(spread_x.floor, spread_y.floor, gather_x.floor, gather_y.floor)
+    clamping = HEADROOM + floor + np.log(lattice.size)
     constant = np.log(2 * n * STEP**2 / np.pi) + sum(tops) - 2 * HEADROOM
     return np.where(log_sums > clamping + NEGLIGIBLE_NATS, log_sums + constant, np.nan)
+
+
+def _factors(nodes: list[Floats], centers: Floats, scales: Floats) -> list[Factors]:
+    axes = zip(nodes, centers, strict=True)
+    return [gaussian_factors(*axis, scales, lifted=False, slack=SLACK) for axis in axes]
 
 
 def _integrands_span(points: Floats, widths: Floats, queries: Floats) -> tuple[Floats, Floats]:
