@@ -1,10 +1,8 @@
 // One plot of curves. Its series follow the slider, run across all steps, or stay as they are.
 
 import { div, setText } from "./dom.js";
+import { Legend } from "./legend.js";
 import { baseLayout, CONFIG, themed } from "./plots.js";
-
-const SIDE_LEGEND_WIDTH = 380;
-const ABOVE = { orientation: "h", x: 0, xref: "container", y: 1, yanchor: "bottom", maxheight: 0.4 };
 
 function dataOf({ parts: source, pick, across }, step, { parts, scene }) {
   if (!across) return parts.at(source, step)?.[pick];
@@ -41,14 +39,20 @@ export class Chart {
     this.plot = div("plot");
     this.cursor = div("cursor");
     this.stage = div("stage", this.cursor, this.plot);
-    this.node = div("chart", this.title, this.stage);
+    this.legend = new Legend(() => viewer.refresh());
+    this.node = div("chart", this.title, div("body", this.legend.node, this.stage));
   }
 
   describe(spec) {
     this.spec = spec;
     this.node.dataset.chart = spec.id;
     this.node.style.setProperty("--share", spec.width ?? 1);
+    this.node.dataset.legend = spec.legend ?? "above";
     setText(this.title, spec.title);
+    const hasData = (series) =>
+      this.viewer.scene.axis.values.some((_, step) => dataOf(series, step, this.viewer));
+    const styles = spec.series.filter(hasData).map((series) => series.style);
+    if (styles.length) this.legend.show(themed(styles, this.viewer.theme));
   }
 
   figure(step, width, height) {
@@ -57,25 +61,20 @@ export class Chart {
     const data = spec.series.map((series) => ({
       ...themed(series.style, theme),
       ...(dataOf(series, step, viewer) ?? { x: [], y: [] }),
+      visible: this.legend.isOn(series.style.name),
     }));
     const axis = (given, range) => ({
       ...{ gridcolor: theme.grid, zeroline: false, automargin: true, fixedrange: true, range },
       ...given,
       title: { standoff: 4, font: { size: theme.fontSize }, ...given.title },
     });
-    const isBeside = spec.legend === "side" && width > SIDE_LEGEND_WIDTH;
     const isAcross = spec.series.some((series) => series.across);
     const layout = {
       ...baseLayout(theme),
       ...{ width, height, margin: { l: 8, r: 10, t: 4, b: 8 }, dragmode: false },
       xaxis: axis(spec.x, isAcross ? acrossRange(spec, viewer.scene.axis.values) : undefined),
       yaxis: axis({ hoverformat: ".3~g", ...spec.y }, spec.steady && steadyRange(spec, viewer)),
-      showlegend: spec.legend !== "none",
-      legend: {
-        ...(isBeside ? {} : ABOVE),
-        font: { size: theme.fontSize - 1 },
-        tracegroupgap: 0,
-      },
+      showlegend: false,
       hovermode: "closest",
       hoverlabel: { namelength: 40 },
       uirevision: spec.id,
@@ -91,8 +90,8 @@ export class Chart {
     const arrived = keys.filter((key) => viewer.parts.has(key)).length;
     this.node.classList.toggle("waiting", !arrived);
     const size = [this.stage.clientWidth, this.stage.clientHeight];
-    const signature = JSON.stringify([spec, arrived, size, viewer.theme]);
-    if (signature === this.#drawn || (!arrived && this.plot.data)) return;
+    const signature = JSON.stringify([spec, arrived, size, viewer.theme, this.legend.off]);
+    if (signature === this.#drawn || !arrived || !size.every(Boolean)) return;
     [this.#drawn, this.#step] = [signature, step];
     const { data, layout } = this.figure(step, ...size);
     Plotly.react(this.plot, data, layout, CONFIG).then(() => this.#placeCursor());

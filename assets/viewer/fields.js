@@ -65,5 +65,9 @@ export function cellAt(part, [x, y]) {
   const [dx, dy] = cellSize(part);
   const [row, column] = [Math.round((y - bottom) / dy), Math.round((x - left) / dx)];
   if (row < 0 || row >= rows || column < 0 || column >= columns) return null;
-  return { x: left + column * dx, y: bottom + row * dy, value: part.values[row * columns + column] };
+  return {
+    x: left + column * dx,
+    y: bottom + row * dy,
+    value: part.values[row * columns + column],
+  };
 }

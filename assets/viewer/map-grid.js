@@ -61,7 +61,12 @@ export class MapGrid {
     this.node.style.setProperty("--columns", columns);
     const around = perRow === 1 ? AROUND_ENLARGED : AROUND_ROW;
     const tallest = width < PHONE ? width : Math.max(265, innerHeight - around);
-    this.geometry = geometryOf((width - GAP * (columns - 1)) / columns, tallest, scene.frame, theme);
+    this.geometry = geometryOf(
+      (width - GAP * (columns - 1)) / columns,
+      tallest,
+      scene.frame,
+      theme,
+    );
     this.rows.forEach((row, index) => {
       setText(row.title, scene.rows[index].title ?? "");
       row.title.style.borderColor = scene.rows[index].color;
@@ -105,7 +110,9 @@ export class MapGrid {
 
   #overlayParts(sources, step) {
     const named = Object.entries(sources.overlays);
-    return Object.fromEntries(named.map(([name, keys]) => [name, this.viewer.parts.at(keys, step)]));
+    return Object.fromEntries(
+      named.map(([name, keys]) => [name, this.viewer.parts.at(keys, step)]),
+    );
   }
 
   #content(sources, id, step) {

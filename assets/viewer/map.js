@@ -47,7 +47,9 @@ export class MapPanel {
   });
 
   label(id, layers) {
-    this.#fillPicker(Object.entries(layers).map(([id, { title, group }]) => ({ id, title, group })));
+    this.#fillPicker(
+      Object.entries(layers).map(([id, { title, group }]) => ({ id, title, group })),
+    );
     if (this.picker.value !== id) this.picker.value = id;
     this.canvas.ariaLabel = `Map: ${layers[id].title}`;
     setText(this.unit, layers[id].unit ?? "");
@@ -66,7 +68,9 @@ export class MapPanel {
   arrange(layer, frame, extent, geometry, theme) {
     const { margin, size, width, height } = geometry;
     const pixels = (sides) => Object.entries(sides).map(([side, n]) => `${side}:${n}px`);
-    this.area.style = pixels({ left: margin.l, top: margin.t, width: size, height: size }).join(";");
+    this.area.style = pixels({ left: margin.l, top: margin.t, width: size, height: size }).join(
+      ";",
+    );
     this.stage.style = pixels({ width, height }).join(";");
     this.node.style.setProperty("--indent", `${margin.l}px`);
     this.node.style.setProperty("--width", `${width}px`);

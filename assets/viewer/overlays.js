@@ -18,7 +18,11 @@ function ring(count, turn, radius) {
 }
 
 function plus(turn) {
-  const arm = [[-0.4, -1.2], [0.4, -1.2], [0.4, -0.4]];
+  const arm = [
+    [-0.4, -1.2],
+    [0.4, -1.2],
+    [0.4, -0.4],
+  ];
   return [0, 1, 2, 3].flatMap((quarter) => {
     const angle = 2 * Math.PI * (quarter / 4 + turn);
     const [cos, sin] = [Math.cos(angle), Math.sin(angle)];

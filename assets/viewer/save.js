@@ -87,6 +87,7 @@ async function saveChart(viewer, chart, format) {
     paper_bgcolor: viewer.theme.background,
     margin: { l: 20, r: 20, t: 50, b: 20 },
     font: { ...layout.font, size: 15 },
+    showlegend: true,
     legend: { font: { size: 14 } },
   });
   const scale = format === "png" ? DENSITY : 1;
@@ -113,7 +114,7 @@ export function saveMenu(viewer) {
   const menu = element(
     "details",
     { className: "menu" },
-    element("summary", {}, "Save figure"),
+    element("summary", {}, "Save"),
     div("choices", ...maps, ...charts),
   );
   return menu;

@@ -6,7 +6,11 @@ export const SHADES = 256;
 const palettes = new Map();
 
 export function channels(color) {
-  if (!color.startsWith("#")) return color.match(/[\d.]+/g).slice(0, 3).map(Number);
+  if (!color.startsWith("#"))
+    return color
+      .match(/[\d.]+/g)
+      .slice(0, 3)
+      .map(Number);
   return [1, 3, 5].map((start) => Number.parseInt(color.slice(start, start + 2), 16));
 }
 
@@ -45,6 +49,7 @@ export function describe(value, layer, classes, part) {
   }
   if (layer.scale.warp !== "power") return `${formatNumber(value)} ${layer.unit}`.trim();
   // Far from the data the count itself underflows, while its logarithm is still exact.
-  const count = value < -300 ? `1e${Math.round(value)}`.replace("-", "−") : formatNumber(10 ** value);
+  const count =
+    value < -300 ? `1e${Math.round(value)}`.replace("-", "−") : formatNumber(10 ** value);
   return `${count} ${layer.unit}`;
 }

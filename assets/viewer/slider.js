@@ -4,6 +4,7 @@ import { button, div, element, setText, whenChanged } from "./dom.js";
 
 const PLAY_SECONDS = 8;
 const MOST_LABELS = 14;
+const MOST_NARROW_LABELS = 6;
 
 export class Slider {
   #timer = null;
@@ -39,10 +40,13 @@ export class Slider {
 
   #label = whenChanged((axis) => {
     this.input.max = axis.values.length - 1;
-    this.input.ariaLabel = axis.label;
     this.input.setAttribute("aria-label", axis.label);
     const stride = Math.ceil(axis.values.length / MOST_LABELS);
-    const stop = (value, i) => element("span", {}, element("i", {}, i % stride ? "" : `${value}`));
+    const narrowStride = stride * Math.ceil(axis.values.length / stride / MOST_NARROW_LABELS);
+    const stop = (value, i) => {
+      const label = element("i", {}, i % stride ? "" : `${value}`);
+      return element("span", { className: i % narrowStride ? "minor" : "" }, label);
+    };
     this.stops.replaceChildren(...axis.values.map(stop));
   });
 

@@ -69,7 +69,7 @@ export class Toolbar {
     return div(
       "group",
       button("‹", "Previous member", by(-1)),
-      `Member ${member} of ${members}`,
+      `Member ${member}`,
       button("›", "Next member", by(1)),
     );
   }

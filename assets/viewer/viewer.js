@@ -77,7 +77,8 @@ export class Viewer {
   // Until the server has seen the user's latest change, its idea of the view is out of date.
   show(scene, keys, isAnswered) {
     const { id, values } = scene.axis;
-    const isSameKind = this.scene?.axis.id === id && this.view.maps?.every((m) => m in scene.layers);
+    const isSameKind =
+      this.scene?.axis.id === id && this.view.maps?.every((m) => m in scene.layers);
     const held = this.slider.isBusy && values.includes(this.view?.[id]) && { [id]: this.view[id] };
     if (isAnswered || !isSameKind) {
       this.view = { ...scene.view, ...held };
@@ -191,7 +192,9 @@ export class Viewer {
     setText(this.hint, this.isLive ? (scene.hint ?? "") : "");
     setText(this.brushHint, this.isBrushing ? scene.brush.hint : "");
     this.#buildCharts(scene.charts.map(({ id }) => id));
-    this.#buildTexts(scene.texts.map(({ title, folded, leads }) => ({ title, folded, leads: !!leads })));
+    this.#buildTexts(
+      scene.texts.map(({ title, folded, leads }) => ({ title, folded, leads: !!leads })),
+    );
     for (const spec of scene.charts) this.charts.get(spec.id).describe(spec);
     this.toolbar.arrange();
     this.maps.arrange();

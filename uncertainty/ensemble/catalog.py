@@ -83,7 +83,7 @@ _DECLARED = (
         "Aleatoric entropy",
         "aleatoric",
         "bits",
-        "Bright where classes overlap. More data leaves it.",
+        "Bright where classes overlap. It stays with more data.",
         _bits(),
         lambda e: e.entropies[0],
     ),

@@ -68,7 +68,7 @@ def compare_scene(options: Options, source: Source) -> Scene:
         rejection_series(line(title, color), sweep, measure.id)
         for sweep, title, color in zip(sweeps, titles, ROW_COLORS, strict=False)
     ]
-    charts.append(rejection_chart(f"Rejecting by {measure.title}", curves))
+    charts.append(rejection_chart(f"Rejection: {measure.title}", curves))
     if not view.probe:
         return Scene(layout | {"hint": PROBE_HINT})
 

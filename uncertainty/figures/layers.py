@@ -2,7 +2,7 @@
 
 from dataclasses import asdict
 from functools import cache
-from math import log10
+from math import ceil, floor, log10
 
 import numpy as np
 from plotly import colors
@@ -30,10 +30,9 @@ def ticks(scale: Scale) -> tuple[list[float], list[str]]:
         values = np.arange(scale.low, scale.high + 1.0)
         labels = [f"{10**value:g}" for value in values]
     elif scale.warp == "gap":
-        gaps = span * 10.0 ** -np.arange(GAP_DECADES + 1)
-        values = scale.high - gaps
-        places = [max(0, round(-log10(gap))) + (gap > 0.005) for gap in gaps]
-        labels = [f"{value:.{digits}f}" for value, digits in zip(values, places, strict=True)]
+        powers = range(floor(log10(span)), ceil(log10(span)) - GAP_DECADES - 1, -1)
+        labels = [f"{scale.high - 10.0**power:.{max(0, -power)}f}" for power in powers]
+        values = np.array([float(label) for label in labels])
     else:
         steps = [step for step in (0.05, 0.1, 0.25, 0.5, 1, 2) if span / step <= 5]
         values = np.arange(scale.low, scale.high + 1e-9, steps[0])
@@ -73,7 +72,7 @@ def layers_for(n_classes: int, *, has_truth: bool) -> dict[str, Json]:
     layers["predicted"] = {
         "type": "class",
         "title": "Predicted class",
-        "meaning": "The class that the members find most probable on average.",
+        "meaning": "The most probable class, averaged over members.",
         "group": "Prediction",
     }
     if has_truth:

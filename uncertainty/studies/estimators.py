@@ -33,7 +33,7 @@ COMPONENTS = Choice(
     "Components per class",
     "How many Gaussians make up each class; a table has no true counts, so it gets automatic ones.",
     "true",
-    {"true": "True counts", "auto": "Automatic"} | {str(n): str(n) for n in range(1, 10)},
+    {"true": "True, if known", "auto": "Automatic"} | {str(n): str(n) for n in range(1, 10)},
 )
 CRITERION = Choice(
     "criterion",

@@ -1,0 +1,97 @@
+"""A real server on loopback, and a visitor in Chromium."""
+
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from pathlib import Path
+from urllib.parse import parse_qsl, urlsplit
+
+from playwright.sync_api import expect
+
+ROOT = Path(__file__).parents[2]
+COMMAND = (sys.executable, "-m", "uncertainty.cli")
+PATIENCE_MS = 60_000
+expect.set_options(timeout=PATIENCE_MS)
+
+
+@contextmanager
+def served(*flags, command=COMMAND, cwd=ROOT, env=None):
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    process = subprocess.Popen(
+        [*command, "--port", str(port), "--no-browser", *flags], cwd=cwd, env=env
+    )
+    try:
+        while not _answers(port):
+            assert process.poll() is None, "the server did not start"
+            time.sleep(0.1)
+        yield f"http://127.0.0.1:{port}/"
+    finally:
+        process.kill()
+        process.wait()
+
+
+def _answers(port):
+    with socket.socket() as client:
+        return client.connect_ex(("127.0.0.1", port)) == 0
+
+
+class Visitor:
+    def __init__(self, page):
+        self.page = page
+        self.viewer = page.get_by_test_id("viewer")
+        self.maps = self.viewer.locator(".map:visible")
+
+    def complete(self):
+        expect(self.viewer).to_have_attribute("data-complete", "true")
+        return self
+
+    @property
+    def link(self):
+        return dict(parse_qsl(urlsplit(self.page.url).query))
+
+    def linked(self, name, value=None):
+        """Wait until the URL has a parameter, and return it."""
+        self.page.wait_for_function(
+            """([name, value]) => {
+                const found = new URLSearchParams(location.search).get(name);
+                return value === null ? found !== null : found === value;
+            }""",
+            arg=[name, value],
+        )
+        return self.page.evaluate("name => new URLSearchParams(location.search).get(name)", name)
+
+    def pixels(self, index=0):
+        return self.maps.nth(index).locator("canvas").evaluate("canvas => canvas.toDataURL()")
+
+    def repainted(self, before, index=0):
+        canvas = self.maps.nth(index).locator("canvas").element_handle()
+        self.page.wait_for_function("([c, old]) => c.toDataURL() !== old", arg=[canvas, before])
+
+    def spot(self, across, down, index=0):
+        """A place on a map, by shares of its width and height."""
+        box = self.maps.nth(index).locator("canvas").bounding_box()
+        return box["x"] + across * box["width"], box["y"] + down * box["height"]
+
+    def drag(self, start, end, *, release=True):
+        self.page.mouse.move(*start)
+        self.page.mouse.down()
+        self.page.mouse.move(*end, steps=6)
+        if release:
+            self.page.mouse.up()
+
+    def drag_slider(self, label, start, end):
+        """Press and move, without releasing."""
+        box = self.viewer.get_by_label(label, exact=True).bounding_box()
+        places = [
+            (box["x"] + 8 + share * (box["width"] - 16), box["y"] + box["height"] / 2)
+            for share in (start, end)
+        ]
+        self.drag(*places, release=False)
+
+    def choose(self, label, option):
+        self.page.get_by_role("combobox", name=label).click()
+        self.page.get_by_role("option", name=option).click()

@@ -1,0 +1,147 @@
+import re
+
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.driver import served
+from uncertainty import GenerativeClassifier, Mixture, fit_ensemble, load_scenario
+from uncertainty.ensemble.catalog import MEASURES
+from uncertainty.figures.layers import position
+
+# Three members keep the tests quick.
+QUICK = "?members=3"
+
+
+def numbers(text):
+    return [float(n) for n in re.findall(r"-?\d[\d.]*(?:e-?\d+)?", text.replace("−", "-"))]
+
+
+@pytest.fixture(scope="module")
+def ensemble():
+    mixtures = {"A": Mixture(6), "B": Mixture(3), "C": Mixture(1)}
+    scenario = load_scenario("six-three-one")
+    return fit_ensemble(scenario, GenerativeClassifier(mixtures), n_train=100, n_members=3)
+
+
+def test_maps_and_curves_follow_the_slider_before_it_is_released(visit):
+    user = visit(f"{QUICK}&n=30").complete()
+    curve = user.viewer.locator("[data-chart=rejection] .js-line").first
+    before, path = [user.pixels(i) for i in range(4)], curve.get_attribute("d")
+    user.drag_slider("Training size", 0, 1)
+    expect(user.viewer).to_have_attribute("data-n", "5000")
+    assert all(user.pixels(i) != before[i] for i in range(4))
+    expect(curve).not_to_have_attribute("d", path)
+    assert user.link["n"] == "30"
+    user.page.mouse.up()
+    user.linked("n", "5000")
+
+
+def test_arrow_keys_step_and_play_runs_to_the_end(visit):
+    user = visit(f"{QUICK}&n=1000").complete()
+    user.page.keyboard.press("ArrowLeft")
+    expect(user.viewer).to_have_attribute("data-n", "700")
+    user.viewer.get_by_role("button", name="Play").click()
+    user.linked("n", "5000")
+    expect(user.viewer.get_by_role("button", name="Play")).to_be_visible()
+
+
+def test_a_link_restores_probe_zoom_layers_and_seed(visit):
+    user = visit(f"{QUICK}&n=250").complete()
+    user.page.get_by_role("button", name="New draw").click()
+    user.linked("seed", "1")
+    user.drag(user.spot(0.2, 0.3), user.spot(0.7, 0.8))
+    assert numbers(user.linked("zoom")) == pytest.approx([-5.5, 3.25, -2.5, 6.25], abs=0.2)
+    user.page.mouse.click(*user.spot(0.5, 0.5, index=2))
+    assert numbers(user.linked("probe")) == pytest.approx([-1.1, 1.9], abs=0.2)
+    user.maps.nth(3).get_by_label("Layer").select_option("predicted")
+    user.viewer.get_by_role("button", name="True boundary").click()
+    user.linked("show", "points,truth")
+    expect(user.viewer.locator("[data-chart=members] .point")).to_have_count(4)
+    user.page.wait_for_timeout(500)
+    link, before = user.complete().link, [user.pixels(i) for i in range(4)]
+
+    user.page.reload()
+    user.complete()
+    assert user.link == link
+    assert [user.pixels(i) for i in range(4)] == before
+
+
+def test_hover_probe_and_colors_are_the_models_values(visit, ensemble):
+    user = visit(f"{QUICK}&show=none&probe=-2.5,-1").complete()
+    readout = user.maps.nth(1).locator(".readout").inner_text()
+    assert numbers(readout) == pytest.approx(ensemble.scores([[-2.5, -1]])["jsd"], rel=6e-3)
+
+    maps = ensemble.maps()
+    user.page.mouse.move(*user.spot(0.45, 0.6))
+    value, x, y = numbers(user.maps.first.locator(".tip").inner_text())
+    cell = np.abs(maps.grid.ys - y).argmin(), np.abs(maps.grid.xs - x).argmin()
+    assert (x, y) == pytest.approx((-9 + 0.45 * 17.5, 11.5 - 0.6 * 17.5), abs=0.15)
+    assert value == pytest.approx(maps["expected_entropy"][cell], rel=6e-3)
+
+    for id_, measure in MEASURES.items():
+        scale = measure.scale(3)
+        values = np.linspace(scale.low - 1, scale.high + 1, 301)
+        painted = user.page.evaluate(
+            """async ([scale, values]) => {
+                const folder = "/component/uncertainty.dashboard.viewer.code/";
+                const { position } = await import(folder + "scales.js");
+                return values.map((value) => position(scale, value));
+            }""",
+            [vars(scale) | {"decades": 4}, values.tolist()],
+        )
+        assert painted == pytest.approx(position(scale, values), abs=1e-9), id_
+
+
+def test_size_zoom_and_probe_survive_other_settings_and_pages(visit):
+    user = visit(f"{QUICK}&n=500&probe=1,2&zoom=-4,4,-2,6").complete()
+    before = user.pixels()
+    user.choose("Estimator", "Fixed KDE")
+    user.linked("estimator", "kde")
+    user.repainted(before)
+    user.page.get_by_role("link", name="Compare").click()
+    expect(user.maps).to_have_count(12)
+    expect(user.viewer).to_have_attribute("data-n", "500")
+    assert (user.linked("probe"), user.linked("zoom")) == ("1,2", "-4,4,-2,6")
+
+
+def test_a_map_can_be_enlarged_and_members_stepped(visit):
+    user = visit(QUICK).complete()
+    width = user.maps.nth(1).locator("canvas").bounding_box()["width"]
+    user.maps.nth(1).get_by_role("button", name="Enlarge").click()
+    expect(user.maps).to_have_count(1)
+    assert user.maps.locator("canvas").bounding_box()["width"] > 1.5 * width
+    before = user.pixels()
+    user.viewer.get_by_role("button", name="Previous member").click()
+    user.linked("member", "3")
+    user.repainted(before)
+
+
+def test_a_bad_value_in_a_link_falls_back_with_a_note(visit):
+    user = visit(f"{QUICK}&estimator=kde&bandwidth=**1e9**").complete()
+    expect(user.page.get_by_text("must be a number from 0.05 to 5, not “**1e9**”")).to_be_visible()
+    assert "bandwidth" not in user.link
+
+
+def test_explore_fits_a_projector_and_a_phone(visit):
+    projector = visit(f"{QUICK}&probe=0,0").complete()
+    box = projector.viewer.bounding_box()
+    assert box["y"] + box["height"] <= 768
+
+    phone = visit(QUICK, phone=True).complete()
+    boxes = [one.bounding_box() for one in phone.maps.all()]
+    assert len({box["x"] for box in boxes}) == len({box["y"] for box in boxes}) == 2
+    assert max(box["x"] + box["width"] for box in boxes) <= 390
+    phone.page.touchscreen.tap(*phone.spot(0.5, 0.5))
+    assert numbers(phone.linked("probe")) == pytest.approx([-0.25, 2.75], abs=0.3)
+
+
+def test_a_deep_link_opens_on_a_fresh_server(visit):
+    with served() as url:
+        user = visit(f"{url}compare{QUICK}&n=45&rows=2&b=knn&b.k=5").complete()
+        expect(user.viewer).to_have_attribute("data-n", "45")
+        titles = user.viewer.locator(".row-title").all_inner_texts()
+        assert titles == ["Gaussian mixture", "Nearest neighbors, neighbors 5"]
+        expect(user.page.get_by_test_id("stSidebar")).to_have_count(0)
+        expect(user.page.get_by_role("link", name="Explore")).to_be_visible()
+        user.page.goto("about:blank")
