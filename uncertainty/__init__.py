@@ -10,6 +10,7 @@ from uncertainty.data import (
     load_dataset,
     load_scenario,
     project,
+    read_table,
 )
 from uncertainty.density import KDE, KNNDensity, Mixture
 from uncertainty.ensemble import Ensemble, fit_ensemble
@@ -37,5 +38,6 @@ __all__ = [
     "measures",
     "plot_maps",
     "project",
+    "read_table",
     "rejection",
 ]

@@ -5,6 +5,7 @@ from uncertainty.data.dataset import Dataset
 from uncertainty.data.planes import PLANES, project, select_columns
 from uncertainty.data.scenario import Component, Group, Scenario
 from uncertainty.data.scenario_file import SCENARIOS, load_scenario
+from uncertainty.data.tables import read_table
 
 Source = Scenario | Dataset
 
@@ -20,6 +21,7 @@ __all__ = [
     "load_dataset",
     "load_scenario",
     "project",
+    "read_table",
     "select_columns",
     "whole_table",
 ]

@@ -1,0 +1,87 @@
+"""Weka's ARFF, dense or sparse. SciPy's reader has no text attributes and knows ASCII only."""
+
+import re
+from collections.abc import Iterator
+from functools import partial
+from itertools import islice
+from typing import BinaryIO
+
+from uncertainty.data.tables.cells import BLOCK_CELLS, Block, OpenTable, text_block
+from uncertainty.data.tables.dialect import Dialect
+from uncertainty.data.tables.layout import fitted
+from uncertainty.data.tables.limits import check_columns
+from uncertainty.data.tables.text import lines_of, open_text
+from uncertainty.errors import InputError
+
+_QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
+_ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(.*)", re.IGNORECASE)
+_VALUE = re.compile(rf",(\s*(?:[0-9]+\s+)?(?:{_QUOTED})\s*(?=,|$)|[^,]*)")
+_BEFORE_COMMENT = re.compile(rf"(?:{_QUOTED}|[^%])*")
+_ESCAPES = {"n": "\n", "t": "\t", "r": "\r"}
+
+
+def is_arff(file: BinaryIO, encoding: str) -> bool:
+    """Whether the first line that is no comment is a declaration."""
+    with open_text(file, encoding) as stream:
+        first = next(_statements(lines_of(stream)), (0, ""))[1]
+    return re.match(r"@(relation|attribute)\s", first, re.IGNORECASE) is not None
+
+
+def open_arff(file: BinaryIO, encoding: str) -> OpenTable:
+    """Read the declarations."""
+    names: list[str] = []
+    defaults: list[str] = []
+    with open_text(file, encoding) as stream:
+        for row, line in _statements(lines_of(stream)):
+            if line.lower().startswith("@data") and names:
+                blocks = partial(_blocks, file, encoding, row, defaults)
+                return OpenTable("ARFF", Dialect(encoding, decimal="."), names, blocks)
+            if attribute := _ATTRIBUTE.match(line):
+                name, kind = attribute.groups()
+                names.append(_unquoted(name))
+                # What a sparse row leaves out is 0, or the first of the listed values.
+                listed = _values(kind[1:].rpartition("}")[0]) if kind.startswith("{") else ["0"]
+                defaults.append(_unquoted(listed[0]))
+                check_columns(len(names))
+    raise InputError("The ARFF file needs @attribute lines, and a @data line below them.")
+
+
+def _statements(lines: Iterator[str]) -> Iterator[tuple[int, str]]:
+    for row, line in enumerate(lines, start=1):
+        code = _BEFORE_COMMENT.match(line) if "%" in line else None
+        if statement := (code[0] if code else line).strip():
+            yield row, statement
+
+
+def _blocks(file: BinaryIO, encoding: str, data_row: int, defaults: list[str]) -> Iterator[Block]:
+    with open_text(file, encoding) as stream:
+        statements = _statements(lines_of(stream))
+        records = ((row, _cells(line, row, defaults)) for row, line in statements if row > data_row)
+        while batch := list(islice(records, BLOCK_CELLS // len(defaults))):
+            yield text_block(batch, len(defaults))
+
+
+def _cells(line: str, row: int, defaults: list[str]) -> list[str]:
+    if not line.startswith("{"):
+        values = _values(line if "," in line else line.replace("\t", ","))
+        return fitted(list(map(_unquoted, values)), len(defaults))
+    cells = defaults.copy()
+    for entry in filter(str.strip, _values(line[1:].removesuffix("}"))):
+        pair = re.fullmatch(r"\s*([0-9]{1,9})\s+(.+)", entry)
+        if not pair or int(pair[1]) >= len(cells):
+            raise InputError(
+                f"Row {row} has a sparse entry that is no attribute's index and value."
+            )
+        cells[int(pair[1])] = _unquoted(pair[2])
+    return cells
+
+
+def _values(text: str) -> list[str]:
+    return _VALUE.findall(f",{text}") if "'" in text or '"' in text else text.split(",")
+
+
+def _unquoted(value: str) -> str:
+    value = value.strip()
+    if len(value) < 2 or value[0] not in "'\"" or value[0] != value[-1]:
+        return value
+    return re.sub(r"\\(.)", lambda match: _ESCAPES.get(match[1], match[1]), value[1:-1])

@@ -1,0 +1,50 @@
+"""How a table is written down."""
+
+from dataclasses import dataclass
+
+from uncertainty.errors import InputError, whole_number
+
+WHITE_SPACE = " "
+SEPARATORS = {"\t": "Tab", ";": "Semicolon", ",": "Comma", "|": "Bar", WHITE_SPACE: "White space"}
+
+
+@dataclass(frozen=True)
+class Dialect:
+    """What is None is guessed, and what does not apply to a format is ignored.
+
+    ``separator=" "`` stands for any run of white space. ``skip`` counts the lines above the header,
+    or above the first row if there is no header.
+    """
+
+    encoding: str | None = None
+    separator: str | None = None
+    decimal: str | None = None
+    header: bool | None = None
+    skip: int | None = None
+    sheet: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.encoding is not None:
+            try:
+                "a".encode(self.encoding)
+            except (LookupError, TypeError, ValueError) as error:
+                raise InputError(
+                    f"There is no encoding {self.encoding!r}: try utf-8, utf-16 or cp1252."
+                ) from error
+        if self.separator is not None and not _can_separate(self.separator):
+            raise InputError(
+                f"separator must be one character such as ',' or ';', not {self.separator!r}."
+            )
+        if self.decimal not in (None, ".", ","):
+            raise InputError(f"decimal must be '.' or ',', not {self.decimal!r}.")
+        if self.header is not None and not isinstance(self.header, bool):
+            raise InputError(f"header must be True or False, not {self.header!r}.")
+        if self.skip is not None:
+            whole_number("skip", self.skip, least=0)
+
+
+def _can_separate(text: object) -> bool:
+    return isinstance(text, str) and len(text) == 1 and text.isascii() and text not in '"\r\n\0'
+
+
+GUESS = Dialect()

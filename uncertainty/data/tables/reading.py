@@ -1,0 +1,111 @@
+"""Chosen columns as a dataset, and an account of the rows that are left out."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from uncertainty.arrays import Bools, Ints
+from uncertainty.data.dataset import Dataset
+from uncertainty.data.tables.classes import Spellings
+from uncertainty.data.tables.columns import Column
+from uncertainty.data.tables.numbers import why_unusable
+from uncertainty.errors import InputError
+
+MOST_EXAMPLES = 3
+
+
+class DroppedRow(NamedTuple):
+    """``row`` counts from 1, as an editor or a spreadsheet does."""
+
+    row: int
+    reason: str
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    """``features`` names the chosen columns, also constant ones, which the dataset drops."""
+
+    dataset: Dataset
+    features: tuple[str, ...]
+    label: str
+    rows: Ints  # Each of the dataset's rows' number in the file.
+    dropped: tuple[DroppedRow, ...]
+
+
+def feature_faults(features: Sequence[Column], usable: Bools) -> Iterator[tuple[int, str, bool]]:
+    """Strike rows from ``usable``, giving each one's place, reason, and whether it is just a gap.
+
+    Text comes before gaps, so that a gap in the same row does not hide it.
+    """
+    faulty = [
+        (column, ~np.isfinite(column.values))
+        for column in features
+        if len(column.numbers) < len(usable)
+    ]
+    for missing in (False, True):
+        for column, bad in faulty:
+            places = np.flatnonzero(usable & bad & (column.missing == missing))
+            usable[places] = False
+            for place in places.tolist():
+                value = column.values[place]
+                reason = why_unusable(column.name, column.cells, place, value, missing=missing)
+                yield place, reason, missing
+
+
+def read_columns(
+    features: Sequence[Column],
+    label: Column,
+    rows: Ints,
+    flaws: Mapping[int, str],
+    *,
+    title: str,
+    notes: Sequence[str],
+) -> Reading:
+    """Keep the rows that have a number in every feature, and a label."""
+    for column in features:
+        _refuse_unless_numeric(column, rows)
+    usable = ~np.isin(rows, list(flaws))
+    faults, gaps = [DroppedRow(*flaw) for flaw in flaws.items()], list[DroppedRow]()
+    for place, reason, is_gap in feature_faults(features, usable):
+        (gaps if is_gap else faults).append(DroppedRow(int(rows[place]), reason))
+    spellings = Spellings.of(label)
+    unlabeled = spellings.missing & usable
+    gaps += [
+        DroppedRow(row, f"column {label.name} has no label") for row in rows[unlabeled].tolist()
+    ]
+    usable &= ~unlabeled
+    dropped = tuple(sorted(faults + gaps))
+    if not usable.any():
+        raise InputError(f"No row is usable ({_examples(dropped)}): choose other columns.")
+
+    y, label_notes = spellings.labels(usable)
+    notes = [*notes, *(column.doubt for column in features if column.doubt), *label_notes]
+    for why, group in (("a missing value", gaps), ("unreadable cells", faults)):
+        if group:
+            count = f"{len(group):,} of {len(rows):,} rows {'is' if len(group) == 1 else 'are'}"
+            notes.append(f"{count} dropped for {why} ({_examples(sorted(group))}).")
+    names = tuple(column.name for column in features)
+    X = np.array([column.values for column in features])
+    X = X.compress(usable, axis=1) if dropped else X
+    dataset = Dataset(X.T, y, feature_names=names, label_name=label.name, title=title, notes=notes)
+    return Reading(dataset, names, label.name, rows[usable], dropped)
+
+
+def _refuse_unless_numeric(column: Column, rows: Ints) -> None:
+    if not column.n_filled:
+        raise InputError(f"Column {column.name} is empty: choose another feature.")
+    if not column.is_numeric:
+        place = int((~np.isfinite(column.values) & ~column.missing).argmax())
+        reason = why_unusable(column.name, column.cells, place, column.values[place], missing=False)
+        raise InputError(
+            f"In row {rows[place]}, {reason}, like most of its cells: choose another feature, or "
+            "check the decimal mark."
+        )
+
+
+def _examples(dropped: Sequence[DroppedRow]) -> str:
+    shown = "; ".join(f"row {row}: {reason}" for row, reason in dropped[:MOST_EXAMPLES])
+    more = len(dropped) - MOST_EXAMPLES
+    return f"{shown}; and {more:,} more" if more > 0 else shown

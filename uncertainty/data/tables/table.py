@@ -1,0 +1,184 @@
+"""A file split into columns, with a guess at each column's role."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from io import BytesIO
+from typing import BinaryIO
+
+import numpy as np
+import pyarrow.compute as pc
+
+from uncertainty.arrays import Ints
+from uncertainty.data.tables.cells import Block, OpenTable, joined
+from uncertainty.data.tables.columns import Column
+from uncertainty.data.tables.dialect import GUESS, Dialect
+from uncertainty.data.tables.formats import open_table
+from uncertainty.data.tables.guesses import column_kinds, guess_features, guess_label
+from uncertainty.data.tables.limits import check_rows, check_size
+from uncertainty.data.tables.names import column_names, find_column, tidy
+from uncertainty.data.tables.numbers import Tally, choose_marks, scan
+from uncertainty.data.tables.reading import Reading, read_columns
+from uncertainty.errors import InputError, listed
+
+PREVIEW_ROWS = 8
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """What a file holds, before columns are chosen.
+
+    In ``dialect``, None marks what the format lacks, and a decimal mark that varies by column.
+    """
+
+    format: str  # "CSV", "TSV", "white-space text", "xlsx", "Parquet" or "ARFF"
+    dialect: Dialect
+    sheets: tuple[str, ...]
+    names: tuple[str, ...]
+    kinds: tuple[str, ...]  # "number", "text", "id" or "empty"
+    notes: tuple[str, ...]
+    _columns: Sequence[Column] = field(repr=False)
+    _rows: Ints = field(repr=False)
+    _flaws: Mapping[int, str] = field(repr=False)
+
+    @property
+    def n_rows(self) -> int:
+        """The number of rows, usable or not."""
+        return len(self._rows)
+
+    @cached_property
+    def label(self) -> str | None:
+        """The column that looks most like a label."""
+        place = guess_label(self._columns, self.kinds, ())
+        return None if place is None else self.names[place]
+
+    @property
+    def features(self) -> tuple[str, ...]:
+        """The columns that look like features."""
+        return self.features_for(self.label)
+
+    def features_for(self, label: str | int | None) -> tuple[str, ...]:
+        """The columns that look like features, given the label."""
+        place = None if label is None else find_column(self.names, label)
+        return tuple(self.names[p] for p in guess_features(self._columns, self.kinds, place))
+
+    @property
+    def preview(self) -> tuple[tuple[str, ...], ...]:
+        """The first rows as text, a cell for each of ``names``."""
+        places = range(min(self.n_rows, PREVIEW_ROWS))
+        return tuple(tuple(one.cells.shown(place) for one in self._columns) for place in places)
+
+    def reading(
+        self,
+        features: Sequence[str | int] | None = None,
+        label: str | int | None = None,
+        *,
+        title: str = "Table",
+    ) -> Reading:
+        """A dataset from columns given by name or 0-based position. Those not given are guessed."""
+        if len(self.names) < 2:
+            raise InputError(
+                "The table has one column, and needs a feature and a label: check the separator."
+            )
+        if isinstance(features, str | int):
+            features = [features]
+        chosen = [] if features is None else [find_column(self.names, one) for one in features]
+        if label is not None:
+            target = find_column(self.names, label)
+        elif (guess := guess_label(self._columns, self.kinds, chosen)) is not None:
+            target = guess
+        else:
+            raise InputError("No column is left to be the label: add one, or choose it.")
+        notes = list(self.notes)
+        if features is None:
+            chosen = guess_features(self._columns, self.kinds, target)
+            notes += self._unused_notes({*chosen, target})
+        self._check_choice(chosen, target)
+        columns = [self._columns[place] for place in chosen]
+        return read_columns(
+            columns, self._columns[target], self._rows, self._flaws, title=title, notes=notes
+        )
+
+    def _check_choice(self, features: list[int], label: int) -> None:
+        if not features:
+            raise InputError(
+                f"No column of numbers is there to be a feature (among {listed(self.names)}): "
+                "check the separator and the decimal mark, or choose the features."
+            )
+        if label in features:
+            raise InputError(f"Column {self.names[label]} cannot be both a feature and the label.")
+        if len(set(features)) < len(features):
+            twice = next(place for place in features if features.count(place) > 1)
+            raise InputError(f"Column {self.names[twice]} is chosen twice: choose it once.")
+
+    def _unused_notes(self, used: set[int]) -> list[str]:
+        why = {"id": "an index or id", "text": "text", "number": "mostly empty", "empty": "empty"}
+        unused = [
+            f"{column.name} ({why[kind]})"
+            for place, (column, kind) in enumerate(zip(self._columns, self.kinds, strict=True))
+            if place not in used and (column.is_named or kind != "empty")
+        ]
+        return [f"Not used as features: {listed(unused)}."] if unused else []
+
+
+def parse_table(content: bytes, dialect: Dialect = GUESS) -> Table:
+    """Split a file into columns, guessing what ``dialect`` leaves open."""
+    return parse_file(BytesIO(content), dialect)
+
+
+def parse_file(file: BinaryIO, dialect: Dialect = GUESS) -> Table:
+    """`parse_table` for an open file."""
+    check_size(file.seek(0, 2))
+    opened = open_table(file, dialect)
+    block, names = _all_rows(opened), column_names(opened.headings)
+    scans, tallies = list(map(scan, block.columns)), [Tally() for _ in names]
+    for tally, numbers, cells in zip(tallies, scans, block.columns, strict=True):
+        tally.add(numbers, cells, block.rows)
+    choices = choose_marks(tallies, names, opened.dialect)
+    columns = [
+        Column(name, bool(tidy(heading)), cells, numbers.under[mark], numbers.missing, mark, doubt)
+        for name, heading, cells, numbers, (mark, doubt) in zip(
+            names, opened.headings, block.columns, scans, choices, strict=True
+        )
+    ]
+    marks = {c.mark for c, tally in zip(columns, tallies, strict=True) if tally.mark or tally.doubt}
+    decimal = opened.dialect.decimal or (None if len(marks) > 1 else min(marks, default="."))
+    return Table(
+        opened.format,
+        replace(opened.dialect, decimal=decimal),
+        opened.sheets,
+        names,
+        column_kinds(columns),
+        opened.notes,
+        columns,
+        block.rows,
+        block.flaws,
+    )
+
+
+def _all_rows(opened: OpenTable) -> Block:
+    """Every row that is not blank."""
+    if opened.n_rows is not None:
+        check_rows(opened.n_rows)
+    blocks, n_rows, n_bytes = [], 0, 0
+    for block in filter(None, map(_without_blank_rows, opened.blocks())):
+        blocks.append(block)
+        check_rows(n_rows := n_rows + len(block.rows))
+        if opened.n_rows is not None:  # Only here can a small file hold a large table.
+            check_size(n_bytes := n_bytes + sum(cells.n_bytes for cells in block.columns))
+    if not n_rows:
+        raise InputError("The table has no rows of data.")
+    return joined(blocks)
+
+
+def _without_blank_rows(block: Block) -> Block | None:
+    filled = np.isin(block.rows, list(block.flaws))
+    for cells in block.columns:
+        if cells.stored is not None:
+            filled |= ~np.isnan(cells.stored)
+        filled |= pc.binary_length(pc.ascii_trim_whitespace(cells.text)).fill_null(0).to_numpy() > 0
+        if filled.all():
+            return block
+    places = np.flatnonzero(filled)
+    kept = Block(block.rows[places], [cells[places] for cells in block.columns], block.flaws)
+    return kept if len(places) else None
