@@ -5,15 +5,17 @@ import { Legend } from "./legend.js";
 import { baseLayout, CONFIG, themed } from "./plots.js";
 
 function dataOf({ parts: source, pick, across }, step, { parts, scene }) {
-  if (!across) return parts.at(source, step)?.[pick];
+  const data = parts.at(source, step)?.[pick];
+  if (!across) return data?.steps?.[step] ?? data;
   const y = scene.axis.values.map((_, i) => parts.at(source, i)?.[pick] ?? null);
   return y.some((value) => value !== null) ? { x: scene.axis.values, y } : undefined;
 }
 
 // One range for all steps, so that the curves move and the axis does not.
 function steadyRange(spec, viewer) {
+  const curves = spec.series.filter(({ style }) => style.showlegend !== false);
   const all = viewer.scene.axis.values.flatMap((_, step) =>
-    spec.series.flatMap((series) => dataOf(series, step, viewer)?.y ?? []),
+    curves.flatMap((series) => dataOf(series, step, viewer)?.y ?? []),
   );
   const known = all.filter((value) => value !== null);
   if (!known.length) return undefined;
@@ -53,6 +55,12 @@ export class Chart {
       this.viewer.scene.axis.values.some((_, step) => dataOf(series, step, this.viewer));
     const styles = spec.series.filter(hasData).map((series) => series.style);
     if (styles.length) this.legend.show(themed(styles, this.viewer.theme));
+  }
+
+  get moving() {
+    const hasSteps = ({ parts, pick }) =>
+      Array.isArray(parts) || this.viewer.parts.at(parts)?.[pick]?.steps;
+    return this.spec.series.filter((series) => !series.across && hasSteps(series));
   }
 
   figure(step, width, height) {
@@ -102,7 +110,7 @@ export class Chart {
     if (step === this.#step || !this.plot.data || this.node.matches(".waiting")) return;
     this.#step = step;
     this.#placeCursor();
-    const moving = spec.series.filter((series) => !series.across && Array.isArray(series.parts));
+    const { moving } = this;
     if (!moving.length) return;
     const frame = {
       data: moving.map((series) => dataOf(series, step, viewer) ?? { x: [], y: [] }),

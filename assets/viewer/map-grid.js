@@ -12,7 +12,7 @@ const GAP = 8;
 const PHONE = 700;
 // Room for what stands above and below one row of maps on a screen.
 const AROUND_ROW = 500;
-const AROUND_ENLARGED = 270;
+const AROUND_ENLARGED = 310;
 
 export class MapGrid {
   node = div("rows");
@@ -39,7 +39,7 @@ export class MapGrid {
         enlarge: () => viewer.change({ only: viewer.view.only ? 0 : slot + 1 }),
         zoom: (extent) => viewer.zoomTo(extent),
         probe: (probe) => viewer.view.probe && viewer.change({ probe }),
-        isBrushing: () => viewer.isBrushing,
+        isBrushing: () => viewer.isBrushing && viewer.scene.brush.isAllowed,
         brush: (region) => viewer.change({ regions: [...viewer.view.regions, ...region] }),
       });
     const panels = Array.from({ length: mapCount }, panelAt);
@@ -69,7 +69,7 @@ export class MapGrid {
     );
     this.rows.forEach((row, index) => {
       setText(row.title, scene.rows[index].title ?? "");
-      row.title.style.borderColor = scene.rows[index].color;
+      row.title.style.borderColor = scene.rows[index].color ?? "transparent";
       row.panels.forEach((panel, slot) => {
         panel.node.hidden = Boolean(view.only) && view.only !== slot + 1;
         if (panel.node.hidden) return;

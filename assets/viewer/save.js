@@ -80,7 +80,7 @@ async function saveMaps(viewer) {
 async function saveChart(viewer, chart, format) {
   const { data, layout } = chart.figure(viewer.step, CHART.width, CHART.height);
   const { spec } = chart;
-  const follows = spec.series.some((series) => !series.across && Array.isArray(series.parts));
+  const follows = chart.moving.length > 0;
   const title = element("span", {}, follows ? `${spec.title} (${stepName(viewer)})` : spec.title);
   Object.assign(layout, {
     title: { text: title.innerHTML, y: 0.97, yanchor: "top" },

@@ -3,7 +3,7 @@
 import { button, div, element, setText, whenChanged } from "./dom.js";
 
 const PLAY_SECONDS = 8;
-const MOST_LABELS = 14;
+const MOST_LABELS = 25;
 const MOST_NARROW_LABELS = 6;
 
 export class Slider {

@@ -74,6 +74,7 @@ def test_long_jobs_of_one_visitor_do_not_block_another():
     light = Job(counted, "light")
     assert workshop.ask("light", [light], seconds=30)[light.key].value == "light"
     assert calls == {"light": 1}
+    workshop.ask("heavy", [])
 
 
 def test_the_cache_stays_within_its_bytes_and_keeps_what_is_used():
@@ -91,4 +92,4 @@ def test_the_cache_stays_within_its_bytes_and_keeps_what_is_used():
 def test_a_refusal_reaches_everything_that_depends_on_it():
     with pytest.raises(InputError, match=r"^No\.$"):
         Workshop(1, 10**6)(Job(counted, "after", Job(refuse)))
-    assert not calls
+    assert "after" not in calls

@@ -8,7 +8,13 @@ from uncertainty.data import Source
 from uncertainty.figures.view import WIDE
 from uncertainty.studies.estimators import Slot
 from uncertainty.studies.settings import Options
-from uncertainty.studies.sources import read_source, source_setting
+from uncertainty.studies.sources import (
+    DEFAULT_SOURCE,
+    in_plane,
+    plane_settings,
+    read_whole_source,
+    source_setting,
+)
 from uncertainty.studies.sweep import MEMBERS, PRIOR, SEED, resampling_setting
 
 PICKER_WIDTH = 175
@@ -19,10 +25,20 @@ def control_row() -> DeltaGenerator:
     return st.container(horizontal=True, vertical_alignment="bottom", key="controls")
 
 
+def whole_source_controls(options: Options, default: str = DEFAULT_SOURCE) -> Source:
+    """The scenario, or a table with all its features and a choice of the plane to map."""
+    control(options, source_setting(options, default), PICKER_WIDTH)
+    source = read_whole_source(options, default)
+    if settings := plane_settings(options, source):
+        with st.popover("Plane", icon=":material/scatter_plot:", key="plane"):
+            for setting in settings:
+                control(options, setting)
+    return source
+
+
 def source_controls(options: Options) -> Source:
-    """The scenario or table."""
-    control(options, source_setting(), PICKER_WIDTH)
-    return read_source(options)
+    """The scenario, or a table in the chosen plane."""
+    return in_plane(options, whole_source_controls(options))
 
 
 def model_controls(options: Options, slot: Slot) -> None:
@@ -63,6 +79,11 @@ def ensemble_controls(options: Options) -> None:
 def draw_controls(options: Options) -> None:
     """The wide view and the button for new points."""
     control(options, WIDE)
+    new_draw_button(options)
+
+
+def new_draw_button(options: Options) -> None:
+    """The button that moves on to the next seed."""
     following = (options.get(SEED) + 1) % (SEED.high + 1)
     st.button(
         "New draw",

@@ -10,7 +10,7 @@ from uncertainty.errors import InputError
 from uncertainty.locations import ASSETS, SITE
 from uncertainty.studies.settings import Options
 
-PAGES = {"explore": "Explore", "compare": "Compare"}
+PAGES = {"explore": "Explore", "compare": "Compare", "reject": "Reject"}
 HOME = "explore"
 
 
@@ -51,8 +51,9 @@ def _options_for(name: str) -> Options:
     """The URL is read on arrival only: later it may lag behind the visitor's latest change."""
     arrived = st.session_state.get("page") != name
     st.session_state["page"] = name
+    own = st.session_state.setdefault("own_sources", {})
     if "options" not in st.session_state or (arrived and st.query_params):
-        st.session_state["options"] = Options(st.query_params.to_dict())
+        st.session_state["options"] = Options(st.query_params.to_dict(), own)
     options: Options = st.session_state["options"]
     return options
 

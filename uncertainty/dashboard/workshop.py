@@ -13,6 +13,7 @@ from joblib import cpu_count
 
 from uncertainty.dashboard.results import ENTRY_BYTES, Outcome, Results, size_of
 from uncertainty.errors import InputError
+from uncertainty.studies.estimators import expect_short_training
 from uncertainty.studies.jobs import Job
 
 CACHE_BYTES = 600_000_000
@@ -136,6 +137,7 @@ _creation = threading.Lock()
 
 @cache
 def _workshop() -> Workshop:
+    expect_short_training()
     return Workshop(min(cpu_count(), MOST_CORES), CACHE_BYTES)
 
 

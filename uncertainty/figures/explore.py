@@ -1,11 +1,13 @@
 """The scene of the Explore page."""
 
 from collections import Counter
+from dataclasses import replace
 
-from uncertainty.data import Source
+from uncertainty.data import Scenario, Source
 from uncertainty.ensemble.catalog import MEASURES
+from uncertainty.ensemble.regions import REGION_POINTS, why_no_regions
 from uncertainty.figures.probe import members_chart
-from uncertainty.figures.scene import Scene, Steps, series, titled
+from uncertainty.figures.scene import Scene, Steps, series, text, titled
 from uncertainty.figures.style import INK, KIND_COLORS, MUTED, Json, line
 from uncertainty.figures.sweep_charts import (
     PROBE_HINT,
@@ -15,12 +17,14 @@ from uncertainty.figures.sweep_charts import (
     size_chart,
 )
 from uncertainty.figures.sweep_maps import sweep_layout
-from uncertainty.figures.view import View
+from uncertainty.figures.view import View, is_in_reach
 from uncertainty.studies.estimators import Slot
-from uncertainty.studies.settings import Options
+from uncertainty.studies.jobs import Job
+from uncertainty.studies.settings import Coordinates, Options
 from uncertainty.studies.sweep import Sweep
 
 SLOT = Slot()
+REGIONS = Coordinates("regions", "Regions", "Where more points are collected.", (), 4, 12)
 ONE_OF_EACH_KIND = ("expected_entropy", "jsd", "total_entropy", "log_count_density")
 DASHES = ("solid", "dash", "dashdot", "longdash")
 
@@ -54,10 +58,45 @@ def _both_kinds(id_: str, title: str, parts: Steps) -> Json:
     return size_chart(id_, title, traces, titled("bits", rangemode="tozero"))
 
 
+def _regions(options: Options, source: Source) -> list[tuple[float, ...]]:
+    """The brushed rectangles, without those that were made on a scenario far from this one."""
+    if not isinstance(source, Scenario):
+        return []
+    corners = options.get(REGIONS)
+    regions = [corners[start : start + 4] for start in range(0, len(corners), 4)]
+    return [region for region in regions if is_in_reach(region, source.window)]
+
+
+def explored(options: Options, source: Source) -> Sweep:
+    """The page's sweep. It has the brushed points if its model can use them."""
+    sweep = Sweep.read(options, source, SLOT)
+    regions = tuple(_regions(options, source))
+    if not regions or why_no_regions(sweep.recipe.model.build(source)):
+        return sweep
+    return replace(sweep, recipe=replace(sweep.recipe, regions=regions))
+
+
+def _offer_brush(layout: Json, sweep: Sweep, options: Options) -> None:
+    source = sweep.recipe.source
+    regions = _regions(options, source)
+    refusal = why_no_regions(sweep.recipe.model.build(source))
+    hint = f"Drag over a map: each member gets {REGION_POINTS} more labeled points there."
+    if len(regions) == REGIONS.most:
+        hint = f"There can be {REGIONS.most} regions: undo one to collect elsewhere."
+    is_allowed = not refusal and len(regions) < REGIONS.most
+    layout["brush"] = {"isAllowed": is_allowed, "hint": refusal or hint}
+    layout["view"]["regions"] = [corner for region in regions for corner in region]
+    if regions and refusal:
+        sentences = ("This estimator does not get the collected points.", refusal)
+        layout["texts"].append({"parts": Job(text, sentences), "leads": True})
+
+
 def explore_scene(options: Options, source: Source) -> Scene:
     """Four maps of one model, its rejection curves and the probe."""
-    sweep, view = Sweep.read(options, source, SLOT), View.read(options, source)
+    sweep, view = explored(options, source), View.read(options, source)
     layout = sweep_layout([sweep], [""], view)
+    if isinstance(source, Scenario):
+        _offer_brush(layout, sweep, options)
     layout["charts"] += [
         _rejection(sweep, view),
         _both_kinds("means", "Mean over held-out points", judged(sweep)),

@@ -77,6 +77,7 @@ def series(style: Json, parts: Part | Steps, pick: str, *, across: bool = False)
     """A trace with the data that a part holds under ``pick``.
 
     With a part per step it follows the slider, or, ``across``, gets one point from each step.
+    It also follows the slider if one part holds ``{"steps": [data, …]}``.
     """
     return {"style": style, "parts": parts, "pick": pick, "across": across}
 

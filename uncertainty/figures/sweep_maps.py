@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from uncertainty.data import Scenario
 from uncertainty.ensemble import Ensemble
+from uncertainty.figures.candidates import candidates_table
 from uncertainty.figures.layers import TRUTH_LAYERS, layers_for
 from uncertainty.figures.packing import pack_field, pack_points, pack_positions
 from uncertainty.figures.scene import Part, Steps, axis, text
@@ -46,6 +47,17 @@ def readout_part(reading: steps.Reading) -> Json:
 def notes_part(judgement: steps.Judgement, title: str) -> Json:
     """What had to be adjusted at this size."""
     return text([f"{title}: {note}" if title else note for note in judgement.notes])
+
+
+def choices_part(ensemble: Ensemble, member: int) -> Json:
+    """The models that one member tried."""
+    return candidates_table(ensemble._members[member], ensemble.classes)
+
+
+def _automatic_choices(sweep: Sweep, title: str, member: int) -> Json:
+    parts = Steps(Job(choices_part, fit, member - 1) for fit in sweep.ensembles.values())
+    heading = f"Automatic choice of member {member}" + (f": {title}" if title else "")
+    return {"title": heading, "folded": True, "parts": parts}
 
 
 def _row(sweep: Sweep, view: View) -> Json:
@@ -104,5 +116,10 @@ def sweep_layout(sweeps: Sequence[Sweep], titles: Sequence[str], view: View) -> 
         "texts": [
             {"parts": Steps(Job(notes_part, sweep.judgement(n), title) for n in sweep.ensembles)}
             for sweep, title in zip(sweeps, titles, strict=True)
+        ]
+        + [
+            _automatic_choices(sweep, title, view.member)
+            for sweep, title in zip(sweeps, titles, strict=True)
+            if sweep.recipe.model.is_automatic(source)
         ],
     }

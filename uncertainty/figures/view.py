@@ -12,6 +12,7 @@ from uncertainty.studies.settings import Choices, Coordinates, Count, Options, S
 from uncertainty.studies.sweep import FOUR_MAPS, MEMBERS, sizes_for
 
 DEEPEST_ZOOM = 1e-6
+REACH = 4
 OVERLAYS = {
     "points": "Training points",
     "boundary": "Member's boundary",
@@ -29,17 +30,28 @@ MEMBER = Count("member", "Member", "Whose points and boundary are drawn.", 1, 1,
 ENLARGED = Count("only", "Enlarged map", "The one map that is shown; 0 is all.", 0, 0, 4)
 
 
+def is_in_reach(sides: tuple[float, ...], window: Grid) -> bool:
+    """Whether left, right, bottom and top make sense here: another source's may lie anywhere."""
+    reach = window.widened(REACH)
+    return all(
+        start <= low and high <= end and high - low >= DEEPEST_ZOOM * (end - start) / REACH
+        for (low, high), (start, end) in ((sides[:2], reach.x), (sides[2:], reach.y))
+    )
+
+
 def read_frame(options: Options, source: Source) -> tuple[Grid, Grid]:
     """The whole window, and the part of it that the zoom shows."""
     window = source.window.widened() if options.get(WIDE) else source.window
-    if not (zoom := options.get(ZOOM)):
-        return window, window
-    reach = window.widened(4)
-    for (low, high), (start, end) in ((zoom[:2], reach.x), (zoom[2:], reach.y)):
-        # A zoom that was made on another source may lie anywhere.
-        if not (start <= low and high <= end and high - low >= DEEPEST_ZOOM * (end - start)):
-            return window, window
-    return window, Grid((zoom[0], zoom[1]), (zoom[2], zoom[3]))
+    if (zoom := options.get(ZOOM)) and is_in_reach(zoom, window):
+        return window, Grid((zoom[0], zoom[1]), (zoom[2], zoom[3]))
+    return window, window
+
+
+def read_probe(options: Options, window: Grid) -> tuple[float, ...]:
+    """The probe, unless it is far from the window."""
+    probe, reach = options.get(PROBE), window.widened(REACH)
+    ranges = zip(probe, (reach.x, reach.y), strict=False)
+    return probe if all(low <= value <= high for value, (low, high) in ranges) else ()
 
 
 def frame_layout(source: Source, window: Grid) -> Json:
@@ -70,11 +82,7 @@ class View:
         titles = {id_: layer["title"] for id_, layer in layers.items()}
         maps = options.get(Choices("maps", "Maps", "What each map shows.", FOUR_MAPS, titles, 1, 4))
         window, grid = read_frame(options, source)
-        probe, reach = options.get(PROBE), window.widened(4)
-        if probe and not (
-            reach.x[0] <= probe[0] <= reach.x[1] and reach.y[0] <= probe[1] <= reach.y[1]
-        ):
-            probe = ()
+        probe = read_probe(options, window)
         member = min(options.get(MEMBER), options.get(MEMBERS))
         enlarged = min(options.get(ENLARGED), len(maps))
         return cls(n, maps, options.get(SHOW), member, enlarged, probe, window, grid)

@@ -1,12 +1,19 @@
 """Every estimator, declared once. Pickers, links, commands and exports read these declarations."""
 
+import warnings
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
 from sklearn.base import BaseEstimator
+from sklearn.ensemble import RandomForestClassifier
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.linear_model import LogisticRegression
+from sklearn.neural_network import MLPClassifier
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 
-from uncertainty.classifiers import GenerativeClassifier
+from uncertainty.classifiers import GaussianClassifier, GenerativeClassifier
 from uncertainty.data import Scenario, Source
 from uncertainty.density import KDE, KNNDensity, Mixture
 from uncertainty.density.covariance import MODELS
@@ -119,6 +126,28 @@ def _kde(values: Values, _: Source) -> BaseEstimator:
     )
 
 
+def _gaussian(values: Values, _: Source) -> BaseEstimator:
+    return GaussianClassifier(values["covariance"], criterion=values["criterion"])
+
+
+def _logistic(_: Values, __: Source) -> BaseEstimator:
+    return make_pipeline(StandardScaler(), LogisticRegression(C=10.0, max_iter=300))
+
+
+def _forest(_: Values, __: Source) -> BaseEstimator:
+    return RandomForestClassifier(20, min_samples_leaf=3, max_leaf_nodes=256)
+
+
+def _network(_: Values, __: Source) -> BaseEstimator:
+    network = MLPClassifier((16,), solver="lbfgs", alpha=0.03, max_iter=100)
+    return make_pipeline(StandardScaler(), network)
+
+
+def expect_short_training() -> None:
+    """The network stops after a fixed number of steps by design, so that is no news."""
+    warnings.filterwarnings("ignore", category=ConvergenceWarning, module="sklearn.neural_network")
+
+
 _DECLARED = (
     Estimator("mixture", "Gaussian mixture", (COMPONENTS, COVARIANCE, CRITERION), _mixture),
     Estimator("kde", "Fixed KDE", (WIDTH, SCALE, BANDWIDTH, KERNEL), _kde, 3),
@@ -129,6 +158,10 @@ _DECLARED = (
         (NEIGHBORS,),
         lambda values, _: GenerativeClassifier(KNNDensity(values["k"])),
     ),
+    Estimator("gaussian", "One Gaussian per class", (COVARIANCE, CRITERION), _gaussian),
+    Estimator("logistic", "Logistic regression", (), _logistic, has_density=False),
+    Estimator("forest", "Random forest", (), _forest, has_density=False),
+    Estimator("network", "Neural network", (), _network, has_density=False),
 )
 
 ESTIMATORS = {estimator.id: estimator for estimator in _DECLARED}
@@ -159,6 +192,12 @@ class Model:
                 changes.append(f"{setting.title.lower()} {titles.get(value, as_text(value))}")
         return ", ".join([self.estimator.title, *changes])
 
+    def is_automatic(self, source: Source) -> bool:
+        """Whether it tries several models and picks one."""
+        values = dict(self.values)
+        lacks_truth = values.get("components") == "true" and not isinstance(source, Scenario)
+        return lacks_truth or "auto" in values.values()
+
     def build(self, source: Source) -> BaseEstimator:
         """An unfitted classifier for ``source``."""
         return self.estimator.build(dict(self.values), source)
@@ -170,15 +209,13 @@ class Slot:
 
     name: str = "estimator"
     default: str = "mixture"
-    densities_only: bool = False
 
     @property
     def picker(self) -> Choice:
         """The choice of estimator."""
-        offered = (e for e in _DECLARED if e.has_density or not self.densities_only)
         explanation = "The kind of model that is fitted to the training points."
         return Choice(
-            self.name, "Estimator", explanation, self.default, {e.id: e.title for e in offered}
+            self.name, "Estimator", explanation, self.default, {e.id: e.title for e in _DECLARED}
         )
 
     def key(self, setting_id: str) -> str:

@@ -6,6 +6,7 @@ from dataclasses import KW_ONLY, dataclass, field
 from math import isfinite
 from typing import Generic, TypeVar
 
+from uncertainty.data import Source
 from uncertainty.errors import InputError, listed
 
 Value = TypeVar("Value")
@@ -128,13 +129,25 @@ def as_text(value: object) -> str:
     return repr(value).removesuffix(".0") if isinstance(value, float) else str(value)
 
 
+@dataclass(frozen=True)
+class OwnSource:
+    """A table or scenario that a user brought, and a Python expression that gives it."""
+
+    source: Source
+    code: str
+
+
 class Options:
     """A user's choices by name. A bad one falls back to its default, and `problems` says so.
 
     `used` holds those that were read and differ from their defaults: what a link must carry.
+    `own` holds the user's own sources by id, which no link can carry.
     """
 
-    def __init__(self, texts: Mapping[str, object] | None = None) -> None:
+    def __init__(
+        self, texts: Mapping[str, object] | None = None, own: dict[str, OwnSource] | None = None
+    ) -> None:
+        self.own = {} if own is None else own
         self.texts = {name: as_text(value) for name, value in (texts or {}).items()}
         self.used: dict[str, str] = {}
         self.problems: list[str] = []
@@ -156,6 +169,10 @@ class Options:
         else:
             self.used[setting.id] = as_text(value)
         return value
+
+    def but(self, **changes: object) -> "Options":
+        """A copy with other values for some names."""
+        return Options(self.texts | changes, self.own)
 
     def set(self, name: str, value: object) -> None:
         """Choose ``value``. Earlier problems are then old news."""

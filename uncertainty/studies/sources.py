@@ -1,21 +1,123 @@
-"""The scenario or table that a link names."""
+"""The scenario or table that a link names, and the plane in which a table is mapped."""
 
-from functools import cache
+import hashlib
+import re
+import threading
+from collections.abc import Callable
+from functools import lru_cache
+from weakref import WeakKeyDictionary, ref
 
-from uncertainty.data import DATASETS, SCENARIOS, Source, load_dataset, load_scenario
-from uncertainty.studies.settings import Choice, Options
+from uncertainty.data import DATASETS, SCENARIOS, Dataset, Scenario, Source, load_scenario
+from uncertainty.data.builtin import whole_table
+from uncertainty.data.planes import PLANES, project, select_columns
+from uncertainty.errors import InputError
+from uncertainty.studies.settings import Choice, Options, OwnSource
+
+DEFAULT_SOURCE = "six-three-one"
+PLANES_KEPT = 4
+_OWN_ID = re.compile(r"own-[0-9a-f]{8}")
+
+PLANE = Choice(
+    "plane",
+    "Plane",
+    "A map shows a model that is fitted to two features, or to two mixtures of all of them.",
+    "columns",
+    PLANES,
+)
 
 
-@cache
-def source_setting(default: str = "six-three-one") -> Choice:
-    """The choice among the built-in scenarios and tables."""
-    titles = {id_: load_scenario(id_).title for id_ in SCENARIOS}
+def adopt(options: Options, own: OwnSource) -> None:
+    """Make a user's source the chosen one, in place of their earlier one of the same kind."""
+    for id_, earlier in list(options.own.items()):
+        if type(earlier.source) is type(own.source):
+            del options.own[id_]
+    id_ = f"own-{hashlib.sha256(repr(own.source).encode()).hexdigest()[:8]}"
+    options.own[id_] = own
+    options.set("scenario", id_)
+
+
+def source_setting(options: Options, default: str = DEFAULT_SOURCE) -> Choice:
+    """The choice among the user's own sources and the built-in ones."""
+    titles = {id_: f"{own.source.title} (yours)" for id_, own in options.own.items()}
+    if _OWN_ID.fullmatch(wanted := options.texts.get("scenario", "")):
+        titles.setdefault(wanted, "File needed")
+    titles |= {id_: load_scenario(id_).title for id_ in SCENARIOS}
     titles |= {id_: f"{entry.title} (real data)" for id_, entry in DATASETS.items()}
     explanation = "Where the points come from; only a scenario has a known truth."
     return Choice("scenario", "Scenario", explanation, default, titles)
 
 
-def read_source(options: Options) -> Source:
-    """The chosen source."""
-    id_ = options.get(source_setting())
-    return load_scenario(id_) if id_ in SCENARIOS else load_dataset(id_)
+def source_id(options: Options, default: str = DEFAULT_SOURCE) -> str:
+    """The chosen source's id."""
+    return options.get(source_setting(options, default))
+
+
+def read_whole_source(options: Options, default: str = DEFAULT_SOURCE) -> Source:
+    """The chosen scenario, or the chosen table with all its features."""
+    id_ = source_id(options, default)
+    if id_ in options.own:
+        return options.own[id_].source
+    if _OWN_ID.fullmatch(id_):
+        raise InputError(
+            "This link was made with somebody's own file, which a link does not carry. "
+            "Open the same file on the Data page, and the link's settings apply to it."
+        )
+    return load_scenario(id_) if id_ in SCENARIOS else whole_table(id_)
+
+
+def plane_settings(options: Options, source: Source) -> list[Choice]:
+    """The plane and, if it is two columns, which. None if there is nothing to choose."""
+    names = source.feature_names
+    if len(names) <= 2:
+        return []
+    if options.get(PLANE) != "columns":
+        return [PLANE]
+    entry = DATASETS.get(options.texts.get("scenario", ""))
+    defaults = entry.plane if entry and set(entry.plane) <= set(names) else names
+    columns = {name: name for name in names}
+    axes = [
+        Choice("x", "Horizontal axis", "The column that runs across.", defaults[0], columns),
+        Choice("y", "Vertical axis", "The column that runs upwards.", defaults[1], columns),
+    ]
+    return [PLANE, *axes]
+
+
+def in_plane(options: Options, source: Source) -> Source:
+    """``source`` with the two features that the maps show."""
+    if isinstance(source, Scenario):
+        return source
+    choice = tuple(map(options.get, plane_settings(options, source)))
+    if not choice:
+        source.require_plane()
+    return _planes_of(source)(*choice) if choice else source
+
+
+_planes: WeakKeyDictionary[Dataset, Callable[..., Dataset]] = WeakKeyDictionary()
+_planes_lock = threading.Lock()
+
+
+def _planes_of(table: Dataset) -> Callable[..., Dataset]:
+    """A table's last few planes are kept for as long as someone has the table."""
+    weak = ref(table)
+
+    def plane(method: str, *columns: str) -> Dataset:
+        whole = weak()
+        assert whole is not None
+        if not columns:
+            return project(whole, method)
+        chosen = select_columns(whole, columns)
+        note = (
+            f"A map describes the model fitted to {columns[0]} and {columns[1]}, "
+            f"not one fitted to all {len(whole.feature_names)} features."
+        )
+        return Dataset(
+            chosen.X,
+            chosen.y,
+            feature_names=columns,
+            label_name=chosen.label_name,
+            title=chosen.title,
+            notes=[*chosen.given_notes, note],
+        )
+
+    with _planes_lock:
+        return _planes.setdefault(table, lru_cache(PLANES_KEPT)(plane))

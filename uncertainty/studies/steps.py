@@ -69,7 +69,9 @@ def map_truth(scenario: Scenario, grid: Grid) -> Fields:
 def training_points(ensemble: Ensemble, member: int) -> tuple[Floats, Ints]:
     """One member's points and classes. Draws are in random order, so the first few are typical."""
     X, codes = ensemble._draws.training_set(member)
-    return X[:MOST_POINTS_SHOWN], codes[:MOST_POINTS_SHOWN]
+    collected = np.arange(len(X)) >= ensemble._draws.n
+    shown = collected | (np.arange(len(X)) < MOST_POINTS_SHOWN)
+    return X[shown], codes[shown]
 
 
 @dataclass(frozen=True)

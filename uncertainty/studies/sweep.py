@@ -59,6 +59,7 @@ class Recipe:
     members: int
     resampling: str
     seed: int
+    regions: tuple[tuple[float, ...], ...] = ()
 
     def fit(self, n: int) -> Ensemble:
         """The ensemble with ``n`` training points per member."""
@@ -69,6 +70,7 @@ class Recipe:
             n_members=self.members,
             resampling=self.resampling,
             seed=self.seed,
+            regions=self.regions,
         )
 
 

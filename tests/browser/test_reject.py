@@ -1,0 +1,37 @@
+from playwright.sync_api import expect
+
+BLANK_SHARE = """canvas => {
+    const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+    const pixels = new Uint32Array(data.buffer);
+    return pixels.filter((pixel) => pixel === 0xffffffff).length / pixels.length;
+}"""
+
+
+def test_the_empty_region_grows_while_alpha_is_dragged(visit):
+    user = visit("reject?scenario=cross&alpha=0&show=none").complete()
+    canvas, shares = user.maps.locator("canvas"), []
+    dot = user.viewer.locator("[data-chart=shift] .point")
+    place = dot.get_attribute("transform")
+    shares.append(canvas.evaluate(BLANK_SHARE))
+    user.drag_slider("Level α", 0, 7 / 23)
+    expect(user.viewer).to_have_attribute("data-alpha", "0.1")
+    shares.append(canvas.evaluate(BLANK_SHARE))
+    user.page.mouse.move(1365, 150)
+    expect(user.viewer).to_have_attribute("data-alpha", "0.9")
+    shares.append(canvas.evaluate(BLANK_SHARE))
+    # At α = 0.1 each class keeps an ellipse of area 43; the two share 15 of the window's 324.
+    assert shares[0] == 0
+    assert 0.74 < shares[1] < 0.82
+    assert shares[2] > 0.98
+    expect(dot).not_to_have_attribute("transform", place)
+    expect(user.viewer.get_by_role("cell", name="10.0%").first).to_be_visible()
+    assert user.link["alpha"] == "0"
+
+
+def test_the_alarm_follows_the_new_classs_share(visit):
+    user = visit("reject?against=none", phone=True).complete()
+    expect(user.viewer.locator(".alarm")).to_contain_text("Alarm")
+    user.page.get_by_role("button", name="New class").click()
+    user.page.get_by_role("slider", name="Share").press("Home")
+    expect(user.viewer.locator(".calm")).to_contain_text("No alarm")
+    user.linked("new.share", "0")

@@ -1,0 +1,160 @@
+"""The scene of the Reject page."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from uncertainty.arrays import Floats
+from uncertainty.data import Source
+from uncertainty.errors import InputError
+from uncertainty.figures import reject_charts as charts
+from uncertainty.figures.candidates import candidates_table
+from uncertainty.figures.packing import extent_of, pack_points
+from uncertainty.figures.reject_charts import LEVELS, METRICS, STOPS
+from uncertainty.figures.scene import Scene, Steps, axis, nearest, text
+from uncertainty.figures.sets import set_layer, sets_part
+from uncertainty.figures.style import Json, class_marks
+from uncertainty.figures.view import SHOW, frame_layout, read_frame, read_probe
+from uncertainty.grid import Grid
+from uncertainty.studies.jobs import Job
+from uncertainty.studies.rejection import RejectionStudy
+from uncertainty.studies.rejection_plan import Plan
+from uncertainty.studies.settings import Choice, Number, Options, as_text
+from uncertainty.studies.sources import in_plane
+
+MOST_POINTS_SHOWN = 600
+CELLS = (192, 192)
+OUTCOMES = [
+    {"name": "right", "color": "#ffffff", "shape": "circle"},
+    {"name": "wrong", "color": "#e03131", "shape": "x"},
+    {"name": "rejected", "color": "#6b7280", "shape": "diamond"},
+]
+MEANING = (
+    "One color: one label. Stripes: one of these. Blank: none of these. "
+    "A test point is right if its set holds its class."
+)
+
+ALPHA = Number("alpha", "Level α", "The share of each class that may be missed.", 0.1, STOPS)
+METRIC = Choice("metric", "Metric", "What the first curve measures.", "kept_accuracy", METRICS)
+BETA = Number("beta", "β", "A larger β forgives larger sets more.", 1.0, (0.25, 0.5, 1.0, 2.0, 4.0))
+ALONG = Choice(
+    "along",
+    "Metric against",
+    "Estimators are best compared at equal rejection rates.",
+    "alpha",
+    {"alpha": "α", "rate": "Rejection rate"},
+    compact=True,
+)
+
+
+def map_part(p_values: Floats, grid: Grid, alpha: float) -> Json:
+    """The sets at one level."""
+    return sets_part(p_values > alpha, grid)
+
+
+def points_part(study: RejectionStudy, grid: Grid, alpha: float) -> Json:
+    """An even share of the test points, as right, wrong or rejected."""
+    shown = np.arange(len(study.test))
+    if len(shown) > MOST_POINTS_SHOWN:
+        shown = np.random.default_rng(0).choice(shown, MOST_POINTS_SHOWN, replace=False)
+    sets, codes = study.p_values[shown] > alpha, study.test.codes[shown]
+    right = (codes >= 0) & sets[np.arange(len(codes)), codes]
+    return pack_points(study.test.X[shown], np.where(sets.any(axis=1), ~right, 2), grid)
+
+
+def verdict_part(study: RejectionStudy) -> Json:
+    """The shift alarm."""
+    return text([study.shift.verdict], tone="alarm" if study.shift.alarm else "calm")
+
+
+def coverage_table_part(study: RejectionStudy, level: int) -> Json:
+    """Coverage in numbers, and the classes that this level cannot reject."""
+    coverage, alpha = study.coverage, float(study.alphas[level])
+    columns = ("Class", "Coverage", "Promised", "Test points", "Calibration points", "Smallest α")
+    rows = [
+        [
+            str(name),
+            f"{coverage.observed[k, level]:.1%}" if coverage.test_counts[k] else "–",
+            f"{1 - alpha:.1%}",
+            f"{coverage.test_counts[k]:,}",
+            f"{coverage.calibration_counts[k]:,}",
+            f"{coverage.smallest_alpha[k]:.3g}",
+        ]
+        for k, name in enumerate(study.classes)
+    ]
+    return text(study.notes_at(alpha), table={"columns": columns, "rows": rows})
+
+
+def notes_part(study: RejectionStudy, more: tuple[str, ...]) -> Json:
+    """What had to be adjusted."""
+    return text([*study.notes, *more])
+
+
+def choices_part(study: RejectionStudy) -> Json:
+    """The models that were tried."""
+    return candidates_table(study.model._member, study.classes)
+
+
+def _map_layout(options: Options, plan: Plan, plane: Source, classes: list[Json]) -> Json:
+    window, zoomed = read_frame(options, plane)
+    study, grid = replace(plan, source=plane).job, replace(zoomed, shape=CELLS)
+    p_values = Job(RejectionStudy.grid_p_values, study, grid)
+    row = {
+        "fields": {"sets": Steps(Job(map_part, p_values, grid, alpha) for alpha in STOPS)},
+        "overlays": {"points": Steps(Job(points_part, study, grid, alpha) for alpha in STOPS)},
+    }
+    return {
+        "view": {
+            "maps": ["sets"],
+            "show": options.get(SHOW),
+            "probe": read_probe(options, window),
+            "zoom": [] if zoomed == window else extent_of(zoomed),
+        },
+        "shape": "beside",
+        "frame": frame_layout(plane, window),
+        "classes": classes,
+        "marks": OUTCOMES,
+        "layers": {"sets": set_layer("Prediction sets", MEANING)},
+        "overlays": {"points": "Test points"},
+        "rows": [row],
+    }
+
+
+def reject_scene(options: Options, source: Source) -> Scene:
+    """A map of sets and four curves, at every level of α. The curves use all features."""
+    plan = Plan.read(options, source)
+    plans, study = plan.with_rivals(options), plan.job
+    marks = zip(source.classes.tolist(), class_marks(source.classes.tolist()), strict=True)
+    classes = [mark for label, mark in marks if label != plan.hidden]
+    notes = [f"Bands are one standard error; dotted curves keep under {charts.FEW_POINTS} points."]
+    if not all(one.model.estimator.has_density for one in plans):
+        notes.append("A model without a density makes its sets from its probabilities.")
+    layout: Json = {"view": {}, "rows": [], "shape": "charts"}
+    try:
+        layout = _map_layout(options, plan, in_plane(options, plan.source), classes)
+        if (count := len(source.feature_names)) > 2:
+            notes.append(
+                f"The map shows a model fitted in its plane; all else uses all {count} features."
+            )
+    except InputError as no_map:
+        notes.append(str(no_map))
+
+    layout["view"][ALPHA.id] = nearest(STOPS, options.get(ALPHA))
+    options.used[ALPHA.id] = as_text(layout["view"][ALPHA.id])
+    layout["axis"] = axis(ALPHA.id, ALPHA.title, "α", STOPS)
+    metric = options.get(METRIC), options.get(BETA), options.get(ALONG)
+    layout["charts"] = [
+        charts.metric_chart([p.job for p in plans], [p.model.title for p in plans], *metric),
+        charts.rules_chart(study),
+        charts.shift_chart(study),
+        charts.coverage_chart(study, [mark["name"] for mark in classes]),
+    ]
+    layout["texts"] = [
+        {"parts": Job(verdict_part, study), "leads": True},
+        {"parts": Steps(Job(coverage_table_part, study, level) for level in LEVELS)},
+        {"parts": Job(notes_part, study, tuple(notes))},
+    ]
+    if plan.model.is_automatic(source):
+        choices = Job(choices_part, study)
+        layout["texts"].append({"title": "Automatic choice", "folded": True, "parts": choices})
+    return Scene(layout)

@@ -1,0 +1,148 @@
+"""The rejection studies that a user's options ask for."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from uncertainty.data import Scenario, Source
+from uncertainty.studies.estimators import ESTIMATORS, Model, Slot
+from uncertainty.studies.jobs import Job
+from uncertainty.studies.rejection import RejectionStudy, rejection_study
+from uncertainty.studies.settings import Choice, Choices, Number, Options
+from uncertainty.studies.sweep import SEED
+
+DEFAULT_SOURCE = "new-class"
+SLOT = Slot()
+TEST_POINTS = 4000
+
+AGAINST = Choices(
+    "against",
+    "Compare with",
+    "Other estimators, at their default settings, for the curve of the chosen metric.",
+    ("kde", "knn"),
+    {id_: estimator.title for id_, estimator in ESTIMATORS.items()},
+    0,
+    3,
+)
+TRAIN = Number(
+    "train",
+    "Training points",
+    "Half of them fit the model, and the other half calibrate it.",
+    2000.0,
+    (30.0, 60.0, 100.0, 200.0, 400.0, 1000.0, 2000.0, 4000.0, 8000.0),
+)
+CONFORMITY = Choice(
+    "conformity",
+    "Sets from",
+    "Densities notice empty space; class probabilities are confident there.",
+    "density",
+    {"density": "Density", "probability": "Probability"},
+    compact=True,
+)
+ALEATORIC = Choice(
+    "aleatoric",
+    "Aleatoric rule by",
+    "The measure of overlap by which the aleatoric rule rejects.",
+    "entropy",
+    {"entropy": "Entropy", "rescaled_error": "Rescaled error"},
+    compact=True,
+)
+
+
+def hide_setting(source: Source) -> Choice:
+    """The class to leave out of training, by its number."""
+    names = {str(k + 1): str(name) for k, name in enumerate(source.classes)}
+    explanation = "Leaves a class out of fitting and calibration, to see whether it is noticed."
+    return Choice("hide", "Hide a class", explanation, "0", {"0": "No class"} | names)
+
+
+def new_class_settings(scenario: Scenario) -> list[Number]:
+    """Share, x, y and spread of the class that occurs only at test time."""
+    window, group = scenario.window, scenario.unseen
+    share, center, spread = 0.0, np.array([window.xs[-16], window.ys[-16]]).round(1), 1.0
+    if group is not None:
+        share, center = group.prior, group.density.weights @ group.density.means
+        spread = float(np.sqrt(np.trace(group.density.covariances[0]) / 2))
+
+    def number(id_: str, title: str, help_: str, default: float, stops: Any) -> Number:
+        return Number(f"new.{id_}", title, help_, default, tuple(sorted({default, *stops})))
+
+    def across(low: float, high: float) -> list[float]:
+        step = 10.0 ** np.floor(np.log10((high - low) / 12))
+        return [float(f"{n * step:.6g}") for n in range(int(low / step), int(high / step) + 1)]
+
+    shares = (0.0, 0.01, 0.02, 0.03, 0.05, 0.1, 0.2, 0.3, 0.5)
+    x, y = center.tolist()
+    return [
+        number("share", "Share", "The new class's share of the test points.", share, shares),
+        number("x", "x", "Where its center lies, across.", x, across(*window.x)),
+        number("y", "y", "Where its center lies, upwards.", y, across(*window.y)),
+        number("spread", "Spread", "Its standard deviation.", spread, (0.25, 0.5, 1.0, 2.0, 4.0)),
+    ]
+
+
+def with_new_class(options: Options, source: Source) -> Source:
+    """A scenario with the chosen new class. A table stays as it is."""
+    if not isinstance(source, Scenario):
+        return source
+    settings = new_class_settings(source)
+    share, x, y, spread = values = [options.get(setting) for setting in settings]
+    if values == [setting.default for setting in settings]:
+        return source
+    keeps_shape = spread == settings[-1].default
+    return source.with_unseen(share=share, center=(x, y), spread=None if keeps_shape else spread)
+
+
+@dataclass(frozen=True)
+class Plan:
+    """All that fixes one study."""
+
+    source: Source
+    model: Model
+    n_train: int | None
+    seed: int
+    conformity: str
+    aleatoric: str
+    hidden: object
+
+    @classmethod
+    def read(cls, options: Options, source: Source) -> "Plan":
+        """The plan for the chosen estimator."""
+        n_train = round(options.get(TRAIN)) if isinstance(source, Scenario) else None
+        number = int(options.get(hide_setting(source)))
+        return cls(
+            with_new_class(options, source),
+            SLOT.read(options),
+            n_train,
+            options.get(SEED),
+            options.get(CONFORMITY),
+            options.get(ALEATORIC),
+            source.classes.tolist()[number - 1] if number else None,
+        )
+
+    def with_rivals(self, options: Options) -> list["Plan"]:
+        """This plan, and the same for each other estimator that it is compared with."""
+        rivals = (SLOT.read(Options({SLOT.name: id_})) for id_ in options.get(AGAINST))
+        return [replace(self, model=model) for model in dict.fromkeys([self.model, *rivals])]
+
+    @property
+    def arguments(self) -> dict[str, Any]:
+        """For `rejection_study`. A model without a density has only its probabilities."""
+        return {
+            "n_train": self.n_train,
+            "n_test": TEST_POINTS if isinstance(self.source, Scenario) else None,
+            "seed": self.seed,
+            "conformity": self.conformity if self.model.estimator.has_density else "probability",
+            "aleatoric": self.aleatoric,
+            "hidden": self.hidden,
+        }
+
+    @property
+    def job(self) -> Job[RejectionStudy]:
+        """The study."""
+        return Job(Plan.run, self)
+
+    def run(self) -> RejectionStudy:
+        """Fit, calibrate and test."""
+        return rejection_study(self.source, self.model.build(self.source), **self.arguments)
