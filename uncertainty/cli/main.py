@@ -1,7 +1,24 @@
 """Arguments in, an exit status out."""
 
 import argparse
+import os
+import sys
 from collections.abc import Sequence
+from typing import NoReturn
+
+from uncertainty.cli import inspect, score
+from uncertainty.cli.terminal import say
+from uncertainty.errors import InputError
+
+# Each has `add_parser(commands)`, whose parser's default `run` takes the parsed arguments.
+COMMANDS = (inspect, score)
+BAD_INPUT, INTERRUPTED, BROKEN_PIPE = 2, 130, 141
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        say(f"{self.prog}: {message} (see --help).", sys.stderr)
+        raise SystemExit(BAD_INPUT)
 
 
 def _port(text: str) -> int:
@@ -10,16 +27,36 @@ def _port(text: str) -> int:
     return int(text)
 
 
-def main(arguments: Sequence[str] | None = None) -> int:
-    """Run the dashboard."""
-    parser = argparse.ArgumentParser(
-        prog="uncertainty-maps", description="See what a classifier does not know."
-    )
-    parser.add_argument("--port", type=_port, help="by default, the first free one from 8501")
-    parser.add_argument("--no-browser", action="store_true", help="do not open a browser")
-    given = parser.parse_args(arguments)
+def _launch(given: argparse.Namespace) -> None:
     # Streamlit takes a second to load, and only the dashboard needs it.
     from uncertainty.dashboard.launcher import launch
 
     launch(given.port, open_browser=not given.no_browser)
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run a command, or without one, the dashboard."""
+    parser = _Parser(
+        prog="uncertainty-maps",
+        description="See what a classifier does not know. Without a command, start the dashboard.",
+    )
+    parser.add_argument("--port", type=_port, help="by default, the first free one from 8501")
+    parser.add_argument("--no-browser", action="store_true", help="do not open a browser")
+    parser.set_defaults(run=_launch)
+    commands = parser.add_subparsers(title="commands", metavar="[COMMAND]")
+    for command in COMMANDS:
+        command.add_parser(commands)
+    given = parser.parse_args(arguments)
+    try:
+        given.run(given)
+        sys.stdout.flush()
+    except InputError as error:
+        say(f"{parser.prog}: {error}", sys.stderr)
+        return BAD_INPUT
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except BrokenPipeError:
+        # Python flushes once more on exit, which would fail again.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return BROKEN_PIPE
     return 0

@@ -1,0 +1,170 @@
+"""``uncertainty-maps features``: images to a table, by a network that is trained or saved."""
+
+import argparse
+import csv
+import sys
+from collections.abc import Callable
+from contextlib import nullcontext
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from joblib import effective_n_jobs
+from numpy.typing import NDArray
+
+from uncertainty.arrays import Ints
+from uncertainty.cli.output import whole_file
+from uncertainty.cli.sources import about
+from uncertainty.cli.terminal import progress, say, say_notes
+from uncertainty.errors import InputError, whole_number
+from uncertainty.images.image_set import ImageSet
+from uncertainty.images.resizing import conformed
+from uncertainty.images.saved import SavedNetwork, read_network
+from uncertainty.images.sources import FOLDER_SIDE, read_images
+from uncertainty.images.split import DEFAULT_HELD_OUT, split_images, unseen_rows
+from uncertainty.studies.csv_text import csv_text
+
+DEFAULTS = {"epochs": 10, "patience": 4, "seed": 0}
+LEAST = {"epochs": 1, "patience": 1, "seed": 0, "n_features": 1, "size": 4}
+MOST = {"n_features": 256, "size": 128}
+TRAINING_FLAGS = (*LEAST, "held_out", "save_network")
+
+Show = Callable[[str], None]
+
+
+def add_parser(commands: "argparse._SubParsersAction[Any]") -> None:
+    """Declare the command."""
+    parser = commands.add_parser(
+        "features",
+        help="turn images into a table of learned features",
+        description="Train a small network, and write the features of the images that it never "
+        "trained or stopped on. Needs PyTorch.",
+    )
+    add = parser.add_argument
+    add("source", metavar="SOURCE", help="a folder of IDX files, CIFAR-10 batches or class folders")
+    add("--out", required=True, metavar="FILE.csv", help="written whole or not at all")
+    add("--network", metavar="FILE.npz", help="apply this saved network; classes are optional")
+    add("--jobs", type=int, default=1, metavar="N", help="cores to use, -1 for all; default: 1")
+    add = parser.add_argument_group("training").add_argument
+    add("--save-network", metavar="FILE.npz", help="keep the network for new images")
+    for name, text in {
+        "n-features": "default: 6 for MNIST, 16 for CIFAR-10, else 8",
+        "size": f"resize to N × N pixels; default: {FOLDER_SIDE} for image files",
+        "epochs": f"the most passes over the images; default: {DEFAULTS['epochs']}",
+        "patience": f"stop after N epochs without gain; default: {DEFAULTS['patience']}",
+        "seed": f"fixes the split and the training; default: {DEFAULTS['seed']}",
+    }.items():
+        add(f"--{name}", type=int, metavar="N", help=text)
+    add(
+        "--held-out",
+        type=float,
+        metavar="SHARE",
+        help=f"kept for the table; default: the source's test images, or else {DEFAULT_HELD_OUT}",
+    )
+    parser.set_defaults(run=run)
+
+
+def run(given: argparse.Namespace) -> None:
+    """Train or load the network, and write the table."""
+    _settle_flags(given)
+    _start_torch(given.jobs)
+    from uncertainty.images.training import restore
+
+    with progress() as show, whole_file(given.out, [".csv"]) as draft:
+        images, saved = _loaded(given, show) if given.network else _trained(given, show)
+        rows = unseen_rows(images, saved.seen)
+        show(f"Computing the features of {len(rows):,} images")
+        with about(given.network) if given.network else nullcontext():
+            features = restore(saved).features_of(images.pixels[rows])
+        _write(draft, images, rows, features)
+    n_seen = len(images) - len(rows)
+    left_out = f" The network trained or stopped on the other {n_seen:,}." if n_seen else ""
+    say(f"Wrote {saved.n_features} features of {len(rows):,} images to {given.out}.{left_out}")
+
+
+def _settle_flags(given: argparse.Namespace) -> None:
+    """Refuse bad values and flags without effect, then fill in the defaults."""
+    if given.jobs == 0:
+        raise InputError("--jobs must not be 0: use 1 for one core, or -1 for all.")
+    for name in TRAINING_FLAGS:
+        flag, value = f"--{name.replace('_', '-')}", getattr(given, name)
+        if value is None:
+            setattr(given, name, DEFAULTS.get(name))
+        elif given.network:
+            raise InputError(f"{flag} is for training, and --network trains nothing: drop one.")
+        elif name in LEAST and whole_number(flag, value, least=LEAST[name]) > MOST.get(name, value):
+            raise InputError(f"{flag} must be at most {MOST[name]}, not {value}.")
+    if given.save_network is not None and Path(given.save_network).suffix.lower() != ".npz":
+        raise InputError(f"--save-network must end in .npz, and {given.save_network} does not.")
+
+
+def _start_torch(jobs: int) -> None:
+    try:
+        torch = import_module("torch")
+    except ImportError as error:
+        raise InputError(
+            f"features needs PyTorch ({error}). To get it, run this in the project's folder: "
+            f'{sys.executable} -m pip install ".[images]"'
+        ) from error
+    torch.set_num_threads(min(effective_n_jobs(jobs), effective_n_jobs(-1)))
+
+
+def _read(source: str, size: tuple[int, int] | None, show: Show) -> ImageSet:
+    show("Reading the images")
+    images = read_images(Path(source), size, lambda n, of: show(f"Reading image {n:,} of {of:,}"))
+    show("")
+    say_notes(images.notes)
+    return images
+
+
+def _loaded(given: argparse.Namespace, show: Show) -> tuple[ImageSet, SavedNetwork]:
+    saved = read_network(Path(given.network))
+    return conformed(_read(given.source, saved.shape[:2], show), saved.shape), saved
+
+
+def _trained(given: argparse.Namespace, show: Show) -> tuple[ImageSet, SavedNetwork]:
+    from uncertainty.images.training import Epoch, train
+
+    def report(text: str) -> None:
+        show("")
+        say(text, sys.stderr)
+
+    def judged(epoch: Epoch) -> str:
+        return f"loss {epoch.loss:.4f} and accuracy {epoch.accuracy:.1%} on the stopping images"
+
+    with whole_file(given.save_network, [".npz"]) if given.save_network else nullcontext() as draft:
+        images = _read(given.source, (given.size, given.size) if given.size else None, show)
+        split = split_images(images, given.held_out, given.seed)
+        # A table that would be empty is refused before the long wait.
+        unseen_rows(images, split.seen)
+        report(
+            f"Training on {len(split.training):,} images of {len(split.classes)} classes, "
+            f"and stopping on {len(split.stopping):,}."
+        )
+        saved, best = train(
+            images,
+            split,
+            n_features=given.n_features or images.n_features,
+            epochs=given.epochs,
+            patience=given.patience,
+            seed=given.seed,
+            on_step=lambda done, total: show(f"Training step {done:,} of at most {total:,}"),
+            on_epoch=lambda epoch: report(f"Epoch {epoch.number}: {judged(epoch)}."),
+        )
+        report(f"Keeping epoch {best.number}, with {judged(best)}.")
+        if draft:
+            draft.write_bytes(saved.to_bytes())
+    return images, saved
+
+
+def _write(path: Path, images: ImageSet, rows: Ints, features: NDArray[np.float32]) -> None:
+    columns = {"image": list(map(csv_text, images.names[rows]))}
+    for number, values in enumerate(features.T.tolist(), 1):
+        columns[f"feature_{number}"] = [f"{value:.6g}" for value in values]
+    if images.labels is not None:
+        columns["class"] = list(map(csv_text, images.labels[rows]))
+    with path.open("w", encoding="utf-8", newline="") as file:
+        writer = csv.writer(file, lineterminator="\n")
+        writer.writerow(columns)
+        writer.writerows(zip(*columns.values(), strict=True))

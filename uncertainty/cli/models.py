@@ -1,0 +1,66 @@
+"""Flags for the estimator and its ensemble, made from the estimators' declarations."""
+
+import argparse
+from typing import Any
+
+from uncertainty.errors import InputError, whole_number
+from uncertainty.studies.estimators import ESTIMATORS, Model, Slot
+from uncertainty.studies.settings import Choice, Options, Setting, as_text
+
+MOST_MEMBERS = 1000
+
+
+def _declared() -> dict[str, dict[str, Setting[Any]]]:
+    """Setting id → estimator id → declaration."""
+    settings: dict[str, dict[str, Setting[Any]]] = {}
+    for estimator in ESTIMATORS.values():
+        for setting in estimator.settings:
+            settings.setdefault(setting.id, {})[estimator.id] = setting
+    return settings
+
+
+def add_model_flags(parser: argparse.ArgumentParser) -> None:
+    """``--estimator``, a flag for each setting, ``--members``, ``--seed`` and ``--jobs``."""
+    add, picker = parser.add_argument_group("model").add_argument, Slot().picker
+    add(
+        "--estimator",
+        choices=list(picker.options),
+        default=picker.default,
+        help="default: %(default)s",
+    )
+    for name, users in _declared().items():
+        setting = next(iter(users.values()))
+        text = f"for {', '.join(users)}. {setting.help}"
+        if isinstance(setting, Choice):
+            text += f" One of {', '.join([*setting.options, *setting.advanced])}."
+        text += f" Default: {as_text(setting.default)}"
+        add(f"--{name}", dest=f"setting.{name}", metavar="VALUE", help=text.replace("%", "%%"))
+    add("--members", type=int, default=25, metavar="N", help="size of the ensemble; default: 25")
+    add("--seed", type=int, default=0, metavar="N", help="fixes all random draws; default: 0")
+    add("--jobs", type=int, default=1, metavar="N", help="cores to use, -1 for all; default: 1")
+
+
+def chosen_model(given: argparse.Namespace) -> Model:
+    """The model that the flags describe. A flag that would have no effect is refused."""
+    if whole_number("--members", given.members, least=2) > MOST_MEMBERS:
+        raise InputError(f"--members must be at most {MOST_MEMBERS}, not {given.members}.")
+    whole_number("--seed", given.seed, least=0)
+    if given.jobs == 0:
+        raise InputError("--jobs must not be 0: use 1 for one core, or -1 for all.")
+    declared = _declared()
+    texts = {
+        name: text for name in declared if (text := vars(given)[f"setting.{name}"]) is not None
+    }
+    for name, text in texts.items():
+        if given.estimator not in declared[name]:
+            users = " or ".join(declared[name])
+            raise InputError(f"--{name} needs --estimator {users}, not {given.estimator}.")
+        try:
+            declared[name][given.estimator].parse(text)
+        except InputError as allowed:
+            raise InputError(f"--{name} must be {allowed}, not {text!r}.") from allowed
+    model = Slot().read(Options({"estimator": given.estimator, **texts}))
+    for name in texts:
+        if (need := declared[name][given.estimator].only_if) and name not in dict(model.values):
+            raise InputError(f"--{name} applies only with --{need[0]} {need[1]}.")
+    return model

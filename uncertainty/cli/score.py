@@ -1,0 +1,137 @@
+"""``uncertainty-maps score``: a prediction, a set and uncertainties for each new row."""
+
+import argparse
+import csv
+from collections.abc import Callable, Iterator
+from itertools import compress
+from typing import Any, TextIO
+
+import numpy as np
+
+from uncertainty.cli.models import add_model_flags, chosen_model
+from uncertainty.cli.output import whole_file
+from uncertainty.cli.sources import (
+    SOURCE_HELP,
+    about,
+    add_dialect_flags,
+    add_table_flags,
+    chosen_dialect,
+    load_source_and_table,
+)
+from uncertainty.cli.terminal import progress, say, say_notes
+from uncertainty.data import Dataset, Source
+from uncertainty.data.tables.formats import open_file
+from uncertainty.data.tables.stream import NewRows, RowStream, Wanted
+from uncertainty.errors import InputError, share
+from uncertainty.studies.csv_text import csv_text
+from uncertainty.studies.scoring import Scored, Scorer
+
+TOO_FAR = "it is too far from the training data to compute with"
+ROWS_AT_ONCE = 2000
+
+
+def add_parser(commands: "argparse._SubParsersAction[Any]") -> None:
+    """Declare the command."""
+    parser = commands.add_parser(
+        "score",
+        help="predict new rows, with sets and uncertainties",
+        description="Fit to TRAIN. For each row of NEW, write the prediction, set, p-values and "
+        "uncertainties, or the reason why it has none. Print the shift alarm's verdict.",
+    )
+    add = parser.add_argument
+    add("train", metavar="TRAIN", help=SOURCE_HELP)
+    add("new", metavar="NEW", help="a table with TRAIN's features, by name; labels are optional")
+    add("--out", required=True, metavar="FILE.csv", help="written whole or not at all")
+    add(
+        "--alpha", type=float, default=0.1, help="share of a class that sets may miss; default: 0.1"
+    )
+    add("--n-train", type=int, metavar="N", help="default: all rows, or 2000 from a scenario")
+    add_table_flags(parser)
+    add_dialect_flags(parser, "reading NEW (guessed by default)", "new-")
+    add_model_flags(parser)
+    parser.set_defaults(run=run)
+
+
+def run(given: argparse.Namespace) -> None:
+    """Check both tables, fit, and score."""
+    model, dialect = chosen_model(given), chosen_dialect(given, "new-")
+    share("--alpha", given.alpha)
+    with (
+        progress() as show,
+        whole_file(given.out, [".csv"], inputs=[given.train, given.new]) as draft,
+        open_file(given.new) as file,
+    ):
+        show("Reading the tables")
+        source, wanted = _training(given)
+        with about(given.new):
+            stream = RowStream(file, wanted, dialect)
+        show(f"Fitting {given.members} members")
+        scorer = Scorer(
+            source,
+            model.build(source),
+            n_train=given.n_train,
+            n_members=given.members,
+            alpha=given.alpha,
+            seed=given.seed,
+            n_jobs=given.jobs,
+        )
+        with about(given.new), draft.open("w", encoding="utf-8", newline="") as out:
+            _write(out, scorer, stream, show)
+        shift = scorer.shift()
+    say_notes(scorer.notes, given.train)
+    say_notes(stream.notes, given.new)
+    others = "; the column “reason” explains the others" if shift.n_points < stream.n_rows else ""
+    say(f"Scored {shift.n_points:,} of {stream.n_rows:,} rows into {given.out}{others}.")
+    say(shift.verdict)
+
+
+def _training(given: argparse.Namespace) -> tuple[Source, Wanted]:
+    source, table = load_source_and_table(given.train, given)
+    features = source.feature_names
+    label = source.label_name if isinstance(source, Dataset) else "class"
+    if table is None:
+        return source, Wanted(features, label, [*features, label])
+    return source, Wanted(features, label, table.names, table.dialect.header is not False)
+
+
+def _write(out: TextIO, scorer: Scorer, stream: RowStream, show: Callable[[str], None]) -> None:
+    classes = scorer.classes.tolist()
+    answers = ["prediction", "set", "set_size"]
+    answers += [f"{kind}_{label}" for kind in ("probability", "p_value") for label in classes]
+    answers += scorer.measures
+    writer = csv.writer(out)
+    writer.writerow(["row", *["label"] * stream.has_labels, *answers, "reason"])
+    done, n_scored, first_reason = 0, 0, ""
+    for block in stream:
+        for row, label, cells, reason in _rows(scorer, block):
+            writer.writerow([row, *label, *(cells or [""] * len(answers)), reason])
+            n_scored += bool(cells)
+            first_reason = first_reason or f"row {row}: {reason}"
+            if done % 500 == 0:
+                show(f"Scoring row {done + 1:,} of {stream.n_rows:,}")
+            done += 1
+    if not n_scored:
+        raise InputError(f"No row can be scored ({first_reason}): check the columns.")
+
+
+def _rows(scorer: Scorer, block: NewRows) -> Iterator[tuple[int, list[str], list[object], str]]:
+    """Each row's number, its label if the file has one, its answers, and why it has none."""
+    classes = list(map(str, scorer.classes.tolist()))
+    for start in range(0, len(block.rows), ROWS_AT_ONCE):
+        places = range(start, min(start + ROWS_AT_ONCE, len(block.rows)))
+        usable = np.array([place for place in places if not block.reasons[place]], np.intp)
+        answers: dict[int, list[object]] = {}
+        for scored in scorer.score(block.X, usable):
+            answers.update(zip(scored.places.tolist(), _answers(scored, classes), strict=True))
+        for place in places:
+            label = [] if block.labels is None else [csv_text(block.labels[place])]
+            reason = "" if place in answers else block.reasons[place] or TOO_FAR
+            yield int(block.rows[place]), label, answers.get(place, []), reason
+
+
+def _answers(scored: Scored, classes: list[str]) -> Iterator[list[object]]:
+    numbers = np.hstack([scored.probabilities, scored.p_values, scored.measures]).tolist()
+    predicted = scored.probabilities.argmax(axis=1).tolist()
+    for best, chosen, values in zip(predicted, scored.sets.tolist(), numbers, strict=True):
+        members = list(compress(classes, chosen))
+        yield [csv_text(classes[best]), csv_text("|".join(members)), len(members), *values]

@@ -1,0 +1,114 @@
+"""SOURCE and the flags that say how to read it."""
+
+import argparse
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+from uncertainty.data import DATASETS, SCENARIOS, Source, load_dataset, load_scenario
+from uncertainty.data.scenario_file import parse_scenario
+from uncertainty.data.scenario_limits import MOST_BYTES
+from uncertainty.data.tables import Dialect, Reading, Table
+from uncertainty.data.tables.formats import open_file
+from uncertainty.data.tables.names import match_name
+from uncertainty.data.tables.table import parse_file
+from uncertainty.errors import InputError
+
+SOURCE_HELP = f"a table, a scenario file, or one of {', '.join([*SCENARIOS, *DATASETS])}"
+_SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
+_SCENARIO_LINE = re.compile(rb"^\s*(\[\[classes\]\]|window\s*=\s*\{)", re.MULTILINE)
+
+
+def add_table_flags(parser: argparse.ArgumentParser) -> None:
+    """``--features``, ``--label``, and the flags that overrule the reader's guesses."""
+    group = parser.add_argument_group("columns, by name or 0-based position")
+    group.add_argument(
+        "--features", nargs="+", metavar="COLUMN", help="by default, all numbers but ids"
+    )
+    group.add_argument(
+        "--label", metavar="COLUMN", help="the column of classes; guessed by default"
+    )
+    add_dialect_flags(parser, "reading the table (guessed by default)")
+
+
+def add_dialect_flags(parser: argparse.ArgumentParser, title: str, prefix: str = "") -> None:
+    """A flag for each field of a `Dialect`."""
+    add = parser.add_argument_group(title).add_argument
+    add(f"--{prefix}encoding", metavar="NAME", help="such as utf-8, utf-16 or cp1252")
+    add(f"--{prefix}separator", metavar="CHARACTER", help="one character, tab or space")
+    add(f"--{prefix}decimal", metavar="MARK", help="the decimal mark, . or ,")
+    add(f"--{prefix}header", choices=("yes", "no"), help="whether the first row holds names")
+    add(f"--{prefix}skip", type=int, metavar="N", help="lines above the table")
+    add(f"--{prefix}sheet", metavar="NAME", help="a workbook's sheet")
+
+
+def chosen_dialect(given: argparse.Namespace, prefix: str = "") -> Dialect:
+    """What the flags of `add_dialect_flags` say."""
+    flags = {name: getattr(given, prefix.replace("-", "_") + name) for name in vars(Dialect())}
+    flags["separator"] = _SEPARATOR_NAMES.get(flags["separator"], flags["separator"])
+    flags["header"] = {"yes": True, "no": False}.get(flags["header"])
+    return Dialect(**flags)
+
+
+@contextmanager
+def about(path: str) -> Iterator[None]:
+    """Say which file a refusal is about."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from error
+
+
+def read_file(file: BinaryIO, path: str, given: argparse.Namespace) -> tuple[Table, Reading]:
+    """A table, read as the flags of `add_table_flags` say."""
+    dialect = chosen_dialect(given)
+    with about(path):
+        table = parse_file(file, dialect)
+        features = given.features and [_column(table.names, text) for text in given.features]
+        label = None if given.label is None else _column(table.names, given.label)
+        return table, table.reading(features, label, title=Path(path).name)
+
+
+def load_source(name: str, given: argparse.Namespace) -> Source:
+    """The scenario or dataset that SOURCE names."""
+    return load_source_and_table(name, given)[0]
+
+
+def load_source_and_table(name: str, given: argparse.Namespace) -> tuple[Source, Table | None]:
+    """`load_source`, and the table if the source is one in a file."""
+    if name in SCENARIOS:
+        _refuse_table_flags(name, given)
+        return load_scenario(name), None
+    if name in DATASETS:
+        _refuse_table_flags(name, given, but="features")
+        features = given.features and [_column((), text) for text in given.features]
+        return load_dataset(name, features=features), None
+    try:
+        Path(name).stat()
+    except (OSError, ValueError) as error:
+        raise InputError(f"There is no file {name}: give {SOURCE_HELP}.") from error
+    with open_file(name) as file:
+        head = file.read(MOST_BYTES + 1)
+        if name.lower().endswith(".toml") or _SCENARIO_LINE.search(head[:10_000]):
+            _refuse_table_flags(name, given)
+            with about(name):
+                return parse_scenario(head), None
+        table, reading = read_file(file, name, given)
+    return reading.dataset, table
+
+
+def _column(names: Sequence[str], text: str) -> str | int:
+    """Digits are a position, unless a column has that name."""
+    return (
+        int(text) if re.fullmatch("[0-9]{1,9}", text) and match_name(names, text) is None else text
+    )
+
+
+def _refuse_table_flags(name: str, given: argparse.Namespace, but: str = "") -> None:
+    for flag in ("features", "label", *vars(Dialect())):
+        if flag != but and getattr(given, flag) is not None:
+            raise InputError(
+                f"--{flag} is for a table in a file, and {name} is not one: leave it out."
+            )

@@ -1,0 +1,111 @@
+"""New rows for a fitted model, read block by block so that a file of any length fits in memory."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import BinaryIO
+
+import numpy as np
+
+from uncertainty.arrays import Floats, Ints
+from uncertainty.data.tables.cells import Block, OpenTable
+from uncertainty.data.tables.columns import Column
+from uncertainty.data.tables.dialect import GUESS, Dialect
+from uncertainty.data.tables.formats import open_table
+from uncertainty.data.tables.names import column_names, match_name, tidy
+from uncertainty.data.tables.numbers import Tally, choose_marks, scan
+from uncertainty.data.tables.reading import feature_faults
+from uncertainty.errors import InputError, listed
+
+
+@dataclass(frozen=True)
+class Wanted:
+    """The features that a model needs, and the columns of the table it was trained on."""
+
+    features: Sequence[str]
+    label: str
+    columns: Sequence[str]
+    is_named: bool = True
+
+
+@dataclass(frozen=True)
+class NewRows:
+    """Consecutive rows. One with a reason has no usable features."""
+
+    rows: Ints
+    X: Floats
+    reasons: list[str]
+    labels: list[str] | None
+
+
+class RowStream:
+    """It reads the file twice: first to settle the decimal marks, which any row may decide."""
+
+    def __init__(self, file: BinaryIO, wanted: Wanted, dialect: Dialect = GUESS) -> None:
+        self._table = table = open_table(file, dialect)
+        self._names = column_names(table.headings)
+        self._places, self._label, notes = _match_columns(table, wanted)
+        tallies, self.n_rows = [Tally() for _ in self._names], 0
+        for block in table.blocks():
+            self.n_rows += len(block.rows)
+            for tally, cells in zip(tallies, block.columns, strict=True):
+                tally.add(scan(cells), cells, block.rows)
+        if not self.n_rows:
+            raise InputError("The table has no rows of data.")
+        self._marks = choose_marks(tallies, self._names, table.dialect)
+        doubts = filter(None, (self._marks[place][1] for place in self._places))
+        self.notes = (*table.notes, *notes, *doubts)
+
+    @property
+    def has_labels(self) -> bool:
+        """Whether the file has the training table's label column."""
+        return self._label is not None
+
+    def __iter__(self) -> Iterator[NewRows]:
+        return map(self._new_rows, self._table.blocks())
+
+    def _new_rows(self, block: Block) -> NewRows:
+        columns = []
+        for place in self._places:
+            name, cells, (mark, doubt) = (
+                self._names[place],
+                block.columns[place],
+                self._marks[place],
+            )
+            numbers = scan(cells)
+            columns.append(
+                Column(name, True, cells, numbers.under[mark], numbers.missing, mark, doubt)
+            )
+        reasons = [block.flaws.get(row, "") for row in block.rows.tolist()]
+        usable = np.array([not reason for reason in reasons])
+        for place, reason, _ in feature_faults(columns, usable):
+            reasons[place] = reason
+        labels = None
+        if self._label is not None:
+            labels = list(map(tidy, block.columns[self._label].as_text().to_pylist()))
+        return NewRows(block.rows, np.column_stack([c.values for c in columns]), reasons, labels)
+
+
+def _match_columns(table: OpenTable, wanted: Wanted) -> tuple[list[int], int | None, list[str]]:
+    """Where the features and the label are: by name, or by position if a table has no names."""
+    names, notes = list(column_names(table.headings)), []
+    if not (wanted.is_named and any(table.headings)):
+        unlabeled = [name for name in wanted.columns if name != wanted.label]
+        used = [name for name in wanted.columns if name in wanted.features]
+        layouts = [one for one in (wanted.columns, unlabeled, used) if len(one) == len(names)]
+        if not layouts:
+            raise InputError(
+                f"Without a header in both tables, columns are matched by position, but there are "
+                f"{len(names)} here and {len(wanted.columns)} in training: give both a header."
+            )
+        names = list(layouts[0])
+        notes.append(f"Without a header in both tables, the columns are taken as {listed(names)}.")
+    places = [match_name(names, feature) for feature in wanted.features]
+    if absent := [name for name, at in zip(wanted.features, places, strict=True) if at is None]:
+        raise InputError(
+            f"The model needs the column {listed(absent)}, but the table has only {listed(names)}."
+        )
+    found = [place for place in places if place is not None]
+    if len(set(found)) < len(found):
+        raise InputError("Two features differ only by case, and the table has one: add the other.")
+    label = match_name(names, wanted.label)
+    return found, None if label in found else label, notes

@@ -1,0 +1,140 @@
+"""Predictions, sets and uncertainties for new rows, a chunk at a time."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from sklearn.base import BaseEstimator
+
+from uncertainty.arrays import Bools, Floats, Ints
+from uncertainty.classifiers.base import BayesClassifier
+from uncertainty.classifiers.calibration import Calibration, calibration_rows
+from uncertainty.classifiers.scoring import log_joint, notes_of, unwrapped
+from uncertainty.classifiers.seeding import seeded
+from uncertainty.data import Dataset, Scenario, Source
+from uncertainty.data.sampling import Stream, random_stream
+from uncertainty.density.spread import measure_spreads
+from uncertainty.ensemble import Scores, fit_ensemble
+from uncertainty.errors import InputError, as_input_error, share
+from uncertainty.rejection.conformal import scarce_calibration_notes
+from uncertainty.rejection.shift import ShiftTest, no_shift_limit, shift_test
+from uncertainty.studies.rejection_split import SCENARIO_SIZE, Units
+
+# Members times classes times rows in one chunk.
+CHUNK_VALUES = 300_000
+CALIBRATION_SIZE = 0.5
+
+
+@dataclass(frozen=True)
+class Scored:
+    """The answers for some of the rows that were asked about."""
+
+    places: Ints
+    probabilities: Floats  # (rows, classes), the members' mean
+    p_values: Floats  # (rows, classes)
+    sets: Bools  # (rows, classes)
+    measures: Floats  # (rows, measures)
+
+
+class Scorer:
+    """An ensemble for predictions and measures, and a cautious classifier for sets.
+
+    Both use the same training rows; the cautious one fits on half and calibrates on the rest.
+    """
+
+    def __init__(
+        self,
+        source: Source,
+        classifier: BaseEstimator,
+        *,
+        n_train: int | None = None,
+        n_members: int = 25,
+        alpha: float = 0.1,
+        seed: int = 0,
+        n_jobs: int | None = None,
+    ) -> None:
+        self.alpha, self.classes = share("alpha", alpha), source.classes
+        if n_train is None and isinstance(source, Scenario):
+            n_train = SCENARIO_SIZE
+        self._ensemble = fit_ensemble(
+            source, classifier, n_train=n_train, n_members=n_members, seed=seed, n_jobs=n_jobs
+        )
+        self._chunk_rows = max(1, CHUNK_VALUES // (n_members * len(self.classes)))
+        X, codes = self._ensemble._draws.sample, self._ensemble._draws.codes
+        self.measures = tuple(self._ensemble.scores(X[:1]))
+
+        aside = calibration_rows(codes, CALIBRATION_SIZE, random_stream(seed, Stream.CALIBRATION))
+        self._units = _units(source, X[~aside], codes[~aside])
+        points = self._units.points(X)
+        self._model = seeded(classifier, int(random_stream(seed, Stream.MODEL).integers(2**31)))
+        with as_input_error():
+            self._model.fit(points[~aside], self.classes[codes[~aside]])
+        has_density = isinstance(unwrapped(self._model)[1], BayesClassifier)
+        known = (
+            log_joint(self._model, points[aside])
+            if aside.any()
+            else np.empty((len(self.classes), 0))
+        )
+        self._calibration = Calibration(
+            known, codes[aside], "density" if has_density else "probability"
+        )
+
+        counts = self._calibration.counts
+        notes = [*self._ensemble.notes, *notes_of(self._model)]
+        notes += scarce_calibration_notes(self.classes.tolist(), counts, self.alpha)
+        if not has_density:
+            notes.append(
+                "This model has no density, so its sets and the shift alarm rest on "
+                "probabilities, which can be confident far from the data."
+            )
+        self.notes = tuple(dict.fromkeys(notes))
+        self._alarm_alpha = shift_test(np.ones((1, len(counts))), counts).alpha
+        self._n_scored = self._n_empty = 0
+
+    def score(self, X: Floats, places: Ints) -> Iterator[Scored]:
+        """The rows of ``X`` at ``places``, in order, but for those too far out to compute."""
+        for start in range(0, len(places), self._chunk_rows):
+            yield from self._score_what_can_be(X, places[start : start + self._chunk_rows])
+
+    def _score_what_can_be(self, X: Floats, places: Ints) -> Iterator[Scored]:
+        try:
+            with np.errstate(over="ignore", invalid="ignore"):
+                scored = self._score(X[places], places)
+        except ValueError:
+            # Only overflow is a row's own fault. In float32, as trees compute, it starts at 3e38.
+            extreme = np.abs(self._units.points(X[places])).max(axis=1) > 1e30
+            if not extreme.any():
+                raise
+            if not extreme.all():
+                yield from self._score_what_can_be(X, places[~extreme])
+            return
+        self._n_scored += len(places)
+        self._n_empty += int((scored.p_values.max(axis=1) <= self._alarm_alpha).sum())
+        yield scored
+
+    def _score(self, X: Floats, places: Ints) -> Scored:
+        evidence = self._ensemble._at_points(X)
+        scores = Scores(evidence)
+        p = self._calibration.p_values(log_joint(self._model, self._units.points(X)))
+        measures = np.column_stack([scores[name] for name in self.measures])
+        return Scored(places, evidence.p.mean(axis=0), p, p > self.alpha, measures)
+
+    def shift(self) -> ShiftTest:
+        """The shift alarm over all rows scored so far."""
+        if not self._n_scored:
+            raise InputError("No row has been scored, so there is nothing to test for a shift.")
+        counts, alpha, n = (
+            tuple(self._calibration.counts.tolist()),
+            self._alarm_alpha,
+            self._n_scored,
+        )
+        (limit,) = no_shift_limit(counts, n, np.array([alpha]))
+        return ShiftTest(alpha, self._n_empty / n, float(limit), n, counts)
+
+
+def _units(source: Source, X: Floats, codes: Ints) -> Units:
+    """From the fitting rows alone: a scale that saw the others would void the coverage."""
+    if not isinstance(source, Dataset):
+        return Units(np.zeros(2), np.ones(2))
+    samples = [X[codes == code][None] for code in range(len(source.classes))]
+    return Units(np.median(X, axis=0), measure_spreads(samples).pooled[0])
