@@ -3,10 +3,13 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from math import lgamma, log, log2
+from weakref import WeakKeyDictionary
 
 from uncertainty import measures
 from uncertainty.arrays import Floats
 from uncertainty.ensemble.evidence import Evidence
+from uncertainty.measures.credal import MOST_HARTLEY_CLASSES
+from uncertainty.measures.variance import label_variance, squared_distance
 
 COLORS = {
     "aleatoric": "Inferno",
@@ -41,11 +44,23 @@ DENSITY = Need(
     lambda evidence: evidence.has_density,
     "needs a density, and this model only draws boundaries between classes",
 )
+TRUTH = Need(
+    lambda evidence: evidence.true_probabilities is not None,
+    "needs the true probabilities, which only a scenario has",
+)
+TWO_CLASSES = Need(lambda evidence: evidence.n_classes == 2, "needs exactly two classes")
+FEW_CLASSES = Need(
+    lambda evidence: evidence.n_classes <= MOST_HARTLEY_CLASSES,
+    f"needs {MOST_HARTLEY_CLASSES} classes or fewer, since it visits every set of them",
+)
 
 
 @dataclass(frozen=True)
 class Measure:
-    """One way to put a number on uncertainty. ``scale`` takes the number of classes."""
+    """One way to put a number on uncertainty. ``scale`` takes the number of classes.
+
+    A picker lists it under its ``group``, or without one under its kind.
+    """
 
     id: str
     title: str
@@ -56,6 +71,7 @@ class Measure:
     function: Callable[[Evidence], Floats]
     needs: tuple[Need, ...] = ()
     higher_is_uncertain: bool = True
+    group: str = ""
 
     @property
     def colors(self) -> str:
@@ -76,6 +92,26 @@ def _log_det_scale(k: int) -> Scale:
     flat = -k * log(k) - (k - 1) * log(k + 1)
     return Scale(flat - 15 * (k - 1), flat + 1e-12, "gap")
 
+
+def _variance(warp: str = "linear") -> Callable[[int], Scale]:
+    return lambda n_classes: Scale(0, 1 - 1 / n_classes, warp)
+
+
+def _once(measure: Callable[[Floats], Floats]) -> Callable[[Evidence], Floats]:
+    """For a costly measure that others derive from. Its values last as long as the evidence."""
+    known: WeakKeyDictionary[Evidence, Floats] = WeakKeyDictionary()
+
+    def values(evidence: Evidence) -> Floats:
+        if evidence not in known:
+            known[evidence] = measure(evidence.p)
+        return known[evidence].copy()
+
+    return values
+
+
+_lower_entropy = _once(measures.lower_entropy)
+_upper_entropy = _once(measures.upper_entropy)
+_hartley = _once(measures.generalized_hartley)
 
 _DECLARED = (
     Measure(
@@ -144,6 +180,143 @@ _DECLARED = (
         lambda e: e.log_counts.max(axis=1) / log(10),
         (DENSITY,),
         higher_is_uncertain=False,
+    ),
+    Measure(
+        "variance_aleatoric",
+        "Aleatoric variance",
+        "aleatoric",
+        "",
+        "The label's variance, as the members expect it.",
+        _variance(),
+        lambda e: measures.variance_aleatoric(e.p),
+        group="Variance",
+    ),
+    Measure(
+        "variance_epistemic",
+        "Epistemic variance",
+        "epistemic",
+        "",
+        "How far the members scatter around their mean.",
+        _variance("sqrt"),
+        lambda e: measures.variance_epistemic(e.p),
+        group="Variance",
+    ),
+    Measure(
+        "variance_total",
+        "Total variance",
+        "total",
+        "",
+        "Aleatoric plus epistemic variance.",
+        _variance(),
+        lambda e: measures.variance_total(e.p),
+        group="Variance",
+    ),
+    Measure(
+        "noise",
+        "Noise",
+        "aleatoric",
+        "",
+        "The Brier score that even the truth would get.",
+        _variance(),
+        lambda e: label_variance(e.truth),
+        (TRUTH,),
+        group="Variance",
+    ),
+    Measure(
+        "squared_bias",
+        "Squared bias",
+        "epistemic",
+        "",
+        "Bright where the members' mean misses the truth.",
+        _variance("sqrt"),  # It can reach 2, but is read beside the epistemic variance.
+        lambda e: squared_distance(e.p.mean(axis=0), e.truth),
+        (TRUTH,),
+        group="Variance",
+    ),
+    Measure(
+        "lower_entropy",
+        "Lower entropy",
+        "aleatoric",
+        "bits",
+        "The doubt that even the surest member has.",
+        _bits("sqrt"),
+        _lower_entropy,
+        group="Credal",
+    ),
+    Measure(
+        "upper_entropy",
+        "Upper entropy",
+        "total",
+        "bits",
+        "The most doubt that any mix of members has.",
+        _bits(),
+        _upper_entropy,
+        group="Credal",
+    ),
+    Measure(
+        "generalized_hartley",
+        "Generalized Hartley",
+        "epistemic",
+        "bits",
+        "Bright where the members span a large set.",
+        _bits("sqrt"),
+        _hartley,
+        (FEW_CLASSES,),
+        group="Credal",
+    ),
+    Measure(
+        "entropy_gap",
+        "Entropy gap",
+        "epistemic",
+        "bits",
+        "Upper minus lower entropy.",
+        _bits("sqrt"),
+        lambda e: _upper_entropy(e) - _lower_entropy(e),
+        group="Credal",
+    ),
+    Measure(
+        "generalized_shannon",
+        "Generalized Shannon",
+        "aleatoric",
+        "bits",
+        "Upper entropy minus generalized Hartley.",
+        _bits(),
+        lambda e: _upper_entropy(e) - _hartley(e),
+        (FEW_CLASSES,),
+        group="Credal",
+    ),
+    Measure(
+        "tp_aleatoric",
+        "Interval: aleatoric",
+        "aleatoric",
+        "",
+        "The probability that all members grant each class.",
+        lambda _: Scale(0, 0.5, "sqrt"),
+        lambda e: measures.tp_aleatoric(e.p),
+        (TWO_CLASSES,),
+        group="Credal",
+    ),
+    Measure(
+        "tp_epistemic",
+        "Interval: epistemic",
+        "epistemic",
+        "",
+        "The width of the members' range of probabilities.",
+        lambda _: Scale(0, 1, "sqrt"),
+        lambda e: measures.tp_epistemic(e.p),
+        (TWO_CLASSES,),
+        group="Credal",
+    ),
+    Measure(
+        "tp_total",
+        "Interval: total",
+        "total",
+        "",
+        "How plausible the less plausible class is.",
+        lambda _: Scale(0, 1),
+        lambda e: measures.tp_total(e.p),
+        (TWO_CLASSES,),
+        group="Credal",
     ),
 )
 

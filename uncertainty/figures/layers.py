@@ -62,7 +62,7 @@ def measure_layer(measure: Measure, n_classes: int) -> Json:
     stops = stops if measure.higher_is_uncertain else stops[::-1]
     scale = measure.scale(n_classes)
     layer = scalar_layer(measure.title, measure.unit, measure.meaning, scale, stops)
-    return layer | {"group": measure.kind.capitalize()}
+    return layer | {"group": measure.group or measure.kind.capitalize()}
 
 
 @cache

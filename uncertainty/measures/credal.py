@@ -1,0 +1,105 @@
+"""Measures of the credal set: all mixtures of the members, which is their convex hull."""
+
+from functools import cache
+from math import comb, fsum, log2
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from uncertainty.arrays import Floats
+from uncertainty.errors import InputError
+from uncertainty.measures.hull_entropy import greatest_entropy
+from uncertainty.measures.probabilities import entropy, member_probabilities
+
+MOST_HARTLEY_CLASSES = 10
+CACHED_VALUES = 100_000
+
+
+def lower_entropy(p: ArrayLike) -> Floats:
+    """The least entropy over the hull. Entropy is concave, so a member attains it."""
+    return np.asarray(entropy(member_probabilities(p)).min(axis=0))
+
+
+def upper_entropy(p: ArrayLike) -> Floats:
+    """The greatest entropy over the hull, to 1e-9 bits."""
+    values = member_probabilities(p)
+    return greatest_entropy(_by_point(values)).reshape(values.shape[1:-1])
+
+
+def entropy_gap(p: ArrayLike) -> Floats:
+    """Upper minus lower entropy."""
+    return upper_entropy(p) - lower_entropy(p)
+
+
+def generalized_hartley(p: ArrayLike) -> Floats:
+    """Σ_A m(A) log2 |A|, with m the Möbius inverse of the lower probability min_j p_j(A).
+
+    The sum runs over all sets of classes, so there may be ten classes at most.
+    """
+    values = member_probabilities(p)
+    n_members, n_classes = len(values), values.shape[-1]
+    if n_classes > MOST_HARTLEY_CLASSES:
+        raise InputError(
+            f"The generalized Hartley measure takes at most {MOST_HARTLEY_CLASSES} classes, "
+            f"not {n_classes}: use entropy_gap."
+        )
+    subsets, weights = _hartley_terms(n_classes)
+    # A single distribution adds nothing to the sum, so members that agree give exactly zero.
+    offsets = (values - values[0]).reshape(n_members, -1, n_classes).swapaxes(1, 2)
+    bits = np.empty(offsets.shape[-1])
+    size = max(1, CACHED_VALUES // (n_members * len(subsets)))
+    for start in range(0, len(bits), size):
+        chunk = slice(start, start + size)
+        bits[chunk] = weights @ (subsets @ offsets[..., chunk]).min(axis=0)
+    return np.clip(bits, 0.0, log2(n_classes)).reshape(values.shape[1:-1])
+
+
+def generalized_shannon(p: ArrayLike) -> Floats:
+    """Upper entropy minus the generalized Hartley measure."""
+    hartley = generalized_hartley(p)
+    return upper_entropy(p) - hartley
+
+
+def tp_total(p: ArrayLike) -> Floats:
+    """min(1 − a, b), where the members give one of two classes a probability from a to b."""
+    return np.asarray(_two_classes(p).max(axis=0).min(axis=-1))
+
+
+def tp_aleatoric(p: ArrayLike) -> Floats:
+    """min(a, 1 − b): the probability that every member grants to each of two classes."""
+    return np.asarray(_two_classes(p).min(axis=0).min(axis=-1))
+
+
+def tp_epistemic(p: ArrayLike) -> Floats:
+    """b − a: the width of the members' interval, for two classes."""
+    # The widths differ by rounding alone, which hides that of a class whose probability is near 1.
+    return np.asarray(np.ptp(_two_classes(p), axis=0).max(axis=-1))
+
+
+def _two_classes(p: ArrayLike) -> Floats:
+    values = member_probabilities(p)
+    if values.shape[-1] != 2:
+        raise InputError(
+            f"The interval measures take two classes, not {values.shape[-1]}: "
+            "use lower_entropy and upper_entropy."
+        )
+    return values
+
+
+def _by_point(p: Floats) -> Floats:
+    return p.reshape(len(p), -1, p.shape[-1]).swapaxes(0, 1)
+
+
+@cache
+def _hartley_terms(n_classes: int) -> tuple[Floats, Floats]:
+    """Each proper subset as a row of 0 and 1, and the weight of its lower probability.
+
+    The Möbius inverse is linear, so the weight is the sum of ±log2 |A| over all supersets A.
+    """
+
+    def weight(size: int) -> float:
+        rest = n_classes - size
+        return fsum((-1) ** more * comb(rest, more) * log2(size + more) for more in range(rest + 1))
+
+    subsets = np.arange(1, 2**n_classes - 1)[:, None] >> np.arange(n_classes) & 1
+    return subsets.astype(np.float64), np.array([weight(size) for size in subsets.sum(axis=1)])
