@@ -6,12 +6,12 @@ import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
-from uncertainty.cli import inspect, score
+from uncertainty.cli import features, inspect, maps, score
 from uncertainty.cli.terminal import say
 from uncertainty.errors import InputError
 
 # Each has `add_parser(commands)`, whose parser's default `run` takes the parsed arguments.
-COMMANDS = (inspect, score)
+COMMANDS = (inspect, maps, score, features)
 BAD_INPUT, INTERRUPTED, BROKEN_PIPE = 2, 130, 141
 
 

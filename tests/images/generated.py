@@ -1,0 +1,54 @@
+"""Tiny images in each format, and the one way to ask for PyTorch."""
+
+import gzip
+import os
+import struct
+from importlib.util import find_spec
+
+import numpy as np
+import pytest
+from PIL import Image
+
+# In CI these tests run regardless, so that a missing PyTorch fails them.
+needs_torch = pytest.mark.skipif(
+    find_spec("torch") is None and not os.environ.get("CI"),
+    reason='PyTorch is not installed: pip install ".[images]"',
+)
+
+
+def bands(per_class, side=8, channels=1, seed=0):
+    """Noisy images of three classes, which differ in where a bright band lies, and their codes."""
+    codes = np.tile(np.arange(3, dtype=np.uint8), per_class)
+    pixels = np.random.default_rng(seed).integers(100, size=(len(codes), side, side, channels))
+    band = np.arange(side) * 3 // side
+    pixels[codes[:, None] == band] += 150
+    return pixels.astype(np.uint8), codes
+
+
+def idx_bytes(array):
+    return struct.pack(f">4B{array.ndim}I", 0, 0, 8, array.ndim, *array.shape) + array.tobytes()
+
+
+def write_idx(folder, part, pixels, codes, packed=False):
+    folder.mkdir(exist_ok=True)
+    for name, array in {"images-idx3": pixels[..., 0], "labels-idx1": codes}.items():
+        content = gzip.compress(idx_bytes(array)) if packed else idx_bytes(array)
+        (folder / f"{part}-{name}-ubyte{'.gz' * packed}").write_bytes(content)
+    return folder
+
+
+def write_cifar(folder, batch, pixels, codes):
+    folder.mkdir(exist_ok=True)
+    with (folder / f"{batch}.bin").open("wb") as file:
+        for image, code in zip(pixels, codes, strict=True):
+            file.write(bytes([code]) + b"".join(image[..., c].tobytes() for c in range(3)))
+    return folder
+
+
+def write_files(folder, pixels, codes, classes=("top", "middle", "bottom")):
+    """A subfolder per class, or with ``classes=None``, loose files."""
+    for number, (image, code) in enumerate(zip(pixels, codes, strict=True)):
+        place = folder / classes[code] if classes else folder
+        place.mkdir(parents=True, exist_ok=True)
+        Image.fromarray(image.squeeze()).save(place / f"{number:03}.png")
+    return folder

@@ -1,0 +1,73 @@
+import io
+
+import numpy as np
+import pytest
+
+from uncertainty import InputError
+from uncertainty.images.image_set import Shape
+from uncertainty.images.saved import SavedNetwork, read_network
+
+SAVED = SavedNetwork(
+    Shape(8, 6, 3), 2, np.array(["a", "é"]), {"layer.bias": np.float32([1, 2])}, np.uint64([2**63])
+)
+
+
+class Touch:
+    """Makes a file when it is unpickled."""
+
+    def __init__(self, path):
+        self.path = path
+
+    def __reduce__(self):
+        return self.path.touch, ()
+
+
+def altered(path, changes):
+    arrays = dict(np.load(io.BytesIO(SAVED.to_bytes()))) | changes
+    np.savez(path / "net.npz", **{name: a for name, a in arrays.items() if a is not None})
+    return path / "net.npz"
+
+
+def test_a_network_survives_its_file(tmp_path):
+    (tmp_path / "net.npz").write_bytes(SAVED.to_bytes())
+    np.testing.assert_equal(vars(read_network(tmp_path / "net.npz")), vars(SAVED))
+
+
+def test_pickled_code_is_refused_and_not_run(tmp_path):
+    path = altered(tmp_path, {"classes": np.array([Touch(tmp_path / "ran")])})
+    with pytest.raises(InputError, match="not a saved network"):
+        read_network(path)
+    assert not (tmp_path / "ran").exists()
+
+
+def test_another_version_is_named(tmp_path):
+    with pytest.raises(InputError, match="format version 2"):
+        read_network(altered(tmp_path, {"version": 2}))
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {"format": None},
+        {"seen": None},
+        {"shape": [8, 8]},
+        {"shape": [8, 8, 2]},
+        {"n_features": 0},
+        {"weights.layer.bias": [np.nan]},
+        {"weights.layer.bias": ["text"]},
+    ],
+    ids=str,
+)
+def test_a_malformed_network_is_refused(tmp_path, changes):
+    with pytest.raises(InputError, match=r"net\.npz is damaged"):
+        read_network(altered(tmp_path, changes))
+
+
+def test_a_missing_or_truncated_file_is_named(tmp_path):
+    path, content = tmp_path / "net.npz", SAVED.to_bytes()
+    with pytest.raises(InputError, match=r"Cannot read .*net\.npz"):
+        read_network(path)
+    for length in range(0, len(content), 97):
+        path.write_bytes(content[:length])
+        with pytest.raises(InputError, match=r"net\.npz is damaged"):
+            read_network(path)

@@ -1,0 +1,1 @@
+"""Pictures to feature tables. Only `network` and `training` import PyTorch."""

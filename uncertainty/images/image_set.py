@@ -1,0 +1,55 @@
+"""Images of one shape, with their names and classes."""
+
+import hashlib
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from uncertainty.arrays import Bools, Labels
+
+Pixels = NDArray[np.uint8]
+Fingerprints = NDArray[np.uint64]
+
+DEFAULT_FEATURES = 8
+
+
+class Shape(NamedTuple):
+    """Of one image. It has 1 channel if gray and 3 if in color."""
+
+    height: int
+    width: int
+    channels: int
+
+
+@dataclass(frozen=True, eq=False)
+class ImageSet:
+    """Everything that a source holds."""
+
+    pixels: Pixels  # (images, height, width, channels)
+    names: Labels  # Where in the source each image is.
+    labels: Labels | None
+    in_test_part: Bools  # The images that the source itself sets aside for testing.
+    n_features: int = DEFAULT_FEATURES  # How many suit this source.
+    notes: tuple[str, ...] = ()
+
+    def __len__(self) -> int:
+        return len(self.pixels)
+
+    @property
+    def shape(self) -> Shape:
+        """The shape that all the images share."""
+        return Shape(*self.pixels.shape[1:])
+
+    @cached_property
+    def fingerprints(self) -> Fingerprints:
+        """A number for each image, equal for equal pixels."""
+        digests = (hashlib.blake2b(image.tobytes(), digest_size=8) for image in self.pixels)
+        return np.frombuffer(b"".join(digest.digest() for digest in digests), "<u8")
+
+
+def numbered(file_name: str, count: int) -> list[str]:
+    """Names for the images in one file. They are text, so that none passes for a feature."""
+    return [f"{file_name}#{position}" for position in range(count)]

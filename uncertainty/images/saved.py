@@ -1,0 +1,91 @@
+"""A trained network as plain arrays, and its file. Reading one never runs code from it."""
+
+import io
+import zipfile
+import zlib
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from uncertainty.arrays import Labels
+from uncertainty.errors import InputError
+from uncertainty.images.image_set import Fingerprints, Shape
+
+FORMAT = "uncertainty-maps network"
+VERSION = 1
+WEIGHT_PREFIX = "weights."
+
+Arrays = dict[str, NDArray[Any]]
+
+
+@dataclass(frozen=True, eq=False)
+class SavedNetwork:
+    """``seen`` marks the images that it trained or stopped on, which no table may hold."""
+
+    shape: Shape
+    n_features: int
+    classes: Labels
+    weights: Arrays
+    seen: Fingerprints
+
+    def to_bytes(self) -> bytes:
+        """The content of its file, a NumPy ``.npz`` archive."""
+        arrays: dict[str, Any] = {
+            "format": FORMAT,
+            "version": VERSION,
+            "shape": self.shape,
+            "n_features": self.n_features,
+            "classes": self.classes,
+            "seen": self.seen,
+        }
+        arrays |= {WEIGHT_PREFIX + name: values for name, values in self.weights.items()}
+        content = io.BytesIO()
+        np.savez(content, allow_pickle=False, **arrays)
+        return content.getvalue()
+
+
+def read_network(path: Path) -> SavedNetwork:
+    """The network in a file that `SavedNetwork.to_bytes` filled."""
+    refusal = f"{path} is damaged or not a saved network: make one with --save-network."
+    try:
+        arrays = _read_arrays(path.read_bytes())
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror or error}.") from error
+    except (ValueError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error) as error:
+        raise InputError(refusal) from error
+    if str(arrays.get("format")) != FORMAT:
+        raise InputError(refusal)
+    if (version := str(arrays.get("version"))) != str(VERSION):
+        raise InputError(
+            f"{path} has format version {version}, and this program reads version {VERSION}: "
+            "use the program that saved it, or train again."
+        )
+    weights = {
+        name.removeprefix(WEIGHT_PREFIX): values
+        for name, values in arrays.items()
+        if name.startswith(WEIGHT_PREFIX)
+    }
+    if not _is_well_formed(arrays, weights):
+        raise InputError(refusal)
+    shape = Shape(*arrays["shape"].tolist())
+    n_features = int(arrays["n_features"])
+    return SavedNetwork(shape, n_features, arrays["classes"], weights, arrays["seen"])
+
+
+def _read_arrays(content: bytes) -> Arrays:
+    with np.lib.npyio.NpzFile(io.BytesIO(content), allow_pickle=False) as archive:
+        return {name: np.asarray(archive[name]) for name in archive.files}
+
+
+def _is_well_formed(arrays: Arrays, weights: Arrays) -> bool:
+    layout = {name: (values.dtype.kind, values.ndim) for name, values in arrays.items()}
+    wanted = {"shape": ("i", 1), "n_features": ("i", 0), "classes": ("U", 1), "seen": ("u", 1)}
+    return bool(
+        wanted.items() <= layout.items()
+        and arrays["shape"][2:].tolist() in ([1], [3])
+        and min(*arrays["shape"], arrays["n_features"]) > 0
+        and all(w.dtype.kind in "fi" and np.isfinite(w).all() for w in weights.values())
+    )

@@ -1,0 +1,45 @@
+"""Find out what kind of source a path is, and read it."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from uncertainty.errors import InputError
+from uncertainty.images.cifar import cifar_files, read_cifar
+from uncertainty.images.folders import read_folder, visible_entries
+from uncertainty.images.idx import idx_files, read_idx
+from uncertainty.images.image_set import ImageSet
+from uncertainty.images.resizing import conformed
+
+FOLDER_SIDE = 32
+
+
+def read_images(
+    source: Path,
+    size: tuple[int, int] | None = None,
+    on_image: Callable[[int, int], None] = lambda done, total: None,
+) -> ImageSet:
+    """The images in IDX files, CIFAR-10 batches or image files.
+
+    ``size`` is a height and a width. By default the first two keep their own.
+    """
+    try:
+        if not source.exists():
+            raise InputError(f"There is no {source}: give a folder of images.")
+        candidates = visible_entries(source) if source.is_dir() else [source]
+        if files := idx_files(candidates):
+            images = read_idx(files)
+        elif files := cifar_files(candidates):
+            images = read_cifar(files)
+        elif source.is_dir():
+            return read_folder(source, *(size or (FOLDER_SIDE, FOLDER_SIDE)), on_image)
+        else:
+            raise InputError(
+                f"{source} is not named like IDX images (train-images-idx3-ubyte.gz) or a CIFAR-10 "
+                "batch (data_batch_1.bin): give a folder, and unpack an archive first."
+            )
+    except OSError as error:
+        reason = error.strerror or error
+        raise InputError(f"Cannot read {error.filename or source}: {reason}.") from error
+    return (
+        conformed(images, images.shape._replace(height=size[0], width=size[1])) if size else images
+    )

@@ -1,0 +1,106 @@
+"""Train the network with early stopping, and run a trained one."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from torch.nn.functional import cross_entropy
+
+from uncertainty.arrays import Ints
+from uncertainty.errors import InputError
+from uncertainty.images.image_set import ImageSet, Pixels
+from uncertainty.images.network import Network, as_batch
+from uncertainty.images.saved import SavedNetwork
+from uncertainty.images.split import TrainingSplit
+
+PEAK_RATE = 3e-3
+WARM_UP_SHARE = 0.2
+WEIGHT_DECAY = 0.05
+LARGEST_BATCH, SMALLEST_BATCH = 128, 8
+# A small set gets small batches: the weights and batch norm's averages need steps to settle.
+WANTED_STEPS = 32
+
+
+@dataclass(frozen=True)
+class Epoch:
+    """How the network does on the stopping images after an epoch, counted from 1."""
+
+    number: int
+    loss: float
+    accuracy: float
+
+
+def train(
+    images: ImageSet,
+    split: TrainingSplit,
+    *,
+    n_features: int,
+    epochs: int,
+    patience: int,
+    seed: int,
+    on_step: Callable[[int, int], None] = lambda done, total: None,
+    on_epoch: Callable[[Epoch], None] = lambda epoch: None,
+) -> tuple[SavedNetwork, Epoch]:
+    """The network at the epoch with the least stopping loss, and that epoch.
+
+    Training ends after ``epochs``, or after ``patience`` epochs without a new least loss.
+    """
+    size = min(LARGEST_BATCH, max(SMALLEST_BATCH, len(split.training) // WANTED_STEPS))
+    steps = math.ceil(len(split.training) / size)
+    random = np.random.default_rng(seed)
+    best = Epoch(0, math.inf, 0.0)
+    with torch.random.fork_rng(devices=[]):
+        torch.default_generator.manual_seed(int(random.integers(2**63)))
+        network = Network(images.shape, n_features, len(split.classes))
+        optimizer = torch.optim.AdamW(network.parameters(), weight_decay=WEIGHT_DECAY)
+        for number in range(1, epochs + 1):
+            network.train()
+            batches = np.array_split(random.permutation(split.training), steps)
+            for done, rows in enumerate(batches, (number - 1) * steps):
+                optimizer.param_groups[0]["lr"] = _rate((done + 0.5) / (epochs * steps))
+                optimizer.zero_grad()
+                logits = network(as_batch(images.pixels[rows]))
+                torch.autograd.backward(cross_entropy(logits, torch.tensor(split.codes[rows])))
+                optimizer.step()
+                on_step(done + 1, epochs * steps)
+            rows = split.stopping
+            epoch = Epoch(number, *_judge(network, images.pixels[rows], split.codes[rows]))
+            on_epoch(epoch)
+            if epoch.loss < best.loss:
+                best = epoch
+                weights = {name: w.numpy().copy() for name, w in network.state_dict().items()}
+            elif number - best.number >= patience:
+                break
+    if not best.number:
+        raise InputError("Training diverged: try another seed.")
+    return SavedNetwork(images.shape, n_features, split.classes, weights, split.seen), best
+
+
+def restore(saved: SavedNetwork) -> Network:
+    """A network with the saved weights."""
+    # On the meta device nothing is allocated, whatever sizes a damaged file claims.
+    with torch.device("meta"):
+        network = Network(saved.shape, saved.n_features, len(saved.classes))
+    wanted = {name: tuple(w.shape) for name, w in network.state_dict().items()}
+    if wanted != {name: w.shape for name, w in saved.weights.items()}:
+        raise InputError("The saved weights do not fit the network: train it again.")
+    network.to_empty(device="cpu")
+    network.load_state_dict({name: torch.tensor(w) for name, w in saved.weights.items()})
+    return network
+
+
+def _rate(elapsed: float) -> float:
+    """One cycle: a straight rise, then half a cosine down to zero."""
+    if elapsed < WARM_UP_SHARE:
+        return PEAK_RATE * elapsed / WARM_UP_SHARE
+    return PEAK_RATE * (1 + math.cos(math.pi * (elapsed - WARM_UP_SHARE) / (1 - WARM_UP_SHARE))) / 2
+
+
+def _judge(network: Network, pixels: Pixels, codes: Ints) -> tuple[float, float]:
+    """The mean cross-entropy and the accuracy."""
+    with torch.no_grad():
+        logits = network.logits(torch.from_numpy(network.features_of(pixels)))
+    accuracy = (logits.argmax(dim=1).numpy() == codes).mean()
+    return float(cross_entropy(logits, torch.tensor(codes))), float(accuracy)
