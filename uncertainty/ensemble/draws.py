@@ -12,7 +12,7 @@ from uncertainty.data.sampling import Stream, class_sequence, random_stream
 from uncertainty.ensemble.regions import Region, checked_regions, region_points
 from uncertainty.errors import InputError, one_of, whole_number
 
-RESAMPLINGS = ("fresh", "bootstrap")
+RESAMPLINGS = ("fresh", "bootstrap", "posterior")
 DEFAULT_SIZE = 250
 
 
@@ -80,7 +80,7 @@ class Draws:
 
     @cached_property
     def sample(self) -> Floats:
-        """The one sample that a bootstrap resamples."""
+        """The one sample that a bootstrap resamples, and that a posterior is given."""
         if isinstance(self.source, Scenario):
             return self.source.sample(self.n, self.seed)[0]
         return self.source.X[self.sample_rows]
@@ -109,6 +109,8 @@ class Draws:
             assert isinstance(self.source, Scenario)
             rng = random_stream(self.seed, Stream.FRESH, member)
             return self.source.points_of(self.codes, rng), self.codes
+        if self.resampling == "posterior":
+            return self.sample.copy(), self.codes
         return self.sample[self.picks(member)], self.codes
 
     def model_seed(self, member: int) -> int:

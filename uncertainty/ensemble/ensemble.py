@@ -1,7 +1,7 @@
 """The same classifier, fitted to many training sets."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import groupby
 from operator import methodcaller
@@ -13,11 +13,16 @@ from sklearn.base import BaseEstimator
 from uncertainty.arrays import Floats, Labels, label_positions
 from uncertainty.classifiers.base import Member
 from uncertainty.classifiers.members import fit_members
-from uncertainty.data import Scenario, Source
+from uncertainty.data import Dataset, Scenario, Source
 from uncertainty.ensemble.draws import Draws
 from uncertainty.ensemble.evidence import Evidence
-from uncertainty.ensemble.held_out import HeldOut, choose_held_out, judge
+from uncertainty.ensemble.held_out import HeldOut, choose_held_out, judge, rows_to_judge
 from uncertainty.ensemble.parallel import map_batches
+from uncertainty.ensemble.posterior import (
+    can_be_left_out,
+    cross_validated_log_joint,
+    posterior_members,
+)
 from uncertainty.ensemble.regions import why_no_regions
 from uncertainty.ensemble.scores import Maps, Scores
 from uncertainty.ensemble.units import model_grid, model_points
@@ -72,9 +77,21 @@ class Ensemble:
 
     def held_out(self, *, dirichlet_prior: float = 1.0) -> HeldOut:
         """Scores and correctness on 2,000 test points, or on a table's out-of-bag rows."""
+        if self._draws.resampling == "posterior" and isinstance(self.source, Dataset):
+            return self._cross_validated(self.source, dirichlet_prior)
         X, y, judges, left_out = choose_held_out(self._draws, len(self._members))
         evidence = self._at_points(X, dirichlet_prior)
         return HeldOut(*judge(evidence, label_positions(y, self.classes), judges), X, y, left_out)
+
+    def _cross_validated(self, table: Dataset, dirichlet_prior: float) -> HeldOut:
+        offered, count = rows_to_judge(table), len(self._members)
+        rows = offered[can_be_left_out(self._draws, offered)]
+        if not len(rows):
+            raise InputError("Every class has one row, so none can be held out: add rows.")
+        evaluate = partial(cross_validated_log_joint, self._draws, count, rows)
+        evidence = replace(self._at_points(table.X[rows], dirichlet_prior), evaluate=evaluate)
+        verdict = judge(evidence, table.codes[rows], np.ones((count, len(rows)), bool))
+        return HeldOut(*verdict, table.X[rows], table.y[rows], len(offered) - len(rows))
 
     def _at_points(self, X: ArrayLike, dirichlet_prior: float = 1.0) -> Evidence:
         points = model_points(self.source, X).copy()  # Scores are lazy, and X may change.
@@ -129,7 +146,9 @@ def fit_ensemble(
         By default 250 for a scenario, and all rows for a dataset.
     resampling
         ``"fresh"`` draws each member from the scenario (its default). ``"bootstrap"`` resamples one
-        sample within each class (a dataset's default).
+        sample within each class (a dataset's default). ``"posterior"`` draws one Gaussian per class
+        from the posterior given that sample; it takes ``GaussianClassifier("VVV")`` or a
+        one-component mixture.
     seed
         With the source, it fixes the training sets. Those of a larger size contain the smaller.
     n_jobs
@@ -145,6 +164,9 @@ def fit_ensemble(
     if n_members == 1:
         raise InputError("One member cannot disagree with itself: use two members or more.")
     count = whole_number("n_members", n_members, least=2)
+    if draws.resampling == "posterior":
+        drawn, adjusted = posterior_members(draws, classifier, count)
+        return Ensemble(draws, drawn, n_jobs, [*source.notes, *adjusted])
     batches = map_batches(
         partial(_fit_batch, draws, classifier),
         range(count),

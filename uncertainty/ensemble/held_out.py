@@ -7,7 +7,7 @@ from functools import lru_cache, partial
 import numpy as np
 
 from uncertainty.arrays import Bools, Floats, Ints, Labels
-from uncertainty.data import Scenario
+from uncertainty.data import Dataset, Scenario
 from uncertainty.data.sampling import Stream, random_stream
 from uncertainty.ensemble.catalog import Measure
 from uncertainty.ensemble.draws import Draws
@@ -44,12 +44,17 @@ def _test_points(scenario: Scenario) -> tuple[Floats, Labels]:
     return X, y
 
 
+def rows_to_judge(table: Dataset) -> Ints:
+    """All rows, or a fixed random choice of them."""
+    return np.sort(random_stream(0, Stream.TEST).permutation(len(table))[:N_HELD_OUT])
+
+
 def choose_held_out(draws: Draws, n_members: int) -> tuple[Floats, Labels, Bools, int]:
     """Points, labels, which members may judge each (members, points), and the count left out."""
     source = draws.source
     if isinstance(source, Scenario):
         return *_test_points(source), np.ones((n_members, N_HELD_OUT), bool), 0
-    rows = np.sort(random_stream(0, Stream.TEST).permutation(len(source))[:N_HELD_OUT])
+    rows = rows_to_judge(source)
     judges = np.array(
         [~np.isin(rows, draws.sample_rows[draws.picks(member)]) for member in range(n_members)]
     )

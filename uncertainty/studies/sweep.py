@@ -32,12 +32,13 @@ PRIOR = Number(
 
 def resampling_setting(source: Source, slot: Slot) -> Choice:
     """The ways in which ``source`` can give each member its own training set."""
-    ways = {"fresh": "Fresh draws", "bootstrap": "Bootstrap"}
+    ways = {"fresh": "Fresh draws", "bootstrap": "Bootstrap", "posterior": "Posterior"}
     if isinstance(source, Dataset):
         del ways["fresh"]
     explanation = (
         "Fresh members each get new points from the scenario; "
-        "bootstrap members resample one sample, which is all that a practitioner has."
+        "bootstrap members resample one sample, which is all that a practitioner has; "
+        "posterior members are Gaussians drawn given that sample, for one Gaussian per class only."
     )
     return Choice(slot.key("resampling"), "Training sets", explanation, next(iter(ways)), ways)
 
