@@ -1,8 +1,12 @@
-"""The members' probabilities at the probe: a strip, the simplex, or a strip per class."""
+"""The members' probabilities at the probe: a strip, the simplex, or a strip per class.
+
+The credal set, which holds every mixture of the members, is shaded around them.
+"""
 
 from collections.abc import Sequence
 
 import numpy as np
+from scipy.spatial import ConvexHull, QhullError
 
 from uncertainty.arrays import Floats
 from uncertainty.figures.packing import rounded
@@ -28,11 +32,36 @@ def _placed(p: Floats, offsets: Floats) -> Json:
     return {"x": rounded(x), "y": rounded(y)}
 
 
+def _hull(p: Floats) -> Json:
+    """The outline on the simplex. Members on one line give a segment."""
+    points = p @ CORNERS
+    try:
+        corners = ConvexHull(points).vertices
+    except QhullError:
+        along = points[:, np.ptp(points, axis=0).argmax()]
+        corners = [along.argmin(), along.argmax()]
+    x, y = points[[*corners, corners[0]]].T
+    return {"x": rounded(x), "y": rounded(y)}
+
+
+def _intervals(p: Floats, bottom: float, top: float) -> Json:
+    """A box on each strip, from the least probability to the greatest."""
+    strips = p.T[1:] if p.shape[1] == 2 else p.T
+    x, y = [], []
+    for place, (low, high) in enumerate(zip(strips.min(axis=1), strips.max(axis=1), strict=True)):
+        x += [low, high, high, low, low, np.nan]
+        y += [place + side for side in (bottom, bottom, top, top, bottom, np.nan)]
+    return {"x": rounded(x[:-1]), "y": rounded(y[:-1])}
+
+
 def members_part(reading: Reading, row: int, n_rows: int) -> Json:
-    """The members and the truth. Each row of a comparison has its own band of a strip."""
-    spread = np.linspace(0.1, 0.9, len(reading.members))
-    offsets = ((n_rows - 1 - row + spread) / n_rows - 0.5) * STRIP_HEIGHT
-    part = {"members": _placed(reading.members, offsets)}
+    """Members, credal set and truth. Each row of a comparison has its own band of a strip."""
+    p = reading.members
+    bottom, top = ((n_rows - row - np.array([0.98, 0.02])) / n_rows - 0.5) * STRIP_HEIGHT
+    part = {
+        "members": _placed(p, bottom + (top - bottom) * np.linspace(0.1, 0.9, len(p))),
+        "credal": _hull(p) if p.shape[1] == 3 else _intervals(p, bottom, top),
+    }
     if reading.truth is not None:
         part["truth"] = _placed(reading.truth[None], np.zeros(1))
     return part
@@ -58,9 +87,25 @@ def _axes(names: list[str]) -> tuple[Json, Json, Json]:
     return titled("Probability", **unit), rows | {"range": [len(names) - 0.5, -0.5]}, {}
 
 
+def _credal_style(color: str, name: str, *, is_listed: bool) -> Json:
+    red, green, blue = bytes.fromhex(color[1:])
+    return {
+        "name": name,
+        "showlegend": is_listed,
+        "mode": "lines",
+        "line": {"color": color, "width": 1, "simplify": False},
+        "fill": "toself",
+        "fillcolor": f"rgba({red},{green},{blue},0.18)",
+        "hoverinfo": "skip",
+    }
+
+
 def members_chart(sweeps: Sequence[Sweep], titles: Sequence[str], point: tuple[float, ...]) -> Json:
-    """A dot per member, in its row's color, and a star for the truth."""
-    traces = []
+    """A dot per member and their credal set, in the row's color, and a star for the truth."""
+    classes = sweeps[0].recipe.source.classes
+    # With more classes, the strips show only the set's shadow on each axis.
+    set_name = "Credal set" if len(classes) <= 3 else "Range of the credal set"
+    sets, traces = [], []
     for row, (sweep, title) in enumerate(zip(sweeps, titles, strict=True)):
         parts = Steps(
             Job(members_part, sweep.reading(n, point), row, len(sweeps)) for n in sweep.ensembles
@@ -68,9 +113,13 @@ def members_chart(sweeps: Sequence[Sweep], titles: Sequence[str], point: tuple[f
         dots = {"color": ROW_COLORS[row], "size": 7, "opacity": 0.65}
         style = {"name": plot_text(title or "Members"), "mode": "markers", "marker": dots}
         traces.append(series(style | {"hoverinfo": "skip"}, parts, "members"))
+        # In a comparison the set goes by its row's name, so that one click hides both.
+        name = plot_text(title) or set_name
+        shade = _credal_style(ROW_COLORS[row], name, is_listed=not title)
+        sets.append(series(shade, parts, "credal"))
     star = {"symbol": "star", "size": 11, "color": INK}
     truth = {"name": "Truth", "mode": "markers", "marker": star, "hoverinfo": "skip"}
     traces.append(series(truth, parts, "truth"))
-    x, y, more = _axes([plot_text(name) for name in sweeps[0].recipe.source.classes])
+    x, y, more = _axes([plot_text(name) for name in classes])
     title = f"Members at ({point[0]:.3g}, {point[1]:.3g})".replace("-", "−")
-    return chart("members", title, traces, x, y, layout=more, width=0.8)
+    return chart("members", title, sets + traces, x, y, layout=more, width=0.8)
