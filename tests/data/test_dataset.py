@@ -86,3 +86,11 @@ def test_columns_are_chosen_by_name_or_position():
         load_dataset("iris", features=[0, 4])
     with pytest.raises(InputError, match="iris, wine"):
         load_dataset("roses")
+
+
+@pytest.mark.parametrize("rare", ["a", "b", "c", "z"])
+def test_one_rare_label_among_many_rows_is_a_class(rare):
+    y = np.array(["b", rare, *["b", "d"] * 1000])
+    dataset = Dataset(np.arange(len(y))[:, None], y)
+    assert dataset.classes.tolist() == sorted(set(y))
+    assert np.array_equal(dataset.classes[dataset.codes], y)

@@ -18,7 +18,7 @@ from uncertainty.cli.sources import (
     chosen_dialect,
     load_source_and_table,
 )
-from uncertainty.cli.terminal import progress, say, say_notes
+from uncertainty.cli.terminal import progress, say, say_notes, warnings_as_notes
 from uncertainty.data import Dataset, Source
 from uncertainty.data.tables.formats import open_file
 from uncertainty.data.tables.stream import NewRows, RowStream, Wanted
@@ -57,6 +57,7 @@ def run(given: argparse.Namespace) -> None:
     model, dialect = chosen_model(given), chosen_dialect(given, "new-")
     share("--alpha", given.alpha)
     with (
+        warnings_as_notes(),
         progress() as show,
         whole_file(given.out, [".csv"], inputs=[given.train, given.new]) as draft,
         open_file(given.new) as file,

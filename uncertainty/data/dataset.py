@@ -48,7 +48,7 @@ class Dataset:
             raise InputError(
                 f"Every feature is constant ({listed(names)}): choose one that varies."
             )
-        self.X: Floats = np.ascontiguousarray(values[:, self.varying])
+        self.X: Floats = np.array(values[:, self.varying] if self.dropped else values, order="C")
         self.X.flags.writeable = self.y.flags.writeable = self.codes.flags.writeable = False
         self.label_name, self.title, self.given_notes = label_name, title, tuple(notes)
 

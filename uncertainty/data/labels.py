@@ -38,12 +38,22 @@ def _is_missing(label: object) -> bool:
         return True
 
 
+def _distinct(y: Labels) -> tuple[Labels, Ints]:
+    """Sorting much text is slow, and a thin sample nearly always holds every class."""
+    if y.dtype.kind == "U" and len(y) > 1000:
+        classes = np.unique(y[::37])
+        codes = np.searchsorted(classes[:-1], y)
+        if (classes[codes] == y).all():
+            return classes, codes
+    return np.unique(y, return_inverse=True)
+
+
 def encode_labels(y: Labels) -> tuple[Labels, Ints]:
     """The sorted classes, and each label's position among them."""
     if y.dtype.kind in "fO":
         refuse_missing_labels(y.tolist())
     try:
-        classes, codes = np.unique(y, return_inverse=True)
+        classes, codes = _distinct(y)
     except TypeError as error:
         raise InputError("y mixes text and numbers: use one kind of label.") from error
     if y.dtype.kind == "f" and not np.isfinite(classes).all():

@@ -17,7 +17,7 @@ Record = tuple[int, list[str]]  # A row's number in the file, from 1, and its ce
 class Cells:
     """Part of a column. Where the file stores a number as such, ``text`` is null."""
 
-    text: pa.Array
+    text: pa.Array | pa.ChunkedArray
     stored: Floats | None = None
 
     def __getitem__(self, rows: Ints) -> "Cells":
@@ -26,15 +26,15 @@ class Cells:
     @property
     def n_bytes(self) -> int:
         """The size of the values."""
-        text = self.text.buffers()[2]
+        text = in_one_piece(self.text).buffers()[2]
         return (text.size if text else 0) + (0 if self.stored is None else self.stored.nbytes)
 
     def as_text(self) -> pa.Array:
         """Every cell as it would be typed."""
         if self.stored is None:
-            return self.text
+            return in_one_piece(self.text)
         numbers = pa.array(self.stored, from_pandas=True).cast(pa.string())
-        return self.text.fill_null(numbers).fill_null("")
+        return in_one_piece(self.text).fill_null(numbers).fill_null("")
 
     def shown(self, row: int) -> str:
         """One cell, short enough for a message."""
@@ -42,6 +42,13 @@ class Cells:
         if text is None and self.stored is not None:
             text = str(self.stored[row])
         return shortened(text)
+
+
+def in_one_piece(text: pa.Array | pa.ChunkedArray) -> pa.Array:
+    """A plain array. Columns stay in pieces until one is needed, which saves copying them."""
+    if not isinstance(text, pa.ChunkedArray):
+        return text
+    return text.chunk(0) if text.num_chunks == 1 else text.combine_chunks()
 
 
 def shortened(text: str, most: int = 40) -> str:
@@ -76,7 +83,7 @@ def joined(blocks: Sequence[Block]) -> Block:
     columns = []
     for parts in zip(*(block.columns for block in blocks), strict=True):
         stored = [part.stored for part in parts if part.stored is not None]
-        text = pa.concat_arrays([part.text for part in parts])
+        text = pa.chunked_array([part.text for part in parts])
         columns.append(Cells(text, np.concatenate(stored) if stored else None))
     flaws = {row: flaw for block in blocks for row, flaw in block.flaws.items()}
     return Block(np.concatenate([block.rows for block in blocks]), columns, flaws)

@@ -70,9 +70,9 @@ class Spellings:
         used = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)].tolist()
         texts = [tidy(self.texts[code]) for code in used]
         numbers = scan(Cells(pa.array(texts, pa.string()))).under
-        own = numbers[self.column.mark if self.column.cells.stored is None else "."]
+        own = numbers(self.column.mark if self.column.cells.stored is None else ".")
         # 1.0 is the class 1 whatever mark the other columns have.
-        values = np.where(np.isnan(own), np.fmin(numbers["."], numbers[","]), own).tolist()
+        values = np.where(np.isnan(own), np.fmin(numbers("."), numbers(",")), own).tolist()
         groups: dict[Key, list[int]] = {}
         for code, text, value in zip(used, texts, values, strict=True):
             groups.setdefault(_key(text, value), []).append(code)

@@ -12,7 +12,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.csv as arrow_csv
 
-from uncertainty.data.tables.cells import Block, Cells, OpenTable, Record, text_block
+from uncertainty.data.tables.cells import Block, Cells, OpenTable, Record, in_one_piece, text_block
 from uncertainty.data.tables.dialect import SEPARATORS, WHITE_SPACE, Dialect
 from uncertainty.data.tables.layout import (
     COMMENT_MARKS,
@@ -28,7 +28,8 @@ from uncertainty.data.tables.numbers import is_number
 from uncertainty.data.tables.text import lines_of, open_text, read_line
 from uncertainty.errors import InputError
 
-BLOCK_CHARACTERS = 1_000_000
+BLOCK_CHARACTERS = 500_000
+BLOCK_CHARACTERS_PER_COLUMN = 2000
 SAMPLE_CHARACTERS = 200_000
 _FORMATS = {"\t": "TSV", WHITE_SPACE: "white-space text"}
 _GLUED_NUMBER = re.compile(r"[0-9][,;|\t]|[,;|\t][-0-9]")
@@ -92,15 +93,21 @@ def _merit(lines: Sequence[str], separator: str) -> float:
         rows = [cells for _, cells in _sample(lines, separator)]
     except InputError:
         return 0.0
-    width, total = common_width(rows), 0.0
-    for row in rows if width > 1 else ():
-        if len(cells := fitted(row, width, separator)) == width:
-            filled = [cell for cell in cells if cell.strip()]
-            words = [cell for cell in filled if not is_number(cell)]
-            glued = sum(_GLUED_NUMBER.search(cell) is not None for cell in words)
-            total += 0.1 + max(len(filled) - len(words) - glued, 0) / len(filled)
+    width = common_width(rows)
+    even = [cells for row in rows if len(cells := fitted(row, width, separator)) == width]
+    if width < 2 or not even:
+        return 0.0
+    shares = list(map(_share_of_numbers, even[:: -(-len(even) // 16)]))
     # Words and numbers within a cell also have spaces between them.
-    return total * (0.9 if separator == WHITE_SPACE else 1.0)
+    return len(even) * (0.1 + sum(shares) / len(shares)) * (0.9 if separator == WHITE_SPACE else 1)
+
+
+def _share_of_numbers(cells: Sequence[str]) -> float:
+    """A cell in which a number touches another separator counts against it."""
+    filled = [cell for cell in cells if cell.strip()]
+    words = [cell for cell in filled if not is_number(cell)]
+    glued = sum(_GLUED_NUMBER.search(cell) is not None for cell in words)
+    return max(len(filled) - len(words) - glued, 0) / len(filled)
 
 
 def _spaced(lines: Iterable[str], separator: str) -> Iterable[str]:
@@ -119,20 +126,25 @@ def _blocks(file: BinaryIO, encoding: str, separator: str, layout: Layout) -> It
         row = 1 + sum(1 for _ in islice(lines_of(stream), layout.skip))
         if layout.header:
             row = _records([read_line(stream)], stream, separator, row)[1]
-        while text := stream.read(max(BLOCK_CHARACTERS, 2000 * width)) + read_line(stream):
-            text = text.removesuffix("\n")
+        while text := stream.read(
+            max(BLOCK_CHARACTERS, BLOCK_CHARACTERS_PER_COLUMN * width)
+        ) + read_line(stream):
+            text = text if text.endswith("\n") else f"{text}\n"
             if separator == WHITE_SPACE:
-                text = "".join(map(_single_spaces, text.split("\n")))[:-1]
+                text = "".join(map(_single_spaces, _lines(text)))
             if block := _regular_block(text, separator, width, row):
                 row += len(block.rows)
                 yield block
                 continue
-            records, row = _records(
-                [f"{line}\n" for line in text.split("\n")], stream, separator, row
-            )
+            records, row = _records(_lines(text), stream, separator, row)
             even = ((number, fitted(cells, width, separator)) for number, cells in records)
             if kept := [record for record in even if _is_row(record[1], width)]:
                 yield text_block(kept, width)
+
+
+def _lines(text: str) -> list[str]:
+    """`str.splitlines` would also break at characters that a cell may hold."""
+    return [f"{line}\n" for line in text.split("\n")[:-1]]
 
 
 def _is_row(cells: list[str], width: int) -> bool:
@@ -142,16 +154,16 @@ def _is_row(cells: list[str], width: int) -> bool:
 def _regular_block(text: str, separator: str, width: int, first_row: int) -> Block | None:
     """None unless each line is one row of ``width`` cells."""
     if '"' in text and (
-        _quotes_after_spaces(text, separator) or text.rpartition("\n")[2].count('"') % 2
+        _quotes_after_spaces(text, separator) or text[text.rfind("\n", 0, -1) + 1 :].count('"') % 2
     ):
         return None
-    content = text.encode() + b"\n"
+    content = text.encode()
     names = list(map(str, range(width)))
     try:
         table = arrow_csv.read_csv(
             pa.BufferReader(content),
             arrow_csv.ReadOptions(use_threads=False, block_size=len(content), column_names=names),
-            arrow_csv.ParseOptions(delimiter=separator, newlines_in_values=True),
+            arrow_csv.ParseOptions(delimiter=separator, newlines_in_values='"' in text),
             arrow_csv.ConvertOptions(
                 check_utf8=False, column_types=dict.fromkeys(names, pa.string())
             ),
@@ -160,7 +172,7 @@ def _regular_block(text: str, separator: str, width: int, first_row: int) -> Blo
         return None
     if len(table) != np.count_nonzero(np.frombuffer(content, np.uint8) == ord("\n")):
         return None
-    columns = [Cells(column.combine_chunks()) for column in table.columns]
+    columns = [Cells(in_one_piece(column)) for column in table.columns]
     return Block(np.arange(first_row, first_row + len(table)), columns)
 
 

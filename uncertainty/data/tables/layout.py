@@ -26,9 +26,14 @@ class Layout:
 
     @property
     def notes(self) -> tuple[str, ...]:
-        """A sentence about the skipped lines."""
+        """Sentences about skipped lines, and about a header that could be data."""
+        notes = []
         lines = "The first line is" if self.skip == 1 else f"The first {self.skip:,} lines are"
-        return (f"{lines} skipped as lying above the table.",) if self.skip else ()
+        if self.skip:
+            notes.append(f"{lines} skipped as lying above the table.")
+        if 2 * sum(map(is_number, self.headings)) >= len(self.headings):
+            notes.append(f"Row {self.skip + 1} is taken as the header, although it holds numbers.")
+        return tuple(notes)
 
 
 def is_comment(cells: Sequence[str]) -> bool:
@@ -163,11 +168,13 @@ class _Sample:
 
     def _is_heading(self, place: int, first_data: int) -> bool:
         row = self.as_heading(place)
-        if len(row) != self.width or self._repeats_a_word(row):
+        if len(row) != self.width:
             return False
         if is_comment(self.rows[place]) and place < first_data - 1:
             return False
         numbers, words = self._count(row)
+        if numbers and self._repeats_a_word(row):
+            return False
         return words >= max(numbers, 1) and 2 * sum(bool(c.strip()) for c in row) > self.n_filled
 
     def _is_numbered_heading(self, place: int) -> bool:

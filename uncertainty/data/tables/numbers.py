@@ -1,7 +1,7 @@
 """Cells as numbers, under either decimal mark, and the choice between the marks."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from uncertainty.arrays import Bools, Floats, Ints
-from uncertainty.data.tables.cells import Cells
+from uncertainty.data.tables.cells import Cells, in_one_piece
 from uncertainty.data.tables.dialect import Dialect
 
 MISSING = (
@@ -19,16 +19,18 @@ MISSING = (
 OTHER_MARK = {".": ",", ",": "."}
 MARK_NAMES = {".": "point", ",": "comma"}
 _GROUPING = " \u00a0\u202f\u2009'’"
-_FIRST_CELLS = 32
+_FIRST_CELLS = 16
 
 
 def _pattern(mark: str) -> str:
-    whole = f"[0-9]+|[1-9][0-9]{{0,2}}(?:[{OTHER_MARK[mark]}{_GROUPING}][0-9]{{3}})+"
-    digits = f"(?:{whole})(?:[{mark}][0-9]+)?|[{mark}][0-9]+" + (r"|[0-9]+\." * (mark == "."))
-    return f"^[-+−]?(?:(?:{digits})(?:[eE][-+]?[0-9]+)?|(?i:inf|infinity))$"
+    fraction = f"[{mark}][0-9]+"
+    plain = f"[0-9]+(?:{fraction})?|{fraction}" + (r"|[0-9]+\." if mark == "." else "")
+    grouped = f"[1-9][0-9]{{0,2}}(?:[{OTHER_MARK[mark]}{_GROUPING}][0-9]{{3}})+(?:{fraction})?"
+    return f"^[-+−]?(?:(?:{plain})(?:[eE][-+]?[0-9]+)?|{grouped}|(?i:inf|infinity))$"
 
 
-_NUMBER = re.compile(f"{_pattern('.')}|{_pattern(',')}")
+_NUMBER_UNDER = {mark: re.compile(_pattern(mark)) for mark in OTHER_MARK}
+_NUMBER = re.compile("|".join(map(_pattern, OTHER_MARK)))
 
 
 def is_number(cell: str) -> bool:
@@ -43,35 +45,38 @@ def is_missing(cell: str) -> bool:
 
 @dataclass(frozen=True)
 class Numbers:
-    """Each cell's value under each decimal mark, NaN where it has none."""
+    """``under(mark)`` gives each cell's value with that decimal mark, NaN where it has none."""
 
-    under: Mapping[str, Floats]
+    under: Callable[[str], Floats]
     missing: Bools
+    proven: str | None = None  # A mark that all cells allow, and that some need.
 
 
 def scan(cells: Cells) -> Numbers:
-    """Read cells both ways. Stored numbers are the same under both marks."""
+    """Read cells as numbers. Stored ones are the same under both marks."""
     stored = cells.stored
     if stored is None:
         return _scan_text(cells.text)
     if cells.text.null_count == len(stored):
-        return Numbers({".": stored, ",": stored}, np.isnan(stored))
+        return Numbers(lambda _: stored, np.isnan(stored))
     typed, is_stored = _scan_text(cells.text.fill_null("")), ~np.isnan(stored)
-    under = {mark: np.where(is_stored, stored, values) for mark, values in typed.under.items()}
-    return Numbers(under, typed.missing & ~is_stored)
+    return Numbers(
+        lambda mark: np.where(is_stored, stored, typed.under(mark)), typed.missing & ~is_stored
+    )
 
 
 def _scan_text(text: pa.Array) -> Numbers:
     first = text[:_FIRST_CELLS].to_pylist()
-    if all(is_number(cell) or is_missing(cell) for cell in first):
-        if all(map(is_number, first)) and (plain := _scan_plain(text)):
+    filled = [cell.strip() for cell in first if not is_missing(cell)]
+    if all(map(is_number, filled)):
+        if filled == first and (plain := _scan_plain(text, filled)):
             return plain
-        if plain := _scan_plain(_without_missing(text)):
+        if plain := _scan_plain(_without_missing(text), filled):
             return plain
-    encoded = text.dictionary_encode()
+    encoded = in_one_piece(text).dictionary_encode()
     distinct, rows = _without_missing(encoded.dictionary), encoded.indices.to_numpy()
     under = {mark: _any_spelling(distinct, mark)[rows] for mark in OTHER_MARK}
-    return Numbers(under, _array(distinct.is_null()).astype(bool)[rows])
+    return Numbers(under.__getitem__, _array(distinct.is_null()).astype(bool)[rows])
 
 
 def _without_missing(text: pa.Array) -> pa.Array:
@@ -79,27 +84,42 @@ def _without_missing(text: pa.Array) -> pa.Array:
     return pc.if_else(pc.is_in(pc.ascii_lower(trimmed), pa.array(MISSING)), None, trimmed)
 
 
-def _scan_plain(text: pa.Array) -> Numbers | None:
+def _scan_plain(text: pa.Array, first: Sequence[str]) -> Numbers | None:
     """The quick way, for cells with one mark and no grouping. None if there are others."""
-    characters = bytes(text.buffers()[2] or b"")
-    mark = "," if b"," in characters else "."
-    if OTHER_MARK[mark].encode() in characters:
+    mark = "," if any("," in cell for cell in first) else "."
+    if mark == "," and b"." in _characters(text):
         return None
     try:
         pointed = pc.replace_substring(text, ",", ".") if mark == "," else text
         values = _array(pointed.cast(pa.float64()))
     except pa.ArrowInvalid:
         return None
-    other = values
-    if mark.encode() in characters:
-        place, size = _array(pc.find_substring(text, mark)), np.abs(values)
-        grouped = (_array(pc.binary_length(text)) - place == 4) & (size >= 1) & (size < 1000)
-        if grouped.any() and (b"e" in characters or b"E" in characters):
-            return None
-        other = np.where(place < 0, values, np.nan)
-        grouped &= place >= 0
-        other[grouped] = np.round(values[grouped] * 1000)
-    return Numbers({mark: values, OTHER_MARK[mark]: other}, np.isnan(values))
+    is_proven = not all(map(_NUMBER_UNDER[OTHER_MARK[mark]].match, first))
+    return Numbers(
+        lambda asked: values if asked == mark else _as_thousands(text, mark, values),
+        np.isnan(values),
+        mark if is_proven else None,
+    )
+
+
+def _as_thousands(text: pa.Array, mark: str, values: Floats) -> Floats:
+    """Plain ``values`` again, with their ``mark`` taken to group thousands."""
+    characters = _characters(text)
+    if mark.encode() not in characters:
+        return values
+    if any(sign in characters for sign in (b"e", b"E", b"+")):
+        return _any_spelling(text, OTHER_MARK[mark])
+    place = _array(pc.find_substring(text, mark))
+    digits = place - np.signbit(values)
+    grouped = (_array(pc.binary_length(text)) - place == 4) & (digits >= 1) & (digits <= 3)
+    grouped[grouped] = np.abs(values[grouped]) >= 10.0 ** (digits[grouped] - 1)  # No leading zero.
+    other = np.where(place < 0, values, np.nan)
+    other[grouped] = np.round(values[grouped] * 1000)
+    return other
+
+
+def _characters(text: pa.Array) -> bytes:
+    return bytes(in_one_piece(text).buffers()[2] or b"")
 
 
 def _any_spelling(text: pa.Array, mark: str) -> Floats:
@@ -124,7 +144,11 @@ class Tally:
 
     def add(self, numbers: Numbers, cells: Cells, rows: Ints) -> None:
         """Count a block."""
-        point, comma = numbers.under["."], numbers.under[","]
+        if numbers.proven:
+            self.points += len(rows) * (numbers.proven == ".")
+            self.commas += len(rows) * (numbers.proven == ",")
+            return
+        point, comma = numbers.under("."), numbers.under(",")
         no_point, no_comma = np.isnan(point), np.isnan(comma)
         self.points += int(np.count_nonzero(no_comma & ~no_point))
         self.commas += int(np.count_nonzero(no_point & ~no_comma))

@@ -73,7 +73,7 @@ class RowStream:
             )
             numbers = scan(cells)
             columns.append(
-                Column(name, True, cells, numbers.under[mark], numbers.missing, mark, doubt)
+                Column(name, True, cells, numbers.under(mark), numbers.missing, mark, doubt)
             )
         reasons = [block.flaws.get(row, "") for row in block.rows.tolist()]
         usable = np.array([not reason for reason in reasons])

@@ -136,7 +136,7 @@ def parse_file(file: BinaryIO, dialect: Dialect = GUESS) -> Table:
         tally.add(numbers, cells, block.rows)
     choices = choose_marks(tallies, names, opened.dialect)
     columns = [
-        Column(name, bool(tidy(heading)), cells, numbers.under[mark], numbers.missing, mark, doubt)
+        Column(name, bool(tidy(heading)), cells, numbers.under(mark), numbers.missing, mark, doubt)
         for name, heading, cells, numbers, (mark, doubt) in zip(
             names, opened.headings, block.columns, scans, choices, strict=True
         )
@@ -176,7 +176,8 @@ def _without_blank_rows(block: Block) -> Block | None:
     for cells in block.columns:
         if cells.stored is not None:
             filled |= ~np.isnan(cells.stored)
-        filled |= pc.binary_length(pc.ascii_trim_whitespace(cells.text)).fill_null(0).to_numpy() > 0
+        lengths = pc.binary_length(pc.ascii_trim_whitespace(cells.text))
+        filled |= lengths.to_numpy(zero_copy_only=False) > 0
         if filled.all():
             return block
     places = np.flatnonzero(filled)

@@ -48,7 +48,8 @@ def _decodes(file: BinaryIO, encoding: str) -> bool:
     decoder = codecs.getincrementaldecoder(encoding)()
     try:
         for chunk in iter(partial(file.read, 2**18), b""):
-            decoder.decode(chunk)
+            if encoding != "utf-8" or decoder.getstate()[0] or not chunk.isascii():
+                decoder.decode(chunk)
         decoder.decode(b"", final=True)
     except UnicodeError:
         return False
