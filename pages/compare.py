@@ -18,4 +18,5 @@ with page("compare") as options:
             control(options, REJECT_BY)
             controls.ensemble_controls(options)
         controls.draw_controls(options)
+        controls.export_controls(options, source, "compare")
     show_viewer(options, lambda: compare_scene(options, source))

@@ -18,4 +18,5 @@ with page("explore") as options:
             control(options, resampling_setting(source, SLOT))
             controls.ensemble_controls(options)
         controls.draw_controls(options)
+        controls.export_controls(options, source, "explore")
     show_viewer(options, lambda: explore_scene(options, source))

@@ -38,4 +38,5 @@ with page("reject") as options:
             control(options, SEED)
             control(options, WIDE)
         controls.new_draw_button(options)
+        controls.export_controls(options, source, "reject")
     show_viewer(options, lambda: reject_scene(options, source))

@@ -17,6 +17,7 @@ from uncertainty.ensemble import Ensemble, fit_ensemble
 from uncertainty.errors import InputError
 from uncertainty.figures.notebook import plot_maps
 from uncertainty.grid import Grid
+from uncertainty.studies.rejection import rejection_study
 
 __all__ = [
     "KDE",
@@ -40,4 +41,5 @@ __all__ = [
     "project",
     "read_table",
     "rejection",
+    "rejection_study",
 ]

@@ -2,7 +2,7 @@
 
 const BREAK = 65535;
 
-async function inflate(base64) {
+export async function inflate(base64) {
   const text = atob(base64);
   const bytes = new Uint8Array(text.length);
   for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);

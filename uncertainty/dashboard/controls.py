@@ -1,10 +1,14 @@
 """Groups of controls that several pages share."""
 
+from functools import partial
+
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from uncertainty.dashboard.widgets import control
+from uncertainty.dashboard.workshop import shared_workshop
 from uncertainty.data import Source
+from uncertainty.figures.exports import EXPORTS, Export
 from uncertainty.figures.view import WIDE
 from uncertainty.studies.estimators import Slot
 from uncertainty.studies.settings import Options
@@ -92,3 +96,16 @@ def new_draw_button(options: Options) -> None:
         on_click=options.set,
         args=(SEED.id, following),
     )
+
+
+def export_controls(options: Options, source: Source, page: str) -> None:
+    """The files that a page offers. They are made on a click, from what is then shown."""
+
+    def content(export: Export) -> str:
+        return export.content(options.but(), source, shared_workshop())
+
+    with st.popover("Export", icon=":material/download:"):
+        for export in EXPORTS[page]:
+            made = partial(content, export)
+            st.download_button(export.title, made, export.name, on_click="ignore", width="stretch")
+        st.caption("For PNG and SVG, use Save above the maps.")

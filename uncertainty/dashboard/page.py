@@ -1,7 +1,7 @@
 """What every page starts with: navigation, style, and the visitor's options."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
 import streamlit as st
@@ -10,7 +10,13 @@ from uncertainty.errors import InputError
 from uncertainty.locations import ASSETS, SITE
 from uncertainty.studies.settings import Options
 
-PAGES = {"explore": "Explore", "compare": "Compare", "reject": "Reject"}
+PAGES = {
+    "explore": "Explore",
+    "compare": "Compare",
+    "reject": "Reject",
+    "calibrate": "Calibrate",
+    "data": "Data",
+}
 HOME = "explore"
 
 
@@ -21,11 +27,16 @@ def navigate() -> None:
 
 def _navigation() -> st.Page:
     st.session_state["has_navigation"] = True
-    pages = [
-        st.Page(SITE / "pages" / f"{name}.py", title=title, default=name == HOME)
-        for name, title in PAGES.items()
-    ]
-    return st.navigation(pages, position="top")
+    return st.navigation(list(map(_page, PAGES)), position="top")
+
+
+def _page(name: str) -> st.Page:
+    return st.Page(SITE / "pages" / f"{name}.py", title=PAGES[name], default=name == HOME)
+
+
+def link_to(name: str, label: str, settings: Mapping[str, str] | None = None) -> None:
+    """A link to a page, with ``settings`` or else with the visitor's own."""
+    st.page_link(_page(name), label=label, icon=":material/arrow_forward:", query_params=settings)
 
 
 @contextmanager

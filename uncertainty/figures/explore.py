@@ -95,6 +95,7 @@ def explore_scene(options: Options, source: Source) -> Scene:
     """Four maps of one model, its rejection curves and the probe."""
     sweep, view = explored(options, source), View.read(options, source)
     layout = sweep_layout([sweep], [""], view)
+    layout["subject"] = sweep.recipe.model.title
     if isinstance(source, Scenario):
         _offer_brush(layout, sweep, options)
     layout["charts"] += [

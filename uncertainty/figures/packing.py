@@ -14,9 +14,9 @@ from uncertainty.grid import Grid
 STEPS, BREAK = 8000, 65535
 
 
-def deflated(content: bytes) -> str:
+def deflated(content: bytes, level: int = 3) -> str:
     """Base 64 of zlib's format, which browsers can read."""
-    return base64.b64encode(zlib.compress(content, 3)).decode()
+    return base64.b64encode(zlib.compress(content, level)).decode()
 
 
 def pack_values(values: ArrayLike) -> Json:

@@ -141,6 +141,7 @@ def reject_scene(options: Options, source: Source) -> Scene:
 
     layout["view"][ALPHA.id] = nearest(STOPS, options.get(ALPHA))
     options.used[ALPHA.id] = as_text(layout["view"][ALPHA.id])
+    layout["subject"] = plan.model.title
     layout["axis"] = axis(ALPHA.id, ALPHA.title, "α", STOPS)
     metric = options.get(METRIC), options.get(BETA), options.get(ALONG)
     layout["charts"] = [

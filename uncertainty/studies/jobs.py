@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Callable
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, Protocol, TypeVar
 
 Result_co = TypeVar("Result_co", covariant=True)
 Result = TypeVar("Result")
@@ -27,6 +27,12 @@ class Job(Generic[Result_co]):
         """Run the function, given a way to get its inputs."""
         values = [result_of(a) if isinstance(a, Job) else a for a in self.arguments]
         return self.function(*values)
+
+
+class Run(Protocol):
+    """Anything that gives a job's result."""
+
+    def __call__(self, job: Job[Result], /) -> Result: ...
 
 
 class Runner:

@@ -1,0 +1,136 @@
+import struct
+
+import numpy as np
+from playwright.sync_api import expect
+
+from tests.browser.test_explore import numbers
+from uncertainty import load_scenario
+from uncertainty.cli import main
+
+
+def table(names):
+    rng = np.random.default_rng(0)
+    rows = (
+        f"{i};{rng.normal(i % 2):.3f};{rng.normal():.3f};{names[i % 2]}".replace(".", ",")
+        for i in range(70)
+    )
+    return "\n".join(["id;größe;<u>b</u>;kind", *rows, "70;oops;1;x"]).encode("cp1252")
+
+
+def upload(user, content, name="mine.csv"):
+    file = {"name": name, "mimeType": "text/plain", "buffer": content}
+    user.page.locator("input[type=file]").set_input_files(file)
+
+
+def saved(user, button):
+    with user.page.expect_download() as download:
+        user.page.get_by_role("button", name=button).click()
+    return download.value.path()
+
+
+def test_an_upload_drives_the_pages_and_stays_private(visit):
+    user = visit("data?members=3")
+    upload(user, table(["old", "older"]))
+    expect(user.page.get_by_text("70 rows, 2 features, 2 classes")).to_be_visible()
+    first = user.page.get_by_text("mine.csv (CSV)")
+    upload(user, table(["**a**", "<img src=x>"])[:-30])
+    expect(first).to_contain_text("69 rows")
+    upload(user, b"\x00\x01\x02", "broken.bin")
+    expect(user.page.get_by_test_id("stAlertContentError")).to_contain_text("broken.bin")
+
+    user.page.get_by_role("link", name="Map it on Explore").click()
+    user.complete()
+    assert user.viewer.locator(".legend .entry").all_inner_texts() == ["**a**", "<img src=x>"]
+    assert user.maps.first.locator(".ytitle").text_content() == "<u>b</u>"
+    user.page.keyboard.press("ArrowLeft")
+    user.linked("n", "65")
+    expect(user.viewer.locator(".legend")).to_contain_text("**a**")
+
+    stranger = visit(user.page.url)
+    expect(stranger.page.get_by_text("Open the same file on the Data page")).to_be_visible()
+    expect(stranger.viewer).to_have_count(0)
+
+
+def test_a_guess_can_be_corrected(visit):
+    user = visit("data")
+    upload(
+        user, b"1,2,0\n" + b"".join(b"%d.5,%d.25,%d\n" % (i % 7, i % 5, i % 2) for i in range(30))
+    )
+    expect(user.page.get_by_text("31 rows")).to_be_visible()
+    user.page.get_by_text("How the file is read").click()
+    user.choose("Header", "Yes")
+    expect(user.page.get_by_text("30 rows")).to_be_visible()
+
+
+def test_a_scenario_is_edited_saved_and_mapped(visit):
+    user = visit("data?bring=scenario&members=3").complete()
+    before = user.pixels()
+    user.page.get_by_role("button", name="Add class").click()
+    user.repainted(before)
+    user.complete().page.mouse.click(*user.spot(0.5, 0.2))
+    expect(user.page.get_by_label("Center y")).not_to_have_value("0")
+    correlation = user.page.get_by_label("Correlation")
+    correlation.fill("1.2")
+    correlation.press("Enter")
+    expect(user.page.get_by_test_id("stAlertContentError")).to_contain_text(
+        "component 1 of class C"
+    )
+    correlation.fill("0.5")
+    correlation.press("Enter")
+    expect(user.page.get_by_test_id("stAlertContentError")).to_have_count(0)
+
+    (component,) = load_scenario(saved(user, "Save file")).groups[2].components
+    assert np.allclose(component.mean, (0, 3), atol=0.1)
+    assert component.covariance == ((0.5, 0.25), (0.25, 0.5))
+    user.page.get_by_role("link", name="Map it on Explore").click()
+    expect(user.maps).to_have_count(4)
+    assert user.viewer.locator(".legend .entry").all_inner_texts() == ["A", "B", "C"]
+
+
+def test_brushing_lowers_epistemic_uncertainty_there_and_can_be_undone(visit):
+    user = visit("?scenario=two-blobs&estimator=kde&bandwidth=0.5&members=8&probe=0,4").complete()
+    readout = user.maps.nth(1).locator(".readout")
+    before = readout.inner_text()
+    user.viewer.get_by_role("button", name="Collect").click()
+    expect(user.viewer).to_contain_class("brushing")
+    user.drag(user.spot(0.4, 0.02), user.spot(0.6, 0.18))
+    assert np.allclose(numbers(user.linked("regions")), [-1, 1, 3.2, 4.8], atol=0.1)
+    expect(readout).not_to_have_text(before)
+    user.complete()
+    assert numbers(readout.inner_text())[0] < numbers(before)[0] / 4
+    assert "zoom" not in user.link
+
+    user.viewer.get_by_role("button", name="Undo").click()
+    expect(readout).to_have_text(before)
+    user.choose("Estimator", "Gaussian mixture")
+    expect(user.viewer.locator(".brush-hint")).to_contain_text("pull a mixture's components")
+
+
+def test_figures_and_numbers_can_be_saved(visit):
+    user = visit("?members=3").complete()
+    user.viewer.get_by_text("Save", exact=True).click()
+    width, _ = struct.unpack(">II", saved(user, "Maps as PNG").read_bytes()[16:24])
+    assert width >= 3840
+    user.viewer.get_by_text("Save", exact=True).click()
+    assert "Epistemic (JSD)" in saved(user, "uncertain help? as SVG").read_text()
+    user.page.keyboard.press("ArrowRight")
+    user.linked("n", "150")
+    user.page.get_by_role("button", name="Export").click()
+    lines = saved(user, "Maps at this size").read_text().splitlines()
+    assert len(lines) == 1 + 128 * 128
+    assert lines[1].startswith("Gaussian mixture,150,-9.0,-6.0,")
+
+
+def test_the_exported_viewer_works_with_the_network_off(visit, tmp_path):
+    path = tmp_path / "maps.html"
+    assert main(["maps", "cross", "--members", "3", "--n-train", "30", "--out", str(path)]) == 0
+    user = visit(path.as_uri(), offline=True).complete()
+    before = user.pixels(1)
+    user.drag_slider("Training size", 0, 10 / 12)
+    expect(user.viewer).to_have_attribute("data-n", "1400")
+    user.page.mouse.up()
+    assert user.pixels(1) != before
+    user.viewer.get_by_role("button", name="Play").click()
+    expect(user.viewer).to_have_attribute("data-n", "5000")
+    user.page.mouse.move(*user.spot(0.5, 0.5))
+    assert numbers(user.maps.first.locator(".tip").inner_text())[0] > 0.99

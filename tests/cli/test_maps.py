@@ -1,0 +1,53 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from uncertainty import (
+    KDE,
+    GenerativeClassifier,
+    fit_ensemble,
+    load_dataset,
+    load_scenario,
+    project,
+)
+from uncertainty.cli import main
+
+MODEL = ["--estimator", "kde", "--bandwidth", "0.7", "--members", "3", "--seed", "2"]
+
+
+def direct(source, n=None):
+    return fit_ensemble(source, GenerativeClassifier(KDE(0.7)), n_train=n, n_members=3, seed=2)
+
+
+def test_each_cell_of_the_csv_is_the_prediction_at_its_coordinates(tmp_path):
+    out = tmp_path / "maps.csv"
+    assert main(["maps", "cross", "--out", str(out), "--n-train", "80", *MODEL]) == 0
+    table = pd.read_csv(out).iloc[::97]
+    scores = direct(load_scenario("cross"), 80).scores(table[["x", "y"]])
+    assert table["jsd"].to_numpy() == pytest.approx(scores["jsd"], abs=1e-10)
+
+
+def test_a_wide_table_is_mapped_in_a_plane_with_a_note(tmp_path, capsys):
+    out = tmp_path / "maps.npz"
+    assert main(["maps", "breast-cancer", "--out", str(out), "--jobs", "2", *MODEL]) == 0
+    saved, maps = np.load(out), direct(project(load_dataset("breast-cancer"), "pca")).maps()
+    assert saved["version"] == 1
+    assert (saved["x"] == maps.grid.xs).all()
+    assert (saved["log_count_density"] == maps["log_count_density"]).all()
+    assert "fitted in the plane" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("name", "flags", "cause"),
+    [
+        ("maps.png", [], "must end in"),
+        ("maps.csv", ["--n-train", "1"], "at least 2"),
+        ("maps.csv", ["--plane", "lda"], "a plane already"),
+        ("maps.html", ["--members", "51"], "up to 50 members"),
+    ],
+)
+def test_bad_input_gives_one_sentence_and_no_file(name, flags, cause, tmp_path, capsys):
+    assert main(["maps", "cross", "--out", str(tmp_path / name), *flags]) == 2
+    (line,) = capsys.readouterr().err.splitlines()
+    assert cause in line
+    assert list(tmp_path.iterdir()) == []
