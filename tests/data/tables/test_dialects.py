@@ -90,7 +90,7 @@ def test_the_resolved_dialect_repeats_the_reading(name):
 
 
 @pytest.mark.parametrize("name", TEXTS)
-@pytest.mark.parametrize("size", [1, 30])
+@pytest.mark.parametrize("size", [1, 4])
 def test_where_blocks_end_does_not_matter(name, size, monkeypatch):
     whole = parse_table(FILES[name]).reading()
     monkeypatch.setattr(delimited, "BLOCK_CHARACTERS", size)
@@ -139,6 +139,11 @@ def test_an_id_without_a_name_is_not_a_feature(ids):
     assert table.features == ("column 1", "column 2")
 
 
+def test_a_date_is_not_guessed_to_be_the_label():
+    rows = [[f"2020-05-0{n // 3 + 1}", *row[:2], n % 2] for n, row in enumerate(ROWS)]
+    assert parse_table(as_text([["day", "u", "v", "w"], *rows]).encode()).label == "w"
+
+
 def test_each_guess_can_be_overruled():
     content = "x:y:класс\n1.250:2:да\n3.500:4:нет\n".encode("cp1251")
     options = {"encoding": "cp1251", "separator": ":", "decimal": ","}
@@ -180,6 +185,7 @@ def test_the_content_decides_and_is_read_anew_under_the_same_name(tmp_path):
         (b"", {}, "empty"),
         (b"\n \n", {}, "no rows"),
         (b"a,b,c\n", {}, "no rows"),
+        (b"a,b,c\n1,5,2,5,x\n3,5,4,5,y\n", {}, "3 names, but the rows below have 5"),
         (b"a\n1\n2\n", {}, "one column"),
         (gzip.compress(CLEAN.encode()), {}, "compressed"),
         (b'[{"a": 1}]', {}, "JSON"),

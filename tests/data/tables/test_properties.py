@@ -83,7 +83,7 @@ def test_any_bytes_give_a_dataset_or_a_refusal(content):
         assert len(dataset.classes) > 1
 
 
-@SEEDED
+@settings(SEEDED, max_examples=100)
 @given(
     st.lists(
         st.from_regex(r"-?[0-9]{1,4}([.,][0-9]{1,4})?(e[0-9])?", fullmatch=True),

@@ -10,7 +10,7 @@ from uncertainty.arrays import Bools, Ints, Labels
 from uncertainty.data.tables.cells import Cells, shortened
 from uncertainty.data.tables.columns import Column
 from uncertainty.data.tables.limits import MOST_CLASSES
-from uncertainty.data.tables.names import tidy
+from uncertainty.data.tables.names import bare, tidy
 from uncertainty.data.tables.numbers import scan
 from uncertainty.errors import InputError, listed
 
@@ -59,8 +59,8 @@ class Spellings:
                 merged.append(" = ".join(f"“{self.texts[code][:40]}”" for code in members[:4]))
         if max(len(str(name)) for name in names) > LONGEST_LABEL:
             raise InputError(
-                f"Column {self.column.name} has a label of over {LONGEST_LABEL} characters: "
-                "choose another label, or look for a stray quote."
+                f"Column {bare(self.column.name)} has a label of over {LONGEST_LABEL} "
+                "characters: choose another label, or look for a stray quote."
             )
         notes = [f"Labels that differ only in spelling are one class: {listed(merged, 5)}."]
         return np.array(names)[places[codes]], notes if merged else []
@@ -98,13 +98,15 @@ def _refuse_unless_classes(name: str, groups: dict[Key, list[int]], n_rows: int)
     limit = f", over the limit of {MOST_CLASSES} classes" if count > MOST_CLASSES else ""
     if count == 1:
         raise InputError(
-            f"Column {name} has only one class, {shortened(str(*groups))}, in the usable rows: "
+            f"Column {bare(name)} has only one class, {shortened(str(*groups))}, in the usable rows: "
             "a classifier needs two."
         )
     if (has_fractions and too_fine) or (is_numeric and hardly_repeats):
         raise InputError(
-            f"Column {name} is continuous ({found}{limit}), and a classifier needs classes: "
+            f"Column {bare(name)} is continuous ({found}{limit}), and a classifier needs classes: "
             "choose another label."
         )
     if limit or hardly_repeats:
-        raise InputError(f"Column {name} has {found}{limit}: choose a label with fewer classes.")
+        raise InputError(
+            f"Column {bare(name)} has {found}{limit}: choose a label with fewer classes."
+        )

@@ -28,7 +28,7 @@ from uncertainty.data.tables.numbers import is_number
 from uncertainty.data.tables.text import lines_of, open_text, read_line
 from uncertainty.errors import InputError
 
-BLOCK_CHARACTERS = 500_000
+BLOCK_CHARACTERS = 250_000
 BLOCK_CHARACTERS_PER_COLUMN = 2000
 SAMPLE_CHARACTERS = 200_000
 _FORMATS = {"\t": "TSV", WHITE_SPACE: "white-space text"}
@@ -36,15 +36,21 @@ _GLUED_NUMBER = re.compile(r"[0-9][,;|\t]|[,;|\t][-0-9]")
 _BLANKS_OR_QUOTED = re.compile(r'("[^"]*")|[ \t]+')
 
 
-def open_delimited(file: BinaryIO, given: Dialect, encoding: str) -> OpenTable:
-    """Guess what ``given`` leaves open from the first lines."""
+def open_delimited(file: BinaryIO, given: Dialect, encoding: str, *, whole: bool) -> OpenTable:
+    """Guess what ``given`` leaves open from the first lines.
+
+    Large blocks are faster, and cost nothing if the ``whole`` table is to be held anyway.
+    """
     with open_text(file, encoding) as stream:
         lines = _first_lines(stream, given.skip or 0)
     separator = given.separator or _guess_separator(lines)
     records = _sample(lines, separator, given.skip or 0)
     layout = find_layout(records, replace(given, separator=separator))
     dialect = Dialect(encoding, separator, given.decimal, layout.header, layout.skip)
-    blocks = partial(_blocks, file, encoding, separator, layout)
+    size = max(
+        BLOCK_CHARACTERS * (8 if whole else 1), BLOCK_CHARACTERS_PER_COLUMN * len(layout.headings)
+    )
+    blocks = partial(_blocks, file, encoding, separator, layout, size)
     format_name = _FORMATS.get(separator, "CSV")
     return OpenTable(format_name, dialect, layout.headings, blocks, notes=layout.notes)
 
@@ -120,20 +126,21 @@ def _single_spaces(line: str) -> str:
     return " ".join(line.split()) + "\n"
 
 
-def _blocks(file: BinaryIO, encoding: str, separator: str, layout: Layout) -> Iterator[Block]:
+def _blocks(
+    file: BinaryIO, encoding: str, separator: str, layout: Layout, size: int
+) -> Iterator[Block]:
     width = len(layout.headings)
     with open_text(file, encoding) as stream:
         row = 1 + sum(1 for _ in islice(lines_of(stream), layout.skip))
         if layout.header:
             row = _records([read_line(stream)], stream, separator, row)[1]
-        while text := stream.read(
-            max(BLOCK_CHARACTERS, BLOCK_CHARACTERS_PER_COLUMN * width)
-        ) + read_line(stream):
+        while text := stream.read(size) + read_line(stream):
             text = text if text.endswith("\n") else f"{text}\n"
             if separator == WHITE_SPACE:
                 text = "".join(map(_single_spaces, _lines(text)))
-            if block := _regular_block(text, separator, width, row):
-                row += len(block.rows)
+            filled = text.rstrip("\n") + "\n" if text.endswith("\n\n") else text
+            if block := _regular_block(filled, separator, width, row):
+                row += len(block.rows) + len(text) - len(filled)
                 yield block
                 continue
             records, row = _records(_lines(text), stream, separator, row)

@@ -29,7 +29,7 @@ _NOT_READ = {
 }
 
 
-def open_table(file: BinaryIO, dialect: Dialect) -> OpenTable:
+def open_table(file: BinaryIO, dialect: Dialect, *, whole: bool = False) -> OpenTable:
     """Find a file's format and layout. The file must stay open while its blocks are read."""
     file.seek(0)
     head = file.read(64)
@@ -45,7 +45,7 @@ def open_table(file: BinaryIO, dialect: Dialect) -> OpenTable:
     encoding, notes = (dialect.encoding, ()) if dialect.encoding else find_encoding(file)
     if is_arff(file, encoding):
         return replace(open_arff(file, encoding), notes=notes)
-    table = open_delimited(file, dialect, encoding)
+    table = open_delimited(file, dialect, encoding, whole=whole)
     return replace(table, notes=(*notes, *table.notes))
 
 

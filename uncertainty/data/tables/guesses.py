@@ -19,6 +19,7 @@ _LIKELY_ID = re.compile(
     r"(.*[\W_])?(index|idx|no\.?|nr\.?|number|#)|rows?|rownames|key|obs|sample|subject|patient|case",
     re.IGNORECASE,
 )
+_DATE = re.compile(r"\d{1,4}[-./]\d{1,2}[-./]\d{1,4}\b")
 # In fewer rows, a measurement may well count up by chance.
 _FEWEST_FOR_A_PATTERN = 10
 
@@ -88,7 +89,7 @@ def guess_label(
             is_last and column.name in ("y", "Y")
         )
         is_few = 2 * column.n_distinct <= column.n_filled
-        is_text = kinds[place] == "text"
+        is_text = kinds[place] == "text" and not _DATE.match(column.cells.shown(0))
         return by_name and is_few, is_few, is_text, is_last, place == free[0], -column.n_distinct
 
     if plausible := [place for place in free if _could_be_classes(columns[place])]:

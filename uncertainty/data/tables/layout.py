@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from uncertainty.data.tables.cells import Record
-from uncertainty.data.tables.dialect import Dialect
+from uncertainty.data.tables.dialect import WHITE_SPACE, Dialect
 from uncertainty.data.tables.guesses import is_role_name
 from uncertainty.data.tables.limits import check_columns
 from uncertainty.data.tables.numbers import is_missing, is_number
@@ -78,6 +78,8 @@ def find_layout(records: Sequence[Record], given: Dialect) -> Layout:
     sample = _Sample(records, given.separator)
     start, header = sample.start(at_top=given.skip is not None)
     header = header if given.header is None else given.header
+    if start and not header and given.header is None and given.separator != WHITE_SPACE:
+        _refuse_misfit_header(records[start - 1], sample.width)
     headings = [""] * sample.width
     if header:
         named = sample.as_heading(start)
@@ -88,6 +90,21 @@ def find_layout(records: Sequence[Record], given: Dialect) -> Layout:
             )
         headings = [*named, *headings][: sample.width]
     return Layout(records[start][0] - 1, header, headings)
+
+
+def _refuse_misfit_header(record: Record, width: int) -> None:
+    """Taking it for a title would hide that the rows are split wrongly."""
+    row, cells = record
+    names = [cell for cell in cells if cell.strip()]
+    if (
+        len(names) > 2
+        and len(names) != width
+        and not (is_comment(cells) or any(map(is_number, names)))
+    ):
+        raise InputError(
+            f"Row {row} has {len(names)} names, but the rows below have {width} cells: quote any "
+            "decimal commas, correct the header, or skip it."
+        )
 
 
 class _Sample:

@@ -25,6 +25,11 @@ def column_names(headings: Sequence[str]) -> tuple[str, ...]:
     return tuple(names)
 
 
+def bare(name: str) -> str:
+    """A name as it follows the word "column" in a sentence."""
+    return name.removeprefix("column ")
+
+
 def match_name(names: Sequence[str], name: str) -> int | None:
     """The column of that name, or else the only one that differs from it by case alone."""
     name = tidy(name)

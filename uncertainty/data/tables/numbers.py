@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 from uncertainty.arrays import Bools, Floats, Ints
 from uncertainty.data.tables.cells import Cells, in_one_piece
 from uncertainty.data.tables.dialect import Dialect
+from uncertainty.data.tables.names import bare
 
 MISSING = (
     *("", "?", "-", "--", "–", "—", ".", "\\n"),
@@ -185,8 +186,8 @@ def choose_marks(
         is_plain = "." in cell and (proven == {"."} or (not proven and dialect.separator == ","))
         value = cell.replace(OTHER_MARK[mark], "").replace(mark, ".")
         note = (
-            f"“{cell}” in row {row}, column {name}, can be read two ways and is taken as {value}: "
-            f"set the decimal mark to a {MARK_NAMES[OTHER_MARK[mark]]} if that is wrong."
+            f"“{cell}” in row {row}, column {bare(name)}, can be read two ways and is taken as "
+            f"{value}: set the decimal mark to a {MARK_NAMES[OTHER_MARK[mark]]} if that is wrong."
         )
         choices.append((mark, None if is_plain else note))
     return choices
@@ -195,8 +196,8 @@ def choose_marks(
 def why_unusable(name: str, cells: Cells, row: int, value: float, *, missing: bool) -> str:
     """Why a cell cannot be a feature's value."""
     if missing:
-        return f"column {name} has no value"
+        return f"column {bare(name)} has no value"
     kind = "a finite number" if np.isinf(value) else "a number"
     if np.isnan(value) and is_number(cells.shown(row)):
         kind = "written with the column's decimal mark"
-    return f"column {name} holds “{cells.shown(row)}”, which is not {kind}"
+    return f"column {bare(name)} holds “{cells.shown(row)}”, which is not {kind}"

@@ -10,6 +10,7 @@ from uncertainty.arrays import Bools, Ints
 from uncertainty.data.dataset import Dataset
 from uncertainty.data.tables.classes import Spellings
 from uncertainty.data.tables.columns import Column
+from uncertainty.data.tables.names import bare
 from uncertainty.data.tables.numbers import why_unusable
 from uncertainty.errors import InputError
 
@@ -73,7 +74,8 @@ def read_columns(
     spellings = Spellings.of(label)
     unlabeled = spellings.missing & usable
     gaps += [
-        DroppedRow(row, f"column {label.name} has no label") for row in rows[unlabeled].tolist()
+        DroppedRow(row, f"column {bare(label.name)} has no label")
+        for row in rows[unlabeled].tolist()
     ]
     usable &= ~unlabeled
     dropped = tuple(sorted(faults + gaps))
@@ -95,7 +97,7 @@ def read_columns(
 
 def _refuse_unless_numeric(column: Column, rows: Ints) -> None:
     if not column.n_filled:
-        raise InputError(f"Column {column.name} is empty: choose another feature.")
+        raise InputError(f"Column {bare(column.name)} is empty: choose another feature.")
     if not column.is_numeric:
         place = int((~np.isfinite(column.values) & ~column.missing).argmax())
         reason = why_unusable(column.name, column.cells, place, column.values[place], missing=False)

@@ -16,7 +16,7 @@ from uncertainty.data.tables.dialect import GUESS, Dialect
 from uncertainty.data.tables.formats import open_table
 from uncertainty.data.tables.guesses import column_kinds, guess_features, guess_label
 from uncertainty.data.tables.limits import check_rows, check_size
-from uncertainty.data.tables.names import column_names, find_column, tidy
+from uncertainty.data.tables.names import bare, column_names, find_column, tidy
 from uncertainty.data.tables.numbers import Tally, choose_marks, scan
 from uncertainty.data.tables.reading import Reading, read_columns
 from uncertainty.errors import InputError, listed
@@ -106,10 +106,12 @@ class Table:
                 "check the separator and the decimal mark, or choose the features."
             )
         if label in features:
-            raise InputError(f"Column {self.names[label]} cannot be both a feature and the label.")
+            raise InputError(
+                f"Column {bare(self.names[label])} cannot be both a feature and the label."
+            )
         if len(set(features)) < len(features):
             twice = next(place for place in features if features.count(place) > 1)
-            raise InputError(f"Column {self.names[twice]} is chosen twice: choose it once.")
+            raise InputError(f"Column {bare(self.names[twice])} is chosen twice: choose it once.")
 
     def _unused_notes(self, used: set[int]) -> list[str]:
         why = {"id": "an index or id", "text": "text", "number": "mostly empty", "empty": "empty"}
@@ -129,7 +131,7 @@ def parse_table(content: bytes, dialect: Dialect = GUESS) -> Table:
 def parse_file(file: BinaryIO, dialect: Dialect = GUESS) -> Table:
     """`parse_table` for an open file."""
     check_size(file.seek(0, 2))
-    opened = open_table(file, dialect)
+    opened = open_table(file, dialect, whole=True)
     block, names = _all_rows(opened), column_names(opened.headings)
     scans, tallies = list(map(scan, block.columns)), [Tally() for _ in names]
     for tally, numbers, cells in zip(tallies, scans, block.columns, strict=True):
