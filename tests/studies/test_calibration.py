@@ -1,0 +1,130 @@
+import numpy as np
+import pytest
+from sklearn import metrics
+
+from tests.support import assert_close
+from uncertainty import (
+    CautiousClassifier,
+    Dataset,
+    GaussianClassifier,
+    Grid,
+    InputError,
+    load_scenario,
+)
+from uncertainty.calibration.scores import reliability
+from uncertainty.studies.calibration import CalibrationSweep
+from uncertainty.studies.calibration_maps import interval_curves
+from uncertainty.studies.calibration_rows import Partition
+from uncertainty.studies.calibration_steps import partition_notes
+from uncertainty.studies.jobs import Runner
+from uncertainty.studies.settings import Options
+
+BLOBS = load_scenario("two-blobs")
+TABLE = Dataset(*load_scenario("six-three-one").sample(221))
+GRID = Grid((-30, 8), (-3, 4), (9, 39))
+
+
+def study(source=BLOBS, **options):
+    return CalibrationSweep.read(Options({"estimator": "gaussian", "members": 3} | options), source)
+
+
+def rows(X):
+    return set(map(tuple, X))
+
+
+@pytest.mark.parametrize("resampling", ["bootstrap", "posterior"])
+@pytest.mark.parametrize("source", [BLOBS, TABLE], ids=["scenario", "table"])
+def test_no_point_has_two_jobs(source, resampling):
+    sweep = study(source, resampling=resampling)
+    ensemble = Runner()(sweep.sweep.ensembles[max(sweep.answers)])
+    parts = [sweep.partition.held_back(member) for member in range(3)]
+    for (fitting, _), (calibration, test) in zip(ensemble.training_sets, parts, strict=True):
+        sets = [rows(fitting), rows(calibration[0]), rows(test[0])]
+        assert len(set.union(*sets)) == sum(map(len, sets))
+    assert rows(parts[0][0][0]) != rows(parts[1][0][0])
+
+
+def test_a_tables_parts_are_stratified_and_its_units_come_from_the_fitting_half():
+    partition = Partition(TABLE, 500, 0)
+    (X, codes), (X_test, test_codes) = partition.held_back(0)
+    label_of = dict(zip(map(tuple, TABLE.X), TABLE.codes, strict=True))
+    assert [label_of[tuple(row)] for row in [*X, *X_test]] == [*codes, *test_codes]
+    assert (len(partition.fitting), len(X), len(X_test)) == (111, 55, 55)
+    for part in (codes, test_codes):
+        assert np.abs(np.bincount(part) - np.bincount(TABLE.codes) / 4).max() <= 1
+    held = np.array([tuple(row) not in rows(partition.fitting.X) for row in TABLE.X])
+    changed = Dataset(np.where(held[:, None], 5 * TABLE.X, TABLE.X), TABLE.y)
+    assert Partition(changed, 500, 0).fitting == partition.fitting
+    assert len(Partition(TABLE, 12, 0).held_back(0)[0][0]) == 12
+
+
+def test_a_table_without_rows_to_spare_is_refused():
+    with pytest.raises(InputError, match="too few"):
+        study(Dataset([[0, 1], [1, 0], [2, 2]], [0, 1, 1]))
+
+
+def test_scores_are_each_members_own_and_then_averaged():
+    sweep, run = study(members=6), Runner()
+    X, codes = sweep.partition.held_back(0)[1]
+    members = run(sweep.sweep.ensembles[30]).predict_proba(X)
+    assessment = run(sweep.assessments(30)["none"])
+    briers = [metrics.brier_score_loss(codes, p, scale_by_half=False) for p in members]
+    assert_close(assessment.scores["brier"], np.mean(briers), 1e-12)
+    errors = [reliability(p, codes).ece for p in members]
+    assert_close(assessment.scores["ece"], np.mean(errors), 1e-12)
+    assert assessment.scores["ece"] > assessment.bins.ece
+    assert assessment.bins.counts.sum() == pytest.approx(len(X))
+
+
+def test_every_calibrator_mends_kernels_that_are_too_wide():
+    sweep, run = study(estimator="kde", bandwidth=3), Runner()
+    scores = {name: run(job).scores for name, job in sweep.assessments(100).items()}
+    for method in ("sigmoid", "isotonic", "temperature"):
+        assert scores[method]["ece"] < scores["none"]["ece"] / 4
+        assert scores["truth"]["brier"] < scores[method]["brier"] < 0.7 * scores["none"]["brier"]
+
+
+def test_both_kinds_of_set_cover_and_only_the_cautious_are_empty_far_away():
+    sweep, run = study(members=20, alpha=0.2, resampling="fresh"), Runner()
+    for numbers in run(sweep.sets(250)).values():
+        assert numbers["coverage"] == pytest.approx(0.8, abs=0.025)
+    maps = run(sweep.maps(250, 0, GRID))
+    assert maps.sets("probability", 0.2)[:, 0].any(axis=-1).all()
+    assert not maps.sets("density", 0.2)[:, 0].any()
+
+
+@pytest.mark.parametrize("conformity", ["probability", "density"])
+def test_a_members_maps_are_those_of_a_classifier_fitted_to_its_points(conformity):
+    sweep, run = study(), Runner()
+    model = GaussianClassifier().fit(*run(sweep.sweep.ensembles[45]).training_sets[1])
+    X, codes = sweep.partition.held_back(1)[0]
+    cautious = CautiousClassifier(model, conformity=conformity).calibrate(X, BLOBS.classes[codes])
+    maps = run(sweep.maps(45, 1, GRID))
+    assert np.array_equal(
+        maps.sets(conformity, 0.1).reshape(-1, 2), cautious.predict_set(GRID.points)
+    )
+    error = model.predict_proba(GRID.points) - BLOBS.predict_proba(GRID.points)
+    assert_close(maps.error("none", 1, BLOBS), error[:, 1].reshape(GRID.shape), 1e-9)
+
+
+def test_the_intervals_of_the_two_classes_mirror_each_other_and_narrow_with_calibration_points():
+    widths = []
+    for count in (50, 2000):
+        sweep, run = study(calibration=count), Runner()
+        maps = run(sweep.maps(250, 0, GRID))
+        low, high = maps.interval(0)
+        assert_close(maps.interval(1), [1 - high, 1 - low], 1e-12)
+        assert low[4, 26] > 0.5  # Left of A's center.
+        curves = interval_curves(maps.answers, "isotonic", 0)
+        assert np.all(curves["low"] - 1e-12 <= curves["calibrated"])
+        assert np.all(curves["calibrated"] <= curves["high"] + 1e-12)
+        widths.append(np.mean(curves["high"] - curves["low"]))
+    assert widths[1] < widths[0] / 4
+
+
+def test_notes_name_the_classes_that_are_left_out():
+    lone = Dataset(np.vstack([TABLE.X, [[9, 9]]]), [*TABLE.y, "lone"])
+    for source, words in ((lone, "lone has no calibration"), (load_scenario("new-class"), "left")):
+        sweep = study(source)
+        notes = partition_notes(sweep.partition, Runner()(sweep.answers[30])[0])
+        assert any(words in note for note in notes)

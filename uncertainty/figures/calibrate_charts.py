@@ -1,0 +1,138 @@
+"""The curves and tables of the Calibrate page."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from uncertainty.calibration.scores import BIN_EDGES
+from uncertainty.data import Scenario
+from uncertainty.ensemble import Ensemble
+from uncertainty.figures.packing import rounded
+from uncertainty.figures.scene import Steps, chart, series, text, titled
+from uncertainty.figures.style import INK, MUTED, ROW_COLORS, Json, line, plot_text
+from uncertainty.figures.sweep_charts import size_chart
+from uncertainty.rejection.conformal import scarce_calibration_notes
+from uncertainty.studies.calibration import CALIBRATOR, CalibrationSweep
+from uncertainty.studies.calibration_maps import interval_curves
+from uncertainty.studies.calibration_rows import Partition
+from uncertainty.studies.calibration_steps import (
+    UNCALIBRATED,
+    Answers,
+    Assessment,
+    partition_notes,
+)
+from uncertainty.studies.jobs import Job
+
+SCORES = {"brier": "Brier score", "log_loss": "Log loss (bits)", "ece": "Calibration error (ECE)"}
+NAMES = {UNCALIBRATED: "Uncalibrated", **CALIBRATOR.options, "truth": "Truth"}
+SET_NAMES = {"probability": "On p(k|x)", "density": "Cautious"}
+BEFORE, AFTER, BAND = ROW_COLORS[1], ROW_COLORS[0], "rgba(23,160,133,0.35)"
+DOTS = {"color": MUTED, "width": 1, "dash": "dot"}
+DIAGONAL = {"type": "line", "x0": 0, "y0": 0, "x1": 1, "y1": 1, "layer": "below", "line": DOTS}
+UNIT = {"range": [-0.02, 1.05], "dtick": 0.25}
+
+
+def assessment_part(assessment: Assessment) -> Json:
+    """The scores, the reliability curve, and the counts as a staircase."""
+    bins, used = assessment.bins, assessment.bins.counts > 0
+    curve = {"x": rounded(bins.confidence[used]), "y": rounded(bins.accuracy[used])}
+    stairs = np.repeat(np.where(used, bins.counts, np.nan), 2)
+    return assessment.scores | {
+        "reliability": curve | {"customdata": rounded(bins.counts[used])},
+        "counts": {"x": rounded(np.repeat(BIN_EDGES, 2)[1:-1]), "y": rounded(stairs)},
+    }
+
+
+def interval_part(answers: Sequence[Answers], member: int, method: str, code: int) -> Json:
+    """One member's Venn-Abers band, and its calibrator's curve."""
+    curves = interval_curves(answers[member], method, code)
+    x, edges = rounded(curves["stated"]), [*curves["low"], *curves["high"][::-1]]
+    return {
+        "band": {"x": x + x[::-1], "y": rounded(edges)},
+        "calibrated": {"x": x, "y": rounded(curves["calibrated"])},
+    }
+
+
+def _assessed(study: CalibrationSweep, method: str) -> Steps:
+    return Steps(Job(assessment_part, study.assessments(n)[method]) for n in study.answers)
+
+
+def assessment_charts(study: CalibrationSweep, score: str) -> list[Json]:
+    """The reliability diagram, its counts, and one score against the training size."""
+    n_classes = len(study.partition.source.classes)
+    # The most probable class has at least 1/K.
+    least = float(BIN_EDGES[np.searchsorted(BIN_EDGES, 1 / n_classes, side="right") - 1])
+    x = titled("Stated confidence", range=[least - 0.01, 1.01], tickformat=".0%")
+    y = titled("Share that is right", tickformat=".0%", **UNIT)
+    hover = {"hovertemplate": "%{y:.1%} right at %{x:.1%}<br>%{customdata:.3~r} points a member"}
+    curves, counts, scores = [], [], []
+    for method, color in ((UNCALIBRATED, BEFORE), (study.method, AFTER)):
+        parts, dotted = _assessed(study, method), line(NAMES[method], color, markers=True)
+        curves.append(series(dotted | hover, parts, "reliability"))
+        counts.append(series(line(NAMES[method], color), parts, "counts"))
+        scores.append(series(dotted, parts, score, across=True))
+    if isinstance(study.partition.source, Scenario):
+        truth = line(NAMES["truth"], INK, "dot")
+        scores.append(series(truth, _assessed(study, "truth"), score, across=True))
+    count_axis = titled("Per member", type="log", range=[-1.1, 3.4], dtick=1, tickformat="~g")
+    title = "Reliability: below the line is too sure"
+    return [
+        chart("reliability", title, curves, x, y, layout={"shapes": [DIAGONAL]}),
+        chart("counts", "Test points in each bin", counts, x, count_axis, width=0.8),
+        size_chart("score", SCORES[score], scores, titled("Lower is better", rangemode="tozero")),
+    ]
+
+
+def interval_chart(study: CalibrationSweep, member: int) -> Json:
+    """What Venn-Abers makes of each probability that a member states."""
+    parts = Steps(
+        Job(interval_part, answers, member, study.method, study.code)
+        for answers in study.answers.values()
+    )
+    band = line("Venn-Abers", BAND) | {"fill": "toself", "fillcolor": BAND, "hoverinfo": "skip"}
+    traces = [
+        series(band | {"line": {"width": 0}}, parts, "band"),
+        series(line(NAMES[study.method], AFTER), parts, "calibrated"),
+    ]
+    name = plot_text(study.partition.source.classes[study.code])
+    x, y = titled(f"Stated p({name})", **UNIT), titled("Calibrated", **UNIT)
+    title = f"Intervals of member {member + 1}"
+    return chart("intervals", title, traces, x, y, layout={"shapes": [DIAGONAL]})
+
+
+def scores_table_part(methods: tuple[str, ...], *assessments: Assessment) -> Json:
+    """Every score before and after every calibrator."""
+    rows = [
+        [NAMES[method], *(f"{assessment.scores[score]:.3f}" for score in SCORES)]
+        for method, assessment in zip(methods, assessments, strict=True)
+    ]
+    return text(table={"columns": ["Mean over members", *SCORES.values()], "rows": rows})
+
+
+def sets_table_part(results: dict[str, dict[str, float]], alpha: float) -> Json:
+    """Both kinds of set on the test points."""
+    columns = [f"Sets at α = {alpha:g}", "Hold the true class", "Mean size", "Empty"]
+    rows = [
+        [SET_NAMES[id_], f"{one['coverage']:.1%}", f"{one['set_size']:.2f}", f"{one['empty']:.1%}"]
+        for id_, one in results.items()
+    ]
+    return text(table={"columns": columns, "rows": rows})
+
+
+def notes_part(
+    ensemble: Ensemble, answers: Sequence[Answers], partition: Partition, alpha: float
+) -> Json:
+    """Where the points come from, and what had to be adjusted."""
+    scarce = scarce_calibration_notes(ensemble.classes.tolist(), answers[0].counts, alpha)
+    return text([*partition_notes(partition, answers[0]), *scarce, *ensemble.notes])
+
+
+def calibration_texts(study: CalibrationSweep) -> list[Json]:
+    """The two tables and the notes."""
+    scores, sets, notes = Steps(), Steps(), Steps()
+    for n, fit in study.sweep.ensembles.items():
+        assessments = study.assessments(n)
+        scores.append(Job(scores_table_part, tuple(assessments), *assessments.values()))
+        sets.append(Job(sets_table_part, study.sets(n), study.alpha))
+        notes.append(Job(notes_part, fit, study.answers[n], study.partition_job, study.alpha))
+    return [{"parts": parts} for parts in (scores, sets, notes)]

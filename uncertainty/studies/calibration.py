@@ -1,0 +1,118 @@
+"""One model's calibration on one source, at every training size: the settings and the jobs."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import pandas as pd
+
+from uncertainty.calibration.calibrators import METHODS
+from uncertainty.data import Scenario, Source
+from uncertainty.grid import Grid
+from uncertainty.studies import calibration_steps as steps
+from uncertainty.studies.calibration_maps import MemberMaps, map_member
+from uncertainty.studies.calibration_rows import Partition
+from uncertainty.studies.estimators import Slot
+from uncertainty.studies.jobs import Job
+from uncertainty.studies.settings import Choice, Count, Number, Options
+from uncertainty.studies.sweep import SEED, Sweep
+
+SLOT = Slot()
+CALIBRATOR = Choice(
+    "calibrator",
+    "Calibrator",
+    "Sigmoid and temperature rescale the odds; isotonic fits any rising curve, from more points.",
+    "sigmoid",
+    {method: method.capitalize() for method in METHODS},
+)
+CALIBRATION_POINTS = Count(
+    "calibration",
+    "Calibration points",
+    "Labeled points for each member beyond its training set; a table spares a quarter of its rows.",
+    500,
+    10,
+    5000,
+)
+ALPHA = Number(
+    "alpha",
+    "Level α",
+    "The share of each class that the sets may miss.",
+    0.1,
+    (0.0, 0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5, 0.7, 0.9),
+)
+
+
+def class_setting(source: Source) -> Choice:
+    """The class whose probability is mapped, by its place, so that it outlasts the source."""
+    titles = {str(place): str(label) for place, label in enumerate(source.classes, start=1)}
+    return Choice("class", "Class", "The class whose probability the maps show.", "1", titles)
+
+
+@dataclass(frozen=True)
+class CalibrationSweep:
+    """The jobs that a page, a lesson or an export can ask for, size by size."""
+
+    sweep: Sweep
+    partition: Partition
+    method: str
+    alpha: float
+    code: int
+
+    @classmethod
+    def read(cls, options: Options, source: Source) -> "CalibrationSweep":
+        """The study that ``options`` describe."""
+        partition = Partition(source, options.get(CALIBRATION_POINTS), options.get(SEED))
+        sweep = Sweep.read(options, partition.fitting, SLOT)
+        code = int(options.get(class_setting(source))) - 1
+        return cls(sweep, partition, options.get(CALIBRATOR), options.get(ALPHA), code)
+
+    @property
+    def has_two_classes(self) -> bool:
+        """Whether there are Venn-Abers intervals."""
+        return len(self.partition.source.classes) == 2
+
+    @cached_property
+    def partition_job(self) -> Job[Partition]:
+        """As a job, the source is spelled out in one key only."""
+        return Job(replace, self.partition)
+
+    @cached_property
+    def answers(self) -> dict[int, Job[list[steps.Answers]]]:
+        """The members' answers at each size."""
+        fits = self.sweep.ensembles
+        return {n: Job(steps.ask_members, fit, self.partition_job) for n, fit in fits.items()}
+
+    def assessments(self, n: int) -> dict[str, Job[steps.Assessment]]:
+        """Under ``"none"``, each calibrator's name and, for a scenario, ``"truth"``."""
+        methods = steps.UNCALIBRATED, *METHODS
+        jobs = {method: Job(steps.assess, self.answers[n], method) for method in methods}
+        if isinstance(self.partition.source, Scenario):
+            jobs["truth"] = Job(steps.assess_truth, self.partition_job)
+        return jobs
+
+    def sets(self, n: int) -> Job[dict[str, dict[str, float]]]:
+        """How each kind of set does on the test points."""
+        return Job(steps.assess_sets, self.answers[n], self.alpha)
+
+    def maps(self, n: int, member: int, grid: Grid) -> Job[MemberMaps]:
+        """The maps of one member, counted from 0."""
+        return Job(map_member, self.sweep.ensembles[n], self.answers[n], member, grid)
+
+    def numbers(self, run: Callable[[Job[Any]], Any]) -> pd.DataFrame:
+        """Every number, a row each: ``n``, ``method``, ``quantity``, ``bin`` and ``value``."""
+        rows: list[tuple[int, str, str, int | None, float]] = []
+        for n, answers in self.answers.items():
+            for method, job in self.assessments(n).items():
+                assessment = run(job)
+                rows += [(n, method, name, None, x) for name, x in assessment.scores.items()]
+                for name in ("counts", "confidence", "accuracy"):
+                    bins = enumerate(getattr(assessment.bins, name).tolist(), start=1)
+                    rows += [(n, method, name, place, x) for place, x in bins]
+            for conformity, numbers in run(self.sets(n)).items():
+                rows += [(n, f"{conformity}_sets", name, None, x) for name, x in numbers.items()]
+            if self.has_two_classes:
+                width = run(Job(steps.mean_interval_width, answers))
+                rows.append((n, "venn_abers", "width", None, width))
+        table = pd.DataFrame(rows, columns=["n", "method", "quantity", "bin", "value"])
+        return table.astype({"bin": "Int64"})
