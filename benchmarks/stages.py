@@ -1,6 +1,5 @@
-"""Where one size's time goes, and what a second core gains."""
+"""Where one size's time goes."""
 
-import time
 from collections.abc import Callable
 from functools import partial
 
@@ -34,21 +33,19 @@ def all_stages(estimator: str, n: int, n_jobs: int) -> object:
 
 
 def measure(estimator: str, n: int, rounds: int) -> list[float]:
-    """CPU seconds of each stage on one core, and the wall-clock gain of two cores on all three."""
+    """CPU seconds of each stage on one core."""
     ensemble = fit(estimator, n)
     stages: dict[str, Callable[[], object]] = {
         "fit": partial(fit, estimator, n),
         "maps": partial(draw_maps, ensemble),
         "held-out": partial(score_held_out, ensemble),
     }
-    cores = {str(n_jobs): partial(all_stages, estimator, n, n_jobs) for n_jobs in (1, 2)}
-    wall = race(cores, rounds, time.perf_counter)
-    return [*race(stages, rounds).values(), wall["1"] / wall["2"]]
+    return list(race(stages, rounds).values())
 
 
 def main() -> None:
     options = command_line(__doc__).parse_args()
-    print_header("estimator", "N", "fit", "four maps", "held-out", "gain from a second core")
+    print_header("estimator", "N", "fit", "four maps", "held-out")
     with threadpool_limits(1):
         for estimator in options.estimators:
             for n in options.sizes:

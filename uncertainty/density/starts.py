@@ -9,7 +9,7 @@ from uncertainty.density.moments import Moments, moments_of
 N_STARTS = 5
 POINTS_PER_COMPONENT = 100
 # The EM steps of each heat, and how many of the runs go on after it.
-HEATS = ((2, 2), (5, 1))
+HEATS = ((2, 2), (2, 1))
 # Assignments to the seeds are soft, so that rounding cannot flip a tie in coarse data.
 SHARPNESS = 10.0
 
