@@ -98,8 +98,8 @@ def _refuse_unless_classes(name: str, groups: dict[Key, list[int]], n_rows: int)
     limit = f", over the limit of {MOST_CLASSES} classes" if count > MOST_CLASSES else ""
     if count == 1:
         raise InputError(
-            f"Column {bare(name)} has only one class, {shortened(str(*groups))}, in the usable rows: "
-            "a classifier needs two."
+            f"Column {bare(name)} has only one class, {shortened(str(*groups))}, in the usable "
+            "rows: a classifier needs two."
         )
     if (has_fractions and too_fine) or (is_numeric and hardly_repeats):
         raise InputError(
