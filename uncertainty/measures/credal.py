@@ -45,12 +45,12 @@ def generalized_hartley(p: ArrayLike) -> Floats:
         )
     subsets, weights = _hartley_terms(n_classes)
     # A single distribution adds nothing to the sum, so members that agree give exactly zero.
-    offsets = (values - values[0]).reshape(n_members, -1, n_classes).swapaxes(1, 2)
-    bits = np.empty(offsets.shape[-1])
-    size = max(1, CACHED_VALUES // (n_members * len(subsets)))
+    offsets = (values - values[0]).reshape(n_members, -1, n_classes)
+    bits = np.empty(offsets.shape[1])
+    size = max(1, CACHED_VALUES // (n_members * len(weights)))
     for start in range(0, len(bits), size):
         chunk = slice(start, start + size)
-        bits[chunk] = weights @ (subsets @ offsets[..., chunk]).min(axis=0)
+        bits[chunk] = (offsets[:, chunk] @ subsets).min(axis=0) @ weights
     return np.clip(bits, 0.0, log2(n_classes)).reshape(values.shape[1:-1])
 
 
@@ -92,7 +92,7 @@ def _by_point(p: Floats) -> Floats:
 
 @cache
 def _hartley_terms(n_classes: int) -> tuple[Floats, Floats]:
-    """Each proper subset as a row of 0 and 1, and the weight of its lower probability.
+    """Each proper subset as a column of 0 and 1, and the weight of its lower probability.
 
     The Möbius inverse is linear, so the weight is the sum of ±log2 |A| over all supersets A.
     """
@@ -101,5 +101,5 @@ def _hartley_terms(n_classes: int) -> tuple[Floats, Floats]:
         rest = n_classes - size
         return fsum((-1) ** more * comb(rest, more) * log2(size + more) for more in range(rest + 1))
 
-    subsets = np.arange(1, 2**n_classes - 1)[:, None] >> np.arange(n_classes) & 1
-    return subsets.astype(np.float64), np.array([weight(size) for size in subsets.sum(axis=1)])
+    subsets = np.arange(1, 2**n_classes - 1) >> np.arange(n_classes)[:, None] & 1
+    return subsets.astype(np.float64), np.array([weight(size) for size in subsets.sum(axis=0)])
