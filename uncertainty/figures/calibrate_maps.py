@@ -51,7 +51,7 @@ def calibration_layers(study: CalibrationSweep) -> dict[str, Json]:
         "error": error(f"Error in {p}"),
         "calibrated_error": error(f"Error {after}"),
         "probability": share(f"Estimated {p}", "What this member says, before calibration."),
-        "calibrated_probability": share(f"{p} {after}", "What it says once it is calibrated."),
+        "calibrated_probability": share(f"{p} {after}", "What it says after the calibrator."),
         "venn_abers_low": share(
             "Venn-Abers, low", f"Calibrated {p} if this point were not {name}."
         ),
