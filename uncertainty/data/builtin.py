@@ -1,4 +1,4 @@
-"""Real tables that come with scikit-learn."""
+"""Real tables: four that come with scikit-learn, and features of Fashion-MNIST."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -8,6 +8,7 @@ from sklearn import datasets
 from sklearn.utils import Bunch
 
 from uncertainty.data.dataset import Dataset, column_position
+from uncertainty.data.fashion_mnist import load_fashion_mnist
 from uncertainty.errors import one_of
 
 
@@ -28,11 +29,12 @@ DATASETS = {
         "Breast cancer", datasets.load_breast_cancer, ("worst radius", "worst concave points")
     ),
     "digits": BuiltIn("Digits", datasets.load_digits, ("pixel_2_5", "pixel_5_2")),
+    "fashion-mnist": BuiltIn("Fashion-MNIST", load_fashion_mnist, ("feature_4", "feature_5")),
 }
 
 
 def load_dataset(id: str, *, features: Sequence[str | int] | None = None) -> Dataset:  # noqa: A002
-    """A built-in table: ``"iris"``, ``"wine"``, ``"breast-cancer"`` or ``"digits"``.
+    """``"iris"``, ``"wine"``, ``"breast-cancer"``, ``"digits"`` or ``"fashion-mnist"``.
 
     ``features`` are columns by name or 0-based position. By default, iris and wine have two that
     map well, and the others have all.

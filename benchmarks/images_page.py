@@ -1,0 +1,70 @@
+"""The whole Reject page on the Fashion-MNIST features: python -m benchmarks.images_page.
+
+It fails if a page is slower than scikit-learn's ``KernelDensity`` scoring the same rows under each
+class, or if the process reaches 1 GB.
+"""
+
+import argparse
+import sys
+from functools import partial
+
+from sklearn.neighbors import KernelDensity
+
+from benchmarks.common import print_header, print_row, race
+from benchmarks.memory import peak_megabytes
+from uncertainty import load_dataset
+from uncertainty.arrays import Floats
+from uncertainty.ensemble.parallel import one_blas_thread
+from uncertainty.figures.reject import reject_scene
+from uncertainty.studies.jobs import Runner
+from uncertainty.studies.rejection_split import split_source
+from uncertainty.studies.settings import Options
+from uncertainty.studies.sources import read_whole_source
+
+PAGES = {
+    "default": {},
+    "fixed KDE": {"estimator": "kde"},
+    "adaptive KDE": {"estimator": "adaptive-kde"},
+    "kNN": {"estimator": "knn"},
+}
+MOST_MEGABYTES = 1000
+
+
+def page(texts: dict[str, str]) -> list[object]:
+    """Every part at every level of α, with nothing cached but the table."""
+    options = Options({"scenario": "fashion-mnist", **texts})
+    return list(map(Runner(), reject_scene(options, read_whole_source(options)).parts))
+
+
+def score(densities: list[KernelDensity], points: Floats) -> list[Floats]:
+    """The peer's whole task. Its fitting is not timed."""
+    return [density.score_samples(points) for density in densities]
+
+
+def main() -> int:
+    """Print a Markdown table."""
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--rounds", type=int, default=5, help="runs per contender")
+    rounds, table = parser.parse_args().rounds, load_dataset("fashion-mnist")
+    split = split_source(
+        table, n_train=None, n_test=None, calibration_size=0.5, hidden=None, seed=0
+    )
+    points = split.units.points(table.X)
+    fitting = split.units.points(split.fitting.X)
+    densities = [
+        KernelDensity(bandwidth="silverman").fit(fitting[split.fitting.y == label])
+        for label in split.classes
+    ]
+    pages = {name: partial(page, texts) for name, texts in PAGES.items()}
+    with one_blas_thread():
+        seconds = race({**pages, "peer": partial(score, densities, points)}, rounds)
+    peer, peak = seconds.pop("peer"), peak_megabytes()
+    print_header("page", "CPU seconds", "`KernelDensity`", "times as fast")
+    for name, own in seconds.items():
+        print_row([name, own, peer, peer / own])
+    print(f"\nThe process peaks at {peak:.0f} MB.")
+    return int(max(seconds.values()) > peer or peak >= MOST_MEGABYTES)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
