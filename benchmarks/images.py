@@ -27,7 +27,7 @@ CLASSIFIERS = {
     "adaptive KDE": GenerativeClassifier(KDE(adaptive=0.8)),
     "kNN": GenerativeClassifier(KNNDensity()),
 }
-RULES = {"density": "density", "entropy": "aleatoric", "combined": "both"}
+RULES = {"density": "density", "entropy": "aleatoric", "both combined": "both"}
 REJECTED = 0.2
 ALPHA = 0.1
 FOLDS = 3

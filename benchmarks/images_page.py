@@ -44,7 +44,7 @@ def score(densities: list[KernelDensity], points: Floats) -> list[Floats]:
 def main() -> int:
     """Print a Markdown table."""
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rounds", type=int, default=5, help="runs per contender")
+    parser.add_argument("--rounds", type=int, default=7, help="runs per contender")
     rounds, table = parser.parse_args().rounds, load_dataset("fashion-mnist")
     split = split_source(
         table, n_train=None, n_test=None, calibration_size=0.5, hidden=None, seed=0
