@@ -25,4 +25,5 @@ with page("calibrate") as options:
             control(options, resampling_setting(source, calibration.SLOT))
             controls.ensemble_controls(options)
         controls.draw_controls(options)
+        controls.export_controls(options, source, "calibrate")
     show_viewer(options, lambda: calibrate_scene(options, source))

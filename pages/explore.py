@@ -6,7 +6,7 @@ from uncertainty.dashboard import controls
 from uncertainty.dashboard.page import page
 from uncertainty.dashboard.viewer import show_viewer
 from uncertainty.dashboard.widgets import control
-from uncertainty.figures.explore import SLOT, explore_scene
+from uncertainty.figures.explore import CURVES, SLOT, explore_scene
 from uncertainty.studies.sweep import resampling_setting
 
 with page("explore") as options:
@@ -17,6 +17,7 @@ with page("explore") as options:
             controls.other_model_controls(options, SLOT)
             control(options, resampling_setting(source, SLOT))
             controls.ensemble_controls(options)
+            control(options, CURVES)
         controls.draw_controls(options)
         controls.export_controls(options, source, "explore")
     show_viewer(options, lambda: explore_scene(options, source))

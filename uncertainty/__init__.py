@@ -17,6 +17,7 @@ from uncertainty.ensemble import Ensemble, fit_ensemble
 from uncertainty.errors import InputError
 from uncertainty.figures.notebook import plot_maps
 from uncertainty.grid import Grid
+from uncertainty.studies.calibration_table import calibration_study
 from uncertainty.studies.rejection import rejection_study
 
 __all__ = [
@@ -33,6 +34,7 @@ __all__ = [
     "KNNDensity",
     "Mixture",
     "Scenario",
+    "calibration_study",
     "fit_ensemble",
     "load_dataset",
     "load_scenario",

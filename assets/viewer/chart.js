@@ -4,6 +4,8 @@ import { div, setText } from "./dom.js";
 import { Legend } from "./legend.js";
 import { baseLayout, CONFIG, themed } from "./plots.js";
 
+const MOST_TICKS = 6;
+
 function dataOf({ parts: source, pick, across }, step, { parts, scene }) {
   const data = parts.at(source, step)?.[pick];
   if (!across) return data?.steps?.[step] ?? data;
@@ -26,6 +28,7 @@ function steadyRange(spec, viewer) {
 }
 
 function acrossRange({ x }, values) {
+  if (x.type === "category") return [-0.4, values.length - 0.6];
   const ends = [values[0], values.at(-1)].map((n) => (x.type === "log" ? Math.log10(n) : n));
   const margin = 0.04 * (ends[1] - ends[0] || 1);
   return [ends[0] - margin, ends[1] + margin];
@@ -77,10 +80,12 @@ export class Chart {
       title: { standoff: 4, font: { size: theme.fontSize }, ...given.title },
     });
     const isAcross = spec.series.some((series) => series.across);
+    const { values } = viewer.scene.axis;
+    const x = isAcross && values.length <= MOST_TICKS ? { ...spec.x, tickvals: values } : spec.x;
     const layout = {
       ...baseLayout(theme),
       ...{ width, height, margin: { l: 8, r: 10, t: 4, b: 8 }, dragmode: false },
-      xaxis: axis(spec.x, isAcross ? acrossRange(spec, viewer.scene.axis.values) : undefined),
+      xaxis: axis(x, isAcross ? acrossRange(spec, values) : undefined),
       yaxis: axis({ hoverformat: ".3~g", ...spec.y }, spec.steady && steadyRange(spec, viewer)),
       showlegend: false,
       hovermode: "closest",

@@ -4,7 +4,7 @@ import { channels, mixed, palette, pixel, position, SHADES } from "./scales.js";
 
 const STRIPE_DETAIL = 2;
 const STRIPE_WIDTH = 8;
-const CLASS_STRENGTH = 0.6;
+const CLASS_STRENGTH = 0.5;
 const scratch = document.createElement("canvas");
 
 function scalarPixels(part, layer) {

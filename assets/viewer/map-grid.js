@@ -53,14 +53,16 @@ export class MapGrid {
     this.#build(scene.rows.length, view.maps?.length ?? 0);
     if (!this.rows.length) return;
     const width = this.node.clientWidth;
+    const isPhone = innerWidth < PHONE;
     const perRow = view.only ? 1 : view.maps.length;
     // With one map in each, the rows stand side by side.
     const across = perRow === 1 ? this.rows.length : perRow;
-    const columns = width < PHONE ? Math.min(2, across) : across;
+    const columns = isPhone ? Math.min(2, across) : across;
     this.node.classList.toggle("single", perRow === 1);
     this.node.style.setProperty("--columns", columns);
-    const around = perRow === 1 ? AROUND_ENLARGED : AROUND_ROW;
-    const tallest = width < PHONE ? width : Math.max(265, innerHeight - around);
+    const hasRoom = perRow === 1 || scene.shape === "beside" || !scene.charts.length;
+    const around = hasRoom ? AROUND_ENLARGED : AROUND_ROW;
+    const tallest = isPhone ? width : Math.max(265, innerHeight - around);
     this.geometry = geometryOf(
       (width - GAP * (columns - 1)) / columns,
       tallest,

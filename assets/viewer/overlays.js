@@ -1,7 +1,7 @@
 // Points, lines, brushed regions and the probe, drawn over a map.
 
 const DARK = "#14141c";
-const SPECK_RADIUS = 1.3;
+const SPECK_RADIUS = 1.1;
 
 export const LINE_STYLES = {
   boundaries: { color: "#ffffff", alpha: 0.4, width: 0.8 },
@@ -64,7 +64,7 @@ function paintPoints(context, surface, { positions, codes }, marks) {
     if (x >= 0 && x <= surface.size && y >= 0 && y <= surface.size) visible.push([x, y, codes[i]]);
   }
   // The more points, the smaller, so that they never hide the map.
-  const radius = Math.min(3.2, (0.085 * surface.size) / Math.sqrt(visible.length + 20));
+  const radius = Math.min(3.2, (0.11 * surface.size) / Math.sqrt(visible.length + 20));
   if (radius < SPECK_RADIUS) {
     const side = Math.max(0.8, 1.6 * radius);
     context.globalAlpha = Math.min(0.9, 0.25 + radius);

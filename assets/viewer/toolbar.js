@@ -32,9 +32,19 @@ export class Toolbar {
       ? [this.#legend(scene), this.#switches(scene, view), this.#stepper(scene, view)]
       : [];
     const tools = scene.marks ? [...this.#brush(scene, view), ...this.#zoom(view)] : [];
-    this.node.replaceChildren(...groups, div("group tools", ...tools, saveMenu(this.viewer)));
+    const last = [...tools, saveMenu(this.viewer)];
+    this.node.replaceChildren(...groups, div("group tools", ...last), this.#present(view));
     [...this.node.querySelectorAll("button")].find(({ title }) => title === focused)?.focus();
   });
+
+  #present({ present }) {
+    const [text, title] = present
+      ? ["Exit", "Leave presenter mode"]
+      : ["Present", "Presenter mode"];
+    const node = button(text, title, () => this.viewer.change({ present: !present }));
+    node.className = "present";
+    return node;
+  }
 
   #legend({ classes, marks }) {
     const areSame = JSON.stringify(classes) === JSON.stringify(marks);

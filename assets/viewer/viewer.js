@@ -143,9 +143,11 @@ export class Viewer {
   }
 
   #key(event) {
-    const isTyping = event.target.closest("input, textarea, select, [role=slider], [role=radio]");
+    const field = event.target.closest("input, textarea, select, [role=slider], [role=radio]");
+    const isTyping = field && field !== this.slider.input;
     const isModified = event.altKey || event.ctrlKey || event.metaKey;
-    const isPaging = event.key.startsWith("Page") && !this.scene?.presenting;
+    const isPaging = event.key.startsWith("Page") && !this.view?.present;
+    if (event.key === "Escape" && this.view?.present) this.change({ present: false });
     if (!(event.key in KEY_STEPS) || isTyping || isModified || isPaging || !this.scene) return;
     event.preventDefault();
     this.slider.nudge(KEY_STEPS[event.key]);
@@ -176,9 +178,12 @@ export class Viewer {
 
   #arrange() {
     const { scene, parts, root, step } = this;
-    root.classList.toggle("presenting", Boolean(scene.presenting));
+    root.classList.toggle("presenting", Boolean(this.view.present));
     root.classList.toggle("brushing", this.isBrushing && scene.brush.isAllowed);
     root.dataset.shape = scene.shape ?? "rows";
+    const columns = (scene.split ?? [2, 3]).map((share) => `minmax(0, ${share}fr)`);
+    root.style.setProperty("--split", columns.join(" "));
+    root.dataset.charts = scene.charts.length;
     this.theme = themeOf(root);
     const arrived = this.keys.filter((key) => parts.has(key)).length;
     Object.assign(this.progress, { max: this.keys.length, value: arrived });

@@ -32,6 +32,6 @@ def test_the_alarm_follows_the_new_classs_share(visit):
     user = visit("reject?against=none", phone=True).complete()
     expect(user.viewer.locator(".alarm")).to_contain_text("Alarm")
     user.page.get_by_role("button", name="New class").click()
-    user.page.get_by_role("slider", name="Share").press("Home")
+    user.page.get_by_role("slider", name="New class's share").press("Home")
     expect(user.viewer.locator(".calm")).to_contain_text("No alarm")
     user.linked("new.share", "0")

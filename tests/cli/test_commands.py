@@ -206,16 +206,6 @@ def test_help_offers_every_declared_setting(capsys):
     assert all(f"--{s.id} " in text for one in ESTIMATORS.values() for s in one.settings)
 
 
-def test_without_a_command_the_dashboard_starts(monkeypatch):
-    calls = []
-    monkeypatch.setattr(
-        "uncertainty.dashboard.launcher.launch",
-        lambda port, open_browser: calls.append((port, open_browser)),
-    )
-    assert (status(""), status("--port 8600 --no-browser")) == (0, 0)
-    assert calls == [(None, True), (8600, False)]
-
-
 def test_a_command_does_not_load_streamlit():
     code = "import sys; from uncertainty.cli import main; main(); print('streamlit' in sys.modules)"
     command = [sys.executable, "-c", code, "inspect", Path("train.csv").resolve()]

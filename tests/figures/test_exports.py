@@ -14,6 +14,8 @@ from uncertainty.studies.sources import adopt, in_plane, read_whole_source
 pytestmark = pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
 
 PAGES = [
+    ("calibrate", {"scenario": "cross", "estimator": "gaussian", "calibration": 50, "alpha": 0.2}),
+    ("calibrate", {"scenario": "wine", "estimator": "kde"}),
     ("explore", {"n": 45, "seed": 3, "zoom": "-3,2,-1,4", "prior": 0.1, "wide": 1}),
     ("explore", {"estimator": "kde", "bandwidth": 0.4, "regions": "1,3,1,3,-5,-4,0,2"}),
     ("explore", {"scenario": "wine", "plane": "lda", "estimator": "network"}),

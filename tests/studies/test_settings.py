@@ -1,9 +1,10 @@
+import numpy as np
 import pytest
 
-from uncertainty import KDE, load_dataset, load_scenario
+from uncertainty import KDE, Dataset, load_dataset, load_scenario
 from uncertainty.studies.estimators import ESTIMATORS, Slot
 from uncertainty.studies.settings import Choices, Coordinates, Count, Number, Options, Switch
-from uncertainty.studies.sweep import SIZES, sizes_for
+from uncertainty.studies.sweep import SIZES, Sweep, sizes_for
 
 NUMBER = Number("h", "Width", "", 1.0, (0.1, 5.0))
 COUNT = Count("k", "Count", "", 3, 1, 9)
@@ -49,3 +50,18 @@ def test_every_setting_has_one_sentence_of_help():
 def test_the_slider_ends_at_a_tables_rows():
     assert sizes_for(load_dataset("wine")) == (30, 45, 65, 100, 150, 178)
     assert sizes_for(load_scenario("cross")) == SIZES
+
+
+def test_no_link_asks_for_more_than_the_limits():
+    rows = np.arange(100_100)
+    table = Dataset(np.column_stack([rows, rows % 7]), rows % 100)
+    sweep = Sweep.read(Options({"members": 50}), table, Slot())
+    assert (sweep.recipe.members, max(sweep.ensembles)) == (10, 100_000)
+
+
+def test_choices_for_one_source_do_not_trouble_the_next():
+    options = Options({"k": 7, "hide": 2, "new.x": 3, "seed": 4})
+    assert options.get(COUNT) == 7
+    options.set("scenario", "iris")
+    assert options.get(Count("k", "Count", "", 1, 1, 2)) == 1
+    assert (options.texts, options.problems) == ({"seed": "4", "scenario": "iris"}, [])

@@ -4,6 +4,7 @@ import argparse
 import os
 import sys
 from collections.abc import Sequence
+from ipaddress import IPv4Address
 from typing import NoReturn
 
 from uncertainty.cli import features, inspect, maps, score
@@ -27,11 +28,18 @@ def _port(text: str) -> int:
     return int(text)
 
 
+def _address(text: str) -> str:
+    try:
+        return str(IPv4Address(text))
+    except ValueError as error:
+        raise argparse.ArgumentTypeError(f"must be an IPv4 address, not {text!r}") from error
+
+
 def _launch(given: argparse.Namespace) -> None:
     # Streamlit takes a second to load, and only the dashboard needs it.
     from uncertainty.dashboard.launcher import launch
 
-    launch(given.port, open_browser=not given.no_browser)
+    launch(given.port, given.address, classroom=given.classroom, open_browser=not given.no_browser)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -42,6 +50,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
     )
     parser.add_argument("--port", type=_port, help="by default, the first free one from 8501")
     parser.add_argument("--no-browser", action="store_true", help="do not open a browser")
+    parser.add_argument(
+        "--classroom", action="store_true", help="serve the local network, with warmed lessons"
+    )
+    parser.add_argument(
+        "--address", type=_address, help="with --classroom: the one IPv4 address to listen on"
+    )
     parser.set_defaults(run=_launch)
     commands = parser.add_subparsers(title="commands", metavar="[COMMAND]")
     for command in COMMANDS:

@@ -10,8 +10,8 @@ import numpy as np
 from uncertainty.cli.models import add_model_flags, chosen_model
 from uncertainty.cli.output import whole_file
 from uncertainty.cli.sources import SOURCE_HELP, add_table_flags, load_source
-from uncertainty.cli.terminal import progress, say, say_notes
-from uncertainty.cli.workers import workers
+from uncertainty.cli.terminal import progress, say, say_notes, warnings_as_notes
+from uncertainty.cli.workers import add_scheduler_flag, workers
 from uncertainty.data import Dataset, Source
 from uncertainty.data.planes import PLANES, project
 from uncertainty.ensemble.catalog import MEASURES
@@ -23,7 +23,7 @@ from uncertainty.studies import steps
 from uncertainty.studies.jobs import Runner
 from uncertainty.studies.numbers import as_csv, cell_table
 from uncertainty.studies.settings import Options
-from uncertainty.studies.sweep import FOUR_MAPS, MEMBERS, SEED, Recipe, Sweep
+from uncertainty.studies.sweep import FOUR_MAPS, MEMBERS, SEED, Recipe, Sweep, members_for
 
 NPZ_VERSION = 1
 
@@ -52,6 +52,7 @@ def add_parser(commands: "argparse._SubParsersAction[Any]") -> None:
     )
     add_table_flags(parser)
     add_model_flags(parser)
+    add_scheduler_flag(parser)
     parser.set_defaults(run=run)
 
 
@@ -59,6 +60,7 @@ def run(given: argparse.Namespace) -> None:
     """Read, fit and write."""
     model = chosen_model(given)
     with (
+        warnings_as_notes(),
         progress() as show,
         whole_file(given.out, [".html", ".csv", ".npz"], inputs=[given.source]) as draft,
     ):
@@ -96,7 +98,8 @@ def _write_viewer(
     chosen = {"members": recipe.members, "seed": recipe.seed, "resampling": recipe.resampling}
     options = Options({"estimator": recipe.model.id, **dict(recipe.model.values), **chosen})
     if explored(options, source) != sweep:
-        raise InputError(f"The viewer takes up to {MEMBERS.high} members and seed {SEED.high}.")
+        most = members_for(Options({MEMBERS.id: MEMBERS.high}), source)
+        raise InputError(f"The viewer takes up to {most} members and seed {SEED.high}.")
     for number, n in enumerate(sweep.ensembles, start=1):
         show(f"Size {number} of {len(sweep.ensembles)}: N = {n}")
         runner(sweep.fields(n, source.window))

@@ -19,6 +19,7 @@ from uncertainty.cli.sources import (
     load_source_and_table,
 )
 from uncertainty.cli.terminal import progress, say, say_notes, warnings_as_notes
+from uncertainty.cli.workers import add_scheduler_flag, workers
 from uncertainty.data import Dataset, Source
 from uncertainty.data.tables.formats import open_file
 from uncertainty.data.tables.stream import NewRows, RowStream, Wanted
@@ -49,6 +50,7 @@ def add_parser(commands: "argparse._SubParsersAction[Any]") -> None:
     add_table_flags(parser)
     add_dialect_flags(parser, "reading NEW (guessed by default)", "new-")
     add_model_flags(parser)
+    add_scheduler_flag(parser)
     parser.set_defaults(run=run)
 
 
@@ -61,6 +63,7 @@ def run(given: argparse.Namespace) -> None:
         progress() as show,
         whole_file(given.out, [".csv"], inputs=[given.train, given.new]) as draft,
         open_file(given.new) as file,
+        workers(given),
     ):
         show("Reading the tables")
         source, wanted = _training(given)
@@ -74,7 +77,6 @@ def run(given: argparse.Namespace) -> None:
             n_members=given.members,
             alpha=given.alpha,
             seed=given.seed,
-            n_jobs=given.jobs,
         )
         with about(given.new), draft.open("w", encoding="utf-8", newline="") as out:
             _write(out, scorer, stream, show)

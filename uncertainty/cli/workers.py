@@ -1,4 +1,4 @@
-"""Where a command's batches of members run."""
+"""Where a command's batches of members run: on this computer's cores, or on a Dask cluster."""
 
 import argparse
 from collections.abc import Iterator
@@ -6,12 +6,46 @@ from contextlib import contextmanager
 
 from joblib import parallel_config
 
-from uncertainty.studies.estimators import expect_short_training
+from uncertainty.errors import InputError
+
+CONNECTION_SECONDS = 10
+
+
+def add_scheduler_flag(parser: argparse.ArgumentParser) -> None:
+    """``--scheduler``."""
+    parser.add_argument(
+        "--scheduler", metavar="ADDRESS", help="a Dask scheduler, such as tcp://HOST:8786"
+    )
 
 
 @contextmanager
 def workers(given: argparse.Namespace) -> Iterator[None]:
-    """Ensembles that leave ``n_jobs`` open use the cores that the flags give."""
-    expect_short_training()
-    with parallel_config(backend="threading", n_jobs=given.jobs):
-        yield
+    """Ensembles that leave ``n_jobs`` open use the cores or the cluster that the flags give."""
+    if given.scheduler is None:
+        with parallel_config(backend="threading", n_jobs=given.jobs):
+            yield
+        return
+    try:
+        from distributed import Client, KilledWorker
+    except ImportError as error:
+        raise InputError(
+            "--scheduler needs Dask: in a clone, run pip install '.[cluster]'."
+        ) from error
+    try:
+        client = Client(given.scheduler, timeout=CONNECTION_SECONDS)  # type: ignore[no-untyped-call]
+    except (OSError, ValueError) as error:
+        raise InputError(
+            f"No Dask scheduler answers at {given.scheduler}: check the address."
+        ) from error
+    with client:
+        try:
+            client.wait_for_workers(1, timeout=CONNECTION_SECONDS)
+        except TimeoutError as error:
+            raise InputError(f"{given.scheduler} has no workers: start some.") from error
+        try:
+            with parallel_config(backend="dask", n_jobs=-1):
+                yield
+        except KilledWorker as error:
+            raise InputError(
+                "The cluster's workers keep dying on this task: give them more memory."
+            ) from error

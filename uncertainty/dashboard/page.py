@@ -15,9 +15,11 @@ PAGES = {
     "compare": "Compare",
     "reject": "Reject",
     "calibrate": "Calibrate",
+    "lessons": "Lessons",
     "data": "Data",
 }
 HOME = "explore"
+OWN_TO_A_PAGE = ("maps", "only")
 
 
 def navigate() -> None:
@@ -60,13 +62,23 @@ def page(name: str) -> Iterator[Options]:
 
 def _options_for(name: str) -> Options:
     """The URL is read on arrival only: later it may lag behind the visitor's latest change."""
-    arrived = st.session_state.get("page") != name
+    previous = st.session_state.get("page")
+    arrived = previous != name
     st.session_state["page"] = name
     own = st.session_state.setdefault("own_sources", {})
     if "options" not in st.session_state or (arrived and st.query_params):
         st.session_state["options"] = Options(st.query_params.to_dict(), own)
+    elif arrived:
+        _swap_maps(st.session_state["options"], str(previous), name)
     options: Options = st.session_state["options"]
     return options
+
+
+def _swap_maps(options: Options, previous: str, name: str) -> None:
+    """Pages share most settings, but each remembers its own choice of maps."""
+    kept = st.session_state.setdefault("maps_by_page", {})
+    kept[previous] = {key: options.texts.pop(key) for key in OWN_TO_A_PAGE if key in options.texts}
+    options.texts |= kept.get(name, {})
 
 
 def publish(options: Options) -> None:

@@ -19,10 +19,11 @@ from uncertainty.errors import InputError
 from uncertainty.figures.scene import Scene
 from uncertainty.figures.style import Json
 from uncertainty.locations import ASSETS
-from uncertainty.studies.settings import Options
+from uncertainty.studies.settings import Options, Switch
 
 KEY = "viewer"
 POLL_SECONDS = 0.3
+PRESENT = Switch("present", "Presenter mode", "Large text, and no controls but the slider.", False)
 
 
 def _served(name: str, folder: Path) -> str:
@@ -34,31 +35,36 @@ def _part(outcome: Outcome) -> object:
     return {"error": str(outcome.error)} if outcome.error else outcome.value
 
 
-def _take_report(options: Options) -> Json:
+def _take_report(options: Options, link: Options) -> Json:
     """Apply the browser's changes, each once."""
     report: Json = (st.session_state.get(KEY) or {}).get("report") or {}
     if report.get("edit", 0) > st.session_state.setdefault("viewer_edit", 0):
         st.session_state["viewer_edit"] = report["edit"]
         for name, value in report["changes"].items():
-            options.set(name, value)
+            (link if name == PRESENT.id else options).set(name, value)
     return report
 
 
 @st.fragment
 def show_viewer(
-    options: Options, scene_of: Callable[[], Scene], link: Options | None = None
+    options: Options,
+    scene_of: Callable[[], Scene],
+    link: Options | None = None,
+    footer: Callable[[], None] | None = None,
 ) -> None:
     """Show the scene, and keep ``options`` and the URL in step with what the user does in it.
 
-    The URL holds ``link``, if the scene has options of its own.
+    The URL holds ``link``, if the scene has options of its own. ``footer`` is redrawn with it.
     """
-    report = _take_report(options)
+    link = link or options
+    report = _take_report(options, link)
     try:
         scene = scene_of()
     except InputError as error:
         st.error(plain(error))
         return
-    publish(link or options)
+    presenting = {PRESENT.id: link.get(PRESENT)}
+    publish(link)
     with st.container(key="problems"):
         for problem in options.problems:
             st.warning(plain(problem))
@@ -72,7 +78,7 @@ def show_viewer(
     data = {
         "code": _served("code", ASSETS / "viewer"),
         "plotly": _served("plotly", Path(plotly.__file__).with_name("package_data")),
-        "scene": scene.manifest,
+        "scene": scene.manifest | {"view": scene.manifest["view"] | presenting},
         "keys": [part.key for part in scene.parts],
         "parts": {key: _part(outcome) for key, outcome in done.items()},
         "edit": st.session_state["viewer_edit"],
@@ -82,3 +88,5 @@ def show_viewer(
         "viewer", js=(ASSETS / "viewer" / "mount.js").read_text(), isolate_styles=False
     )
     component(key=KEY, data=data, on_report_change=lambda: None)
+    if footer:
+        footer()

@@ -4,6 +4,7 @@ from typing import Any, Literal
 
 import streamlit as st
 
+from uncertainty.lessons.glossary import explained
 from uncertainty.studies.settings import (
     Choice,
     Choices,
@@ -38,7 +39,13 @@ def control(options: Options, setting: Setting[Value], width: Width = "stretch")
         widget(min_value=setting.low, max_value=setting.high, width=width, **bound)
     elif isinstance(setting, Choices):
         titles = setting.options
-        st.multiselect(options=titles, format_func=titles.__getitem__, width=width, **bound)
+        st.multiselect(
+            options=titles,
+            max_selections=setting.most,
+            format_func=titles.__getitem__,
+            width=width,
+            **bound,
+        )
     return value
 
 
@@ -54,7 +61,8 @@ def _bound(options: Options, setting: Setting[Any], shown: object, tag: str = ""
             value = next(iter(setting.advanced))
         options.set(setting.id, value)
 
-    return {"label": setting.title, "help": setting.help, "key": key, "on_change": report}
+    help_text = explained(setting.title, setting.help)
+    return {"label": setting.title, "help": help_text, "key": key, "on_change": report}
 
 
 def _choice(options: Options, setting: Choice, width: Width) -> None:

@@ -70,6 +70,16 @@ class Workshop:
         result: Result = outcome.value
         return result
 
+    def wait_until_idle(self) -> None:
+        """Return once nobody waits for anything."""
+        with self._changed:
+            while any(map(self._is_waiting, self._visitors.values())):
+                self._changed.wait(self._lease)
+
+    def _is_waiting(self, visitor: _Visitor) -> bool:
+        lacks = any(job.key not in self.results for job in visitor.wishes)
+        return lacks and visitor.expires >= time.monotonic()
+
     def _work(self) -> None:
         while True:
             self._do_one()

@@ -73,7 +73,7 @@ def negentropy(basis: Floats, mixture: Gaussians, draws: Floats) -> tuple[float,
     curvature = weighted.swapaxes(1, 2) @ pulls - shares.sum(axis=1)[:, None, None] * precisions
     gradient = mixture.means.T @ weighted.sum(axis=1) - draws.T @ weighted.sum(axis=0)
     gradient += (stretched @ curvature).sum(axis=0) + basis @ np.linalg.inv(basis.T @ basis)
-    gaussian_entropy = np.log(2 * np.pi * np.e) + np.linalg.slogdet(basis.T @ basis)[1] / 2
+    gaussian_entropy = 1 + np.log(2 * np.pi) + np.linalg.slogdet(basis.T @ basis)[1] / 2
     return float(gaussian_entropy + log_density.mean()), gradient
 
 

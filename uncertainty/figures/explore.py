@@ -20,26 +20,37 @@ from uncertainty.figures.sweep_maps import sweep_layout
 from uncertainty.figures.view import View, is_in_reach
 from uncertainty.studies.estimators import Slot
 from uncertainty.studies.jobs import Job
-from uncertainty.studies.settings import Coordinates, Options
+from uncertainty.studies.settings import Choices, Coordinates, Options
 from uncertainty.studies.sweep import Sweep
 
 SLOT = Slot()
 REGIONS = Coordinates("regions", "Regions", "Where more points are collected.", (), 4, 12)
+CURVES = Choices(
+    "curves",
+    "More rejection curves",
+    "Measures that get a curve although they have no map.",
+    (),
+    {id_: measure.title for id_, measure in MEASURES.items()},
+    0,
+    4,
+)
 ONE_OF_EACH_KIND = ("expected_entropy", "jsd", "total_entropy", "log_count_density")
 DASHES = ("solid", "dash", "dashdot", "longdash")
 
 
-def curve_measures(view: View) -> list[str]:
-    """The measures on the maps, and one for each kind of uncertainty that is not among them."""
-    shown = [id_ for id_ in dict.fromkeys(view.maps) if id_ in MEASURES]
+def curve_measures(options: Options, view: View) -> list[str]:
+    """Those mapped or asked for, and one for each kind of uncertainty that is not among them."""
+    shown = [id_ for id_ in dict.fromkeys(view.maps + options.get(CURVES)) if id_ in MEASURES]
     kinds = {MEASURES[id_].kind for id_ in shown}
     return shown + [id_ for id_ in ONE_OF_EACH_KIND if MEASURES[id_].kind not in kinds]
 
 
-def _rejection(sweep: Sweep, view: View) -> Json:
+def _rejection(sweep: Sweep, ids: list[str]) -> Json:
     traces, seen = [], Counter[str]()
-    for measure in map(MEASURES.__getitem__, curve_measures(view)):
-        style = line(measure.title, KIND_COLORS[measure.kind], DASHES[seen[measure.kind]])
+    for measure in map(MEASURES.__getitem__, ids):
+        style = line(
+            measure.title, KIND_COLORS[measure.kind], DASHES[seen[measure.kind] % len(DASHES)]
+        )
         seen[measure.kind] += 1
         traces.append(rejection_series(style, sweep, measure.id))
     traces.append(rejection_series(line("Oracle", INK, "dot"), sweep, "oracle"))
@@ -99,7 +110,7 @@ def explore_scene(options: Options, source: Source) -> Scene:
     if isinstance(source, Scenario):
         _offer_brush(layout, sweep, options)
     layout["charts"] += [
-        _rejection(sweep, view),
+        _rejection(sweep, curve_measures(options, view)),
         _both_kinds("means", "Mean over held-out points", judged(sweep)),
     ]
     if view.probe:

@@ -8,6 +8,7 @@ import pandas as pd
 
 from uncertainty.data import Source
 from uncertainty.ensemble.catalog import MEASURES
+from uncertainty.figures.calibrate import calibrate_numbers, calibrate_scene
 from uncertainty.figures.compare import REJECT_BY, compare_scene, compared
 from uncertainty.figures.explore import curve_measures, explore_scene, explored
 from uncertainty.figures.html import scene_html
@@ -15,9 +16,10 @@ from uncertainty.figures.reject import BETA, reject_scene
 from uncertainty.figures.scene import Scene
 from uncertainty.figures.view import OVERLAYS, SHOW, View
 from uncertainty.studies import numbers
+from uncertainty.studies.calibration import CalibrationSweep
 from uncertainty.studies.jobs import Run
 from uncertainty.studies.rejection_plan import Plan
-from uncertainty.studies.script import rejection_script, sweep_script
+from uncertainty.studies.script import calibration_script, rejection_script, sweep_script
 from uncertainty.studies.settings import Options
 
 SceneOf = Callable[[Options, Source], Scene]
@@ -103,10 +105,12 @@ def _rejection_script(options: Options, source: Source, _: Run) -> str:
     return rejection_script(options, plans, options.get(BETA))
 
 
+def _calibration_script(options: Options, source: Source, _: Run) -> str:
+    return calibration_script(options, CalibrationSweep.read(options, source))
+
+
 EXPORTS = {
-    "explore": _sweep_exports(
-        "explore", explore_scene, _explored, lambda _, view: curve_measures(view)
-    ),
+    "explore": _sweep_exports("explore", explore_scene, _explored, curve_measures),
     "compare": _sweep_exports(
         "compare", compare_scene, _compared, lambda options, _: [options.get(REJECT_BY)]
     ),
@@ -114,5 +118,10 @@ EXPORTS = {
         _viewer("reject", reject_scene),
         _table("rejection.csv", "Curves at every level (CSV)", _rejection_numbers),
         Export("reject.py", "Script for these numbers (Python)", _rejection_script),
+    ],
+    "calibrate": [
+        _viewer("calibrate", calibrate_scene),
+        _table("calibration.csv", "Scores and bins at every size (CSV)", calibrate_numbers),
+        Export("calibrate.py", "Script for these numbers (Python)", _calibration_script),
     ],
 }

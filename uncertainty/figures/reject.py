@@ -6,9 +6,11 @@ import numpy as np
 
 from uncertainty.arrays import Floats
 from uncertainty.data import Source
+from uncertainty.data.pictures import pictures_of
 from uncertainty.errors import InputError
 from uncertainty.figures import reject_charts as charts
 from uncertainty.figures.candidates import candidates_table
+from uncertainty.figures.galleries import galleries_part, sheet_part
 from uncertainty.figures.packing import extent_of, pack_points
 from uncertainty.figures.reject_charts import LEVELS, METRICS, STOPS
 from uncertainty.figures.scene import Scene, Steps, axis, nearest, text
@@ -18,9 +20,9 @@ from uncertainty.figures.view import SHOW, frame_layout, read_frame, read_probe
 from uncertainty.grid import Grid
 from uncertainty.studies.jobs import Job
 from uncertainty.studies.rejection import RejectionStudy
-from uncertainty.studies.rejection_plan import Plan
+from uncertainty.studies.rejection_plan import DEFAULT_SOURCE, Plan
 from uncertainty.studies.settings import Choice, Number, Options, as_text
-from uncertainty.studies.sources import in_plane
+from uncertainty.studies.sources import in_plane, source_id
 
 MOST_POINTS_SHOWN = 600
 CELLS = (192, 192)
@@ -120,6 +122,13 @@ def _map_layout(options: Options, plan: Plan, plane: Source, classes: list[Json]
     }
 
 
+def _galleries(study: Job[RejectionStudy], dataset_id: str) -> list[Json]:
+    if pictures_of(dataset_id) is None:
+        return []
+    parts = Steps(Job(galleries_part, study, dataset_id, alpha) for alpha in STOPS)
+    return [{"id": "galleries", "parts": parts, "sheet": Job(sheet_part, study, dataset_id)}]
+
+
 def reject_scene(options: Options, source: Source) -> Scene:
     """A map of sets and four curves, at every level of α. The curves use all features."""
     plan = Plan.read(options, source)
@@ -129,6 +138,9 @@ def reject_scene(options: Options, source: Source) -> Scene:
     notes = [f"Bands are one standard error; dotted curves keep under {charts.FEW_POINTS} points."]
     if not all(one.model.estimator.has_density for one in plans):
         notes.append("A model without a density makes its sets from its probabilities.")
+    dataset_id = source_id(options, DEFAULT_SOURCE)
+    if dataset_id == "fashion-mnist" and plan.hidden is not None:
+        notes.append("The network that made these features has itself seen the hidden class.")
     layout: Json = {"view": {}, "rows": [], "shape": "charts"}
     try:
         layout = _map_layout(options, plan, in_plane(options, plan.source), classes)
@@ -150,10 +162,12 @@ def reject_scene(options: Options, source: Source) -> Scene:
         charts.shift_chart(study),
         charts.coverage_chart(study, [mark["name"] for mark in classes]),
     ]
+    coverage = Steps(Job(coverage_table_part, study, level) for level in LEVELS)
     layout["texts"] = [
-        {"parts": Job(verdict_part, study), "leads": True},
-        {"parts": Steps(Job(coverage_table_part, study, level) for level in LEVELS)},
-        {"parts": Job(notes_part, study, tuple(notes))},
+        {"id": "verdict", "parts": Job(verdict_part, study), "leads": True},
+        *_galleries(study, dataset_id),
+        {"id": "coverage", "parts": coverage},
+        {"id": "notes", "parts": Job(notes_part, study, tuple(notes))},
     ]
     if plan.model.is_automatic(source):
         choices = Job(choices_part, study)

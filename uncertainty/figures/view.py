@@ -9,7 +9,7 @@ from uncertainty.figures.scene import nearest
 from uncertainty.figures.style import Json, plot_text
 from uncertainty.grid import Grid
 from uncertainty.studies.settings import Choices, Coordinates, Count, Options, Switch, as_text
-from uncertainty.studies.sweep import FOUR_MAPS, MEMBERS, sizes_for
+from uncertainty.studies.sweep import FOUR_MAPS, MEMBERS, members_for, sizes_for
 
 DEEPEST_ZOOM = 1e-6
 REACH = 4
@@ -83,7 +83,7 @@ class View:
         maps = options.get(Choices("maps", "Maps", "What each map shows.", FOUR_MAPS, titles, 1, 4))
         window, grid = read_frame(options, source)
         probe = read_probe(options, window)
-        member = min(options.get(MEMBER), options.get(MEMBERS))
+        member = min(options.get(MEMBER), members_for(options, source))
         enlarged = min(options.get(ENLARGED), len(maps))
         return cls(n, maps, options.get(SHOW), member, enlarged, probe, window, grid)
 

@@ -79,7 +79,8 @@ def _newton_step(
     matrices = (p.swapaxes(1, 2) * ratios[:, None]) @ p
     np.einsum("hkk->hk", matrices)[:] += q
     pull = _mixed(centered - ratios * gradient, p)
-    new_slacks = gradient + _times(p, np.linalg.solve(matrices, pull[..., None])[..., 0])
+    shift = np.asarray(np.linalg.solve(matrices, pull[..., None])[..., 0], np.float64)
+    new_slacks = gradient + _times(p, shift)
     return centered - ratios * new_slacks, new_slacks - slacks
 
 

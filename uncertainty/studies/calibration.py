@@ -13,6 +13,7 @@ from uncertainty.grid import Grid
 from uncertainty.studies import calibration_steps as steps
 from uncertainty.studies.calibration_maps import MemberMaps, map_member
 from uncertainty.studies.calibration_rows import Partition
+from uncertainty.studies.calibration_table import calibration_table
 from uncertainty.studies.estimators import Slot
 from uncertainty.studies.jobs import Job
 from uncertainty.studies.settings import Choice, Count, Number, Options
@@ -100,19 +101,14 @@ class CalibrationSweep:
         return Job(map_member, self.sweep.ensembles[n], self.answers[n], member, grid)
 
     def numbers(self, run: Callable[[Job[Any]], Any]) -> pd.DataFrame:
-        """Every number, a row each: ``n``, ``method``, ``quantity``, ``bin`` and ``value``."""
-        rows: list[tuple[int, str, str, int | None, float]] = []
-        for n, answers in self.answers.items():
-            for method, job in self.assessments(n).items():
-                assessment = run(job)
-                rows += [(n, method, name, None, x) for name, x in assessment.scores.items()]
-                for name in ("counts", "confidence", "accuracy"):
-                    bins = enumerate(getattr(assessment.bins, name).tolist(), start=1)
-                    rows += [(n, method, name, place, x) for place, x in bins]
-            for conformity, numbers in run(self.sets(n)).items():
-                rows += [(n, f"{conformity}_sets", name, None, x) for name, x in numbers.items()]
-            if self.has_two_classes:
-                width = run(Job(steps.mean_interval_width, answers))
-                rows.append((n, "venn_abers", "width", None, width))
-        table = pd.DataFrame(rows, columns=["n", "method", "quantity", "bin", "value"])
-        return table.astype({"bin": "Int64"})
+        """The table of `calibration_study`, at every size."""
+        tables = [
+            calibration_table(
+                n,
+                {method: run(job) for method, job in self.assessments(n).items()},
+                run(self.sets(n)),
+                run(Job(steps.mean_interval_width, answers)) if self.has_two_classes else None,
+            )
+            for n, answers in self.answers.items()
+        ]
+        return pd.concat(tables, ignore_index=True)

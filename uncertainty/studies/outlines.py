@@ -1,9 +1,10 @@
 """Boundaries and contours of values on a grid."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
-from contourpy import LineType, contour_generator
+from contourpy import FillType, LineType, SerialContourGenerator, ZInterp
 
 from uncertainty.arrays import Floats
 from uncertainty.grid import Grid
@@ -14,8 +15,18 @@ _FLOOR = -1e300
 
 def contours(values: Floats, grid: Grid, levels: Sequence[float]) -> Floats:
     """Lines along which ``values`` equal a level: (x, y) rows, with a row of NaN after each."""
-    generator = contour_generator(
-        grid.xs, grid.ys, values.reshape(grid.shape), line_type=LineType.ChunkCombinedNan
+    heights = values.reshape(grid.shape)
+    is_finite = np.isfinite(heights)
+    # contourpy's contour_generator takes longer to prepare its input than to draw the lines.
+    generator = SerialContourGenerator(
+        *_mesh(grid),
+        heights,
+        np.ma.nomask if is_finite.all() else ~is_finite,
+        corner_mask=True,
+        line_type=LineType.ChunkCombinedNan,
+        fill_type=FillType.OuterOffset,
+        quad_as_tri=False,
+        z_interp=ZInterp.Linear,
     )
     pieces = [np.empty((0, 2))]
     for level in levels:
@@ -23,6 +34,12 @@ def contours(values: Floats, grid: Grid, levels: Sequence[float]) -> Floats:
         if lines.ndim == 2:
             pieces += [lines, np.full((1, 2), np.nan)]
     return np.concatenate(pieces)
+
+
+@lru_cache(maxsize=2)
+def _mesh(grid: Grid) -> tuple[Floats, Floats]:
+    x, y = np.meshgrid(grid.xs, grid.ys)
+    return x, y
 
 
 def class_boundary(log_joint: Floats, grid: Grid) -> Floats:

@@ -53,7 +53,11 @@ ALEATORIC = Choice(
 def hide_setting(source: Source) -> Choice:
     """The class to leave out of training, by its number."""
     names = {str(k + 1): str(name) for k, name in enumerate(source.classes)}
-    explanation = "Leaves a class out of fitting and calibration, to see whether it is noticed."
+    names = names if len(names) > 2 else {}
+    explanation = (
+        "Leaves a class out of fitting and calibration, to see whether it is noticed; "
+        "a network that made the features has still seen it."
+    )
     return Choice("hide", "Hide a class", explanation, "0", {"0": "No class"} | names)
 
 
@@ -75,10 +79,14 @@ def new_class_settings(scenario: Scenario) -> list[Number]:
     shares = (0.0, 0.01, 0.02, 0.03, 0.05, 0.1, 0.2, 0.3, 0.5)
     x, y = center.tolist()
     return [
-        number("share", "Share", "The new class's share of the test points.", share, shares),
-        number("x", "x", "Where its center lies, across.", x, across(*window.x)),
-        number("y", "y", "Where its center lies, upwards.", y, across(*window.y)),
-        number("spread", "Spread", "Its standard deviation.", spread, (0.25, 0.5, 1.0, 2.0, 4.0)),
+        number(
+            "share", "New class's share", "The new class's share of the test points.", share, shares
+        ),
+        number("x", "Its center x", "Where its center lies, across.", x, across(*window.x)),
+        number("y", "Its center y", "Where its center lies, upwards.", y, across(*window.y)),
+        number(
+            "spread", "Its spread", "Its standard deviation.", spread, (0.25, 0.5, 1.0, 2.0, 4.0)
+        ),
     ]
 
 

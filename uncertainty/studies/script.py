@@ -9,6 +9,7 @@ from sklearn.base import BaseEstimator
 from uncertainty.data import SCENARIOS, Dataset, Scenario, Source, load_scenario
 from uncertainty.ensemble.catalog import MEASURES
 from uncertainty.grid import Grid
+from uncertainty.studies.calibration import CalibrationSweep
 from uncertainty.studies.numbers import Named
 from uncertainty.studies.rejection_plan import Plan
 from uncertainty.studies.settings import Options
@@ -76,6 +77,15 @@ for title, classifier, arguments in models:
     tables.append(pd.DataFrame(table))
 
 pd.concat(tables).to_csv("rejection.csv", index=False)
+""")
+
+
+_CALIBRATION = Template("""
+tables = [
+    um.calibration_study(source, classifier, n_train=n, **$arguments)
+    for n in $sizes
+]
+pd.concat(tables).to_csv("calibration.csv", index=False)
 """)
 
 
@@ -183,3 +193,18 @@ def rejection_script(options: Options, plans: Sequence[Plan], beta: float) -> st
     script.load(options, source, in_plane=False)
     script.list_models([(p.model.title, p.model.build(source), p.arguments) for p in plans])
     return script.text(_REJECTION.substitute(beta=beta))
+
+
+def calibration_script(options: Options, study: CalibrationSweep) -> str:
+    """For Calibrate."""
+    script, recipe = Script(), study.sweep.recipe
+    script.load(options, study.partition.source, in_plane=True)
+    script.lines.append(f"classifier = {script.expression(recipe.model.build(recipe.source))}")
+    arguments = {
+        "n_members": recipe.members,
+        "resampling": recipe.resampling,
+        "seed": recipe.seed,
+        "n_calibration": study.partition.n_calibration,
+        "alpha": study.alpha,
+    }
+    return script.text(_CALIBRATION.substitute(arguments=arguments, sizes=list(study.answers)))

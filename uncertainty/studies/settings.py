@@ -10,6 +10,8 @@ from uncertainty.data import Source
 from uncertainty.errors import InputError, listed
 
 Value = TypeVar("Value")
+# These mean nothing once another source is chosen.
+_OF_ONE_SOURCE = ("x", "y", "hide", "new", "regions")
 
 
 @dataclass(frozen=True)
@@ -151,6 +153,7 @@ class Options:
         self.texts = {name: as_text(value) for name, value in (texts or {}).items()}
         self.used: dict[str, str] = {}
         self.problems: list[str] = []
+        self._once_good: set[str] = set()
 
     def get(self, setting: Setting[Value]) -> Value:
         """The chosen value, or the default."""
@@ -158,12 +161,15 @@ class Options:
         if (text := self.texts.get(setting.id)) is not None:
             try:
                 value = setting.parse(text)
+                self._once_good.add(setting.id)
             except InputError as allowed:
                 self.texts.pop(setting.id, None)
-                self.problems.append(
-                    f"{setting.title} ({setting.id}) must be {allowed}, not “{text[:40]}”, "
-                    "so it has its default."
-                )
+                # A choice that only another source or page offers was no mistake.
+                if setting.id not in self._once_good:
+                    self.problems.append(
+                        f"{setting.title} ({setting.id}) must be {allowed}, not “{text[:40]}”, "
+                        "so it has its default."
+                    )
         if value == setting.default:
             self.used.pop(setting.id, None)
         else:
@@ -176,5 +182,8 @@ class Options:
 
     def set(self, name: str, value: object) -> None:
         """Choose ``value``. Earlier problems are then old news."""
+        if name == "scenario" and value != self.texts.get(name):
+            for other in [other for other in self.texts if other.split(".")[0] in _OF_ONE_SOURCE]:
+                del self.texts[other]
         self.texts[name] = as_text(value)
         self.problems.clear()

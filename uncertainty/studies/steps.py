@@ -47,7 +47,7 @@ def map_with_lines(ensemble: Ensemble, grid: Grid, prior: float, ids: tuple[str,
     """Some measures, the predicted class, each member's boundary and the count contours."""
     maps = ensemble.maps(grid, dirichlet_prior=prior)
     values, missing = _split(maps, ids)
-    predicted = maps._evidence.p.mean(axis=0).argmax(axis=1)
+    predicted = maps._evidence.mean_p.argmax(axis=1)
     values["predicted"] = predicted.reshape(grid.shape).astype(np.float64)
     boundaries = [class_boundary(joint, grid) for joint in maps._evidence.log_joint]
     counts = np.empty((0, 2))

@@ -13,12 +13,19 @@ from uncertainty.studies.settings import Choice, Count, Number, Options
 
 SIZES = (30, 45, 65, 100, 150, 250, 350, 500, 700, 1000, 1400, 2000, 5000)
 LARGE_SIZES = (10_000, 20_000, 50_000)
+LARGEST_SIZE = 100_000
+MOST_CLASS_MAPS = 1000
 FOUR_MAPS = ("expected_entropy", "jsd", "dirichlet_entropy", "log_count_density")
 # Computed in one go, since scoring the members costs more than these measures do.
 USUAL = (*FOUR_MAPS, "total_entropy")
 
 MEMBERS = Count(
-    "members", "Members", "How many models are fitted, each to its own training set.", 25, 2, 50
+    "members",
+    "Members",
+    "How many models are fitted, each to its own training set; fewer with over 20 classes.",
+    25,
+    2,
+    50,
 )
 SEED = Count("seed", "Seed", "The same seed gives the same training sets.", 0, 0, 999_999)
 PRIOR = Number(
@@ -43,11 +50,19 @@ def resampling_setting(source: Source, slot: Slot) -> Choice:
     return Choice(slot.key("resampling"), "Training sets", explanation, next(iter(ways)), ways)
 
 
+def members_for(options: Options, source: Source) -> int:
+    """The chosen number, unless their maps for so many classes would fill the memory."""
+    return min(options.get(MEMBERS), MOST_CLASS_MAPS // len(source.classes))
+
+
 def sizes_for(source: Source) -> tuple[int, ...]:
-    """The slider's stops. A table's end at its number of rows."""
+    """The slider's stops. A table's end at its number of rows, or at `LARGEST_SIZE`."""
     sizes: tuple[int, ...] = SIZES
     if isinstance(source, Dataset):
-        sizes = (*(n for n in SIZES + LARGE_SIZES if n < len(source)), len(source))
+        sizes = (
+            *(n for n in SIZES + LARGE_SIZES if n < len(source)),
+            min(len(source), LARGEST_SIZE),
+        )
     return tuple(n for n in sizes if n >= len(source.classes))
 
 
@@ -86,7 +101,7 @@ class Sweep:
     def read(cls, options: Options, source: Source, slot: Slot) -> "Sweep":
         """The sweep that ``options`` describe for the model in ``slot``."""
         resampling = options.get(resampling_setting(source, slot))
-        members, seed = options.get(MEMBERS), options.get(SEED)
+        members, seed = members_for(options, source), options.get(SEED)
         recipe = Recipe(source, slot.read(options), members, resampling, seed)
         return cls(recipe, options.get(PRIOR))
 

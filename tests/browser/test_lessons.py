@@ -1,0 +1,67 @@
+import pytest
+from playwright.sync_api import expect
+
+from uncertainty.lessons.files import load_lessons
+
+LESSONS, _ = load_lessons()
+
+
+def committed(visit, lesson, choice=0, **settings):
+    user = visit(f"lessons?lesson={lesson.id}", **settings)
+    expect(user.page.get_by_role("heading", name=lesson.title)).to_be_visible()
+    commit = user.page.get_by_role("button", name="Commit and look")
+    expect(commit).to_be_disabled()
+    expect(user.viewer).to_have_count(0)
+    user.page.get_by_text(lesson.choices[choice], exact=True).click()
+    commit.click()
+    return user.complete()
+
+
+@pytest.mark.parametrize("lesson", LESSONS.values(), ids=LESSONS)
+def test_a_lesson_is_walked_to_its_end(visit, lesson):
+    user = committed(visit, lesson, lesson.answer - 1)
+    page = user.page
+    assert user.viewer.locator(".message:not(:empty), .chart.waiting").count() == 0
+    page.get_by_role("button", name="Explain", exact=True).click()
+    expect(page.get_by_text("You predicted it.")).to_be_visible()
+    page.get_by_text("The formulas").click()
+    expect(page.locator(".st-key-prose-Formulas p").first).to_be_visible()
+    assert page.locator(".katex-error, [data-testid=stAlert]").count() == 0
+    assert "{{" not in page.locator(".st-key-prose-Explanation").inner_text()
+    expect(page.get_by_test_id("stPageLink")).to_have_count(1)
+    assert user.link == {"lesson": lesson.id}
+
+
+def test_the_full_page_opens_in_the_state_that_the_student_left(visit):
+    user = committed(visit, LESSONS["dirichlet-prior"])
+    user.page.get_by_role("button", name="Explain", exact=True).click()
+    expect(user.page.get_by_text("Not quite.")).to_be_visible()
+    user.page.keyboard.press("ArrowRight")
+    link = user.page.get_by_role("link", name="Open this figure on Explore")
+    user.page.wait_for_function("link => link.href.includes('n=350')", arg=link.element_handle())
+    before = user.complete().viewer.locator(".caption").all_inner_texts()
+    link.click()
+    expect(user.page.get_by_role("button", name="New draw")).to_be_visible()
+    expect(user.viewer).to_have_attribute("data-n", "350")
+    assert user.viewer.locator(".caption").all_inner_texts() == before
+    assert (user.linked("scenario"), user.linked("estimator")) == ("three-in-a-row", "gaussian")
+
+
+def test_presenter_mode_leaves_large_text_the_slider_and_the_keyboard(visit):
+    user = visit("?members=3").complete()
+    caption = user.viewer.locator(".caption").first
+    size = "node => parseFloat(getComputedStyle(node).fontSize)"
+    small = caption.evaluate(size)
+    user.viewer.get_by_role("button", name="Presenter mode").click()
+    user.linked("present", "1")
+    assert caption.evaluate(size) > 1.3 * small
+    shown = user.page.locator("button:visible:not(.key *), input:visible")
+    assert [one.get_attribute("aria-label") for one in shown.all()] == [
+        "Play",
+        "Training size",
+        "Leave presenter mode",
+    ]
+    user.page.keyboard.press("PageDown")
+    expect(user.viewer).to_have_attribute("data-n", "150")
+    user.page.keyboard.press("Escape")
+    expect(user.page.get_by_role("button", name="New draw")).to_be_visible()

@@ -1,0 +1,74 @@
+import re
+
+import pytest
+
+from uncertainty import InputError
+from uncertainty.lessons.figures import controls_named, lesson_scene
+from uncertainty.lessons.files import MORE_LESSONS, PLACEHOLDER, load_lessons, parse_lesson
+from uncertainty.lessons.glossary import explained
+from uncertainty.lessons.quantities import filled
+from uncertainty.locations import SITE
+from uncertainty.studies.jobs import Runner
+
+LESSONS, PROBLEMS = load_lessons()
+EXAMPLE = re.search(r"```markdown\n(.*?)```", (SITE / "docs/teaching.md").read_text(), re.DOTALL)[1]
+
+
+def test_links_to_the_lessons_stay():
+    assert PROBLEMS == []
+    assert " ".join(LESSONS) == (
+        "two-kinds more-data bias-variance-noise far-from-the-data dirichlet-prior bootstrap "
+        "what-to-reject new-class credal-sets calibrated loss real-images"
+    )
+
+
+@pytest.mark.parametrize("lesson", LESSONS.values(), ids=LESSONS)
+def test_a_lessons_settings_and_controls_exist(lesson):
+    options = lesson.options()
+    scene = lesson_scene(lesson, options)
+    assert options.problems == []
+    assert [chart["id"] for chart in scene.layout["charts"]] == lesson.charts
+    assert [
+        c.id for c in controls_named(lesson.controls, lesson.figure, options)
+    ] == lesson.controls
+
+
+@pytest.mark.parametrize("lesson", LESSONS.values(), ids=LESSONS)
+def test_no_number_is_typed_into_the_text(lesson):
+    prose = [lesson.sections[name] for name in ("Question", "Look", "Explanation")]
+    assert not re.search(r"\d", PLACEHOLDER.sub("", " ".join(prose + lesson.choices)))
+
+
+def test_a_lecturer_adds_the_manuals_example_without_python(tmp_path, monkeypatch):
+    (tmp_path / "13-mine.md").write_text(EXAMPLE)
+    (tmp_path / "14-broken.md").write_text("Just words.")
+    monkeypatch.setenv(MORE_LESSONS, str(tmp_path))
+    lessons, (problem,) = load_lessons()
+    assert list(lessons)[-1] == "mine"
+    assert "14-broken.md" in problem
+    assert re.search(r"With 30 points .* 0\.\d\d", filled(lessons["mine"], "Explanation", Runner()))
+    assert lesson_scene(lessons["mine"], lessons["mine"].options()).parts
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ("version = 1", "version = 2", "has version 2"),
+        ("answer = 2", "answer = 7", "from 1 to 2"),
+        ('figure = "explore"', 'figure = "plot"', "figure must be one of"),
+        ("## Look", "## See", "lacks the section “## Look”"),
+        ("{{few}}", "{{fwe}}", "uses the number fwe"),
+        ("charts =", "chart =", "unknown key chart"),
+        ('"mean.jsd"', '"mean.jds"', "mean.jds, which does not exist"),
+        ("n = 30", "n = -3", "Training size"),
+    ],
+)
+def test_a_mistake_in_a_lesson_is_named(old, new, cause):
+    assert old in EXAMPLE
+    with pytest.raises(InputError, match=cause):
+        filled(parse_lesson("mine", EXAMPLE.replace(old, new)), "Explanation", Runner())
+
+
+def test_help_texts_share_the_glossary():
+    help_text = explained("Members", "How many are fitted.")
+    assert help_text.startswith("How many are fitted.\n\n**Member.** One fitted model.")

@@ -1,0 +1,1 @@
+"""Lessons: their files, their figures and the numbers in their text."""

@@ -1,0 +1,104 @@
+"""Lessons as Markdown files with a TOML head. `docs/teaching.md` describes the format."""
+
+import os
+import re
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from uncertainty.errors import InputError, listed
+from uncertainty.locations import ASSETS
+from uncertainty.studies.settings import Options
+
+FORMAT_VERSION = 1
+MORE_LESSONS = "UNCERTAINTY_MAPS_LESSONS"
+FIGURE_IDS = ("explore", "compare", "reject", "calibrate", "coin", "loss")
+SECTIONS = ("Question", "Look", "Explanation", "Formulas")
+PLACEHOLDER = re.compile(r"\{\{\s*([a-z]\w*)(?:\.([\w.]+))?\s*\}\}")
+_REQUIRED: dict[str, type] = {"title": str, "figure": str, "choices": list, "answer": int}
+_OPTIONAL: dict[str, type] = {
+    "charts": list,
+    "texts": list,
+    "controls": list,
+    "settings": dict,
+    "numbers": dict,
+    "further": dict,
+}
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """``answer`` counts from 1. ``numbers`` says how each ``{{name}}`` in the text is computed."""
+
+    id: str
+    title: str
+    figure: str
+    choices: list[str]
+    answer: int
+    charts: list[str]
+    texts: list[str]
+    controls: list[str]
+    settings: Mapping[str, Any]
+    numbers: Mapping[str, Mapping[str, Any]]
+    further: Mapping[str, Any]
+    sections: Mapping[str, str]
+
+    def options(self) -> Options:
+        """The settings that the figure starts with."""
+        return Options(self.settings)
+
+
+def parse_lesson(lesson_id: str, content: str) -> Lesson:
+    """The lesson in a file's text."""
+    parts = re.split(r"^\+\+\+\s*$", content, maxsplit=2, flags=re.MULTILINE)
+    if len(parts) != 3 or parts[0].strip():
+        raise InputError("It must start with settings between two lines of +++.")
+    head = _head(parts[1])
+    _, *pieces = re.split(rf"^## ({'|'.join(SECTIONS)})\s*$", parts[2], flags=re.MULTILINE)
+    sections = {name: text.strip() for name, text in zip(pieces[::2], pieces[1::2], strict=True)}
+    if missing := [name for name in SECTIONS[:3] if name not in sections]:
+        raise InputError(f"It lacks the section “## {missing[0]}”.")
+    for name, _ in PLACEHOLDER.findall(parts[2]):
+        entry = head["numbers"].get(name)
+        if not isinstance(entry, dict) or not isinstance(entry.get("of"), str):
+            raise InputError(f"Its text uses the number {name}: add it, with “of”, to [numbers].")
+    return Lesson(lesson_id, **head, sections=sections)
+
+
+def _head(text: str) -> dict[str, Any]:
+    try:
+        head = tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(f"Its settings are not TOML: {error}.") from error
+    if (version := head.pop("version", "missing")) != FORMAT_VERSION:
+        raise InputError(f"It has version {version}, and this release reads {FORMAT_VERSION}.")
+    kinds = _REQUIRED | _OPTIONAL
+    if unknown := [key for key in head if key not in kinds]:
+        raise InputError(f"It has the unknown key {unknown[0]}: use {listed(list(kinds))}.")
+    head = {key: kind() for key, kind in _OPTIONAL.items()} | head
+    for key, kind in kinds.items():
+        if not isinstance(head.get(key), kind):
+            raise InputError(f"It needs {key}, of the kind {kind.__name__}.")
+    if head["figure"] not in FIGURE_IDS:
+        raise InputError(f"Its figure must be one of {listed(FIGURE_IDS)}.")
+    if not 1 <= head["answer"] <= len(head["choices"]):
+        raise InputError(f"Its answer must be a number from 1 to {len(head['choices'])}.")
+    return head
+
+
+def load_lessons() -> tuple[dict[str, Lesson], list[str]]:
+    """The lessons by id in the order of their files' names, and a sentence for each broken file.
+
+    The id is the name without its leading number, so that reordering keeps links working.
+    """
+    folders = [ASSETS / "lessons", *map(Path, filter(None, [os.environ.get(MORE_LESSONS)]))]
+    lessons, problems = {}, []
+    for path in (path for folder in folders for path in sorted(folder.glob("*.md"))):
+        lesson_id = re.sub(r"^\d+-", "", path.stem)
+        try:
+            lessons[lesson_id] = parse_lesson(lesson_id, path.read_text(encoding="utf-8-sig"))
+        except (InputError, OSError, UnicodeDecodeError) as error:
+            problems.append(f"The lesson {path.name} is left out. {error}")
+    return lessons, problems
