@@ -1,10 +1,13 @@
 // One plot of curves. Its series follow the slider, run across all steps, or stay as they are.
 
-import { div, setText } from "./dom.js";
+import { paintCurves } from "./curves.js";
+import { div, element, setText } from "./dom.js";
 import { Legend } from "./legend.js";
 import { baseLayout, CONFIG, themed } from "./plots.js";
 
 const MOST_TICKS = 6;
+const REST_MS = 400;
+const REDRAWS = 3;
 
 function dataOf({ parts: source, pick, across }, step, { parts, scene }) {
   const data = parts.at(source, step)?.[pick];
@@ -37,13 +40,15 @@ function acrossRange({ x }, values) {
 export class Chart {
   #drawn = "";
   #step = null;
+  #catchUp = null;
 
   constructor(viewer) {
     this.viewer = viewer;
     this.title = div("title");
     this.plot = div("plot");
     this.cursor = div("cursor");
-    this.stage = div("stage", this.cursor, this.plot);
+    this.canvas = element("canvas");
+    this.stage = div("stage", this.cursor, this.plot, this.canvas);
     this.legend = new Legend(() => viewer.refresh());
     this.node = div("chart", this.title, div("body", this.legend.node, this.stage));
   }
@@ -66,14 +71,18 @@ export class Chart {
     return this.spec.series.filter((series) => !series.across && hasSteps(series));
   }
 
+  #trace(series, step) {
+    return {
+      ...themed(series.style, this.viewer.theme),
+      ...(dataOf(series, step, this.viewer) ?? { x: [], y: [] }),
+      visible: this.legend.isOn(series.style.name),
+    };
+  }
+
   figure(step, width, height) {
     const { spec, viewer } = this;
     const { theme } = viewer;
-    const data = spec.series.map((series) => ({
-      ...themed(series.style, theme),
-      ...(dataOf(series, step, viewer) ?? { x: [], y: [] }),
-      visible: this.legend.isOn(series.style.name),
-    }));
+    const data = spec.series.map((series) => this.#trace(series, step));
     const axis = (given, range) => ({
       ...{ gridcolor: theme.grid, zeroline: false, automargin: true, fixedrange: true, range },
       ...given,
@@ -96,45 +105,64 @@ export class Chart {
     return { data, layout };
   }
 
-  // Draws everything, if anything has changed since the last time.
+  // Has Plotly draw everything, if anything has changed since the last time.
   arrange(step) {
     const { spec, viewer } = this;
     const keys = spec.series.flatMap((series) => series.parts);
     const arrived = keys.filter((key) => viewer.parts.has(key)).length;
     this.node.classList.toggle("waiting", !arrived);
     const size = [this.stage.clientWidth, this.stage.clientHeight];
-    const signature = JSON.stringify([spec, arrived, size, viewer.theme, this.legend.off]);
+    // While sizes stream in, a few redraws are enough, and leave the processor to the server.
+    const progress = Math.floor((REDRAWS * arrived) / keys.length);
+    const hasStep = spec.series.every((series) => viewer.parts.at(series.parts, step));
+    const signature = JSON.stringify([
+      spec,
+      progress,
+      hasStep,
+      size,
+      viewer.theme,
+      this.legend.off,
+    ]);
     if (signature === this.#drawn || !arrived || !size.every(Boolean)) return;
     [this.#drawn, this.#step] = [signature, step];
-    const { data, layout } = this.figure(step, ...size);
-    Plotly.react(this.plot, data, layout, CONFIG).then(() => this.#placeCursor());
+    this.#plot();
   }
 
   paint(step) {
-    const { spec, viewer } = this;
     if (step === this.#step || !this.plot.data || this.node.matches(".waiting")) return;
     this.#step = step;
-    this.#placeCursor();
-    const { moving } = this;
-    if (!moving.length) return;
-    const frame = {
-      data: moving.map((series) => dataOf(series, step, viewer) ?? { x: [], y: [] }),
-      traces: moving.map((series) => spec.series.indexOf(series)),
-    };
-    // Without a redraw, only the traces' paths are touched. A newer step may interrupt this one.
-    const timing = { frame: { duration: 0, redraw: false }, transition: { duration: 0 } };
-    Plotly.animate(this.plot, frame, { ...timing, mode: "immediate" }).catch(() => {});
+    this.#follow();
+    // Plotly's hover catches up once the slider rests.
+    clearTimeout(this.#catchUp);
+    if (this.moving.length) this.#catchUp = setTimeout(() => this.#plot(), REST_MS);
   }
 
-  #placeCursor() {
-    const { xaxis, yaxis } = this.plot._fullLayout ?? {};
-    this.cursor.hidden = !this.spec.cursor || !xaxis;
+  #plot() {
+    const { data, layout } = this.figure(
+      this.#step,
+      this.stage.clientWidth,
+      this.stage.clientHeight,
+    );
+    for (const series of this.moving) data[this.spec.series.indexOf(series)].opacity = 0;
+    Plotly.react(this.plot, data, layout, CONFIG).then(() => this.#follow());
+  }
+
+  #follow() {
+    const axes = this.plot._fullLayout;
+    if (!axes?.xaxis) return;
+    const traces = this.moving.map((series) => this.#trace(series, this.#step));
+    paintCurves(this.canvas, traces, axes);
+    this.cursor.hidden = !this.spec.cursor;
     if (this.cursor.hidden) return;
-    const x = xaxis._offset + xaxis.d2p(this.viewer.scene.axis.values[this.#step]);
+    const { xaxis, yaxis } = axes;
+    const place =
+      xaxis.type === "category" ? this.#step : this.viewer.scene.axis.values[this.#step];
+    const x = xaxis._offset + xaxis.d2p(place);
     this.cursor.style = `left:${x}px;top:${yaxis._offset}px;height:${yaxis._length}px`;
   }
 
   close() {
+    clearTimeout(this.#catchUp);
     Plotly.purge(this.plot);
   }
 }

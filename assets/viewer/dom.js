@@ -18,8 +18,11 @@ export function button(text, title, onclick) {
   return element("button", { type: "button", title, "aria-label": title, onclick }, text);
 }
 
+// Editing the text node in place spares the page's styles from being matched anew.
 export function setText(node, text) {
-  if (node.textContent !== text) node.textContent = text;
+  if (node.textContent === text) return;
+  if (text && node.firstChild) node.firstChild.data = text;
+  else node.textContent = text;
 }
 
 // Returns a function that runs `action` only when it is given values that differ from the last.

@@ -57,14 +57,15 @@ function stampOf(mark, radius, density) {
   return stamp;
 }
 
-function paintPoints(context, surface, { positions, codes }, marks) {
+function paintPoints(context, surface, { positions, codes, leastRadius = 0 }, marks) {
   const visible = [];
   for (let i = 0; i < codes.length; i++) {
     const [x, y] = [surface.x(positions[2 * i]), surface.y(positions[2 * i + 1])];
     if (x >= 0 && x <= surface.size && y >= 0 && y <= surface.size) visible.push([x, y, codes[i]]);
   }
   // The more points, the smaller, so that they never hide the map.
-  const radius = Math.min(3.2, (0.11 * surface.size) / Math.sqrt(visible.length + 20));
+  const fitting = (0.11 * surface.size) / Math.sqrt(visible.length + 20);
+  const radius = Math.max(leastRadius, Math.min(3.2, fitting));
   if (radius < SPECK_RADIUS) {
     const side = Math.max(0.8, 1.6 * radius);
     context.globalAlpha = Math.min(0.9, 0.25 + radius);

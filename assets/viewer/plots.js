@@ -13,8 +13,9 @@ export function themeOf(root) {
   const style = getComputedStyle(root);
   const [ink, background] = [style.color, style.backgroundColor];
   const tint = (share) => `rgb(${mixed(channels(background), channels(ink), share)})`;
+  const grid = `rgba(${channels(ink)},0.1)`;
   const fontSize = Math.round(0.8 * Number.parseFloat(style.fontSize));
-  return { ink, background, muted: tint(0.55), grid: tint(0.1), font: style.fontFamily, fontSize };
+  return { ink, background, muted: tint(0.55), grid, font: style.fontFamily, fontSize };
 }
 
 export function baseLayout(theme) {

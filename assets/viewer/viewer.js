@@ -128,6 +128,7 @@ export class Viewer {
     cancelAnimationFrame(this.#frame);
     for (const piece of [this.slider, this.maps, ...this.charts.values()]) piece.close();
     this.root.remove();
+    document.body.classList.remove("presenting");
   }
 
   #move(step) {
@@ -178,7 +179,9 @@ export class Viewer {
 
   #arrange() {
     const { scene, parts, root, step } = this;
-    root.classList.toggle("presenting", Boolean(this.view.present));
+    for (const node of [root, document.body]) {
+      node.classList.toggle("presenting", Boolean(this.view.present));
+    }
     root.classList.toggle("brushing", this.isBrushing && scene.brush.isAllowed);
     root.dataset.shape = scene.shape ?? "rows";
     const columns = (scene.split ?? [2, 3]).map((share) => `minmax(0, ${share}fr)`);

@@ -67,6 +67,10 @@ class Visitor:
     def pixels(self, index=0):
         return self.maps.nth(index).locator("canvas").evaluate("canvas => canvas.toDataURL()")
 
+    def curves(self, chart):
+        canvas = self.viewer.locator(f"[data-chart={chart}] canvas")
+        return canvas.evaluate("canvas => canvas.toDataURL()")
+
     def repainted(self, before, index=0):
         canvas = self.maps.nth(index).locator("canvas").element_handle()
         self.page.wait_for_function("([c, old]) => c.toDataURL() !== old", arg=[canvas, before])

@@ -5,17 +5,16 @@ QUICK = "calibrate?scenario=two-blobs&estimator=gaussian&members=2"
 
 def test_maps_curves_and_scores_follow_the_slider(visit):
     user = visit(f"{QUICK}&n=30").complete()
-    curve = user.viewer.locator("[data-chart=reliability] .js-line").first
     row = user.viewer.get_by_role("row", name="Uncalibrated")
     before, path, scores = (
         list(map(user.pixels, range(4))),
-        curve.get_attribute("d"),
+        user.curves("reliability"),
         row.inner_text(),
     )
     user.drag_slider("Training size", 0, 1)
     expect(user.viewer).to_have_attribute("data-n", "5000")
     assert all(user.pixels(i) != before[i] for i in range(4))
-    expect(curve).not_to_have_attribute("d", path)
+    assert user.curves("reliability") != path
     expect(row).not_to_have_text(scores, use_inner_text=True)
     expect(user.viewer.locator("[data-chart=intervals] .js-fill")).to_be_visible()
 

@@ -26,12 +26,11 @@ def ensemble():
 
 def test_maps_and_curves_follow_the_slider_before_it_is_released(visit):
     user = visit(f"{QUICK}&n=30").complete()
-    curve = user.viewer.locator("[data-chart=rejection] .js-line").first
-    before, path = [user.pixels(i) for i in range(4)], curve.get_attribute("d")
+    before, curves = [user.pixels(i) for i in range(4)], user.curves("rejection")
     user.drag_slider("Training size", 0, 1)
     expect(user.viewer).to_have_attribute("data-n", "5000")
     assert all(user.pixels(i) != before[i] for i in range(4))
-    expect(curve).not_to_have_attribute("d", path)
+    assert user.curves("rejection") != curves
     assert user.link["n"] == "30"
     user.page.mouse.up()
     user.linked("n", "5000")

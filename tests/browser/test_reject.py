@@ -10,8 +10,7 @@ BLANK_SHARE = """canvas => {
 def test_the_empty_region_grows_while_alpha_is_dragged(visit):
     user = visit("reject?scenario=cross&alpha=0&show=none").complete()
     canvas, shares = user.maps.locator("canvas"), []
-    dot = user.viewer.locator("[data-chart=shift] .point")
-    place = dot.get_attribute("transform")
+    dot = user.curves("shift")
     shares.append(canvas.evaluate(BLANK_SHARE))
     user.drag_slider("Level α", 0, 7 / 23)
     expect(user.viewer).to_have_attribute("data-alpha", "0.1")
@@ -23,7 +22,7 @@ def test_the_empty_region_grows_while_alpha_is_dragged(visit):
     assert shares[0] == 0
     assert 0.74 < shares[1] < 0.82
     assert shares[2] > 0.98
-    expect(dot).not_to_have_attribute("transform", place)
+    assert user.curves("shift") != dot
     expect(user.viewer.get_by_role("cell", name="10.0%").first).to_be_visible()
     assert user.link["alpha"] == "0"
 

@@ -7,8 +7,10 @@ import pytest
 from scipy import optimize, stats
 from scipy.special import digamma
 
+from uncertainty.ensemble.catalog import MEASURES
 from uncertainty.figures.compare import compared
 from uncertainty.figures.explore import explored
+from uncertainty.figures.layers import position, under_prior
 from uncertainty.lessons.figures import plane_source, reject_source
 from uncertainty.lessons.files import load_lessons
 from uncertainty.lessons.quantities import number
@@ -56,6 +58,12 @@ def far_from_the_data(n, **_):
 
 
 def dirichlet_prior(n, **_):
+    for prior, empty, crowded, contrast in (
+        (1, n.flat_empty, n.flat_crowded, 1),
+        (0.01, n.faint_empty, n.faint_crowded, -1),
+    ):
+        scale = under_prior(MEASURES["dirichlet_entropy"], 3, prior).scale(3)
+        assert contrast * np.subtract(*position(scale, np.array([empty, crowded]))) > 0.8
     assert n.flat_empty == approx(-np.log(2), abs=1e-3)
     assert n.flat_crowded < n.flat_empty - 2
     assert n.faint_empty < n.faint_crowded - 100

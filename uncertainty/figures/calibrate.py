@@ -55,7 +55,7 @@ def calibrate_scene(options: Options, source: Source) -> Scene:
     if study.has_two_classes:
         layout["charts"].append(charts.interval_chart(study, member))
     texts = charts.calibration_texts(study)
-    return Scene(layout | {"view": view.state, "layers": layers, "texts": texts})
+    return Scene(layout | {"view": view.state, "layers": own | layout["layers"], "texts": texts})
 
 
 def calibrate_numbers(

@@ -28,6 +28,8 @@ NAMES = {UNCALIBRATED: "Uncalibrated", **CALIBRATOR.options, "truth": "Truth"}
 SET_NAMES = {"probability": "On p(k|x)", "density": "Cautious"}
 BEFORE, AFTER, BAND = ROW_COLORS[1], ROW_COLORS[0], "rgba(23,160,133,0.35)"
 DOTS = {"color": MUTED, "width": 1, "dash": "dot"}
+# A bin with fewer of the test points is noise that would catch the eye; only its count is drawn.
+LEAST_BIN_SHARE = 0.01
 DIAGONAL = {"type": "line", "x0": 0, "y0": 0, "x1": 1, "y1": 1, "layer": "below", "line": DOTS}
 UNIT = {"range": [-0.02, 1.05], "dtick": 0.25}
 
@@ -35,10 +37,11 @@ UNIT = {"range": [-0.02, 1.05], "dtick": 0.25}
 def assessment_part(assessment: Assessment) -> Json:
     """The scores, the reliability curve, and the counts as a staircase."""
     bins, used = assessment.bins, assessment.bins.counts > 0
-    curve = {"x": rounded(bins.confidence[used]), "y": rounded(bins.accuracy[used])}
+    firm = bins.counts >= LEAST_BIN_SHARE * bins.counts.sum()
+    curve = {"x": rounded(bins.confidence[firm]), "y": rounded(bins.accuracy[firm])}
     stairs = np.repeat(np.where(used, bins.counts, np.nan), 2)
     return assessment.scores | {
-        "reliability": curve | {"customdata": rounded(bins.counts[used])},
+        "reliability": curve | {"customdata": rounded(bins.counts[firm])},
         "counts": {"x": rounded(np.repeat(BIN_EDGES, 2)[1:-1]), "y": rounded(stairs)},
     }
 
@@ -68,7 +71,9 @@ def assessment_charts(study: CalibrationSweep, score: str) -> list[Json]:
     curves, counts, scores = [], [], []
     for method, color in ((UNCALIBRATED, BEFORE), (study.method, AFTER)):
         parts, dotted = _assessed(study, method), line(NAMES[method], color, markers=True)
-        curves.append(series(dotted | hover, parts, "reliability"))
+        curves.append(
+            series(dotted | hover | {"marker": {"color": color, "size": 8}}, parts, "reliability")
+        )
         counts.append(series(line(NAMES[method], color), parts, "counts"))
         scores.append(series(dotted, parts, score, across=True))
     if isinstance(study.partition.source, Scenario):

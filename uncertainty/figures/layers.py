@@ -1,7 +1,7 @@
 """How each kind of map is colored and labeled."""
 
-from dataclasses import asdict
-from functools import cache
+from dataclasses import asdict, replace
+from functools import lru_cache
 from math import ceil, floor, log10
 
 import numpy as np
@@ -10,6 +10,7 @@ from plotly import colors
 from uncertainty.arrays import Floats
 from uncertainty.ensemble.catalog import MEASURES, Measure, Scale
 from uncertainty.figures.style import Json
+from uncertainty.measures import dirichlet_entropy
 
 GAP_DECADES = 4
 TRUTH_LAYERS = ("true_entropy", "true_class")
@@ -34,11 +35,12 @@ def ticks(scale: Scale) -> tuple[list[float], list[str]]:
         labels = [f"{scale.high - 10.0**power:.{max(0, -power)}f}" for power in powers]
         values = np.array([float(label) for label in labels])
     else:
-        steps = [step for step in (0.05, 0.1, 0.25, 0.5, 1, 2) if span / step <= 5]
-        values = np.arange(scale.low, scale.high + 1e-9, steps[0])
+        steps = (n * 10.0**power for power in range(-2, 9) for n in (1, 2.5, 5))
+        step = next(step for step in steps if span / step <= 6)
+        values = step * np.arange(ceil(scale.low / step - 1e-9), scale.high / step + 1e-9)
         if scale.warp == "sqrt":
             values = np.array([v for v in (0, 0.02, 0.1, 0.25, 0.5, 1, 2, 4) if v <= scale.high])
-        labels = [f"{value:.3g}" for value in values]
+        labels = [f"{value:g}" for value in values]
     return position(scale, values).tolist(), [label.replace("-", "−") for label in labels]
 
 
@@ -56,6 +58,16 @@ def scalar_layer(title: str, unit: str, meaning: str, scale: Scale, stops: list[
     }
 
 
+def under_prior(measure: Measure, n_classes: int, prior: float) -> Measure:
+    """A faint prior puts empty space far below the Dirichlet entropy's usual scale."""
+    if measure.id != "dirichlet_entropy" or prior >= 1:
+        return measure
+    usual, empty = measure.scale(n_classes), float(dirichlet_entropy(np.full(n_classes, prior)))
+    meaning = "Under a prior below 1, empty space no longer looks the least sure."
+    scale = usual if empty > usual.low else Scale(empty, usual.high)
+    return replace(measure, scale=lambda _: scale, meaning=meaning)
+
+
 def measure_layer(measure: Measure, n_classes: int) -> Json:
     """Bright always means uncertain, so a scale runs backwards where higher is surer."""
     stops = getattr(colors.sequential, measure.colors)
@@ -65,10 +77,11 @@ def measure_layer(measure: Measure, n_classes: int) -> Json:
     return layer | {"group": measure.group or measure.kind.capitalize()}
 
 
-@cache
-def layers_for(n_classes: int, *, has_truth: bool) -> dict[str, Json]:
+@lru_cache(maxsize=64)
+def layers_for(n_classes: int, *, has_truth: bool, prior: float = 1.0) -> dict[str, Json]:
     """Every layer that a map of an ensemble can show."""
-    layers = {id_: measure_layer(measure, n_classes) for id_, measure in MEASURES.items()}
+    measures = (under_prior(measure, n_classes, prior) for measure in MEASURES.values())
+    layers = {measure.id: measure_layer(measure, n_classes) for measure in measures}
     layers["predicted"] = {
         "type": "class",
         "title": "Predicted class",

@@ -8,7 +8,7 @@ from plotly.subplots import make_subplots
 from uncertainty.ensemble import Maps
 from uncertainty.ensemble.catalog import MEASURES
 from uncertainty.errors import InputError
-from uncertainty.figures.layers import measure_layer, position
+from uncertainty.figures.layers import measure_layer, position, under_prior
 from uncertainty.figures.style import plot_text
 from uncertainty.studies.sweep import FOUR_MAPS
 
@@ -32,7 +32,8 @@ def plot_maps(maps: Maps, *, measures: Sequence[str] | None = None) -> go.Figure
     )
     n_classes = len(maps.source.classes)
     for index, (id_, values) in enumerate(zip(ids, fields, strict=True)):
-        measure, row, column = MEASURES[id_], index // columns + 1, index % columns + 1
+        measure = under_prior(MEASURES[id_], n_classes, maps._evidence.dirichlet_prior)
+        row, column = index // columns + 1, index % columns + 1
         scale, layer = measure.scale(n_classes), measure_layer(measure, n_classes)
         axes = figure.get_subplot(row, column)
         bottom, top = axes.yaxis.domain

@@ -25,6 +25,7 @@ from uncertainty.studies.settings import Choice, Number, Options, as_text
 from uncertainty.studies.sources import in_plane, source_id
 
 MOST_POINTS_SHOWN = 600
+LEAST_RADIUS = 1.9  # Pixels: the shapes must be told apart on a phone too.
 CELLS = (192, 192)
 OUTCOMES = [
     {"name": "right", "color": "#ffffff", "shape": "circle"},
@@ -61,7 +62,8 @@ def points_part(study: RejectionStudy, grid: Grid, alpha: float) -> Json:
         shown = np.random.default_rng(0).choice(shown, MOST_POINTS_SHOWN, replace=False)
     sets, codes = study.p_values[shown] > alpha, study.test.codes[shown]
     right = (codes >= 0) & sets[np.arange(len(codes)), codes]
-    return pack_points(study.test.X[shown], np.where(sets.any(axis=1), ~right, 2), grid)
+    outcomes = np.where(sets.any(axis=1), ~right, 2)
+    return pack_points(study.test.X[shown], outcomes, grid) | {"leastRadius": LEAST_RADIUS}
 
 
 def verdict_part(study: RejectionStudy) -> Json:

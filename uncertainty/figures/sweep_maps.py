@@ -105,7 +105,9 @@ def sweep_layout(sweeps: Sequence[Sweep], titles: Sequence[str], view: View) -> 
         "frame": frame_layout(source, view.window),
         "classes": marks,
         "marks": marks,
-        "layers": layers_for(len(marks), has_truth=isinstance(source, Scenario)),
+        "layers": layers_for(
+            len(marks), has_truth=isinstance(source, Scenario), prior=sweeps[0].prior
+        ),
         "overlays": _overlays(sweeps[0]),
         "members": sweeps[0].recipe.members,
         "rows": [
