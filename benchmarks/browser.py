@@ -3,6 +3,8 @@
 import argparse
 import shutil
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from statistics import median
 
 from playwright.sync_api import Page, sync_playwright
@@ -51,6 +53,17 @@ WATCH = """() => {
 }"""
 
 
+@contextmanager
+def chromium_page() -> Iterator[Page]:
+    """A projector-sized page in the Chromium on PATH, without a GPU."""
+    flags = ["--disable-gpu", "--disable-background-networking", "--disable-component-update"]
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=flags)
+        page = browser.new_page(viewport={"width": 1366, "height": 768})
+        page.set_default_timeout(120_000)
+        yield page
+
+
 def time_steps(page: Page, url: str) -> None:
     """A step against an idle frame."""
     print_header("view", "idle frame, ms", "slider step, ms", "ratio")
@@ -86,11 +99,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--no-peer", action="store_true", help="skip scikit-learn's minute")
     given = parser.parse_args()
-    with served() as server, sync_playwright() as playwright:
-        flags = ["--disable-gpu", "--disable-background-networking", "--disable-component-update"]
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=flags)
-        page = browser.new_page(viewport={"width": 1366, "height": 768})
-        page.set_default_timeout(120_000)
+    with served() as server, chromium_page() as page:
         time_steps(page, server.url)
         print("\n| shown N | first maps, s | all 13 sizes, s |\n| --- | --- | --- |")
         for n in (100, 5000):
