@@ -77,6 +77,19 @@ def test_long_jobs_of_one_visitor_do_not_block_another():
     workshop.ask("heavy", [])
 
 
+def test_what_is_shown_goes_before_what_others_want_in_advance():
+    workshop = Workshop(1, 10**6)
+    for name in "ab":
+        workshop.ask(name, [Job(held, name)])
+        assert started[name].wait(60)
+    later, shown = Job(counted, "in advance"), Job(counted, "shown")
+    workshop.ask("early", [later])
+    workshop.ask("late", [shown], urgent=1)
+    gates["a"].set()
+    workshop.ask("early", [later], seconds=60)
+    assert list(calls) == ["a", "shown", "in advance"]
+
+
 def test_the_cache_stays_within_its_bytes_and_keeps_what_is_used():
     workshop, favorite = Workshop(1, 100_000), Job(counted, "favorite")
     for number in range(30):

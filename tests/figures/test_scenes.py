@@ -66,8 +66,8 @@ def test_the_shown_size_is_asked_for_first():
     scene = compare_scene(Options({"n": 700}), SCENARIO)
     rows = scene.layout["rows"]
     shown = {steps[SIZES.index(700)].key for row in rows for steps in row["fields"].values()}
-    assert shown <= {part.key for part in scene.parts[: scene.first_wanted(set())]}
-    assert scene.first_wanted(set()) < 20
+    assert shown <= {part.key for part in scene.parts[: len(scene.shown_maps)]}
+    assert len(scene.shown_maps) < 20
 
 
 @pytest.mark.parametrize("n", [30, 5000])

@@ -71,9 +71,9 @@ def show_viewer(
 
     have = set(report.get("have", ()))
     lacking = [part for part in scene.parts if part.key not in have]
-    first = scene.first_wanted(have)
+    urgent = sum(part.key not in have for part in scene.shown_maps)
     visitor = st.session_state.setdefault("visitor", uuid4().hex)
-    done = shared_workshop().ask(visitor, lacking, wait_for=first, seconds=POLL_SECONDS)
+    done = shared_workshop().ask(visitor, lacking, urgent=urgent, seconds=POLL_SECONDS)
     st.session_state["viewer_turn"] = st.session_state.get("viewer_turn", 0) + 1
     data = {
         "code": _served("code", ASSETS / "viewer"),

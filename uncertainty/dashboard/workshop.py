@@ -4,8 +4,9 @@ import logging
 import threading
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
+from itertools import product
 from typing import Any, TypeVar
 from uuid import uuid4
 
@@ -25,7 +26,7 @@ Result = TypeVar("Result")
 
 @dataclass
 class _Visitor:
-    wishes: list[Job[Any]]
+    queues: list[list[Job[Any]]] = field(default_factory=list)  # The urgent wishes, and the rest.
     expires: float = 0.0
     running: int = 0
     spent: float = 0.0
@@ -44,18 +45,19 @@ class Workshop:
             threading.Thread(target=self._work, daemon=True, name="workshop").start()
 
     def ask(
-        self, visitor: str, jobs: Sequence[Job[Any]], *, wait_for: int = 1, seconds: float = 0.0
+        self, visitor: str, jobs: Sequence[Job[Any]], *, urgent: int = 0, seconds: float = 0.0
     ) -> dict[str, Outcome]:
         """Make ``jobs``, in order, all that ``visitor`` wants, and return those that are done.
 
-        It waits up to ``seconds`` for the first ``wait_for`` of them.
+        The first ``urgent`` go before what any visitor only wants in advance. It waits up to
+        ``seconds`` for those, or without any, for all.
         """
         with self._changed:
-            entry = self._visitors.setdefault(visitor, _Visitor([]))
-            entry.wishes = [job for job in jobs if job.key not in self.results]
+            entry = self._visitors.setdefault(visitor, _Visitor())
+            entry.queues = [list(jobs[:urgent]), list(jobs[urgent:])]
             entry.expires = time.monotonic() + seconds + self._lease
             self._changed.notify_all()
-            first = jobs[:wait_for]
+            first = jobs[:urgent] or jobs
             self._changed.wait_for(lambda: all(job.key in self.results for job in first), seconds)
             return {job.key: self.results.use(job.key) for job in jobs if job.key in self.results}
 
@@ -63,7 +65,7 @@ class Workshop:
         """The result of ``job``, however long it takes."""
         visitor, done = uuid4().hex, dict[str, Outcome]()
         while not done:
-            done = self.ask(visitor, [job], seconds=1.0)
+            done = self.ask(visitor, [job], urgent=1, seconds=1.0)
         outcome: Any = done[job.key]
         if outcome.error:
             raise InputError(str(outcome.error))
@@ -77,7 +79,7 @@ class Workshop:
                 self._changed.wait(self._lease)
 
     def _is_waiting(self, visitor: _Visitor) -> bool:
-        lacks = any(job.key not in self.results for job in visitor.wishes)
+        lacks = any(job.key not in self.results for queue in visitor.queues for job in queue)
         return lacks and visitor.expires >= time.monotonic()
 
     def _work(self) -> None:
@@ -120,18 +122,18 @@ class Workshop:
 
     def _next_task(self) -> tuple[_Visitor, Job[Any]] | None:
         """A job of the visitor who has had the least time since they last had all they wanted."""
-        now = time.monotonic()
-        for name, visitor in sorted(
-            self._visitors.items(), key=lambda entry: (entry[1].running, entry[1].spent)
-        ):
-            visitor.wishes = [job for job in visitor.wishes if job.key not in self.results]
-            if visitor.expires < now or not visitor.wishes:
+        for name, visitor in list(self._visitors.items()):
+            if not self._is_waiting(visitor):
+                visitor.queues = [[], []]
                 if not visitor.running:
                     del self._visitors[name]
-            elif visitor.running < self._cores:
-                for wish in visitor.wishes:
-                    if job := self._ready(wish):
-                        return visitor, job
+        free = [visitor for visitor in self._visitors.values() if visitor.running < self._cores]
+        free.sort(key=lambda visitor: (visitor.running, visitor.spent))
+        for rank, visitor in product(range(2), free):
+            queue = visitor.queues[rank]
+            queue[:] = [wish for wish in queue if wish.key not in self.results]
+            if job := next(filter(None, map(self._ready, queue)), None):
+                return visitor, job
         return None
 
     def _ready(self, job: Job[Any]) -> Job[Any] | None:

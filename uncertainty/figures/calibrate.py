@@ -6,41 +6,30 @@ from typing import Any
 
 import pandas as pd
 
-from uncertainty.data import Scenario, Source
+from uncertainty.data import Source
 from uncertainty.figures import calibrate_charts as charts
 from uncertainty.figures.calibrate_maps import calibration_field, calibration_layers, default_maps
-from uncertainty.figures.layers import layers_for
-from uncertainty.figures.scene import Scene, Steps, nearest
-from uncertainty.figures.style import Json
+from uncertainty.figures.scene import Scene, Steps
 from uncertainty.figures.sweep_maps import sweep_layout
-from uncertainty.figures.view import ENLARGED, MEMBER, SHOW, SIZE, View, read_frame, read_probe
+from uncertainty.figures.view import View
 from uncertainty.studies.calibration import CalibrationSweep
 from uncertainty.studies.jobs import Job
-from uncertainty.studies.settings import Choice, Choices, Options, as_text
+from uncertainty.studies.settings import Choice, Options
 
 SCORE = Choice("score", "Score", "What is drawn against the training size.", "ece", charts.SCORES)
-
-
-def _read_view(options: Options, study: CalibrationSweep, layers: dict[str, Json]) -> View:
-    source = study.partition.source
-    n = nearest(list(study.answers), options.get(SIZE))
-    options.used[SIZE.id] = as_text(n)
-    titles = {id_: layer["title"] for id_, layer in layers.items()}
-    setting = Choices("maps", "Maps", "What each map shows.", default_maps(source), titles, 1, 4)
-    maps = options.get(setting)
-    window, grid = read_frame(options, source)
-    member = min(options.get(MEMBER), study.sweep.recipe.members)
-    enlarged = min(options.get(ENLARGED), len(maps))
-    probe = read_probe(options, window)
-    return View(n, maps, options.get(SHOW), member, enlarged, probe, window, grid)
 
 
 def calibrate_scene(options: Options, source: Source) -> Scene:
     """One member's maps, and all members' reliability and scores. It offers Explore's maps too."""
     study = CalibrationSweep.read(options, source)
     own = calibration_layers(study)
-    layers = own | layers_for(len(source.classes), has_truth=isinstance(source, Scenario))
-    view = _read_view(options, study, layers)
+    view = View.read(
+        options,
+        source,
+        sizes=list(study.answers),
+        own_layers=own,
+        default_maps=default_maps(source),
+    )
     # Without a probe of the sweep's, the viewer reads every map at the nearest cell.
     others = replace(view, maps=tuple(id_ for id_ in view.maps if id_ not in own), probe=())
     layout = sweep_layout([study.sweep], [""], others)

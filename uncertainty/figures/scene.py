@@ -28,16 +28,17 @@ class Scene:
         return manifest
 
     @cached_property
-    def parts(self) -> list[Part]:
-        """Every part once: the shown step's first, then those of its neighbors, outwards."""
-        ranked = sorted(_distances(self.layout, self._step), key=lambda entry: entry[0])
-        return list({part.key: part for _, part in ranked}.values())
+    def shown_maps(self) -> list[Part]:
+        """The parts of the maps at the slider's place."""
+        near = (part for far, part in _distances(self.layout["rows"], self._step) if not far)
+        return list({part.key: part for part in near}.values())
 
-    def first_wanted(self, have: set[str]) -> int:
-        """How many lacking parts are worth an answer: the shown maps if they lack, else all."""
-        lacking = [part.key for part in self.parts if part.key not in have]
-        shown = {part.key for far, part in _distances(self.layout["rows"], self._step) if not far}
-        return sum(key in shown for key in lacking) or len(lacking)
+    @cached_property
+    def parts(self) -> list[Part]:
+        """Every part once: the shown maps, the rest of that step, then its neighbors, outwards."""
+        ranked = sorted(_distances(self.layout, self._step), key=lambda entry: entry[0])
+        ordered = [*self.shown_maps, *(part for _, part in ranked)]
+        return list({part.key: part for part in ordered}.values())
 
     @property
     def _step(self) -> int:

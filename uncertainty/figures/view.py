@@ -1,5 +1,6 @@
 """What the user has chosen inside the viewer: size, layers, overlays, zoom and probe."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from uncertainty.data import Scenario, Source
@@ -74,13 +75,23 @@ class View:
     grid: Grid
 
     @classmethod
-    def read(cls, options: Options, source: Source) -> "View":
-        """The chosen view, moved to what ``source`` offers."""
-        n = nearest(sizes_for(source), options.get(SIZE))
+    def read(
+        cls,
+        options: Options,
+        source: Source,
+        *,
+        sizes: Sequence[int] = (),
+        own_layers: Mapping[str, Json] | None = None,
+        default_maps: tuple[str, ...] = FOUR_MAPS,
+    ) -> "View":
+        """The chosen view, within what ``source`` and the page offer."""
+        n = nearest(sizes or sizes_for(source), options.get(SIZE))
         options.used[SIZE.id] = as_text(n)
         layers = layers_for(len(source.classes), has_truth=isinstance(source, Scenario))
-        titles = {id_: layer["title"] for id_, layer in layers.items()}
-        maps = options.get(Choices("maps", "Maps", "What each map shows.", FOUR_MAPS, titles, 1, 4))
+        titles = {id_: layer["title"] for id_, layer in {**(own_layers or {}), **layers}.items()}
+        maps = options.get(
+            Choices("maps", "Maps", "What each map shows.", default_maps, titles, 1, 4)
+        )
         window, grid = read_frame(options, source)
         probe = read_probe(options, window)
         member = min(options.get(MEMBER), members_for(options, source))
