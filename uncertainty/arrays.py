@@ -84,10 +84,10 @@ def exp_above(exponents: Floats, least: float) -> Floats:
     return np.maximum(exponents, 0.0, out=exponents)
 
 
-def exp_of_gaps(gaps: Floats, least: float, out: Floats) -> Floats:
+def exp_of_gaps(gaps: Floats, least: float) -> Floats:
     """exp of gaps to a maximum, or 0 at ``least`` and below. The maxima themselves need no exp."""
-    out[:] = leads = gaps == 0
-    return np.exp(gaps, out=out, where=(gaps > least) ^ leads)
+    leads = gaps == 0
+    return np.exp(gaps, out=leads.astype(np.float64), where=(gaps > least) ^ leads)
 
 
 def log_sum_exp(exponents: Floats, axis: int) -> Floats:

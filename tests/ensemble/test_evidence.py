@@ -52,3 +52,18 @@ def test_one_evaluation_does_not_hold_up_another():
     with ThreadPoolExecutor(2) as pool:
         results = pool.map(lambda _: Evidence(evaluate, 2, has_density=True).p, range(2))
         assert_close(list(results), 0.5, 0)
+
+
+@pytest.mark.parametrize("shape", [(700, 3, 65), (25, 3, 2000)])
+def test_many_members_and_many_points_match_scipy(shape):
+    log_joint = np.random.default_rng(0).normal(0, 0.01, shape)
+    evidence, p = evidence_of(log_joint), special.softmax(log_joint, axis=1).swapaxes(1, 2)
+    assert_close(evidence.p, p, 1e-14)
+    assert_close(evidence.mean_p, p.mean(axis=0), 1e-14)
+    assert_close(evidence.entropies[0], special.entr(p).sum(axis=-1).mean(0) / np.log(2), 1e-14)
+
+
+def test_no_points_give_empty_results():
+    evidence = evidence_of(np.empty((2, 3, 0)))
+    assert evidence.p.shape == (2, 0, 3)
+    assert evidence.mean_p.shape == evidence.log_counts.shape == (0, 3)

@@ -31,6 +31,10 @@ class Member(ABC):
         """`log_joint` at the grid's points."""
         return self.log_joint(grid.points)
 
+    def write_log_joint_grid(self, grid: Grid, out: Floats) -> None:
+        """`log_joint_grid` into ``out``, which can save a copy."""
+        out[:] = self.log_joint_grid(grid)
+
 
 @dataclass(frozen=True)
 class BayesMember(Member):
@@ -49,9 +53,13 @@ class BayesMember(Member):
         return self.log_density(X) + np.log(self.counts)[:, None]
 
     def log_joint_grid(self, grid: Grid) -> Floats:
-        joint = np.array([density.log_density_grid(grid).ravel() for density in self.densities])
-        joint += np.log(self.counts)[:, None]
+        joint = np.empty((len(self.densities), grid.shape[0] * grid.shape[1]))
+        self.write_log_joint_grid(grid, joint)
         return joint
+
+    def write_log_joint_grid(self, grid: Grid, out: Floats) -> None:
+        for density, log_count, row in zip(self.densities, np.log(self.counts), out, strict=True):
+            density.write_log_density_grid(grid, log_count, row.reshape(grid.shape, copy=False))
 
 
 class BayesClassifier(ClassifierMixin, BaseEstimator, ABC):

@@ -66,6 +66,10 @@ class Fitted(ABC):
         """ln f at each cell of ``grid``."""
         return self.log_density(grid.points).reshape(grid.shape)
 
+    def write_log_density_grid(self, grid: Grid, offset: float, out: Floats) -> None:
+        """`log_density_grid` plus ``offset`` into ``out``, which can save a pass."""
+        np.add(self.log_density_grid(grid), offset, out=out)
+
 
 class Density(DensityMixin, BaseEstimator, ABC):
     """A scikit-learn density whose `fit` is a batch of one."""

@@ -15,6 +15,7 @@ INNER_ITERATIONS = 20
 SINGULAR = 1e-13
 # A negligible floor under the responsibilities keeps subnormals out of the next matrix product.
 LEAST_LOG_SHARE = -345.0
+BLOCK_TERMS = 2**15  # A block this size stays in the processor's cache.
 
 
 @dataclass(frozen=True)
@@ -84,11 +85,17 @@ def expectation(
 ) -> tuple[Floats, Floats]:
     """Responsibilities, and each set's mean log-likelihood."""
     terms = moments.log_joint(np.log(weights), means, covariances)
-    top = exp_below_max(terms, axis=1, least=LEAST_LOG_SHARE)
-    totals = terms.sum(axis=1, keepdims=True)
-    top += np.log(totals)
-    terms *= np.divide(1, totals, out=totals)
-    return terms, np.vecdot(top[:, 0], moments.weights) / moments.weights.sum(axis=1)
+    log_likelihoods = np.empty(len(terms))
+    per_block = max(1, BLOCK_TERMS // terms[0].size)
+    for start in range(0, len(terms), per_block):
+        sets = slice(start, start + per_block)
+        block = terms[sets]
+        top = exp_below_max(block, axis=1, least=LEAST_LOG_SHARE)
+        totals = block.sum(axis=1, keepdims=True)
+        top += np.log(totals)
+        block *= np.divide(1, totals, out=totals)
+        log_likelihoods[sets] = np.vecdot(top[:, 0], moments.weights[sets])
+    return terms, log_likelihoods / moments.weights.sum(axis=1)
 
 
 def run_em(

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from uncertainty.arrays import NEGLIGIBLE_NATS, Floats, exp_above, log_sum_exp
+from uncertainty.arrays import NEGLIGIBLE_NATS, Floats, exp_of_gaps, log_sum_exp
 from uncertainty.density.base import Fitted
 from uncertainty.grid import Grid
 
@@ -77,9 +77,11 @@ class Gaussians(Fitted):
         in_y[..., 1], in_y[..., 2] = second, second**2
         in_x[:, 0], in_x[:, 1] = log_peaks[:, None] - (first**2 + cross**2) / 2, -cross
         exponents = in_y @ in_x
+        if len(exponents) == 1:
+            return np.asarray(exponents[0])
         top: Floats = exponents.max(axis=0)
-        if len(exponents) > 1:
-            # On most of a map all components but one or two are negligible, and need no exp.
-            exponents -= top
-            top += np.log(exp_above(exponents, -NEGLIGIBLE_NATS).sum(axis=0))
+        exponents -= top
+        # On most of a map all components but one or two are negligible, and need no exp.
+        sums = exp_of_gaps(exponents, -NEGLIGIBLE_NATS).sum(axis=0)
+        top += np.log(sums, out=np.zeros_like(sums), where=sums > 1)
         return top

@@ -8,7 +8,8 @@ import numpy as np
 from uncertainty.arrays import Floats, finite_array
 from uncertainty.density.base import Context, Density, Fitted
 from uncertainty.density.kde_grid import log_sum_on_grid
-from uncertainty.density.kde_lattice import log_sum_at
+from uncertainty.density.kde_lattice import completed, log_sum_at
+from uncertainty.density.kde_shared import log_sum_on_shared_lattice
 from uncertainty.density.kernels import KERNELS, KernelSum
 from uncertainty.errors import InputError, one_of, positive_number, share
 from uncertainty.grid import Grid
@@ -19,6 +20,7 @@ class FittedKDE(Fitted):
     """A kernel on each training point."""
 
     kernels: KernelSum
+    has_given_widths: bool = False  # Then other training sets have the same kernels.
 
     @property
     def log_constant(self) -> float:
@@ -28,12 +30,15 @@ class FittedKDE(Fitted):
         return float(d * self.kernels.kernel.log_peak - np.log(n) - log_volume)
 
     def log_density(self, X: Floats) -> Floats:
-        return log_sum_at(self.kernels, X) + self.log_constant
+        sums = log_sum_on_shared_lattice(self.kernels, X) if self.has_given_widths else None
+        sums = log_sum_at(self.kernels, X) if sums is None else completed(sums, self.kernels, X)
+        return sums + self.log_constant
 
     def log_density_grid(self, grid: Grid) -> Floats:
-        values = log_sum_on_grid(self.kernels, grid.xs, grid.ys)
-        values += self.log_constant
-        return values
+        return log_sum_on_grid(self.kernels, grid.xs, grid.ys, self.log_constant)
+
+    def write_log_density_grid(self, grid: Grid, offset: float, out: Floats) -> None:
+        log_sum_on_grid(self.kernels, grid.xs, grid.ys, self.log_constant + offset, out)
 
 
 class KDE(Density):
@@ -76,6 +81,7 @@ class KDE(Density):
         bandwidths = self._bandwidths(samples, context) * positive_number("scale", self.scale)
         narrowest = np.minimum((context.rounding_error / bandwidths).max(axis=1), 1.0)
         equal_widths = np.ones(samples.shape[1])
+        has_given_widths = not adaptive and not isinstance(self.bandwidth, str)
         fitted: list[Fitted] = []
         for points, bandwidth, floor in zip(samples, bandwidths, narrowest, strict=True):
             kernels = KernelSum(kernel, points, bandwidth, equal_widths)
@@ -85,7 +91,7 @@ class KDE(Density):
                 if widths.min() < floor:
                     context.note("has coarse values, so no kernel is narrower than their rounding")
                 kernels = replace(kernels, widths=np.maximum(widths, floor))
-            fitted.append(FittedKDE(kernels))
+            fitted.append(FittedKDE(kernels, has_given_widths))
         return fitted
 
     def _bandwidths(self, samples: Floats, context: Context) -> Floats:

@@ -6,7 +6,7 @@ of a KDE, so there are three ways to get them, from the most general to the fast
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, lru_cache
 from math import ulp
 
 import numpy as np
@@ -17,7 +17,7 @@ from uncertainty.density.kernels import LARGEST_EXPANDED_SQUARE, scaled_squares
 # Factors are kept within e^±340, so that a product of two neither overflows nor turns subnormal.
 HEADROOM = 340.0
 LONGEST_RUN, SHORTEST_RUN = 12, 3
-FEWEST_CENTERS_FOR_RUNS = 48
+FEWEST_CENTERS_FOR_RUNS = 24
 # In nats: how much it may matter that the nodes are evenly spaced only up to rounding.
 UNEVENNESS = 1e-11
 
@@ -43,15 +43,10 @@ def gaussian_factors(
 
     Up to ``2 * slack`` nats of the range may be given up for speed.
     """
-    ordered = np.sort(centers)
-    low, high = float(ordered[0]), float(ordered[-1])
+    low, high = float(centers.min()), float(centers.max())
     first, last = float(nodes[0]), float(nodes[-1])
     scale, largest_scale = float(scales.min()), float(scales.max())
     reach = (max(high, last) - min(low, first)) * largest_scale
-
-    def lift_at(coordinates: Floats) -> Floats:
-        return _least_squares(coordinates, ordered, scale) if lifted else 0 * coordinates
-
     is_even = 2 * reach * largest_scale * ulp(max(-first, last, -low, high)) <= UNEVENNESS
     if is_even and scale == largest_scale and len(centers) >= FEWEST_CENTERS_FOR_RUNS:
         step = (last - first) / (len(nodes) - 1) * scale
@@ -61,15 +56,16 @@ def gaussian_factors(
         run = min(len(nodes), LONGEST_RUN, 1 + int(slack / max(steepest, step, 1e-9)))
         if run >= SHORTEST_RUN:
             middle = (low + high) / 2
-            scaled = (nodes - middle) * scale, (centers - middle) * scale
-            return _by_runs(
-                *scaled, run, drift * (run - 1), lambda at: lift_at(at / scale + middle)
-            )
+            anchors, offsets = _runs(step, len(nodes), run)
+            anchors = anchors + (first - middle) * scale
+            shifted = (centers - middle) * scale
+            return _by_runs(anchors, offsets, len(nodes), shifted, drift * (run - 1), lifted=lifted)
+    lift = _least_squares(nodes, np.sort(centers), scale) if lifted else np.zeros(len(nodes))
     if reach * reach <= 2 * LARGEST_EXPANDED_SQUARE:
         middle = (min(low, first) + max(high, last)) / 2
         scaled = (nodes - middle) * scale, (centers - middle) * scale
-        return _by_expansion(*scaled, (scales / scale) ** 2, lift_at(nodes))
-    return _by_differences(nodes, centers, scales, lift_at(nodes))
+        return _by_expansion(*scaled, (scales / scale) ** 2, lift)
+    return _by_differences(nodes, centers, scales, lift)
 
 
 def _least_squares(coordinates: Floats, ordered: Floats, scale: float) -> Floats:
@@ -100,29 +96,34 @@ def _by_expansion(nodes: Floats, centers: Floats, rates: Floats, lift: Floats) -
     return Factors(lambda block: _clamped_exp(of_nodes @ of_centers[:, block], -HEADROOM), lift)
 
 
+@lru_cache(maxsize=64)
+def _runs(step: float, n_nodes: int, run: int) -> tuple[Floats, Floats]:
+    """Each run's anchor from the first node, as a column, and the nodes' offsets from an anchor."""
+    anchors = step * (np.arange(0, n_nodes, run) + (run - 1) / 2)
+    return anchors[:, None], step * (np.arange(run) - (run - 1) / 2)
+
+
 def _by_runs(
-    nodes: Floats, centers: Floats, run: int, drift: float, lift_at: Callable[[Floats], Floats]
+    anchors: Floats, offsets: Floats, n_nodes: int, centers: Floats, drift: float, *, lifted: bool
 ) -> Factors:
     """A run of nodes a + b around an anchor a needs only multiplications.
 
     That is because −(a + b − c)² = −(a − c)² + 2bc − (2ab + b²), where the second term is the same
     for all runs, and the third for all centers.
     """
-    offsets = (nodes[-1] - nodes[0]) / (len(nodes) - 1) * (np.arange(run) - (run - 1) / 2)
-    anchors = nodes[::run] - offsets[0]
-    anchor_lift = lift_at(anchors)[:, None]
+    squares = anchors - centers
+    squares *= squares
+    anchor_lift = (squares.min(axis=1, keepdims=True) if lifted else 0.0) - drift / 2
+    ceiling, slopes = anchor_lift + HEADROOM, 2 * offsets[:, None]
     # Leaving the third term out of the factors only changes each row's lift.
-    lift = (anchor_lift + offsets * (2 * anchors[:, None] + offsets)).ravel()[: len(nodes)]
+    lift = (anchor_lift + offsets * (2 * anchors + offsets)).ravel()[:n_nodes]
 
     def factors(block: slice) -> Floats:
-        exponents = anchors[:, None] - centers[block]
-        exponents *= exponents
-        np.subtract(anchor_lift + (HEADROOM - drift / 2), exponents, out=exponents)
-        at_anchors = _clamped_exp(exponents, drift / 2 - HEADROOM)
-        products: Floats = at_anchors[:, None] * np.exp(2 * offsets[:, None] * centers[block])
-        return products.reshape(len(anchors) * run, -1)[: len(nodes)]
+        at_anchors = _clamped_exp(ceiling - squares[:, block], drift / 2 - HEADROOM)
+        products: Floats = at_anchors[:, None] * np.exp(slopes * centers[block])
+        return products.reshape(-1, products.shape[-1])[:n_nodes]
 
-    return Factors(factors, lift - drift / 2, drift - HEADROOM)
+    return Factors(factors, lift, drift - HEADROOM)
 
 
 def _clamped_exp(exponents: Floats, floor: float) -> Floats:

@@ -15,18 +15,22 @@ BLOCK = 704
 SLACK = 45.0
 
 
-def log_sum_on_grid(kernels: KernelSum, xs: Floats, ys: Floats) -> Floats:
-    """ln S at every (ys[i], xs[j])."""
+def log_sum_on_grid(
+    kernels: KernelSum, xs: Floats, ys: Floats, offset: float = 0.0, out: Floats | None = None
+) -> Floats:
+    """ln S + ``offset`` at every (ys[i], xs[j])."""
     product = _gaussian_product if kernels.kernel.is_gaussian else _t7_product
     # Whatever leaves the range of floats here is not trusted, and is done again below.
     with np.errstate(over="ignore", invalid="ignore", divide="ignore"):
-        result, trusted = product(kernels, xs, ys)
+        result = np.empty((len(ys), len(xs))) if out is None else out
+        trusted = product(kernels, xs, ys, offset, result)
         if kernels.kernel.is_gaussian and not trusted.all():
-            np.copyto(result, log_sum_on_tiles(kernels, xs, ys, ~trusted), where=~trusted)
+            np.add(log_sum_on_tiles(kernels, xs, ys, ~trusted), offset, out=result, where=~trusted)
             trusted = ~np.isnan(result)
     if not trusted.all():
         rows, columns = np.nonzero(~trusted)
-        result[rows, columns] = log_sum_directly(kernels, np.column_stack([xs[columns], ys[rows]]))
+        cells = np.column_stack([xs[columns], ys[rows]])
+        result[rows, columns] = log_sum_directly(kernels, cells) + offset
     return result
 
 
@@ -47,7 +51,9 @@ def sum_of_products(
     return sums
 
 
-def _gaussian_product(kernels: KernelSum, xs: Floats, ys: Floats) -> tuple[Floats, Bools]:
+def _gaussian_product(
+    kernels: KernelSum, xs: Floats, ys: Floats, offset: float, out: Floats
+) -> Bools:
     along_x, along_y = (
         gaussian_factors(nodes, centers, unit / kernels.widths, lifted=True, slack=SLACK)
         for nodes, centers, unit in zip((xs, ys), kernels.points.T, kernels.units, strict=True)
@@ -56,13 +62,13 @@ def _gaussian_product(kernels: KernelSum, xs: Floats, ys: Floats) -> tuple[Float
     result = sum_of_products(along_x.of, along_y.of, (narrowest / kernels.widths) ** 2)
     np.log(result, out=result)
     clamping = np.log(len(kernels.points)) + HEADROOM + max(along_x.floor, along_y.floor)
-    trusted = result > clamping + NEGLIGIBLE_NATS
-    result -= (along_y.lift + 2 * (HEADROOM + np.log(narrowest)))[:, None]
-    result -= along_x.lift
-    return result, trusted
+    trusted: Bools = result > clamping + NEGLIGIBLE_NATS
+    result -= (along_y.lift + 2 * (HEADROOM + np.log(narrowest)) - offset)[:, None]
+    np.subtract(result, along_x.lift, out=out)
+    return trusted
 
 
-def _t7_product(kernels: KernelSum, xs: Floats, ys: Floats) -> tuple[Floats, Bools]:
+def _t7_product(kernels: KernelSum, xs: Floats, ys: Floats, offset: float, out: Floats) -> Bools:
     def factors(nodes: Floats, axis: int, block: slice) -> Floats:
         values = kernels[block].squares(nodes, axis)
         values += 1
@@ -73,4 +79,5 @@ def _t7_product(kernels: KernelSum, xs: Floats, ys: Floats) -> tuple[Floats, Boo
     narrowest = kernels.widths.min()
     weights = (narrowest / kernels.widths) ** 2
     sums = sum_of_products(partial(factors, xs, 0), partial(factors, ys, 1), weights)
-    return np.log(sums) - 2 * np.log(narrowest), sums > LEAST_PLAIN_SUM
+    np.add(np.log(sums), offset - 2 * np.log(narrowest), out=out)
+    return sums > LEAST_PLAIN_SUM

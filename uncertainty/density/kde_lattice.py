@@ -25,7 +25,11 @@ FEWEST_POINTS = 50
 
 def log_sum_at(kernels: KernelSum, queries: Floats) -> Floats:
     """ln S at each row of ``queries``: on the lattice where that pays, directly elsewhere."""
-    result = log_sum_on_lattice(kernels, queries)
+    return completed(log_sum_on_lattice(kernels, queries), kernels, queries)
+
+
+def completed(result: Floats, kernels: KernelSum, queries: Floats) -> Floats:
+    """``result``, with a direct sum in place of each NaN."""
     if (missing := np.isnan(result)).any():
         result[missing] = log_sum_directly(kernels, queries[missing])
     return result
@@ -39,7 +43,7 @@ def log_sum_on_lattice(kernels: KernelSum, queries: Floats) -> Floats:
         return result
     with np.errstate(over="ignore", invalid="ignore", divide="ignore"):
         points, asked = (np.ascontiguousarray(rows.T) for rows in (kernels.points, queries))
-        inner, near = _bulk(points), _bulk(asked)
+        inner, near = bulk(points), bulk(asked)
         widths = kernels.widths[inner]
         origin, unit = points[:, inner.argmax(), None], kernels.bandwidth[:, None] * widths.min()
         points, asked = points.compress(inner, axis=1), asked.compress(near, axis=1)
@@ -52,7 +56,7 @@ def log_sum_on_lattice(kernels: KernelSum, queries: Floats) -> Floats:
     return result
 
 
-def _bulk(columns: Floats) -> Bools:
+def bulk(columns: Floats) -> Bools:
     """All but the few outliers, which would stretch the lattice."""
     sample = np.sort(columns[:, :: 1 + columns.shape[1] // 256], axis=1)
     trim = 1 + sample.shape[1] // 50
@@ -82,23 +86,40 @@ def _convolve(points: Floats, widths: Floats, queries: Floats) -> Floats | None:
     else:
         gather_x, gather_y = _factors(nodes, queries, np.ones(n_queries))
     lattice = sum_of_products(spread_x.of, spread_y.of, rates)
-    # Each lift is taken out of the lattice, where that costs least, and with it some of the range.
-    drops = -(spread_x.lift + gather_x.lift), -(spread_y.lift + gather_y.lift)
-    tops = [drop.max() for drop in drops]
-    lattice *= np.exp(drops[0] - tops[0] - HEADROOM / 2)
-    lattice *= np.exp(drops[1] - tops[1] - HEADROOM / 2)[:, None] / n
-    np.maximum(lattice, np.exp(-HEADROOM), out=lattice)
+    constant = level(lattice, spread_x.lift + gather_x.lift, spread_y.lift + gather_y.lift, n)
     sums = np.empty(n_queries)
     for start in range(0, n_queries, BLOCK):
         block = slice(start, start + BLOCK)
-        rows = lattice @ gather_x.of(block)
-        rows *= np.exp(-HEADROOM)
-        sums[block] = np.einsum("ij,ij->j", rows, gather_y.of(block))
-    log_sums = np.log(sums)
+        sums[block] = gather(lattice, gather_x.of(block), gather_y.of(block))
     floor = max(spread_x.floor, spread_y.floor, gather_x.floor, gather_y.floor)
-    clamping = HEADROOM + floor + np.log(lattice.size)
-    constant = np.log(2 * n * STEP**2 / np.pi) + sum(tops) - 2 * HEADROOM
-    return np.where(log_sums > clamping + NEGLIGIBLE_NATS, log_sums + constant, np.nan)
+    return trusted_logs(sums, floor, lattice.size) + constant
+
+
+def level(lattice: Floats, lift_x: Floats, lift_y: Floats, n_points: int) -> float:
+    """Take the lifts out of the lattice, where that costs least, and with them some of the range.
+
+    It returns what turns the logarithm of a gathered sum into ln S.
+    """
+    least_x, least_y = lift_x.min(), lift_y.min()
+    lattice *= np.exp(least_x - lift_x - HEADROOM / 2)
+    lattice *= np.exp(least_y - lift_y - HEADROOM / 2)[:, None] / n_points
+    np.maximum(lattice, np.exp(-HEADROOM), out=lattice)
+    return float(np.log(2 * n_points * STEP**2 / np.pi) - least_x - least_y - 2 * HEADROOM)
+
+
+def gather(lattice: Floats, along_x: Floats, along_y: Floats) -> Floats:
+    """The lattice's weighted sum for each query, from factors of shape (nodes, queries)."""
+    rows = lattice @ along_x
+    rows *= np.exp(-HEADROOM)
+    sums: Floats = np.einsum("ij,ij->j", rows, along_y)
+    return sums
+
+
+def trusted_logs(sums: Floats, floor: float, n_nodes: int) -> Floats:
+    """Logarithms, or NaN where factors that were clamped at e^floor could have mattered."""
+    log_sums = np.log(sums)
+    clamping = HEADROOM + floor + np.log(n_nodes)
+    return np.where(log_sums > clamping + NEGLIGIBLE_NATS, log_sums, np.nan)
 
 
 def _factors(nodes: list[Floats], centers: Floats, scales: Floats) -> list[Factors]:

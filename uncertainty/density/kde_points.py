@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import Literal
 
 import numpy as np
 
@@ -10,6 +11,8 @@ from uncertainty.density.kernels import LARGEST_EXPANDED_SQUARE, KernelSum
 
 BLOCK_TERMS = 2**16  # A block this size stays in the processor's cache.
 FEWEST_ROWS = 16
+# Up to this many points, sums along the points are too short for NumPy to be quick.
+FEW_POINTS = 40
 # If fewer terms than this share matter, picking them out is cheaper than exp of them all.
 SPARSE = 0.4
 # Below this, exp takes a slower path.
@@ -22,11 +25,15 @@ def log_sum_directly(kernels: KernelSum, queries: Floats) -> Floats:
     rows = max(FEWEST_ROWS, BLOCK_TERMS // len(kernels.points))
     with np.errstate(over="ignore", invalid="ignore", divide="ignore"):
         middle = np.sort(kernels.points[:101], axis=0)[min(len(kernels.points), 101) // 2]
-        points, centered = ((X - middle) * kernels.units for X in (kernels.points, queries))
+        order: Literal["F", "C"] = "F" if len(middle) == 2 else "C"  # Rows of two are slow.
+        points, centered = (
+            np.subtract(X, middle, order=order) * kernels.units for X in (kernels.points, queries)
+        )
         limit = LARGEST_EXPANDED_SQUARE * kernels.widths.min() ** 2
         near = np.einsum("ij,ij->i", centered, centered) <= limit
         expanded = _GaussianSum if kernels.kernel.is_gaussian else _StudentSum
-        result[near] = _in_blocks(expanded(points, kernels.widths), centered[near], rows)
+        inside = centered if near.all() else centered[near]
+        result[near] = _in_blocks(expanded(points, kernels.widths), inside, rows)
         if (left := ~np.isfinite(result)).any():
             result[left] = _in_blocks(partial(_by_differences, kernels), queries[left], rows)
     return result
@@ -58,8 +65,10 @@ class _GaussianSum:
         self.sparse: bool | None = None
 
     def __call__(self, queries: Floats) -> Floats:
-        features = np.ones((len(queries), len(self.coefficients)))
+        features = np.ones_like(queries, shape=(len(queries), len(self.coefficients)))
         features[:, :-2], features[:, -2] = queries, np.einsum("ij,ij->i", queries, queries)
+        if self.coefficients.shape[1] <= FEW_POINTS:
+            return log_sum_exp(self.coefficients.T @ features.T, axis=0)
         if self.sparse is None:
             self.sparse = self._few_terms_matter(features[:FEWEST_ROWS] @ self.coefficients)
         if self.sparse:

@@ -14,6 +14,7 @@ from uncertainty.errors import InputError, one_of, whole_number
 
 RESAMPLINGS = ("fresh", "bootstrap", "posterior")
 DEFAULT_SIZE = 250
+LARGEST_DRAWN_TOGETHER = 1000
 
 
 @dataclass(frozen=True)
@@ -96,7 +97,23 @@ class Draws:
 
         The regions' points come last.
         """
-        X, codes = self._random_set(member)
+        return self._with_regions(member, *self._random_set(member))
+
+    def training_sets(self, members: Sequence[int]) -> list[tuple[Floats, Ints]]:
+        """`training_set` of each member. Small fresh sets are much quicker to draw together."""
+        if self.resampling != "fresh" or self.n > LARGEST_DRAWN_TOGETHER:
+            return list(map(self.training_set, members))
+        assert isinstance(self.source, Scenario)
+        streams = (random_stream(self.seed, Stream.FRESH, member) for member in members)
+        normals = np.array([rng.standard_normal((self.n, 3)) for rng in streams])
+        sets = np.empty((len(members), self.n, 2))
+        for code, group in enumerate(self.source.groups):
+            rows = np.flatnonzero(self.codes == code)
+            points = group.points_from(normals.take(rows, axis=1).reshape(-1, 3))
+            sets[:, rows] = points.reshape(len(members), -1, 2)
+        return [self._with_regions(m, X, self.codes) for m, X in zip(members, sets, strict=True)]
+
+    def _with_regions(self, member: int, X: Floats, codes: Ints) -> tuple[Floats, Ints]:
         if not self.regions:
             return X, codes
         assert isinstance(self.source, Scenario)

@@ -4,14 +4,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import groupby
-from operator import methodcaller
 
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator
 
-from uncertainty.arrays import Floats, Labels, label_positions
-from uncertainty.classifiers.base import Member
+from uncertainty.arrays import Bools, Floats, Labels, label_positions
+from uncertainty.classifiers.base import BayesClassifier, Member
 from uncertainty.classifiers.members import fit_members
 from uncertainty.data import Dataset, Scenario, Source
 from uncertainty.ensemble.draws import Draws
@@ -33,6 +32,9 @@ from uncertainty.grid import Grid
 TINY_FIT = 20_000  # training points in all
 TINY_QUERY = 1_000_000  # training points times queries
 BATCH_VALUES = 500_000
+
+# Writes the log-joint of a member, given with its number, to an array (classes, points).
+Ask = Callable[[int, Member, Floats], None]
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,7 +73,7 @@ class Ensemble:
     def maps(self, grid: Grid | None = None, *, dirichlet_prior: float = 1.0) -> Maps:
         """Measure id → map. The default grid is the source's window, 128 × 128."""
         cells = grid or self.source.window
-        ask = methodcaller("log_joint_grid", model_grid(self.source, cells))
+        ask = partial(_ask_on_grid, model_grid(self.source, cells))
         evidence = self._evidence(ask, cells.points, dirichlet_prior)
         return Maps(evidence, cells, self.source)
 
@@ -80,7 +82,8 @@ class Ensemble:
         if self._draws.resampling == "posterior" and isinstance(self.source, Dataset):
             return self._cross_validated(self.source, dirichlet_prior)
         X, y, judges, left_out = choose_held_out(self._draws, len(self._members))
-        evidence = self._at_points(X, dirichlet_prior)
+        points = model_points(self.source, X)
+        evidence = self._evidence(partial(_ask_judges, points, judges), points, dirichlet_prior)
         return HeldOut(*judge(evidence, label_positions(y, self.classes), judges), X, y, left_out)
 
     def _cross_validated(self, table: Dataset, dirichlet_prior: float) -> HeldOut:
@@ -95,12 +98,13 @@ class Ensemble:
 
     def _at_points(self, X: ArrayLike, dirichlet_prior: float = 1.0) -> Evidence:
         points = model_points(self.source, X).copy()  # Scores are lazy, and X may change.
-        return self._evidence(methodcaller("log_joint", points), points, dirichlet_prior)
+        return self._evidence(partial(_ask_at, points), points, dirichlet_prior)
 
-    def _evidence(self, ask: Callable[[Member], Floats], points: Floats, prior: float) -> Evidence:
+    def _evidence(self, ask: Ask, points: Floats, prior: float) -> Evidence:
         def evaluate() -> Floats:
             tiny = self._draws.n * len(points) < TINY_QUERY
-            batches = map_batches(partial(_ask_each, ask), self._members, self._n_jobs, tiny=tiny)
+            ask_each = partial(_ask_each, ask, (len(self.classes), len(points)))
+            batches = map_batches(ask_each, list(enumerate(self._members)), self._n_jobs, tiny=tiny)
             return batches[0] if len(batches) == 1 else np.concatenate(batches)
 
         source = self.source
@@ -113,13 +117,26 @@ class Ensemble:
         )
 
 
-def _ask_each(ask: Callable[[Member], Floats], members: Sequence[Member]) -> Floats:
-    first = ask(members[0])
-    answers = np.empty((len(members), *first.shape))
-    answers[0] = first
-    for index, member in enumerate(members[1:], start=1):
-        answers[index] = ask(member)
+def _ask_each(ask: Ask, shape: tuple[int, int], members: Sequence[tuple[int, Member]]) -> Floats:
+    answers = np.empty((len(members), *shape))
+    for (number, member), answer in zip(members, answers, strict=True):
+        ask(number, member, answer)
     return answers
+
+
+def _ask_on_grid(grid: Grid, _: int, member: Member, out: Floats) -> None:
+    member.write_log_joint_grid(grid, out)
+
+
+def _ask_at(points: Floats, _: int, member: Member, out: Floats) -> None:
+    out[:] = member.log_joint(points)
+
+
+def _ask_judges(points: Floats, judges: Bools, number: int, member: Member, out: Floats) -> None:
+    """Zeros stand where the member may not judge. Nothing reads them."""
+    out.fill(0.0)
+    if len(rows := np.flatnonzero(judges[number])):
+        out[:, rows] = member.log_joint(points[rows])
 
 
 def fit_ensemble(
@@ -185,11 +202,12 @@ def _fit_batch(
     """Members whose labels are the same are fitted together."""
     fitted: list[Member] = []
     notes: list[str] = []
-    drawn = ((member, *draws.training_set(member)) for member in members)
+    drawn = ((m, *one) for m, one in zip(members, draws.training_sets(members), strict=True))
     for _, group in groupby(drawn, key=lambda entry: entry[2].tobytes()):
         numbers, sets, codes = zip(*group, strict=True)
         X = np.array([model_points(draws.source, points) for points in sets])
-        seeds = [draws.model_seed(number) for number in numbers]
+        needs_seeds = not isinstance(classifier, BayesClassifier)
+        seeds = [draws.model_seed(number) for number in numbers if needs_seeds]
         fitted += fit_members(
             classifier, X, codes[0], draws.source.classes, seeds=seeds, notes=notes
         )

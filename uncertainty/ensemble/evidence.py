@@ -6,10 +6,22 @@ from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
 
-from uncertainty.arrays import LEAST_EXPONENT, LEAST_PLAIN_SUM, Floats, finite_max, log_sum_exp
+from uncertainty.arrays import (
+    LEAST_EXPONENT,
+    LEAST_PLAIN_SUM,
+    Floats,
+    exp_of_gaps,
+    finite_max,
+    log_sum_exp,
+)
 from uncertainty.measures.information import split_total
 
 Value = TypeVar("Value")
+
+# A member's total is at most the number of classes, so a product of this many stays finite.
+TOTALS_PER_LOG = 32
+FEWEST_POINTS = 64
+BLOCK_VALUES = 70_000  # A block this size stays in the processor's cache.
 
 
 class _Once(Generic[Value]):
@@ -23,8 +35,8 @@ class _Once(Generic[Value]):
         return value
 
 
-class _Normalized(NamedTuple):
-    p: Floats  # (members, classes, points)
+class _Summary(NamedTuple):
+    mean_p: Floats  # (classes, points)
     expected_entropy: Floats
     peak: Floats  # The largest log_joint at each point.
     counts: Floats  # Σ exp(log_joint − peak) over the members, (classes, points)
@@ -46,13 +58,23 @@ class Evidence:
         return self.evaluate()
 
     @_Once
-    def _normalized(self) -> _Normalized:
-        return _normalize(self.log_joint)
+    def _summary(self) -> _Summary:
+        parts = (_summarize(self.log_joint[..., block]) for block in _blocks(self.log_joint))
+        return _Summary(*(np.concatenate(part, axis=-1) for part in zip(*parts, strict=True)))
 
     @_Once
     def p(self) -> Floats:
         """(members, points, classes), laid out so that sums over classes are fast."""
-        return self._normalized.p.swapaxes(1, 2)
+        p = np.empty(self.log_joint.shape)
+        for block in _blocks(self.log_joint):
+            weights = _weigh(self.log_joint[..., block])[2]
+            np.divide(weights, weights.sum(axis=1, keepdims=True), out=p[..., block])
+        return p.swapaxes(1, 2)
+
+    @_Once
+    def mean_p(self) -> Floats:
+        """The members' mean of `p`, (points, classes), without the memory that `p` takes."""
+        return self._summary.mean_p.T
 
     @_Once
     def truth(self) -> Floats:
@@ -63,17 +85,18 @@ class Evidence:
     @_Once
     def entropies(self) -> tuple[Floats, Floats]:
         """Expected entropy and JSD."""
-        return split_total(self.p, self._normalized.expected_entropy)
+        return split_total(self.mean_p[None], self._summary.expected_entropy)
 
     @_Once
     def log_counts(self) -> Floats:
         """ln c_k, the members' mean of N_k f_k, (points, classes)."""
-        p, _, peak, counts = self._normalized
+        _, _, peak, counts = self._summary
+        n_members = len(self.log_joint)
         log_sums: Floats = np.log(np.maximum(counts, LEAST_PLAIN_SUM)) + peak
         if len(faint := np.flatnonzero(counts < LEAST_PLAIN_SUM)):
-            terms = self.log_joint.reshape(len(p), -1).take(faint, axis=1)
+            terms = self.log_joint.reshape(n_members, -1).take(faint, axis=1)
             log_sums.put(faint, log_sum_exp(terms, axis=0))
-        log_sums -= np.log(len(p))
+        log_sums -= np.log(n_members)
         return log_sums.T
 
     @_Once
@@ -82,17 +105,30 @@ class Evidence:
         return self.dirichlet_prior + np.exp(np.clip(self.log_counts, -700, 700))
 
 
-def _normalize(log_joint: Floats) -> _Normalized:
-    """One member at a time, to stay in the cache. All results share the same exponentials."""
-    p, peak = np.empty(log_joint.shape), log_joint.max(axis=(0, 1))
-    gaps, counts, nats = np.empty(p.shape[1:]), np.zeros(p.shape[1:]), np.zeros(len(peak))
-    for member, joint in enumerate(log_joint):
-        weights, top = p[member], finite_max(joint, axis=0)[0]
-        np.maximum(np.subtract(joint, top, out=gaps), LEAST_EXPONENT, out=gaps)
-        weights[:] = leads = gaps == 0
-        np.exp(gaps, out=weights, where=(gaps > LEAST_EXPONENT) ^ leads)
-        total = weights.sum(axis=0)
-        nats += np.log(total) - np.einsum("kq,kq->q", weights, gaps) / total
-        counts += np.multiply(weights, np.exp(np.maximum(top - peak, LEAST_EXPONENT)), out=gaps)
-        weights /= total
-    return _Normalized(p, nats / (len(p) * np.log(2)), peak, counts)
+def _blocks(log_joint: Floats) -> list[slice]:
+    n_members, n_classes, n_points = log_joint.shape
+    size = max(FEWEST_POINTS, BLOCK_VALUES // (n_members * n_classes))
+    return [slice(start, start + size) for start in range(0, max(n_points, 1), size)]
+
+
+def _weigh(log_joint: Floats) -> tuple[Floats, Floats, Floats]:
+    """Each member's largest log-weight, the gaps to it, and their exponentials."""
+    gaps = log_joint.copy()
+    top = finite_max(gaps, axis=1)
+    gaps -= top
+    gaps.clip(LEAST_EXPONENT, 0.0, out=gaps)
+    return top[:, 0], gaps, exp_of_gaps(gaps, LEAST_EXPONENT)
+
+
+def _summarize(log_joint: Floats) -> _Summary:
+    """All results share the same exponentials."""
+    top, gaps, weights = _weigh(log_joint)
+    totals, peak = weights.sum(axis=1), top.max(axis=0)
+    nats = np.zeros(len(peak))
+    for start in range(0, len(totals), TOTALS_PER_LOG):
+        nats += np.log(totals[start : start + TOTALS_PER_LOG].prod(axis=0))
+    shares = np.divide(1, totals, out=totals)
+    nats -= np.einsum("mq,mq->q", np.einsum("mkq,mkq->mq", weights, gaps), shares)
+    heights = np.exp((top - peak).clip(LEAST_EXPONENT, 0.0))
+    sum_p, counts = (np.einsum("mkq,mq->kq", weights, scale) for scale in (shares, heights))
+    return _Summary(sum_p / len(top), nats / (len(top) * np.log(2)), peak, counts)

@@ -16,12 +16,11 @@ _FLOOR = -1e300
 def contours(values: Floats, grid: Grid, levels: Sequence[float]) -> Floats:
     """Lines along which ``values`` equal a level: (x, y) rows, with a row of NaN after each."""
     heights = values.reshape(grid.shape)
-    is_finite = np.isfinite(heights)
     # contourpy's contour_generator takes longer to prepare its input than to draw the lines.
     generator = SerialContourGenerator(
         *_mesh(grid),
         heights,
-        np.ma.nomask if is_finite.all() else ~is_finite,
+        ~np.isfinite(heights),
         corner_mask=True,
         line_type=LineType.ChunkCombinedNan,
         fill_type=FillType.OuterOffset,

@@ -98,10 +98,11 @@ def judge(ensemble: Ensemble, prior: float, ids: tuple[str, ...]) -> Judgement:
     if isinstance(ensemble.source, Scenario):
         # The truth says nothing about a class that occurs only at test time.
         seen = np.isin(held.y, ensemble.classes)
-        p, truth = held.scores._evidence.p[:, seen], held.scores._evidence.truth[seen]
-        members = np.array([measures.rescaled_error(member[None]) for member in p])
-        means["map_error"] = float(np.abs(members - measures.rescaled_error(truth[None])).mean())
-        means["true_entropy"] = float(entropy(held.scores._evidence.truth).mean())
+        evidence = held.scores._evidence
+        errors = measures.rescaled_error(evidence.p[None])
+        errors -= measures.rescaled_error(evidence.truth[None])
+        means["map_error"] = float(np.abs(errors[:, seen]).mean())
+        means["true_entropy"] = float(entropy(evidence.truth).mean())
     notes = list(ensemble.notes)
     if held.left_out:
         notes.append(f"Rows that fewer than two members could judge are left out: {held.left_out}.")
