@@ -29,10 +29,11 @@ def counted(name, *inputs):
 
 
 def held(name):
-    gate = gates[name]
+    # Counted on entry, since it may still be held when its test ends.
+    gate, result = gates[name], counted(name)
     started[name].set()
     gate.wait(60)
-    return counted(name)
+    return result
 
 
 def block(number, size):
@@ -70,10 +71,10 @@ def test_work_that_nobody_waits_for_is_dropped(leaves):
 def test_long_jobs_of_one_visitor_do_not_block_another():
     workshop = Workshop(2, 10**6)
     workshop.ask("heavy", [Job(held, str(number)) for number in range(9)])
-    assert started["1"].wait(60)
+    assert all(started[name].wait(60) for name in "01")
     light = Job(counted, "light")
     assert workshop.ask("light", [light], seconds=30)[light.key].value == "light"
-    assert calls == {"light": 1}
+    assert calls == {"0": 1, "1": 1, "light": 1}
     workshop.ask("heavy", [])
 
 
@@ -87,7 +88,7 @@ def test_what_is_shown_goes_before_what_others_want_in_advance():
     workshop.ask("late", [shown], urgent=1)
     gates["a"].set()
     workshop.ask("early", [later], seconds=60)
-    assert list(calls) == ["a", "shown", "in advance"]
+    assert list(calls) == ["a", "b", "shown", "in advance"]
 
 
 def test_the_cache_stays_within_its_bytes_and_keeps_what_is_used():

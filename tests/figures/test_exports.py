@@ -11,8 +11,6 @@ from uncertainty.studies.jobs import Runner
 from uncertainty.studies.settings import Options, OwnSource
 from uncertainty.studies.sources import adopt, in_plane, read_whole_source
 
-pytestmark = pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
-
 PAGES = [
     ("calibrate", {"scenario": "cross", "estimator": "gaussian", "calibration": 50, "alpha": 0.2}),
     ("calibrate", {"scenario": "wine", "estimator": "kde"}),

@@ -23,7 +23,6 @@ def texts(scene, step=0):
     return [run(parts[step] if isinstance(parts, list) else parts) for parts in blocks]
 
 
-@pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
 @pytest.mark.parametrize(
     ("estimator", "metric"), list(zip(ESTIMATORS, [*METRICS] * 2, strict=False))
 )

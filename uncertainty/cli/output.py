@@ -24,9 +24,9 @@ def whole_file(out: str, suffixes: Sequence[str], *, inputs: Sequence[str] = ())
     try:
         if target.exists():
             if not target.is_file():
-                raise InputError(f"{out} is not a regular file: choose another --out.")
+                raise InputError(f"{out} is not a regular file: choose another path.")
             if any(Path(one).exists() and target.samefile(one) for one in inputs):
-                raise InputError(f"{out} is also an input: choose another --out.")
+                raise InputError(f"{out} is also an input: choose another path.")
         draft.touch(exist_ok=False)
         if target.exists():
             shutil.copymode(target, draft)
