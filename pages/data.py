@@ -1,11 +1,11 @@
 """The visitor's own table or scenario."""
 
-import streamlit as st
-
+from uncertainty.dashboard.controls import control_row, own_source_links
 from uncertainty.dashboard.editor import scenario_section
-from uncertainty.dashboard.page import link_to, page
+from uncertainty.dashboard.page import page
 from uncertainty.dashboard.uploads import table_section
 from uncertainty.dashboard.widgets import control
+from uncertainty.data import Dataset, Scenario
 from uncertainty.studies.settings import Choice
 
 KIND = Choice(
@@ -18,11 +18,8 @@ KIND = Choice(
 )
 
 with page("data") as options:
-    top = st.container(horizontal=True, vertical_alignment="bottom", key="controls")
+    with (top := control_row()):
+        is_table = control(options, KIND) == "table"
+    (table_section if is_table else scenario_section)(options)
     with top:
-        kind = control(options, KIND)
-    (table_section if kind == "table" else scenario_section)(options)
-    if options.own:
-        with top:
-            link_to("explore", "Map it on Explore")
-            link_to("reject", "Judge it on Reject")
+        own_source_links(options, Dataset if is_table else Scenario)

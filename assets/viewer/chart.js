@@ -26,7 +26,7 @@ function steadyRange(spec, viewer) {
   if (!known.length) return undefined;
   const low = known.reduce((a, b) => Math.min(a, b));
   const high = known.reduce((a, b) => Math.max(a, b));
-  const margin = 0.04 * (high - low || 1);
+  const margin = 0.04 * (high - low || 0.1);
   return [low - margin, high + margin];
 }
 
@@ -84,7 +84,14 @@ export class Chart {
     const { theme } = viewer;
     const data = spec.series.map((series) => this.#trace(series, step));
     const axis = (given, range) => ({
-      ...{ gridcolor: theme.grid, zeroline: false, automargin: true, fixedrange: true, range },
+      ...{
+        gridcolor: theme.grid,
+        zeroline: false,
+        automargin: true,
+        exponentformat: "power",
+        fixedrange: true,
+        range,
+      },
       ...given,
       title: { standoff: 4, font: { size: theme.fontSize }, ...given.title },
     });
@@ -111,6 +118,9 @@ export class Chart {
     const keys = spec.series.flatMap((series) => series.parts);
     const arrived = keys.filter((key) => viewer.parts.has(key)).length;
     this.node.classList.toggle("waiting", !arrived);
+    // The maps give the reason; axes without curves would only puzzle.
+    const hasFailed = (key) => !viewer.parts.has(key) || viewer.parts.at(key).error;
+    this.node.hidden = arrived > 0 && keys.every(hasFailed);
     const size = [this.stage.clientWidth, this.stage.clientHeight];
     // While sizes stream in, a few redraws are enough, and leave the processor to the server.
     const progress = Math.floor((REDRAWS * arrived) / keys.length);

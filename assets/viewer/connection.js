@@ -62,6 +62,3 @@ export function connectionOf(parent) {
   if (!connections.has(parent)) connections.set(parent, new Connection(parent));
   return connections.get(parent);
 }
-
-// The server reads a URL on arrival only, so Back and Forward within a page must arrive anew.
-addEventListener("popstate", () => location.reload());

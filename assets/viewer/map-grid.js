@@ -12,6 +12,8 @@ const GAP = 8;
 const PHONE = 700;
 // Room for what stands above and below one row of maps on a screen.
 const AROUND_ROW = 500;
+const AROUND_PRESENTED = 200;
+const ROW_TITLES = 66;
 const AROUND_ENLARGED = 310;
 
 export class MapGrid {
@@ -38,7 +40,13 @@ export class MapGrid {
         pick: (id) => viewer.change({ maps: viewer.view.maps.with(slot, id) }),
         enlarge: () => viewer.change({ only: viewer.view.only ? 0 : slot + 1 }),
         zoom: (extent) => viewer.zoomTo(extent),
-        probe: (probe) => viewer.view.probe && viewer.change({ probe }),
+        change: (changes) => viewer.change(changes),
+        probe: (probe) => {
+          const undo = { probe: viewer.view.probe };
+          viewer.change({ probe });
+          return undo;
+        },
+        isZoomed: () => viewer.view.zoom.length > 0,
         isBrushing: () => viewer.isBrushing && viewer.scene.brush.isAllowed,
         brush: (region) => viewer.change({ regions: [...viewer.view.regions, ...region] }),
       });
@@ -62,7 +70,11 @@ export class MapGrid {
     this.node.style.setProperty("--columns", columns);
     const hasRoom = perRow === 1 || scene.shape === "beside" || !scene.charts.length;
     const around = hasRoom ? AROUND_ENLARGED : AROUND_ROW;
-    const tallest = isPhone ? width : Math.max(265, innerHeight - around);
+    let tallest = isPhone ? width : Math.max(265, innerHeight - around);
+    // A presenter cannot scroll and talk, so all rows share the screen.
+    if (view.present && perRow > 1 && this.rows.length > 1) {
+      tallest = Math.max(170, (innerHeight - AROUND_PRESENTED) / this.rows.length - ROW_TITLES);
+    }
     this.geometry = geometryOf(
       (width - GAP * (columns - 1)) / columns,
       tallest,

@@ -12,6 +12,8 @@ const CLICK_PIXELS = 5;
 export class MapPanel {
   // What was last painted. It stays up until its successor has arrived.
   painted = null;
+  #undoClick = {};
+  #gesture = null;
 
   constructor(actions) {
     this.actions = actions;
@@ -35,6 +37,7 @@ export class MapPanel {
     this.stage.onpointermove = (event) => this.#hover(event);
     this.stage.onpointerleave = () => setText(this.tip, "");
     this.stage.addEventListener("pointerdown", (event) => this.#press(event), true);
+    this.stage.addEventListener("mousedown", (event) => this.#leaveZoom(event), true);
   }
 
   #fillPicker = whenChanged((layers) => {
@@ -59,10 +62,9 @@ export class MapPanel {
   #drawAxes = whenChanged((...settings) => {
     const { data, layout } = axesFigure(...settings);
     const isNew = !this.plot.on;
-    Plotly.react(this.plot, data, layout, { ...CONFIG, doubleClick: "reset" });
+    Plotly.react(this.plot, data, layout, { ...CONFIG, doubleClick: false });
     if (!isNew) return;
     this.plot.on("plotly_relayout", (change) => this.#zoomed(change));
-    this.plot.on("plotly_doubleclick", () => this.actions.zoom([]));
   });
 
   arrange(layer, frame, extent, geometry, theme) {
@@ -125,11 +127,19 @@ export class MapPanel {
     this.tip.style.translate = `${-100 * share}% -125%`;
   }
 
+  // The first half of a double click has moved the probe, which is put back.
+  #leaveZoom({ detail: clicks }) {
+    if (clicks !== 2 || !this.actions.isZoomed()) return;
+    this.#gesture?.abort();
+    this.actions.change({ zoom: [], ...this.#undoClick });
+  }
+
   // Plotly covers the page during a drag, so the rest of a gesture is followed on the window.
   #press(down) {
     const start = this.#offset(down);
     if (down.button !== 0 || !this.#isInside(start)) return;
     const gesture = new AbortController();
+    this.#gesture = gesture;
     const follow = (type, listener) => addEventListener(type, listener, { signal: gesture.signal });
     const isBrush = this.actions.isBrushing();
     const box = (event) => {
@@ -149,7 +159,7 @@ export class MapPanel {
       const sides = [right - left, bottom - top];
       const { point, tidy } = this.surface;
       if (Math.max(...sides) < CLICK_PIXELS) {
-        this.actions.probe(tidy(point(...start), (i) => i));
+        this.#undoClick = this.actions.probe(tidy(point(...start), (i) => i));
       } else if (isBrush && Math.min(...sides) >= CLICK_PIXELS) {
         const [[x0, y0], [x1, y1]] = [point(left, bottom), point(right, top)];
         this.actions.brush(tidy([x0, x1, y0, y1], (i) => i > 1));

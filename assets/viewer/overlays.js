@@ -49,6 +49,12 @@ export function paintMark(context, { shape, color }, x, y, radius) {
   context.fill();
 }
 
+// Where points are not marked by class, the classes' colors need entries of their own.
+export function legendEntries({ classes, marks }) {
+  const areSame = JSON.stringify(classes) === JSON.stringify(marks);
+  return [...(areSame ? [] : classes.map((entry) => ({ ...entry, shape: "square" }))), ...marks];
+}
+
 // Stamping a small picture is several times faster than outlining each point.
 function stampOf(mark, radius, density) {
   const size = Math.ceil(4 * radius * density);

@@ -3,7 +3,7 @@
 import { button, div, element } from "./dom.js";
 import { paintField } from "./fields.js";
 import { axesFigure, geometryOf } from "./map-axes.js";
-import { paintMark, paintOverlays } from "./overlays.js";
+import { legendEntries, paintMark, paintOverlays } from "./overlays.js";
 import { blankContext, surfaceOf } from "./surface.js";
 
 const DENSITY = 3;
@@ -36,44 +36,59 @@ async function drawMap(context, viewer, row, panel, geometry) {
   context.fillText(layer.title + (layer.unit ? `, ${layer.unit}` : ""), margin.l, LINE - 6, width);
   context.drawImage(field.canvas, margin.l, LINE + margin.t, size, size);
   context.drawImage(axes, 0, LINE, width, height);
+  const words = (part.error ?? part.missing ?? "").match(/\S.{0,32}(\s|$)/g) ?? [];
+  words.forEach((line, i) => {
+    context.fillText(line, margin.l + 20, size / 2 + 20 * i, size - 30);
+  });
 }
 
-function drawLegend(context, marks, x, y) {
-  const ink = context.fillStyle;
-  let left = x;
-  for (const mark of marks) {
-    paintMark(context, mark, left, y - 5, 5);
-    context.fillStyle = ink;
-    context.fillText(mark.name, left + 10, y);
-    left += context.measureText(mark.name).width + 30;
-  }
+// Each entry's place, in lines no wider than `width`.
+function legendPlaces(context, entries, width) {
+  let [x, y] = [0, 0];
+  return entries.map((mark) => {
+    const room = context.measureText(mark.name).width + 30;
+    if (x && x + room > width) [x, y] = [0, y + LINE];
+    x += room;
+    return { mark, x: x - room, y };
+  });
 }
 
 async function saveMaps(viewer) {
   const { scene, theme } = viewer;
   const geometry = geometryOf(MAP_WIDTH, MAP_WIDTH, scene.frame, theme);
-  const rows = viewer.maps.rows;
+  const { rows } = viewer.maps;
   const shown = (row) => row.panels.filter((panel) => !panel.node.hidden && panel.painted);
-  const rowHeight = geometry.height + 2 * LINE;
-  const canvas = element("canvas", {
-    width: DENSITY * geometry.width * Math.max(1, shown(rows[0]).length),
-    height: DENSITY * (rowHeight * rows.length + LINE),
-  });
+  // As on the screen, rows of one map stand side by side.
+  const isSingle = shown(rows[0]).length <= 1;
+  const [across, down] = isSingle ? [rows.length, 1] : [shown(rows[0]).length, rows.length];
+  const [width, rowHeight] = [geometry.width * across, geometry.height + 2 * LINE];
+  const canvas = element("canvas");
   const context = canvas.getContext("2d");
+  const font = `600 15px ${theme.font}`;
+  context.font = font;
+  const legend = legendPlaces(context, legendEntries(scene), width - geometry.margin.l);
+  canvas.width = DENSITY * width;
+  canvas.height = DENSITY * (rowHeight * down + legend.at(-1).y + LINE);
   context.fillStyle = theme.background;
   context.fillRect(0, 0, canvas.width, canvas.height);
-  Object.assign(context, { fillStyle: theme.ink, font: `600 15px ${theme.font}` });
+  Object.assign(context, { fillStyle: theme.ink, font });
   const moveTo = (x, y) => context.setTransform(DENSITY, 0, 0, DENSITY, DENSITY * x, DENSITY * y);
   for (const [index, row] of rows.entries()) {
-    moveTo(geometry.margin.l, index * rowHeight);
-    context.fillText([scene.rows[index].title, stepName(viewer)].filter(Boolean).join(", "), 0, 20);
+    const [left, top] = isSingle ? [index * geometry.width, 0] : [0, index * rowHeight];
+    const title = [scene.rows[index].title || scene.subject, stepName(viewer)].filter(Boolean);
+    moveTo(left + geometry.margin.l, top);
+    context.fillText(title.join(", "), 0, 20, (isSingle ? geometry.width : width) - 40);
     for (const [slot, panel] of shown(row).entries()) {
-      moveTo(slot * geometry.width, index * rowHeight + LINE);
+      moveTo(left + slot * geometry.width, top + LINE);
       await drawMap(context, viewer, row, panel, geometry);
     }
   }
-  moveTo(0, rows.length * rowHeight);
-  drawLegend(context, scene.marks, geometry.margin.l + 5, 16);
+  moveTo(geometry.margin.l + 5, down * rowHeight + 16);
+  for (const { mark, x, y } of legend) {
+    paintMark(context, mark, x, y - 5, 5);
+    context.fillStyle = theme.ink;
+    context.fillText(mark.name, x + 10, y);
+  }
   download(canvas.toDataURL(), "maps.png");
 }
 
@@ -86,7 +101,8 @@ async function saveChart(viewer, chart, format) {
     title: { text: title.innerHTML, y: 0.97, yanchor: "top" },
     paper_bgcolor: viewer.theme.background,
     margin: { l: 20, r: 20, t: 50, b: 20 },
-    font: { ...layout.font, size: 15 },
+    // A picture cannot load the page's font, and Plotly must measure the one that it will get.
+    font: { ...layout.font, family: "Arial, sans-serif", size: 15 },
     showlegend: true,
     legend: { font: { size: 14 } },
   });

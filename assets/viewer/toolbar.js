@@ -1,7 +1,7 @@
 // The legend, the overlays' switches, the member stepper, zoom and brush.
 
 import { button, div, element, whenChanged } from "./dom.js";
-import { LINE_STYLES, paintMark } from "./overlays.js";
+import { LINE_STYLES, legendEntries, paintMark } from "./overlays.js";
 import { saveMenu } from "./save.js";
 
 function swatch(mark) {
@@ -32,8 +32,8 @@ export class Toolbar {
       ? [this.#legend(scene), this.#switches(scene, view), this.#stepper(scene, view)]
       : [];
     const tools = scene.marks ? [...this.#brush(scene, view), ...this.#zoom(view)] : [];
-    const last = [...tools, saveMenu(this.viewer)];
-    this.node.replaceChildren(...groups, div("group tools", ...last), this.#present(view));
+    const last = [...tools, saveMenu(this.viewer), this.#present(view)];
+    this.node.replaceChildren(...groups, div("group tools", ...last));
     [...this.node.querySelectorAll("button")].find(({ title }) => title === focused)?.focus();
   });
 
@@ -46,10 +46,8 @@ export class Toolbar {
     return node;
   }
 
-  #legend({ classes, marks }) {
-    const areSame = JSON.stringify(classes) === JSON.stringify(marks);
-    const areas = areSame ? [] : classes.map((entry) => ({ ...entry, shape: "square" }));
-    return div("group legend", ...[...areas, ...marks].map(swatch));
+  #legend(scene) {
+    return div("group legend", ...legendEntries(scene).map(swatch));
   }
 
   #switches({ overlays }, { show }) {

@@ -103,6 +103,13 @@ def test_size_zoom_and_probe_survive_other_settings_and_pages(visit):
     expect(user.viewer).to_have_attribute("data-n", "500")
     assert (user.linked("probe"), user.linked("zoom")) == ("1,2", "-4,4,-2,6")
 
+    user.page.go_back()
+    expect(user.page.get_by_role("combobox", name="Estimator")).to_be_visible()
+    expect(user.maps).to_have_count(4)
+    user.complete().page.mouse.dblclick(*user.spot(0.3, 0.3), delay=30)
+    user.page.wait_for_function("!location.search.includes('zoom')")
+    assert (user.linked("probe"), user.linked("estimator")) == ("1,2", "kde")
+
 
 def test_a_map_can_be_enlarged_and_members_stepped(visit):
     user = visit(QUICK).complete()

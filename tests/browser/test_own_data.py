@@ -31,10 +31,10 @@ def saved(user, button):
 def test_an_upload_drives_the_pages_and_stays_private(visit):
     user = visit("data?members=3")
     upload(user, table(["old", "older"]))
-    expect(user.page.get_by_text("70 rows, 2 features, 2 classes")).to_be_visible()
+    expect(user.page.get_by_text("70 usable rows, 2 features and 2 classes")).to_be_visible()
     first = user.page.get_by_text("mine.csv (CSV)")
     upload(user, table(["**a**", "<img src=x>"])[:-30])
-    expect(first).to_contain_text("69 rows")
+    expect(first).to_contain_text("69 usable rows")
     upload(user, b"\x00\x01\x02", "broken.bin")
     expect(user.page.get_by_test_id("stAlertContentError")).to_contain_text("broken.bin")
 
@@ -49,6 +49,14 @@ def test_an_upload_drives_the_pages_and_stays_private(visit):
     stranger = visit(user.page.url)
     expect(stranger.page.get_by_text("Open the same file on the Data page")).to_be_visible()
     expect(stranger.viewer).to_have_count(0)
+    assert stranger.link["n"] == "65"
+
+    user.choose("Scenario", "Cross")
+    user.linked("scenario", "cross")
+    user.page.go_back()
+    user.page.get_by_role("button", name="on every page again").click()
+    user.page.get_by_role("link", name="Map it on Explore").click()
+    expect(user.viewer.locator(".legend")).to_contain_text("**a**")
 
 
 def test_a_guess_can_be_corrected(visit):
@@ -56,10 +64,10 @@ def test_a_guess_can_be_corrected(visit):
     upload(
         user, b"1,2,0\n" + b"".join(b"%d.5,%d.25,%d\n" % (i % 7, i % 5, i % 2) for i in range(30))
     )
-    expect(user.page.get_by_text("31 rows")).to_be_visible()
+    expect(user.page.get_by_text("31 usable rows")).to_be_visible()
     user.page.get_by_text("How the file is read").click()
     user.choose("Header", "Yes")
-    expect(user.page.get_by_text("30 rows")).to_be_visible()
+    expect(user.page.get_by_text("30 usable rows")).to_be_visible()
 
 
 def test_a_scenario_is_edited_saved_and_mapped(visit):

@@ -54,7 +54,7 @@ def bias_variance_noise(n, again, **_):
 def far_from_the_data(n, **_):
     assert n.mixture_agrees > 0.4
     assert n.adaptive_agrees < 0.15
-    assert max(n.mixture_count, n.adaptive_count) < 0.01
+    assert 100 * n.mixture_count < n.adaptive_count < 0.01
 
 
 def dirichlet_prior(n, **_):

@@ -65,3 +65,20 @@ def test_choices_for_one_source_do_not_trouble_the_next():
     options.set("scenario", "iris")
     assert options.get(Count("k", "Count", "", 1, 1, 2)) == 1
     assert (options.texts, options.problems) == ({"seed": "4", "scenario": "iris"}, [])
+
+
+@pytest.mark.parametrize(
+    ("start", "name", "value", "kept"),
+    [
+        ({}, "scenario", "cross", {"zoom", "probe"}),
+        ({}, "estimator", "kde", {"zoom", "probe"}),
+        ({}, "wide", True, {"probe"}),
+        ({}, "scenario", "iris", set()),
+        ({"scenario": "iris"}, "scenario", "cross", set()),
+        ({"scenario": "iris"}, "y", "sepal length (cm)", set()),
+    ],
+)
+def test_zoom_and_probe_last_as_long_as_the_axes_do(start, name, value, kept):
+    options = Options(start | {"zoom": "0,1,0,1", "probe": "0,0"})
+    options.set(name, value)
+    assert options.texts.keys() & {"zoom", "probe"} == kept

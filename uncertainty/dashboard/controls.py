@@ -5,6 +5,7 @@ from functools import partial
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from uncertainty.dashboard.page import link_to, plain
 from uncertainty.dashboard.widgets import control
 from uncertainty.dashboard.workshop import shared_workshop
 from uncertainty.data import Source
@@ -109,3 +110,16 @@ def export_controls(options: Options, source: Source, page: str) -> None:
             made = partial(content, export)
             st.download_button(export.title, made, export.name, on_click="ignore", width="stretch")
         st.caption("For PNG and SVG, use Save above the maps.")
+
+
+def own_source_links(options: Options, kind: type[Source]) -> None:
+    """Lead on to the pages with the visitor's source of this kind, or offer to return to it."""
+    for id_, own in options.own.items():
+        if not isinstance(own.source, kind):
+            continue
+        if options.texts.get("scenario") == id_:
+            link_to("explore", "Map it on Explore")
+            link_to("reject", "Judge it on Reject")
+        else:
+            label = plain(f"Use {own.source.title} on every page again")
+            st.button(label, on_click=options.set, args=("scenario", id_))

@@ -197,5 +197,5 @@ def scenario_section(options: Options) -> None:
         show_viewer(editor.view, partial(_preview, editor), link=options)
         st.caption(
             "Click a map to move the outlined component. Priors and weights are relative. "
-            "Once edited, this scenario drives every page."
+            "An edit makes this scenario the source of every page."
         )

@@ -48,15 +48,22 @@ def page(name: str) -> Iterator[Options]:
         # A server whose first visit is a deep link has skipped app.py.
         _navigation()
         st.rerun()
-    st.set_page_config(f"{PAGES[name]} · Uncertainty Maps", str(ASSETS / "icon.svg"), "wide")
+    st.set_page_config(
+        f"{PAGES[name]} · Uncertainty Maps", str(ASSETS / "icon.svg"), "wide", "collapsed"
+    )
     st.logo(str(ASSETS / "icon.svg"))
     st.html(ASSETS / "page.css")
+    with st.container(key="script"):
+        script = (ASSETS / "history.js").read_text(encoding="utf-8")
+        st.html(f"<script>{script}</script>", unsafe_allow_javascript=True)
     options = _options_for(name)
     options.used.clear()
     try:
         yield options
     except InputError as error:
         st.error(plain(str(error)))
+        # The settings that the page never came to read are still the visitor's.
+        options.used |= options.texts
     publish(options)
 
 

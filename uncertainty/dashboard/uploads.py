@@ -149,10 +149,11 @@ def _describe(upload: Upload) -> None:
     assert upload.table
     assert upload.reading
     data, dropped = upload.reading.dataset, upload.reading.dropped
+    count = len(data.feature_names)
     st.success(
         plain(
-            f"{upload.name} ({upload.table.format}) now drives every page: {len(data):,} rows, "
-            f"{len(data.feature_names)} features, {len(data.classes)} classes."
+            f"{upload.name} ({upload.table.format}) has {len(data):,} usable rows, "
+            f"{count} feature{'s' * (count > 1)} and {len(data.classes)} classes."
         )
     )
     for note in data.notes:

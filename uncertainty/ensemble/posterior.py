@@ -40,7 +40,7 @@ def posterior_members(
     if not _is_one_gaussian(classifier, draws):
         raise InputError(
             "Posterior draws need one Gaussian per class, each with a covariance of its own "
-            '(QDA): use GaussianClassifier("VVV") or a one-component mixture, or the bootstrap.'
+            "(QDA): choose that estimator, or the bootstrap for the training sets."
         )
     notes: list[str] = []
     return _members(draws, np.ones(draws.n, bool), _chance(draws, count), notes), sorted(notes)

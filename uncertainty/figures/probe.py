@@ -121,5 +121,5 @@ def members_chart(sweeps: Sequence[Sweep], titles: Sequence[str], point: tuple[f
     truth = {"name": "Truth", "mode": "markers", "marker": star, "hoverinfo": "skip"}
     traces.append(series(truth, parts, "truth"))
     x, y, more = _axes([plot_text(name) for name in classes])
-    title = f"Members at ({point[0]:.3g}, {point[1]:.3g})".replace("-", "−")
+    title = f"Members at ({point[0]:.12g}, {point[1]:.12g})".replace("-", "−")
     return chart("members", title, sets + traces, x, y, layout=more, width=0.8)

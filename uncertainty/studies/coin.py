@@ -60,9 +60,9 @@ class Beta:
 
 
 BELIEFS = {
-    "No idea: every bias is as likely": Beta(1, 1).bits,
-    "Probably about fair, Beta(5, 5)": Beta(5, 5).bits,
-    "Probably favors heads, Beta(7, 2)": Beta(7, 2).bits,
+    "No idea: any chance of heads is as likely": Beta(1, 1).bits,
+    "Probably about fair": Beta(5, 5).bits,
+    "Probably favors heads": Beta(7, 2).bits,
     "Certainly fair": split_of_points(0.5),
-    "Two heads or two tails, but which?": split_of_points(0, 1),
+    "A trick coin: two heads or two tails, but which?": split_of_points(0, 1),
 }

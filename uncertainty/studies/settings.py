@@ -6,12 +6,12 @@ from dataclasses import KW_ONLY, dataclass, field
 from math import isfinite
 from typing import Generic, TypeVar
 
-from uncertainty.data import Source
+from uncertainty.data import DATASETS, Dataset, Source
 from uncertainty.errors import InputError, listed
 
 Value = TypeVar("Value")
-# These mean nothing once another source is chosen.
 _OF_ONE_SOURCE = ("x", "y", "hide", "new", "regions")
+_OF_ONE_PLANE = ("zoom", "probe")
 
 
 @dataclass(frozen=True)
@@ -182,8 +182,22 @@ class Options:
 
     def set(self, name: str, value: object) -> None:
         """Choose ``value``. Earlier problems are then old news."""
-        if name == "scenario" and value != self.texts.get(name):
-            for other in [other for other in self.texts if other.split(".")[0] in _OF_ONE_SOURCE]:
-                del self.texts[other]
+        outdated = self._outdated_by(name, as_text(value))
+        for other in [other for other in self.texts if other.split(".")[0] in outdated]:
+            del self.texts[other]
         self.texts[name] = as_text(value)
         self.problems.clear()
+
+    def _outdated_by(self, name: str, text: str) -> tuple[str, ...]:
+        """The choices that lose their meaning. All scenarios lie in one plane; tables do not."""
+        earlier = self.texts.get(name)
+        if text == earlier:
+            return ()
+        if name == "scenario":
+            is_same_plane = not (self._is_table(text) or self._is_table(earlier or ""))
+            return _OF_ONE_SOURCE + (() if is_same_plane else _OF_ONE_PLANE)
+        return _OF_ONE_PLANE if name in ("plane", "x", "y") else ("zoom",) * (name == "wide")
+
+    def _is_table(self, source_id: str) -> bool:
+        own = self.own.get(source_id)
+        return isinstance(own.source, Dataset) if own else source_id in DATASETS

@@ -26,14 +26,19 @@ PLANE = Choice(
 )
 
 
+def own_id(source: Source) -> str:
+    """What a link calls a user's source. The same file, read the same way, gets the same id."""
+    return f"own-{hashlib.sha256(repr(source).encode()).hexdigest()[:8]}"
+
+
 def adopt(options: Options, own: OwnSource) -> None:
     """Make a user's source the chosen one, in place of their earlier one of the same kind."""
-    for id_, earlier in list(options.own.items()):
-        if type(earlier.source) is type(own.source):
-            del options.own[id_]
-    id_ = f"own-{hashlib.sha256(repr(own.source).encode()).hexdigest()[:8]}"
+    id_ = own_id(own.source)
     options.own[id_] = own
     options.set("scenario", id_)
+    for other, earlier in list(options.own.items()):
+        if other != id_ and type(earlier.source) is type(own.source):
+            del options.own[other]
 
 
 def source_setting(options: Options, default: str = DEFAULT_SOURCE) -> Choice:
