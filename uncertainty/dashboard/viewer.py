@@ -5,6 +5,7 @@ answers with the scene and the parts that are ready, until none is lacking.
 """
 
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 from uuid import uuid4
 
@@ -22,10 +23,12 @@ from uncertainty.locations import ASSETS
 from uncertainty.studies.settings import Options, Switch
 
 KEY = "viewer"
-POLL_SECONDS = 0.3
+# Each answer costs a rerun, so in a crowd they come less often.
+POLL_SECONDS, LONGEST_POLL_SECONDS = 0.3, 3.0
 PRESENT = Switch("present", "Presenter mode", "Large text, and no controls but the slider.", False)
 
 
+@cache
 def _served(name: str, folder: Path) -> str:
     """The relative URL at which Streamlit serves a folder."""
     return f"component/{v1.declare_component(name, path=folder).name}/"
@@ -73,7 +76,9 @@ def show_viewer(
     lacking = [part for part in scene.parts if part.key not in have]
     urgent = sum(part.key not in have for part in scene.shown_maps)
     visitor = st.session_state.setdefault("visitor", uuid4().hex)
-    done = shared_workshop().ask(visitor, lacking, urgent=urgent, seconds=POLL_SECONDS)
+    workshop = shared_workshop()
+    seconds = min(POLL_SECONDS * max(1, workshop.crowding), LONGEST_POLL_SECONDS)
+    done = workshop.ask(visitor, lacking, urgent=urgent, seconds=seconds)
     st.session_state["viewer_turn"] = st.session_state.get("viewer_turn", 0) + 1
     data = {
         "code": _served("code", ASSETS / "viewer"),

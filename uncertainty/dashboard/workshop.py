@@ -29,7 +29,9 @@ class _Visitor:
     queues: list[list[Job[Any]]] = field(default_factory=list)  # The urgent wishes, and the rest.
     expires: float = 0.0
     running: int = 0
-    spent: float = 0.0
+    # Turns go by this time: that of asking, put back by the work done since.
+    due: float = 0.0
+    awaited: frozenset[str] = frozenset()
 
 
 class Workshop:
@@ -55,6 +57,10 @@ class Workshop:
         with self._changed:
             entry = self._visitors.setdefault(visitor, _Visitor())
             entry.queues = [list(jobs[:urgent]), list(jobs[urgent:])]
+            awaited = frozenset(job.key for job in jobs[:urgent])
+            if not entry.due or not awaited <= entry.awaited:
+                entry.due = time.monotonic()
+            entry.awaited = awaited
             entry.expires = time.monotonic() + seconds + self._lease
             self._changed.notify_all()
             first = jobs[:urgent] or jobs
@@ -71,6 +77,11 @@ class Workshop:
             raise InputError(str(outcome.error))
         result: Result = outcome.value
         return result
+
+    @property
+    def crowding(self) -> float:
+        """Visitors with wishes, per core."""
+        return len(self._visitors) / self._cores
 
     def wait_until_idle(self) -> None:
         """Return once nobody waits for anything."""
@@ -100,7 +111,7 @@ class Workshop:
             self.results.add(job.key, outcome, size)
             self._running.remove(job.key)
             visitor.running -= 1
-            visitor.spent += time.monotonic() - started
+            visitor.due += time.monotonic() - started
             self._changed.notify_all()
 
     def _attempt(self, job: Job[Any], inputs: dict[str, Outcome]) -> tuple[Outcome, int]:
@@ -121,14 +132,14 @@ class Workshop:
         return Outcome(value), size
 
     def _next_task(self) -> tuple[_Visitor, Job[Any]] | None:
-        """A job of the visitor who has had the least time since they last had all they wanted."""
+        """An urgent job, or else any, of the visitor whose turn it is."""
         for name, visitor in list(self._visitors.items()):
             if not self._is_waiting(visitor):
                 visitor.queues = [[], []]
                 if not visitor.running:
                     del self._visitors[name]
         free = [visitor for visitor in self._visitors.values() if visitor.running < self._cores]
-        free.sort(key=lambda visitor: (visitor.running, visitor.spent))
+        free.sort(key=lambda visitor: (visitor.running, visitor.due))
         for rank, visitor in product(range(2), free):
             queue = visitor.queues[rank]
             queue[:] = [wish for wish in queue if wish.key not in self.results]
