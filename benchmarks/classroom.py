@@ -29,6 +29,8 @@ async def timed(visitor: Visitor, action: Awaitable[None], waits: list[float]) -
     """From an action until the maps at the slider's place have arrived."""
     start = time.monotonic()
     await action
+    if not visitor.data:
+        raise SystemExit(f"A visitor got no maps: {visitor.errors}")
     while not visitor.has_shown_maps:
         await visitor.report()
     waits.append(time.monotonic() - start)

@@ -103,6 +103,14 @@ def test_the_cache_stays_within_its_bytes_and_keeps_what_is_used():
         workshop(Job(block, 0, 200_000))
 
 
+def test_large_results_do_not_push_small_ones_out():
+    workshop, page = Workshop(1, 4_000_000), Job(counted, "page")
+    workshop(page)
+    for number in range(10):
+        workshop(Job(block, number, 1_000_000))
+    assert page.key in workshop.results
+
+
 def test_a_refusal_reaches_everything_that_depends_on_it():
     with pytest.raises(InputError, match=r"^No\.$"):
         Workshop(1, 10**6)(Job(counted, "after", Job(refuse)))

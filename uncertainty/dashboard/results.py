@@ -5,6 +5,7 @@ from collections import OrderedDict
 from dataclasses import dataclass
 
 ENTRY_BYTES = 500
+SMALL_SHARE = 1 / 4000
 
 
 @dataclass(frozen=True)
@@ -22,24 +23,39 @@ def size_of(value: object) -> int:
     return ENTRY_BYTES + len(rest) + sum(memoryview(buffer).nbytes for buffer in buffers)
 
 
+class _Shelf(OrderedDict[str, tuple[Outcome, int]]):
+    bytes = 0
+
+
 class Results:
-    """Outcomes by key. Those used longest ago make room first. Not safe for threads."""
+    """Outcomes by key. Those used longest ago make room first. Not safe for threads.
+
+    Small ones have a third of the room to themselves, so that fits never push finished pages out.
+    """
 
     def __init__(self, capacity: int) -> None:
-        self.capacity, self.bytes = capacity, 0
-        self._entries: OrderedDict[str, tuple[Outcome, int]] = OrderedDict()
+        self.capacity = capacity
+        self._small, self._large = _Shelf(), _Shelf()
 
     def __contains__(self, key: str) -> bool:
-        return key in self._entries
+        return key in self._small or key in self._large
+
+    @property
+    def bytes(self) -> int:
+        """The size of all that is kept."""
+        return self._small.bytes + self._large.bytes
 
     def use(self, key: str) -> Outcome:
         """An outcome, which thereby becomes the last to go."""
-        self._entries.move_to_end(key)
-        return self._entries[key][0]
+        shelf = self._small if key in self._small else self._large
+        shelf.move_to_end(key)
+        return shelf[key][0]
 
     def add(self, key: str, outcome: Outcome, size: int) -> None:
-        """Keep a new outcome. It must fit."""
-        self._entries[key] = outcome, size
-        self.bytes += size
-        while self.bytes > self.capacity:
-            self.bytes -= self._entries.popitem(last=False)[1][1]
+        """Keep a new outcome, of up to a third of the capacity."""
+        is_small = size <= SMALL_SHARE * self.capacity
+        shelf, thirds = (self._small, 1) if is_small else (self._large, 2)
+        shelf[key] = outcome, size
+        shelf.bytes += size
+        while shelf.bytes > thirds * self.capacity / 3:
+            shelf.bytes -= shelf.popitem(last=False)[1][1]

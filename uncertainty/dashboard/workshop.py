@@ -17,7 +17,7 @@ from uncertainty.errors import InputError
 from uncertainty.studies.estimators import expect_short_training
 from uncertainty.studies.jobs import Job
 
-CACHE_BYTES = 600_000_000
+CACHE_BYTES = 360_000_000
 LEASE_SECONDS = 5.0
 MOST_CORES = 8
 
