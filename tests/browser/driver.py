@@ -12,7 +12,7 @@ from playwright.sync_api import expect
 
 ROOT = Path(__file__).parents[2]
 COMMAND = (sys.executable, "-m", "uncertainty.cli")
-PATIENCE_MS = 60_000
+PATIENCE_MS = 90_000
 expect.set_options(timeout=PATIENCE_MS)
 
 

@@ -22,6 +22,7 @@ def started(monkeypatch):
     monkeypatch.setattr(launcher.cli, "main", record)
     monkeypatch.setattr(launcher, "_free_port", lambda _, ports: next(iter(ports)))
     monkeypatch.setattr(launcher, "start_warming", lambda **given: flags.update(given))
+    monkeypatch.setattr(launcher, "keep_memory_level", lambda: None)
     interfaces = ["127.0.0.1", "169.254.3.4", "192.0.2.7"]
     monkeypatch.setattr(launcher, "interface_addresses", lambda: interfaces)
     for lookup in ("get_external_ip", "get_internal_ip"):

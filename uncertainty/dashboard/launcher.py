@@ -11,6 +11,7 @@ import psutil
 from streamlit import net_util
 from streamlit.web import cli
 
+from uncertainty.dashboard.memory import keep_memory_level
 from uncertainty.dashboard.warming import start_warming
 from uncertainty.errors import InputError
 from uncertainty.locations import SITE
@@ -102,6 +103,8 @@ def launch(port: int | None, address: str | None, *, classroom: bool, open_brows
         setattr(net_util, lookup, lambda: None)
     print(announcement(address, port, interface_addresses(), classroom=classroom), flush=True)
     start_warming(with_lessons=classroom)
+    if classroom:
+        keep_memory_level()
     if open_browser:
         threading.Thread(target=_open_when_ready, args=(address, port), daemon=True).start()
     flags = server_flags(address, port, classroom=classroom)
