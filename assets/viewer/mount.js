@@ -11,8 +11,9 @@ async function load({ code, plotly }) {
   const url = (path) => new URL(path, document.baseURI).href;
   const [module] = await Promise.all([
     import(url(`${code}connection.js`)),
-    added("link", { rel: "stylesheet", href: url(`${code}viewer.css`) }),
-    added("link", { rel: "stylesheet", href: url(`${code}figures.css`) }),
+    ...["viewer", "figures", "texts"].map((name) =>
+      added("link", { rel: "stylesheet", href: url(`${code}${name}.css`) }),
+    ),
     added("script", { src: url(`${plotly}plotly.min.js`) }),
   ]);
   return module;

@@ -15,6 +15,7 @@ from uncertainty.locations import ASSETS
 from uncertainty.studies.jobs import Run
 
 _VIEWER = ASSETS / "viewer"
+_STYLES = ("viewer", "figures", "texts")
 _ONLINE_ONLY = ("mount.js", "connection.js")
 
 
@@ -46,7 +47,7 @@ def scene_html(scene: Scene, title: str, run: Run, show: tuple[str, ...]) -> str
         "parts": {part.key: run(part) for part in scene.parts},
         "plotly": deflated(get_plotlyjs().encode(), level=6),
     }
-    styles = (ASSETS / "export.css", _VIEWER / "viewer.css", _VIEWER / "figures.css")
+    styles = [ASSETS / "export.css", *(_VIEWER / f"{name}.css" for name in _STYLES)]
     return Template((ASSETS / "export.html").read_text(encoding="utf-8")).substitute(
         title=escape(title),
         styles="\n".join(path.read_text(encoding="utf-8") for path in styles),
