@@ -9,7 +9,6 @@ class Connection {
   #changes = {};
   #edit = 0;
   #turn = null;
-  #keys = [];
   #queue = Promise.resolve();
 
   constructor(parent) {
@@ -38,7 +37,6 @@ class Connection {
     this.#turn = data.turn;
     const { parts } = this.viewer;
     await parts.add(data.parts);
-    this.#keys = data.keys;
     parts.keep(data.keys, SPARE_PARTS);
     const isAnswered = data.edit >= this.#edit;
     if (isAnswered) {
@@ -46,7 +44,7 @@ class Connection {
       this.#changes = {};
     }
     this.viewer.show(data.scene, data.keys, isAnswered);
-    if (!isAnswered || !this.#keys.every((key) => parts.has(key))) this.#report();
+    if (!isAnswered || !data.keys.every((key) => parts.has(key))) this.#report();
   }
 
   #report() {

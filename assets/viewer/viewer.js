@@ -12,15 +12,6 @@ import { Toolbar } from "./toolbar.js";
 
 const KEY_STEPS = { ArrowLeft: -1, ArrowRight: 1, PageUp: -1, PageDown: 1 };
 
-function keysPerStep(value, count, found = []) {
-  if (Array.isArray(value) && value.length === count && value.every((k) => typeof k === "string")) {
-    found.push(value);
-  } else if (value && typeof value === "object") {
-    for (const item of Object.values(value)) keysPerStep(item, count, found);
-  }
-  return found;
-}
-
 export class Viewer {
   parts = new Parts();
   charts = new Map();
@@ -191,11 +182,10 @@ export class Viewer {
     const arrived = this.keys.filter((key) => parts.has(key)).length;
     Object.assign(this.progress, { max: this.keys.length, value: arrived });
     this.progress.hidden = arrived === this.keys.length;
-    const rows = scene.rows.map((row) => row.fields);
-    const series = scene.charts.map((chart) => chart.series.map((one) => one.parts));
-    const needed = keysPerStep(rows.length ? rows : series, scene.axis.values.length);
-    const isKey = (key) => this.keys.includes(key);
-    const stepped = needed.filter((keys) => isKey(keys[0]));
+    const sources = scene.rows.length
+      ? scene.rows.flatMap((row) => Object.values(row.fields))
+      : scene.charts.flatMap((chart) => chart.series.map((one) => one.parts));
+    const stepped = sources.filter(Array.isArray);
     this.slider.show(scene.axis, step, (i) => stepped.every((keys) => parts.has(keys[i])));
     setText(this.hint, this.isLive ? (scene.hint ?? "") : "");
     setText(this.brushHint, this.isBrushing ? scene.brush.hint : "");

@@ -23,6 +23,7 @@ from uncertainty.locations import ASSETS
 from uncertainty.studies.settings import Options, Switch
 
 KEY = "viewer"
+MOUNT_SCRIPT = (ASSETS / "viewer" / "mount.js").read_text(encoding="utf-8")
 # Each answer costs a rerun, so in a crowd they come less often.
 POLL_SECONDS, LONGEST_POLL_SECONDS = 0.3, 3.0
 PRESENT = Switch("present", "Presenter mode", "Large text, and no controls but the slider.", False)
@@ -89,9 +90,7 @@ def show_viewer(
         "edit": st.session_state["viewer_edit"],
         "turn": st.session_state["viewer_turn"],
     }
-    component = v2.component(
-        "viewer", js=(ASSETS / "viewer" / "mount.js").read_text(), isolate_styles=False
-    )
+    component = v2.component("viewer", js=MOUNT_SCRIPT, isolate_styles=False)
     component(key=KEY, data=data, on_report_change=lambda: None)
     if footer:
         footer()

@@ -1,8 +1,6 @@
 """The scene of the Calibrate page, and its numbers."""
 
-from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
 
 import pandas as pd
 
@@ -13,7 +11,7 @@ from uncertainty.figures.scene import Scene, Steps
 from uncertainty.figures.sweep_maps import sweep_layout
 from uncertainty.figures.view import View
 from uncertainty.studies.calibration import CalibrationSweep
-from uncertainty.studies.jobs import Job
+from uncertainty.studies.jobs import Run
 from uncertainty.studies.settings import Choice, Options
 
 SCORE = Choice("score", "Score", "What is drawn against the training size.", "ece", charts.SCORES)
@@ -47,8 +45,6 @@ def calibrate_scene(options: Options, source: Source) -> Scene:
     return Scene(layout | {"view": view.state, "layers": own | layout["layers"], "texts": texts})
 
 
-def calibrate_numbers(
-    options: Options, source: Source, run: Callable[[Job[Any]], Any]
-) -> pd.DataFrame:
+def calibrate_numbers(options: Options, source: Source, run: Run) -> pd.DataFrame:
     """The scores, bins and set metrics at every size, one number to a row."""
     return CalibrationSweep.read(options, source).numbers(run)

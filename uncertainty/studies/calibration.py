@@ -1,9 +1,7 @@
 """One model's calibration on one source, at every training size: the settings and the jobs."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
 
 import pandas as pd
 
@@ -15,7 +13,7 @@ from uncertainty.studies.calibration_maps import MemberMaps, map_member
 from uncertainty.studies.calibration_rows import Partition
 from uncertainty.studies.calibration_table import calibration_table
 from uncertainty.studies.estimators import Slot
-from uncertainty.studies.jobs import Job
+from uncertainty.studies.jobs import Job, Run
 from uncertainty.studies.settings import Choice, Count, Number, Options
 from uncertainty.studies.sweep import SEED, Sweep
 
@@ -100,7 +98,7 @@ class CalibrationSweep:
         """The maps of one member, counted from 0."""
         return Job(map_member, self.sweep.ensembles[n], self.answers[n], member, grid)
 
-    def numbers(self, run: Callable[[Job[Any]], Any]) -> pd.DataFrame:
+    def numbers(self, run: Run) -> pd.DataFrame:
         """The table of `calibration_study`, at every size."""
         tables = [
             calibration_table(
