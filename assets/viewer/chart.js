@@ -148,6 +148,7 @@ export class Chart {
   }
 
   #plot() {
+    if (!this.viewer.isOnPage) return;
     const { data, layout } = this.figure(
       this.#step,
       this.stage.clientWidth,

@@ -12,7 +12,6 @@ class Connection {
   #queue = Promise.resolve();
 
   constructor(parent) {
-    this.parent = parent;
     this.viewer = new Viewer(parent, (changes) => {
       Object.assign(this.#changes, changes);
       this.#edit += 1;
@@ -23,12 +22,6 @@ class Connection {
   receive(data, setStateValue) {
     this.setStateValue = setStateValue;
     this.#queue = this.#queue.then(() => this.#take(data)).catch(reportError);
-  }
-
-  close() {
-    connections.delete(this.parent);
-    this.setStateValue = () => {};
-    this.#queue.then(() => this.viewer.close());
   }
 
   async #take(data) {
@@ -48,6 +41,7 @@ class Connection {
   }
 
   #report() {
+    if (!this.viewer.isOnPage) return;
     const have = this.viewer.parts.keys();
     const changes = { ...this.#changes };
     this.setStateValue("report", { have, changes, edit: this.#edit, turn: this.#turn });
@@ -56,7 +50,15 @@ class Connection {
 
 const connections = new WeakMap();
 
-export function connectionOf(parent) {
+export function deliver(parent, data, setStateValue) {
+  if (!parent.isConnected) return;
   if (!connections.has(parent)) connections.set(parent, new Connection(parent));
-  return connections.get(parent);
+  connections.get(parent).receive(data, setStateValue);
+}
+
+// Streamlit also cleans up after an update that a newer one has overtaken.
+export function closeIfRemoved(parent) {
+  if (parent.isConnected) return;
+  connections.get(parent)?.viewer.close();
+  connections.delete(parent);
 }

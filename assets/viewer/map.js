@@ -95,6 +95,7 @@ export class MapPanel {
   }
 
   close() {
+    this.#gesture?.abort();
     Plotly.purge(this.plot);
   }
 

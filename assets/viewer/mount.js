@@ -23,8 +23,8 @@ export default function mount({ data, parentElement, setStateValue }) {
   window.viewerModule ??= load(data);
   const loading = window.viewerModule;
   loading.then(
-    ({ connectionOf }) => connectionOf(parentElement).receive(data, setStateValue),
+    ({ deliver }) => deliver(parentElement, data, setStateValue),
     () => parentElement.replaceChildren("The maps could not be loaded. Reload the page."),
   );
-  return () => loading.then(({ connectionOf }) => connectionOf(parentElement).close());
+  return () => loading.then(({ closeIfRemoved }) => closeIfRemoved(parentElement));
 }

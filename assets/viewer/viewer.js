@@ -61,6 +61,11 @@ export class Viewer {
     return this.view.zoom?.length ? this.view.zoom : this.scene.frame?.extent;
   }
 
+  // Streamlit takes the viewer off the page some time before it closes it.
+  get isOnPage() {
+    return this.root.isConnected;
+  }
+
   get isProbeAnswered() {
     return String(this.view.probe) === String(this.scene.view.probe);
   }
@@ -116,7 +121,6 @@ export class Viewer {
 
   close() {
     this.#life.abort();
-    cancelAnimationFrame(this.#frame);
     for (const piece of [this.slider, this.maps, ...this.charts.values()]) piece.close();
     this.root.remove();
     document.body.classList.remove("presenting");
@@ -135,20 +139,21 @@ export class Viewer {
   }
 
   #key(event) {
+    if (!this.scene || !this.isOnPage) return;
     const field = event.target.closest("input, textarea, select, [role=slider], [role=radio]");
     const isTyping = field && field !== this.slider.input;
     const isModified = event.altKey || event.ctrlKey || event.metaKey;
-    const isPaging = event.key.startsWith("Page") && !this.view?.present;
-    if (event.key === "Escape" && this.view?.present) this.change({ present: false });
-    if (!(event.key in KEY_STEPS) || isTyping || isModified || isPaging || !this.scene) return;
+    const isPaging = event.key.startsWith("Page") && !this.view.present;
+    if (event.key === "Escape" && this.view.present) this.change({ present: false });
+    if (!(event.key in KEY_STEPS) || isTyping || isModified || isPaging) return;
     event.preventDefault();
     this.slider.nudge(KEY_STEPS[event.key]);
   }
 
   #schedule() {
-    if (!this.scene || this.#life.signal.aborted) return;
     this.#frame ??= requestAnimationFrame(() => {
       this.#frame = null;
+      if (!this.scene || !this.isOnPage) return;
       if (this.#needsArranging) this.#arrange();
       this.#needsArranging = false;
       this.#paint();

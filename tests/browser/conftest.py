@@ -49,13 +49,14 @@ def visit(browser, server):
         if urlsplit(request.url).hostname not in (None, "127.0.0.1"):
             faults.append(f"outside request: {request.url}")
 
-    def open_link(link="", *, phone=False, **settings):
+    def open_link(link="", *, phone=False, script="", **settings):
         size = {"width": 390, "height": 844} if phone else {"width": 1366, "height": 768}
         contexts.append(browser.new_context(viewport=size, has_touch=phone, **settings))
         page = contexts[-1].new_page()
         page.set_default_timeout(PATIENCE_MS)
         page.on("pageerror", lambda error: faults.append(error.stack))
         page.on("request", watch)
+        page.add_init_script(script)
         page.goto(urljoin(server, link))
         return Visitor(page)
 
