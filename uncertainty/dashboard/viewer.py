@@ -4,6 +4,7 @@ The browser reports its changes and the parts that it has. Each report reruns on
 answers with the scene and the parts that are ready, until none is lacking.
 """
 
+import threading
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
@@ -29,10 +30,15 @@ POLL_SECONDS, LONGEST_POLL_SECONDS = 0.3, 3.0
 PRESENT = Switch("present", "Presenter mode", "Large text, and no controls but the slider.", False)
 
 
+# Streamlit finds the declaring module with `inspect.getmodule`, which fails when threads race.
+_declaring = threading.Lock()
+
+
 @cache
 def _served(name: str, folder: Path) -> str:
     """The relative URL at which Streamlit serves a folder."""
-    return f"component/{v1.declare_component(name, path=folder).name}/"
+    with _declaring:
+        return f"component/{v1.declare_component(name, path=folder).name}/"
 
 
 def _part(outcome: Outcome) -> object:
