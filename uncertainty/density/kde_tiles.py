@@ -16,8 +16,9 @@ def log_sum_on_tiles(kernels: KernelSum, xs: Floats, ys: Floats, wanted: Bools) 
     rows, columns = np.nonzero(np.logical_or.reduceat(holds_wanted, np.arange(0, len(xs), TILE), 1))
     least_x, most_x = _square_bounds(kernels, tiles_x, 0)
     least_y, most_y = _square_bounds(kernels, tiles_y, 1)
-    least_y -= kernels.log_weights
-    most_y -= kernels.log_weights
+    log_weights = kernels.log_weights
+    least_y -= log_weights
+    most_y -= log_weights
     reach = NEGLIGIBLE_NATS + np.log(len(kernels.points))
 
     result = np.full((len(tiles_y), TILE, len(tiles_x), TILE), np.nan)
@@ -31,8 +32,8 @@ def log_sum_on_tiles(kernels: KernelSum, xs: Floats, ys: Floats, wanted: Bools) 
         limit = most_x[column, rival] + most_y[row, rival] + reach
         tile, point = np.divmod(np.flatnonzero(least <= limit[:, None]), least.shape[1])
         on_x, on_y = tiles_x[column], tiles_y[row]
-        kept = _can_matter(kernels[point], on_x, on_y, tile, reach)
-        result[row, :, column, :] = _log_sums(kernels[point[kept]], on_x, on_y, tile[kept])
+        kept = _can_matter(kernels.take(point), log_weights[point], on_x, on_y, tile, reach)
+        result[row, :, column, :] = _log_sums(kernels.take(point[kept]), on_x, on_y, tile[kept])
     return untiled(result, wanted.shape)
 
 
@@ -45,19 +46,24 @@ def _square_bounds(kernels: KernelSum, tiles: Floats, axis: int) -> tuple[Floats
 
 
 def _can_matter(
-    pairs: KernelSum, tiles_x: Floats, tiles_y: Floats, tile: Ints, reach: float
+    pairs: KernelSum,
+    log_weights: Floats,
+    tiles_x: Floats,
+    tiles_y: Floats,
+    tile: Ints,
+    reach: float,
 ) -> Bools:
     """Whether each pair's point can come within ``reach`` of its tile's leader anywhere on it.
 
     The gap between two exponents is quadratic in the offset from the tile's center, so its value,
     slope and curvature there bound it on the whole tile.
     """
-    rates = pairs.widths**-2
+    rates = 1 / pairs.widths**2
     halves, offsets = [], []
     for tiles, centers, unit in zip((tiles_x, tiles_y), pairs.points.T, pairs.units, strict=True):
         halves.append(((tiles[:, -1] - tiles[:, 0]) / 2 * unit)[tile])
         offsets.append((tiles[:, 0][tile] - centers) * unit + halves[-1])
-    gap = pairs.log_weights - rates * (offsets[0] ** 2 + offsets[1] ** 2)
+    gap = log_weights - rates * (offsets[0] ** 2 + offsets[1] ** 2)
     starts = np.searchsorted(tile, np.arange(len(tiles_x)))
     gap -= np.maximum.reduceat(gap, starts)[tile]
     leads = np.flatnonzero(~(gap < 0))

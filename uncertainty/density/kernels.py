@@ -51,8 +51,12 @@ class KernelSum:
     bandwidth: Floats  # h, (d,)
     widths: Floats  # w, (n,); all 1 unless adaptive
 
-    def __getitem__(self, among: Bools | Ints | slice) -> "KernelSum":
+    def __getitem__(self, among: Bools | slice) -> "KernelSum":
         return replace(self, points=self.points[among], widths=self.widths[among])
+
+    def take(self, rows: Ints) -> "KernelSum":
+        """The kernels of some rows. For short rows, this is several times quicker than indexing."""
+        return replace(self, points=self.points.take(rows, axis=0), widths=self.widths.take(rows))
 
     @property
     def log_weights(self) -> Floats:
