@@ -6,7 +6,8 @@ from uncertainty.dashboard import controls
 from uncertainty.dashboard.page import page
 from uncertainty.dashboard.viewer import show_viewer
 from uncertainty.dashboard.widgets import control
-from uncertainty.figures.explore import CURVES, SLOT, explore_scene
+from uncertainty.figures.explore import CURVES, explore_scene
+from uncertainty.studies.estimators import SLOT
 from uncertainty.studies.sweep import resampling_setting
 
 with page("explore") as options:

@@ -10,12 +10,13 @@ from uncertainty.data import Scenario
 from uncertainty.figures.reject import ALONG, BETA, METRIC, reject_scene
 from uncertainty.figures.view import WIDE
 from uncertainty.studies import rejection_plan as plan
+from uncertainty.studies.estimators import SLOT
 from uncertainty.studies.sweep import SEED
 
 with page("reject") as options:
     with controls.control_row():
         source = controls.whole_source_controls(options, plan.DEFAULT_SOURCE)
-        controls.model_controls(options, plan.SLOT)
+        controls.model_controls(options, SLOT)
         with st.popover("New class", icon=":material/add_circle:"):
             if isinstance(source, Scenario):
                 for setting in plan.new_class_settings(source):
@@ -31,7 +32,7 @@ with page("reject") as options:
             control(options, plan.AGAINST)
             control(options, plan.ALEATORIC)
         with st.popover("More", icon=":material/tune:"):
-            controls.other_model_controls(options, plan.SLOT)
+            controls.other_model_controls(options, SLOT)
             if isinstance(source, Scenario):
                 control(options, plan.TRAIN)
             control(options, plan.CONFORMITY)

@@ -6,8 +6,9 @@ from uncertainty.cli import main
 from uncertainty.dashboard import launcher
 from uncertainty.dashboard.warming import warm
 from uncertainty.dashboard.workshop import Workshop
-from uncertainty.lessons.figures import FIGURES, lesson_scene
+from uncertainty.lessons.figures import FIGURES
 from uncertainty.lessons.files import load_lessons
+from uncertainty.lessons.scene import lesson_scene
 from uncertainty.studies.settings import Options
 
 

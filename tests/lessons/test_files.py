@@ -3,10 +3,11 @@ import re
 import pytest
 
 from uncertainty import InputError
-from uncertainty.lessons.figures import controls_named, lesson_scene
+from uncertainty.lessons.figures import controls_named
 from uncertainty.lessons.files import MORE_LESSONS, PLACEHOLDER, load_lessons, parse_lesson
 from uncertainty.lessons.glossary import explained
 from uncertainty.lessons.quantities import filled
+from uncertainty.lessons.scene import lesson_scene
 from uncertainty.locations import SITE
 from uncertainty.studies.jobs import Runner
 

@@ -8,8 +8,9 @@ from sklearn.base import BaseEstimator
 
 from uncertainty.arrays import Floats, Ints, Labels
 from uncertainty.classifiers.base import BayesClassifier, Member
+from uncertainty.classifiers.scoring import require_probabilities
 from uncertainty.classifiers.seeding import seeded
-from uncertainty.errors import InputError, as_input_error
+from uncertainty.errors import as_input_error
 
 
 @dataclass(frozen=True)
@@ -35,11 +36,7 @@ def fit_members(
     """One member per set of ``X``: at once for our classifiers, in a loop for others."""
     if isinstance(classifier, BayesClassifier):
         return classifier._repeatable()._fit_many(X, codes, classes, notes)
-    if not hasattr(classifier, "predict_proba"):
-        raise InputError(
-            f"{classifier!r} has no predict_proba. Wrap a density in GenerativeClassifier, "
-            "or another model in CalibratedClassifierCV."
-        )
+    require_probabilities(classifier)
     with as_input_error():
         return [
             ForeignMember(seeded(classifier, seed).fit(points, classes[codes]))

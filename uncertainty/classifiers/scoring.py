@@ -29,15 +29,20 @@ def unwrapped(model: BaseEstimator) -> tuple[list[BaseEstimator], BaseEstimator]
             return transformers, model
 
 
+def require_probabilities(model: BaseEstimator) -> None:
+    """Refuse a model without ``predict_proba``."""
+    if not hasattr(model, "predict_proba"):
+        raise InputError(
+            f"{model!r} has no predict_proba. Wrap a density in GenerativeClassifier, "
+            "or another model in CalibratedClassifierCV."
+        )
+
+
 def check_conformity(model: BaseEstimator, conformity: str) -> None:
     """Refuse a fitted model that cannot give this kind of score."""
     one_of("conformity", conformity, CONFORMITIES)
     final = unwrapped(model)[1]
-    if not hasattr(final, "predict_proba"):
-        raise InputError(
-            f"{final!r} has no predict_proba. Wrap a density in GenerativeClassifier, "
-            "or another model in CalibratedClassifierCV."
-        )
+    require_probabilities(final)
     if conformity == "density" and not isinstance(final, BayesClassifier):
         raise InputError(f'{final!r} has no class densities: use conformity="probability".')
 

@@ -17,6 +17,7 @@ from uncertainty.arrays import Ints
 from uncertainty.cli.output import whole_file
 from uncertainty.cli.sources import about
 from uncertainty.cli.terminal import progress, say, say_notes
+from uncertainty.cli.workers import add_jobs_flag, check_jobs
 from uncertainty.errors import InputError, whole_number
 from uncertainty.images.image_set import ImageSet
 from uncertainty.images.resizing import conformed
@@ -45,7 +46,7 @@ def add_parser(commands: "argparse._SubParsersAction[Any]") -> None:
     add("source", metavar="SOURCE", help="a folder of IDX files, CIFAR-10 batches or class folders")
     add("--out", required=True, metavar="FILE.csv", help="written whole or not at all")
     add("--network", metavar="FILE.npz", help="apply this saved network; classes are optional")
-    add("--jobs", type=int, default=1, metavar="N", help="cores to use, -1 for all; default: 1")
+    add_jobs_flag(parser)
     add = parser.add_argument_group("training").add_argument
     add("--save-network", metavar="FILE.npz", help="keep the network for new images")
     for name, text in {
@@ -85,8 +86,7 @@ def run(given: argparse.Namespace) -> None:
 
 def _settle_flags(given: argparse.Namespace) -> None:
     """Refuse bad values and flags without effect, then fill in the defaults."""
-    if given.jobs == 0:
-        raise InputError("--jobs must not be 0: use 1 for one core, or -1 for all.")
+    check_jobs(given)
     for name in TRAINING_FLAGS:
         flag, value = f"--{name.replace('_', '-')}", getattr(given, name)
         if value is None:

@@ -3,8 +3,9 @@
 import argparse
 from typing import Any
 
+from uncertainty.cli.workers import add_jobs_flag, check_jobs
 from uncertainty.errors import InputError, whole_number
-from uncertainty.studies.estimators import ESTIMATORS, Model, Slot
+from uncertainty.studies.estimators import ESTIMATORS, SLOT, Model
 from uncertainty.studies.settings import Choice, Options, Setting, as_text
 
 MOST_MEMBERS = 1000
@@ -21,7 +22,8 @@ def _declared() -> dict[str, dict[str, Setting[Any]]]:
 
 def add_model_flags(parser: argparse.ArgumentParser) -> None:
     """``--estimator``, a flag for each setting, ``--members``, ``--seed`` and ``--jobs``."""
-    add, picker = parser.add_argument_group("model").add_argument, Slot().picker
+    group, picker = parser.add_argument_group("model"), SLOT.picker
+    add = group.add_argument
     add(
         "--estimator",
         choices=list(picker.options),
@@ -37,7 +39,7 @@ def add_model_flags(parser: argparse.ArgumentParser) -> None:
         add(f"--{name}", dest=f"setting.{name}", metavar="VALUE", help=text.replace("%", "%%"))
     add("--members", type=int, default=25, metavar="N", help="size of the ensemble; default: 25")
     add("--seed", type=int, default=0, metavar="N", help="fixes all random draws; default: 0")
-    add("--jobs", type=int, default=1, metavar="N", help="cores to use, -1 for all; default: 1")
+    add_jobs_flag(group)
 
 
 def chosen_model(given: argparse.Namespace) -> Model:
@@ -45,8 +47,7 @@ def chosen_model(given: argparse.Namespace) -> Model:
     if whole_number("--members", given.members, least=2) > MOST_MEMBERS:
         raise InputError(f"--members must be at most {MOST_MEMBERS}, not {given.members}.")
     whole_number("--seed", given.seed, least=0)
-    if given.jobs == 0:
-        raise InputError("--jobs must not be 0: use 1 for one core, or -1 for all.")
+    check_jobs(given)
     declared = _declared()
     texts = {
         name: text for name in declared if (text := vars(given)[f"setting.{name}"]) is not None
@@ -59,7 +60,7 @@ def chosen_model(given: argparse.Namespace) -> Model:
             declared[name][given.estimator].parse(text)
         except InputError as allowed:
             raise InputError(f"--{name} must be {allowed}, not {text!r}.") from allowed
-    model = Slot().read(Options({"estimator": given.estimator, **texts}))
+    model = SLOT.read(Options({"estimator": given.estimator, **texts}))
     for name in texts:
         if (need := declared[name][given.estimator].only_if) and name not in dict(model.values):
             raise InputError(f"--{name} applies only with --{need[0]} {need[1]}.")

@@ -10,9 +10,10 @@ from uncertainty.dashboard.page import PAGES, link_to, plain
 from uncertainty.dashboard.viewer import show_viewer
 from uncertainty.dashboard.widgets import control
 from uncertainty.dashboard.workshop import shared_workshop
-from uncertainty.lessons.figures import FIGURES, controls_named, lesson_scene
+from uncertainty.lessons.figures import FIGURES, controls_named
 from uncertainty.lessons.files import Lesson
 from uncertainty.lessons.quantities import filled
+from uncertainty.lessons.scene import lesson_scene
 from uncertainty.studies.settings import Options
 
 

@@ -5,9 +5,10 @@ from contextlib import suppress
 
 from uncertainty.dashboard.workshop import Workshop, shared_workshop
 from uncertainty.errors import InputError
-from uncertainty.lessons.figures import FIGURES, lesson_scene
+from uncertainty.lessons.figures import FIGURES
 from uncertainty.lessons.files import Lesson, load_lessons
 from uncertainty.lessons.quantities import filled
+from uncertainty.lessons.scene import lesson_scene
 from uncertainty.studies.jobs import Job, Result
 from uncertainty.studies.settings import Options
 

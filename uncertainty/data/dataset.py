@@ -7,14 +7,12 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from uncertainty.arrays import Bools, Floats, Ints, finite_points
+from uncertainty.arrays import Bools, Floats, Ints, Labels, finite_points
 from uncertainty.data.labels import encode_labels, label_array
+from uncertainty.data.units import Units
 from uncertainty.density.spread import Spreads, measure_spreads
 from uncertainty.errors import InputError, listed
 from uncertainty.grid import Grid
-
-# Standardized values are cut off here, so that their squares stay finite.
-FARTHEST = 1e100
 
 
 class Dataset:
@@ -101,23 +99,39 @@ class Dataset:
         return tame
 
     @cached_property
+    def units(self) -> Units:
+        """Those in which an ensemble's members are fitted."""
+        return Units(np.median(self.X, axis=0), self._spreads.pooled[0])
+
+    @property
     def center(self) -> Floats:
         """Each feature's median."""
-        return np.asarray(np.median(self.X, axis=0))
+        return self.units.center
 
     @property
     def spread(self) -> Floats:
         """Each feature's pooled within-class spread."""
-        return np.asarray(self._spreads.pooled[0])
+        return self.units.spread
+
+    def derived(
+        self, X: Floats, y: Labels, feature_names: Sequence[str], notes: Sequence[str] = ()
+    ) -> "Dataset":
+        """Other rows or features under the same title, with this table's notes and ``notes``."""
+        return Dataset(
+            X,
+            y,
+            feature_names=feature_names,
+            label_name=self.label_name,
+            title=self.title,
+            notes=[*self.given_notes, *notes],
+        )
 
     def standardize(self, X: ArrayLike) -> Floats:
         """Rows in the table's units, with or without its constant columns, in units of spread."""
         points = finite_points("X", X)
         if points.shape[1] == len(self.varying):
             points = points[:, self.varying]
-        points = finite_points("X", points, len(self.feature_names))
-        with np.errstate(over="ignore"):
-            return np.clip((points - self.center) / self.spread, -FARTHEST, FARTHEST)
+        return self.units.points(finite_points("X", points, len(self.feature_names)))
 
     def require_plane(self) -> None:
         """Refuse unless there are exactly the two features that a map needs."""

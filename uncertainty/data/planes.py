@@ -19,7 +19,9 @@ PLANES = {
 NEGLIGIBLE = 1e-10
 
 
-def select_columns(dataset: Dataset, columns: Sequence[str | int]) -> Dataset:
+def select_columns(
+    dataset: Dataset, columns: Sequence[str | int], *, notes: Sequence[str] = ()
+) -> Dataset:
     """The same rows with some features, by name or by position in ``feature_names``."""
     names = [*dataset.feature_names, *dataset.dropped]
     chosen = [
@@ -32,7 +34,12 @@ def select_columns(dataset: Dataset, columns: Sequence[str | int]) -> Dataset:
     for place, column in enumerate(chosen):
         if column < len(dataset.feature_names):
             X[:, place] = dataset.X[:, column]
-    return _with_features(dataset, X, [names[column] for column in chosen], [])
+    return dataset.derived(X, dataset.y, [names[column] for column in chosen], notes)
+
+
+def plane_of_columns(dataset: Dataset, columns: Sequence[str]) -> Dataset:
+    """Two named features, with a note that a map of them leaves out the others."""
+    return select_columns(dataset, columns, notes=[_plane_note(dataset, columns)])
 
 
 def project(dataset: Dataset, method: str, *, seed: int = 0) -> Dataset:
@@ -51,31 +58,24 @@ def project(dataset: Dataset, method: str, *, seed: int = 0) -> Dataset:
         raise InputError("Only a Dataset can be projected: a scenario is a plane already.")
     one_of("method", method, tuple(PLANES))
     whole_number("seed", seed, least=0)
-    if (count := len(dataset.feature_names)) < 2:
+    if len(dataset.feature_names) < 2:
         dataset.require_plane()
     if method == "columns":
         X, names = dataset.X[:, :2], list(dataset.feature_names[:2])
     else:
         X, names = _coordinates(dataset, method, seed)
-    notes = [
-        f"A map describes the model fitted in the plane of {names[0]} and {names[1]}, "
-        f"not one fitted to all {count} features."
-    ]
+    notes = [_plane_note(dataset, names)]
     if method in ("lda", "pursuit"):
         notes.append("The plane was chosen with all rows, so held-out figures are optimistic.")
     if dataset.dropped:
         notes.append(f"Dropped for being constant in all rows: {listed(dataset.dropped)}.")
-    return _with_features(dataset, X, names, notes)
+    return dataset.derived(X, dataset.y, names, notes)
 
 
-def _with_features(dataset: Dataset, X: Floats, names: list[str], notes: list[str]) -> Dataset:
-    return Dataset(
-        X,
-        dataset.y,
-        feature_names=names,
-        label_name=dataset.label_name,
-        title=dataset.title,
-        notes=[*dataset.given_notes, *notes],
+def _plane_note(dataset: Dataset, names: Sequence[str]) -> str:
+    return (
+        f"A map describes the model fitted in the plane of {names[0]} and {names[1]}, "
+        f"not one fitted to all {len(dataset.feature_names)} features."
     )
 
 

@@ -29,6 +29,11 @@ def random_stream(seed: int, stream: Stream, member: int = 0) -> np.random.Gener
     )
 
 
+def model_seed(seed: int, member: int = 0) -> int:
+    """For a classifier whose ``random_state`` is open."""
+    return int(random_stream(seed, Stream.MODEL, member).integers(2**31))
+
+
 def class_sequence(shares: Floats, n: int) -> Ints:
     """The first ``n`` classes of one endless sequence: one of each, then in proportion.
 

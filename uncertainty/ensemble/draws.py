@@ -17,6 +17,19 @@ DEFAULT_SIZE = 250
 LARGEST_DRAWN_TOGETHER = 1000
 
 
+def check_source(source: object) -> None:
+    """Refuse what is neither a scenario nor a table."""
+    if not isinstance(source, Scenario | Dataset):
+        raise InputError(
+            "source must be a Scenario or a Dataset: see load_scenario and Dataset(X, y)."
+        )
+
+
+def stratified_order(table: Dataset, seed: int) -> Ints:
+    """All rows in a random order, any stretch of which holds the classes in proportion."""
+    return Draws.checked(table, len(table), "bootstrap", seed).sample_rows
+
+
 @dataclass(frozen=True)
 class Draws:
     """A recipe for training sets. It is small, so workers draw their own members."""
@@ -37,10 +50,7 @@ class Draws:
         regions: Sequence[Sequence[float]] = (),
     ) -> "Draws":
         """Fill in the source's defaults, and refuse what it cannot give."""
-        if not isinstance(source, Scenario | Dataset):
-            raise InputError(
-                "source must be a Scenario or a Dataset: see load_scenario and Dataset(X, y)."
-            )
+        check_source(source)
         is_table = isinstance(source, Dataset)
         if resampling is None:
             resampling = "bootstrap" if is_table else "fresh"
@@ -129,7 +139,3 @@ class Draws:
         if self.resampling == "posterior":
             return self.sample.copy(), self.codes
         return self.sample[self.picks(member)], self.codes
-
-    def model_seed(self, member: int) -> int:
-        """For a classifier whose ``random_state`` is open."""
-        return int(random_stream(self.seed, Stream.MODEL, member).integers(2**31))

@@ -13,6 +13,7 @@ from uncertainty.arrays import Bools, Floats, Labels, label_positions
 from uncertainty.classifiers.base import BayesClassifier, Member
 from uncertainty.classifiers.members import fit_members
 from uncertainty.data import Dataset, Scenario, Source
+from uncertainty.data.sampling import model_seed
 from uncertainty.ensemble.draws import Draws
 from uncertainty.ensemble.evidence import Evidence
 from uncertainty.ensemble.held_out import HeldOut, choose_held_out, judge, rows_to_judge
@@ -207,7 +208,7 @@ def _fit_batch(
         numbers, sets, codes = zip(*group, strict=True)
         X = np.array([model_points(draws.source, points) for points in sets])
         needs_seeds = not isinstance(classifier, BayesClassifier)
-        seeds = [draws.model_seed(number) for number in numbers if needs_seeds]
+        seeds = [model_seed(draws.seed, number) for number in numbers if needs_seeds]
         fitted += fit_members(
             classifier, X, codes[0], draws.source.classes, seeds=seeds, notes=notes
         )

@@ -17,5 +17,4 @@ def model_grid(source: Source, grid: Grid) -> Grid:
     if not isinstance(source, Dataset):
         return grid
     source.require_plane()
-    x, y = zip(*source.standardize(list(zip(grid.x, grid.y, strict=True))), strict=True)
-    return Grid(x, y, grid.shape)
+    return source.units.grid(grid)

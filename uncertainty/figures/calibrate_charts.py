@@ -9,7 +9,16 @@ from uncertainty.data import Scenario
 from uncertainty.ensemble import Ensemble
 from uncertainty.figures.packing import rounded
 from uncertainty.figures.scene import Steps, chart, series, text, titled
-from uncertainty.figures.style import INK, MUTED, ROW_COLORS, Json, line, plot_text
+from uncertainty.figures.style import (
+    INK,
+    KIND_COLORS,
+    MUTED,
+    ROW_COLORS,
+    Json,
+    line,
+    plot_text,
+    translucent,
+)
 from uncertainty.figures.sweep_charts import size_chart
 from uncertainty.rejection.conformal import scarce_calibration_notes
 from uncertainty.studies.calibration import CALIBRATOR, CalibrationSweep
@@ -26,7 +35,7 @@ from uncertainty.studies.jobs import Job
 SCORES = {"brier": "Brier score", "log_loss": "Log loss (bits)", "ece": "Calibration error (ECE)"}
 NAMES = {UNCALIBRATED: "Uncalibrated", **CALIBRATOR.options, "truth": "Truth"}
 SET_NAMES = {"probability": "On p(k|x)", "density": "Cautious"}
-BEFORE, AFTER, BAND = ROW_COLORS[1], ROW_COLORS[0], "rgba(23,160,133,0.35)"
+BEFORE, AFTER, BAND = ROW_COLORS[1], ROW_COLORS[0], translucent(KIND_COLORS["epistemic"], 0.35)
 DOTS = {"color": MUTED, "width": 1, "dash": "dot"}
 # A bin with fewer of the test points is noise that would catch the eye; only its count is drawn.
 LEAST_BIN_SHARE = 0.01

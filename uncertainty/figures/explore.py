@@ -18,12 +18,11 @@ from uncertainty.figures.sweep_charts import (
 )
 from uncertainty.figures.sweep_maps import sweep_layout
 from uncertainty.figures.view import View, is_in_reach
-from uncertainty.studies.estimators import Slot
+from uncertainty.studies.estimators import SLOT
 from uncertainty.studies.jobs import Job
 from uncertainty.studies.settings import Choices, Coordinates, Options
 from uncertainty.studies.sweep import Sweep
 
-SLOT = Slot()
 REGIONS = Coordinates("regions", "Regions", "Where more points are collected.", (), 4, 12)
 CURVES = Choices(
     "curves",

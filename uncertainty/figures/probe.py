@@ -11,7 +11,7 @@ from scipy.spatial import ConvexHull, QhullError
 from uncertainty.arrays import Floats
 from uncertainty.figures.packing import rounded
 from uncertainty.figures.scene import Steps, chart, series, titled
-from uncertainty.figures.style import INK, MUTED, ROW_COLORS, Json, plot_text
+from uncertainty.figures.style import INK, MUTED, ROW_COLORS, Json, plot_text, translucent
 from uncertainty.studies.jobs import Job
 from uncertainty.studies.steps import Reading
 from uncertainty.studies.sweep import Sweep
@@ -88,14 +88,13 @@ def _axes(names: list[str]) -> tuple[Json, Json, Json]:
 
 
 def _credal_style(color: str, name: str, *, is_listed: bool) -> Json:
-    red, green, blue = bytes.fromhex(color[1:])
     return {
         "name": name,
         "showlegend": is_listed,
         "mode": "lines",
         "line": {"color": color, "width": 1, "simplify": False},
         "fill": "toself",
-        "fillcolor": f"rgba({red},{green},{blue},0.18)",
+        "fillcolor": translucent(color, 0.18),
         "hoverinfo": "skip",
     }
 

@@ -7,7 +7,16 @@ import numpy as np
 from uncertainty.arrays import Floats
 from uncertainty.figures.packing import rounded
 from uncertainty.figures.scene import Part, chart, series, titled
-from uncertainty.figures.style import INK, KIND_COLORS, MUTED, ROW_COLORS, Json, line, plot_text
+from uncertainty.figures.style import (
+    INK,
+    KIND_COLORS,
+    MUTED,
+    ROW_COLORS,
+    Json,
+    line,
+    plot_text,
+    translucent,
+)
 from uncertainty.studies.jobs import Job
 from uncertainty.studies.rejection import ALPHAS, RejectionStudy
 from uncertainty.studies.rejection_curves import RuleCurve
@@ -107,12 +116,11 @@ def coverage_part(study: RejectionStudy) -> Json:
 
 
 def _band(name: str, color: str) -> Json:
-    red, green, blue = bytes.fromhex(color[1:])
     return {
         "name": plot_text(name),
         "mode": "none",
         "fill": "toself",
-        "fillcolor": f"rgba({red},{green},{blue},0.16)",
+        "fillcolor": translucent(color, 0.16),
         "hoverinfo": "skip",
     }
 

@@ -32,6 +32,12 @@ def class_color(position: int) -> str:
     return "#" + "".join(f"{round(255 * channel):02x}" for channel in channels)
 
 
+def translucent(color: str, opacity: float) -> str:
+    """A ``#rrggbb`` color for a fill."""
+    red, green, blue = bytes.fromhex(color[1:])
+    return f"rgba({red},{green},{blue},{opacity})"
+
+
 def class_marks(classes: Sequence[object]) -> list[Json]:
     """A name, color and shape for each class."""
     return [

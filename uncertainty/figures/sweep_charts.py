@@ -27,8 +27,7 @@ def judged(sweep: Sweep, measure: str = "jsd") -> Steps:
 
 def rejection_series(style: Json, sweep: Sweep, id_: str) -> Json:
     """The rejection curve of a measure, or the baseline ``"random"`` or ``"oracle"``."""
-    parts = judged(sweep) if id_ in ("random", "oracle") else judged(sweep, id_)
-    return series(style, parts, f"curve:{id_}")
+    return series(style, judged(sweep, id_), f"curve:{id_}")
 
 
 def rejection_chart(title: str, traces: list[Json], **more: object) -> Json:

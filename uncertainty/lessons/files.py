@@ -9,12 +9,12 @@ from pathlib import Path
 from typing import Any
 
 from uncertainty.errors import InputError, listed
+from uncertainty.lessons.figures import FIGURES
 from uncertainty.locations import ASSETS
 from uncertainty.studies.settings import Options
 
 FORMAT_VERSION = 1
 MORE_LESSONS = "UNCERTAINTY_MAPS_LESSONS"
-FIGURE_IDS = ("explore", "compare", "reject", "calibrate", "coin", "loss")
 SECTIONS = ("Question", "Look", "Explanation", "Formulas")
 PLACEHOLDER = re.compile(r"\{\{\s*([a-z]\w*)(?:\.([\w.]+))?\s*\}\}")
 _REQUIRED: dict[str, type] = {"title": str, "figure": str, "choices": list, "answer": int}
@@ -81,8 +81,8 @@ def _head(text: str) -> dict[str, Any]:
     for key, kind in kinds.items():
         if not isinstance(head.get(key), kind):
             raise InputError(f"It needs {key}, of the kind {kind.__name__}.")
-    if head["figure"] not in FIGURE_IDS:
-        raise InputError(f"Its figure must be one of {listed(FIGURE_IDS)}.")
+    if head["figure"] not in FIGURES:
+        raise InputError(f"Its figure must be one of {listed(list(FIGURES))}.")
     if not 1 <= head["answer"] <= len(head["choices"]):
         raise InputError(f"Its answer must be a number from 1 to {len(head['choices'])}.")
     return head

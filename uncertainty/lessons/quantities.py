@@ -7,11 +7,9 @@ from typing import Any
 import numpy as np
 
 from uncertainty.data import Scenario
-from uncertainty.ensemble.catalog import MEASURES
 from uncertainty.errors import InputError, listed
 from uncertainty.figures.coin import COUNT
 from uncertainty.figures.compare import SLOTS
-from uncertainty.figures.explore import SLOT
 from uncertainty.figures.reject import ALPHA
 from uncertainty.figures.scene import nearest
 from uncertainty.figures.view import SIZE, View
@@ -19,6 +17,7 @@ from uncertainty.lessons.figures import plane_source, reject_source
 from uncertainty.lessons.files import PLACEHOLDER, Lesson
 from uncertainty.studies.calibration import CalibrationSweep
 from uncertainty.studies.coin import HEADS, PENALTY, Beta
+from uncertainty.studies.estimators import SLOT
 from uncertainty.studies.jobs import Run
 from uncertainty.studies.rejection import RejectionStudy
 from uncertainty.studies.rejection_plan import Plan
@@ -40,12 +39,12 @@ def _sweep(options: Options) -> tuple[Sweep, View]:
 
 def _mean(options: Options, run: Run, name: str) -> float:
     sweep, view = _sweep(options)
-    return run(sweep.judgement(view.n, name if name in MEASURES else "jsd")).means[name]
+    return run(sweep.judgement(view.n, name)).means[name]
 
 
 def _curve(options: Options, run: Run, name: str) -> float:
     sweep, view = _sweep(options)
-    curve = run(sweep.judgement(view.n, name if name in MEASURES else "jsd")).curves[name]
+    curve = run(sweep.judgement(view.n, name)).curves[name]
     return float(np.interp(options.get(_REJECTED), REJECTED_SHARES, curve))
 
 

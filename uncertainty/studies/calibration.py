@@ -12,12 +12,11 @@ from uncertainty.studies import calibration_steps as steps
 from uncertainty.studies.calibration_maps import MemberMaps, map_member
 from uncertainty.studies.calibration_rows import Partition
 from uncertainty.studies.calibration_table import calibration_table
-from uncertainty.studies.estimators import Slot
+from uncertainty.studies.estimators import SLOT
 from uncertainty.studies.jobs import Job, Run
 from uncertainty.studies.settings import Choice, Count, Number, Options
 from uncertainty.studies.sweep import SEED, Sweep
 
-SLOT = Slot()
 CALIBRATOR = Choice(
     "calibrator",
     "Calibrator",

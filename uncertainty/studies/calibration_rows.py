@@ -8,7 +8,7 @@ import numpy as np
 from uncertainty.arrays import Floats, Ints
 from uncertainty.data import Dataset, Scenario, Source
 from uncertainty.data.sampling import Stream, class_sequence, random_stream
-from uncertainty.ensemble.draws import Draws
+from uncertainty.ensemble.draws import stratified_order
 from uncertainty.ensemble.held_out import N_HELD_OUT
 from uncertainty.errors import InputError
 
@@ -18,7 +18,7 @@ Labeled = tuple[Floats, Ints]
 @lru_cache(maxsize=2)  # Every rerun of a page asks again.
 def _halves(table: Dataset, seed: int) -> tuple[Dataset, list[Ints]]:
     """The half that members train on, and each class's rows in the other half."""
-    order = Draws.checked(table, len(table), "bootstrap", seed).sample_rows
+    order = stratified_order(table, seed)
     fitting, rest = np.split(order, [max(len(table.classes), (len(table) + 1) // 2)])
     if len(rest) < 2:
         raise InputError(
@@ -26,14 +26,7 @@ def _halves(table: Dataset, seed: int) -> tuple[Dataset, list[Ints]]:
             "ones: add rows."
         )
     # A table of its own, so that not even its units come from the other half.
-    half = Dataset(
-        table.X[fitting],
-        table.y[fitting],
-        feature_names=table.feature_names,
-        label_name=table.label_name,
-        title=table.title,
-        notes=table.given_notes,
-    )
+    half = table.derived(table.X[fitting], table.y[fitting], table.feature_names)
     return half, [rest[table.codes[rest] == code] for code in range(len(table.classes))]
 
 

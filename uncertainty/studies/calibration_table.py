@@ -6,9 +6,10 @@ import pandas as pd
 from sklearn.base import BaseEstimator
 
 from uncertainty.calibration.calibrators import METHODS
-from uncertainty.data import Dataset, Scenario, Source
+from uncertainty.data import Scenario, Source
 from uncertainty.ensemble import fit_ensemble
-from uncertainty.errors import InputError, share, whole_number
+from uncertainty.ensemble.draws import check_source
+from uncertainty.errors import share, whole_number
 from uncertainty.studies import calibration_steps as steps
 from uncertainty.studies.calibration_rows import Partition
 
@@ -51,8 +52,7 @@ def calibration_study(
     member ``n_calibration`` more points; a table trains on half its rows, and calibrates and tests
     on a quarter each. ``alpha`` is the conformal sets' level. The rest is as in `fit_ensemble`.
     """
-    if not isinstance(source, Scenario | Dataset):
-        raise InputError("source must be a Scenario or a Dataset: see load_scenario and Dataset.")
+    check_source(source)
     count = whole_number("n_calibration", n_calibration, least=len(source.classes))
     partition = Partition(source, count, whole_number("seed", seed, least=0))
     ensemble = fit_ensemble(

@@ -238,3 +238,6 @@ class Slot:
         """The chosen model."""
         values = tuple((plain.id, options.get(placed)) for plain, placed in self.settings(options))
         return Model(options.get(self.picker), values)
+
+
+SLOT = Slot()  # That of a page with one model.

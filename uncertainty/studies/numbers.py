@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 
 from uncertainty.data import Source
-from uncertainty.ensemble.catalog import MEASURES
 from uncertainty.grid import Grid
 from uncertainty.studies.csv_text import csv_text
 from uncertainty.studies.jobs import Run
@@ -44,7 +43,7 @@ def curve_numbers(sweeps: Named, n: int, ids: Sequence[str], run: Run) -> pd.Dat
     for title, sweep in sweeps:
         table = {"estimator": title, "n": n, "rejected": REJECTED_SHARES}
         for id_ in (*ids, "oracle", "random"):
-            curves = run(sweep.judgement(n, id_ if id_ in MEASURES else "jsd")).curves
+            curves = run(sweep.judgement(n, id_)).curves
             table |= {id_: curves[id_]} if id_ in curves else {}
         tables.append(pd.DataFrame(table))
     return pd.concat(tables, ignore_index=True)

@@ -11,7 +11,8 @@ from uncertainty.classifiers.calibration import Calibration
 from uncertainty.classifiers.scoring import check_conformity, log_joint, log_joint_grid, notes_of
 from uncertainty.classifiers.seeding import seeded
 from uncertainty.data import Source
-from uncertainty.data.sampling import Stream, random_stream
+from uncertainty.data.sampling import model_seed
+from uncertainty.data.units import Units
 from uncertainty.errors import InputError, as_input_error, share
 from uncertainty.grid import Grid
 from uncertainty.measures.probabilities import entropy
@@ -19,7 +20,7 @@ from uncertainty.rejection.conformal import scarce_calibration_notes
 from uncertainty.rejection.metrics import SetMetrics, levels_passed, set_metric_curves
 from uncertainty.rejection.shift import ShiftTest, shift_test
 from uncertainty.studies.rejection_curves import Coverage, RuleCurve, class_coverage, rule_curve
-from uncertainty.studies.rejection_split import Part, Split, Units, split_source
+from uncertainty.studies.rejection_split import Part, Split, split_source
 
 # By division, so that each level is the very float that an equal p-value is.
 ALPHAS = (0.0, 0.002, 0.005, *(step / 100 for step in range(1, 101)))
@@ -109,7 +110,7 @@ def rejection_study(
         hidden=hidden,
         seed=seed,
     )
-    model = seeded(classifier, int(random_stream(seed, Stream.MODEL).integers(2**31)))
+    model = seeded(classifier, model_seed(seed))
     with as_input_error():
         model.fit(split.units.points(split.fitting.X), split.fitting.y)
     check_conformity(model, conformity)

@@ -6,14 +6,13 @@ from typing import Any
 import numpy as np
 
 from uncertainty.data import Scenario, Source
-from uncertainty.studies.estimators import ESTIMATORS, Model, Slot
+from uncertainty.studies.estimators import ESTIMATORS, SLOT, Model
 from uncertainty.studies.jobs import Job
 from uncertainty.studies.rejection import RejectionStudy, rejection_study
 from uncertainty.studies.settings import Choice, Choices, Number, Options
 from uncertainty.studies.sweep import SEED
 
 DEFAULT_SOURCE = "new-class"
-SLOT = Slot()
 TEST_POINTS = 4000
 
 AGAINST = Choices(

@@ -7,12 +7,10 @@ import numpy as np
 from uncertainty.arrays import Bools, Floats, Ints, Labels, label_positions
 from uncertainty.classifiers.calibration import calibration_rows
 from uncertainty.data import Dataset, Scenario, Source
-from uncertainty.data.dataset import FARTHEST
 from uncertainty.data.sampling import Stream, random_stream
-from uncertainty.density.spread import measure_spreads
-from uncertainty.ensemble.draws import Draws
+from uncertainty.data.units import Units
+from uncertainty.ensemble.draws import check_source, stratified_order
 from uncertainty.errors import InputError, listed, whole_number
-from uncertainty.grid import Grid
 
 SCENARIO_SIZE = 2000
 # A KDE in many dimensions takes training times test points, so a table's defaults stop here.
@@ -37,26 +35,6 @@ class Part:
 
 
 @dataclass(frozen=True, eq=False)
-class Units:
-    """From the source's own units to the model's."""
-
-    center: Floats
-    spread: Floats
-
-    def points(self, X: Floats) -> Floats:
-        """Rows in the model's units."""
-        with np.errstate(over="ignore"):
-            return np.asarray(np.clip((X - self.center) / self.spread, -FARTHEST, FARTHEST))
-
-    def grid(self, grid: Grid) -> Grid:
-        """The same cells in the model's units."""
-        if len(self.center) != 2:
-            raise InputError(f"A map needs two features, and the table has {len(self.center)}.")
-        x, y = self.points(np.array([grid.x, grid.y]).T).T
-        return Grid((x[0], x[1]), (y[0], y[1]), grid.shape)
-
-
-@dataclass(frozen=True, eq=False)
 class Split:
     """Three parts without a common point. ``classes`` are those that the model learns."""
 
@@ -78,8 +56,7 @@ def split_source(
     seed: int,
 ) -> Split:
     """Split by class. Hiding a class removes its training rows and changes no other row's part."""
-    if not isinstance(source, Scenario | Dataset):
-        raise InputError("source must be a Scenario or a Dataset: see load_scenario and Dataset.")
+    check_source(source)
     classes = _known_classes(source, hidden)
     if n_train is not None:
         whole_number("n_train, with a point for each class,", n_train, least=len(source.classes))
@@ -102,7 +79,7 @@ def split_source(
     if hidden is not None:
         count = int((test.y == hidden).sum())
         notes.append(f"Class {hidden} is hidden from training; the test points hold {count} of it.")
-    units = _table_units(fitting) if isinstance(source, Dataset) else Units(np.zeros(2), np.ones(2))
+    units = fitting_units(source, fitting.X, fitting.codes)
     return Split(classes, fitting, calibration, test, units, tuple(notes))
 
 
@@ -131,7 +108,7 @@ def _table_parts(
             f"The table has {len(table)} rows, too few for {n_train} training and {n_test} test "
             "rows: ask for fewer, or add rows."
         )
-    order = Draws.checked(table, len(table), "bootstrap", seed).sample_rows
+    order = stratified_order(table, seed)
     codes = label_positions(table.classes, classes)
     train, test = (
         Part(table.X[rows], table.y[rows], codes[table.codes[rows]], rows)
@@ -140,7 +117,6 @@ def _table_parts(
     return train, test
 
 
-def _table_units(fitting: Part) -> Units:
+def fitting_units(source: Source, X: Floats, codes: Ints) -> Units:
     """From the fitting rows alone: a scale that saw other rows would void the coverage."""
-    samples = [fitting.X[fitting.codes == code][None] for code in range(fitting.codes.max() + 1)]
-    return Units(np.median(fitting.X, axis=0), measure_spreads(samples).pooled[0])
+    return Units.of(X, codes) if isinstance(source, Dataset) else Units(np.zeros(2), np.ones(2))

@@ -11,14 +11,13 @@ from uncertainty.classifiers.base import BayesClassifier
 from uncertainty.classifiers.calibration import Calibration, calibration_rows
 from uncertainty.classifiers.scoring import log_joint, notes_of, unwrapped
 from uncertainty.classifiers.seeding import seeded
-from uncertainty.data import Dataset, Scenario, Source
-from uncertainty.data.sampling import Stream, random_stream
-from uncertainty.density.spread import measure_spreads
+from uncertainty.data import Scenario, Source
+from uncertainty.data.sampling import Stream, model_seed, random_stream
 from uncertainty.ensemble import Scores, fit_ensemble
 from uncertainty.errors import InputError, as_input_error, share
 from uncertainty.rejection.conformal import scarce_calibration_notes
 from uncertainty.rejection.shift import ShiftTest, no_shift_limit, shift_test
-from uncertainty.studies.rejection_split import SCENARIO_SIZE, Units
+from uncertainty.studies.rejection_split import SCENARIO_SIZE, fitting_units
 
 # Members times classes times rows in one chunk.
 CHUNK_VALUES = 300_000
@@ -64,9 +63,9 @@ class Scorer:
         self.measures = tuple(self._ensemble.scores(X[:1]))
 
         aside = calibration_rows(codes, CALIBRATION_SIZE, random_stream(seed, Stream.CALIBRATION))
-        self._units = _units(source, X[~aside], codes[~aside])
+        self._units = fitting_units(source, X[~aside], codes[~aside])
         points = self._units.points(X)
-        self._model = seeded(classifier, int(random_stream(seed, Stream.MODEL).integers(2**31)))
+        self._model = seeded(classifier, model_seed(seed))
         with as_input_error():
             self._model.fit(points[~aside], self.classes[codes[~aside]])
         has_density = isinstance(unwrapped(self._model)[1], BayesClassifier)
@@ -130,11 +129,3 @@ class Scorer:
         )
         (limit,) = no_shift_limit(counts, n, np.array([alpha]))
         return ShiftTest(alpha, self._n_empty / n, float(limit), n, counts)
-
-
-def _units(source: Source, X: Floats, codes: Ints) -> Units:
-    """From the fitting rows alone: a scale that saw the others would void the coverage."""
-    if not isinstance(source, Dataset):
-        return Units(np.zeros(2), np.ones(2))
-    samples = [X[codes == code][None] for code in range(len(source.classes))]
-    return Units(np.median(X, axis=0), measure_spreads(samples).pooled[0])

@@ -9,7 +9,7 @@ from weakref import WeakKeyDictionary, ref
 
 from uncertainty.data import DATASETS, SCENARIOS, Dataset, Scenario, Source, load_scenario
 from uncertainty.data.builtin import whole_table
-from uncertainty.data.planes import PLANES, project, select_columns
+from uncertainty.data.planes import PLANES, plane_of_columns, project
 from uncertainty.errors import InputError
 from uncertainty.studies.settings import Choice, Options, OwnSource
 
@@ -108,21 +108,7 @@ def _planes_of(table: Dataset) -> Callable[..., Dataset]:
     def plane(method: str, *columns: str) -> Dataset:
         whole = weak()
         assert whole is not None
-        if not columns:
-            return project(whole, method)
-        chosen = select_columns(whole, columns)
-        note = (
-            f"A map describes the model fitted to {columns[0]} and {columns[1]}, "
-            f"not one fitted to all {len(whole.feature_names)} features."
-        )
-        return Dataset(
-            chosen.X,
-            chosen.y,
-            feature_names=columns,
-            label_name=chosen.label_name,
-            title=chosen.title,
-            notes=[*chosen.given_notes, note],
-        )
+        return plane_of_columns(whole, columns) if columns else project(whole, method)
 
     with _planes_lock:
         return _planes.setdefault(table, lru_cache(PLANES_KEPT)(plane))

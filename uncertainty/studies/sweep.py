@@ -5,6 +5,7 @@ from functools import cached_property
 
 from uncertainty.data import Dataset, Source
 from uncertainty.ensemble import Ensemble, fit_ensemble
+from uncertainty.ensemble.catalog import MEASURES
 from uncertainty.grid import Grid
 from uncertainty.studies import steps
 from uncertainty.studies.estimators import Model, Slot
@@ -118,8 +119,8 @@ class Sweep:
         return Job(steps.map_measures, self.ensembles[n], grid, self.prior, (layer,))
 
     def judgement(self, n: int, measure: str = "jsd") -> Job[steps.Judgement]:
-        """The held-out results that include ``measure``."""
-        ids = USUAL if measure in USUAL else (measure,)
+        """The held-out results that include ``measure``. All include the baselines and means."""
+        ids = (measure,) if measure in MEASURES and measure not in USUAL else USUAL
         return Job(steps.judge, self.ensembles[n], self.prior, ids)
 
     def reading(self, n: int, point: tuple[float, ...]) -> Job[steps.Reading]:

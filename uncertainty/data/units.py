@@ -1,0 +1,39 @@
+"""From a table's own units to those in which models are fitted."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from uncertainty.arrays import Floats, Ints
+from uncertainty.density.spread import measure_spreads
+from uncertainty.errors import InputError
+from uncertainty.grid import Grid
+
+# Standardized values are cut off here, so that their squares stay finite.
+FARTHEST = 1e100
+
+
+@dataclass(frozen=True, eq=False)
+class Units:
+    """Each feature's median and pooled within-class spread."""
+
+    center: Floats
+    spread: Floats
+
+    @classmethod
+    def of(cls, X: Floats, codes: Ints) -> "Units":
+        """The units of labeled rows."""
+        samples = [X[codes == code][None] for code in range(codes.max() + 1)]
+        return cls(np.median(X, axis=0), measure_spreads(samples).pooled[0])
+
+    def points(self, X: Floats) -> Floats:
+        """Rows in these units."""
+        with np.errstate(over="ignore"):
+            return np.asarray(np.clip((X - self.center) / self.spread, -FARTHEST, FARTHEST))
+
+    def grid(self, grid: Grid) -> Grid:
+        """The same cells in these units."""
+        if len(self.center) != 2:
+            raise InputError(f"A map needs two features, and the table has {len(self.center)}.")
+        x, y = self.points(np.array([grid.x, grid.y]).T).T
+        return Grid((x[0], x[1]), (y[0], y[1]), grid.shape)
