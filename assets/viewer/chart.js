@@ -17,8 +17,9 @@ function dataOf({ parts: source, pick, across }, step, { parts, scene }) {
 }
 
 // One range for all steps, so that the curves move and the axis does not.
-function steadyRange(spec, viewer) {
-  const curves = spec.series.filter(({ style }) => style.showlegend !== false);
+function steadyRange({ spec, viewer, legend }) {
+  const isShown = ({ style }) => style.showlegend !== false && legend.isOn(style.name);
+  const curves = spec.series.filter(isShown);
   const all = viewer.scene.axis.values.flatMap((_, step) =>
     curves.flatMap((series) => dataOf(series, step, viewer)?.y ?? []),
   );
@@ -102,7 +103,7 @@ export class Chart {
       ...baseLayout(theme),
       ...{ width, height, margin: { l: 8, r: 10, t: 4, b: 8 }, dragmode: false },
       xaxis: axis(x, isAcross ? acrossRange(spec, values) : undefined),
-      yaxis: axis({ hoverformat: ".3~g", ...spec.y }, spec.steady && steadyRange(spec, viewer)),
+      yaxis: axis({ hoverformat: ".3~g", ...spec.y }, spec.steady && steadyRange(this)),
       showlegend: false,
       hovermode: "closest",
       hoverlabel: { namelength: 40 },

@@ -1,21 +1,40 @@
 // A map's transparent Plotly plot: axes, zoom and color bar.
 
 import { baseLayout } from "./plots.js";
+import { axisTitle, ticksOf } from "./ticks.js";
 
 const NARROW = 240;
 const TITLE_SPACE = 16;
+const LABEL_GAP = 5;
+const ruler = document.createElement("canvas").getContext("2d");
 
-// Margins are fixed, so that the canvas lies exactly under the plot. Narrow maps get a bar below.
-export function geometryOf(width, tallest, frame, theme) {
+function roomFor(labels, theme) {
+  ruler.font = `${theme.fontSize - 1}px ${theme.font}`;
+  return LABEL_GAP + Math.max(...labels.map((label) => ruler.measureText(label).width));
+}
+
+// Plotly may not change these margins, so that the canvas lies exactly under the plot.
+// Narrow maps get their color bar below.
+export function geometryOf(width, tallest, frame, extent, theme) {
   const text = theme.fontSize / 12;
   const isNarrow = width < NARROW;
-  const titles = frame.titles.some(Boolean) ? TITLE_SPACE : 0;
-  const l = Math.round((24 + (titles ? titles + 8 : 0)) * text);
+  const [left, right, bottom, top] = extent;
+  const y = ticksOf(bottom, top);
+  const titles = [ticksOf(left, right), y].map((one, i) =>
+    axisTitle(frame.titles[i], "xy"[i], one),
+  );
+  const titleSpace = titles.some(Boolean) ? TITLE_SPACE : 0;
+  const labelSpace = Math.max((titleSpace ? 32 : 24) * text, roomFor(y.labels, theme));
+  const l = Math.round(labelSpace + titleSpace * text);
   const r = Math.round((isNarrow ? 8 : 60) * text);
-  const b = Math.round((18 + titles + (isNarrow ? 34 : 0)) * text);
+  const b = Math.round((18 + titleSpace + (isNarrow ? 34 : 0)) * text);
   const t = 6;
   const size = Math.max(60, Math.floor(Math.min(width - l - r, tallest - t - b)));
-  return { margin: { l, r, t, b }, size, isNarrow, width: l + size + r, height: t + size + b };
+  const fits = (labels, share) => roomFor(labels, theme) <= share * size;
+  return {
+    ...{ margin: { l, r, t, b }, size, isNarrow, titles, ticks: [ticksOf(left, right, fits), y] },
+    ...{ width: l + size + r, height: t + size + b },
+  };
 }
 
 function colorBar(layer, { isNarrow, size, margin }, theme) {
@@ -35,11 +54,12 @@ function colorBar(layer, { isNarrow, size, margin }, theme) {
   };
 }
 
-export function axesFigure(layer, frame, extent, geometry, theme) {
-  const axis = (title, range) => ({
+export function axesFigure(layer, extent, geometry, theme) {
+  const axis = (i, range) => ({
     range,
-    title: { text: title, standoff: 4, font: { size: theme.fontSize } },
-    ...{ showgrid: false, zeroline: false, showline: true, mirror: true, nticks: 6 },
+    title: { text: geometry.titles[i], standoff: 4, font: { size: theme.fontSize } },
+    ...{ tickvals: geometry.ticks[i].values, ticktext: geometry.ticks[i].labels },
+    ...{ showgrid: false, zeroline: false, showline: true, mirror: true },
     ...{ linecolor: theme.muted, tickfont: { size: theme.fontSize - 1 }, tickangle: 0 },
   });
   const [left, right, bottom, top] = extent;
@@ -48,9 +68,9 @@ export function axesFigure(layer, frame, extent, geometry, theme) {
     width: geometry.width,
     height: geometry.height,
     margin: { ...geometry.margin, autoexpand: false },
-    xaxis: axis(frame.titles[0], [left, right]),
+    xaxis: axis(0, [left, right]),
     yaxis: {
-      ...axis(frame.titles[1], [bottom, top]),
+      ...axis(1, [bottom, top]),
       scaleanchor: "x",
       scaleratio: (right - left) / (top - bottom),
     },

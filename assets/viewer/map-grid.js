@@ -79,6 +79,7 @@ export class MapGrid {
       (width - GAP * (columns - 1)) / columns,
       tallest,
       scene.frame,
+      extent,
       theme,
     );
     this.rows.forEach((row, index) => {
@@ -90,7 +91,7 @@ export class MapGrid {
         const id = view.maps[slot];
         panel.label(id, scene.layers);
         panel.enlarge.hidden = view.maps.length === 1;
-        panel.arrange(scene.layers[id], scene.frame, extent, this.geometry, theme);
+        panel.arrange(scene.layers[id], extent, this.geometry, theme);
       });
     });
   }

@@ -67,7 +67,7 @@ export class MapPanel {
     this.plot.on("plotly_relayout", (change) => this.#zoomed(change));
   });
 
-  arrange(layer, frame, extent, geometry, theme) {
+  arrange(layer, extent, geometry, theme) {
     const { margin, size, width, height } = geometry;
     const pixels = (sides) => Object.entries(sides).map(([side, n]) => `${side}:${n}px`);
     this.area.style = pixels({ left: margin.l, top: margin.t, width: size, height: size }).join(
@@ -77,7 +77,7 @@ export class MapPanel {
     this.node.style.setProperty("--indent", `${margin.l}px`);
     this.node.style.setProperty("--width", `${width}px`);
     this.extent = extent;
-    this.#drawAxes(layer, frame, extent, geometry, theme);
+    this.#drawAxes(layer, extent, geometry, theme);
   }
 
   // `content` is undefined while it is being computed.

@@ -20,7 +20,7 @@ function stepName({ scene, step }) {
 }
 
 async function drawMap(context, viewer, row, panel, geometry) {
-  const { scene, extent, theme } = viewer;
+  const { extent, theme } = viewer;
   const { layer, part } = panel.painted;
   const surface = surfaceOf(extent, geometry.size, DENSITY);
   const field = blankContext(document.createElement("canvas"), surface);
@@ -29,7 +29,7 @@ async function drawMap(context, viewer, row, panel, geometry) {
     paintOverlays(field, surface, viewer.maps.overlaysOf(row));
   }
   const { margin, size, width, height } = geometry;
-  const figure = axesFigure(layer, scene.frame, extent, geometry, theme);
+  const figure = axesFigure(layer, extent, geometry, theme);
   const src = await Plotly.toImage(figure, { width, height, scale: DENSITY });
   const axes = element("img", { src });
   await axes.decode();
@@ -54,8 +54,8 @@ function legendPlaces(context, entries, width) {
 }
 
 async function saveMaps(viewer) {
-  const { scene, theme } = viewer;
-  const geometry = geometryOf(MAP_WIDTH, MAP_WIDTH, scene.frame, theme);
+  const { scene, extent, theme } = viewer;
+  const geometry = geometryOf(MAP_WIDTH, MAP_WIDTH, scene.frame, extent, theme);
   const { rows } = viewer.maps;
   const shown = (row) => row.panels.filter((panel) => !panel.node.hidden && panel.painted);
   // As on the screen, rows of one map stand side by side.

@@ -142,6 +142,14 @@ def test_explore_fits_a_projector_and_a_phone(visit):
     assert numbers(phone.linked("probe")) == pytest.approx([-0.25, 2.75], abs=0.3)
 
 
+def test_a_phones_drawer_closes_on_the_chosen_page(visit):
+    phone = visit(QUICK, phone=True).complete()
+    phone.page.get_by_test_id("stExpandSidebarButton").tap()
+    phone.page.get_by_role("link", name="Compare").tap()
+    expect(phone.maps).to_have_count(12)
+    expect(phone.page.get_by_test_id("stSidebar")).to_have_attribute("data-collapsed", "true")
+
+
 def test_a_deep_link_opens_on_a_fresh_server(visit):
     with served() as url:
         user = visit(f"{url}compare{QUICK}&n=45&rows=2&b=knn&b.k=5").complete()

@@ -20,6 +20,7 @@ PAGES = {
 }
 HOME = "explore"
 OWN_TO_A_PAGE = ("maps", "only")
+NAVIGATION_SCRIPT = (ASSETS / "navigation.js").read_text(encoding="utf-8")
 
 
 def navigate() -> None:
@@ -54,8 +55,7 @@ def page(name: str) -> Iterator[Options]:
     st.logo(str(ASSETS / "icon.svg"))
     st.html(ASSETS / "page.css")
     with st.container(key="script"):
-        script = (ASSETS / "history.js").read_text(encoding="utf-8")
-        st.html(f"<script>{script}</script>", unsafe_allow_javascript=True)
+        st.html(f"<script>{NAVIGATION_SCRIPT}</script>", unsafe_allow_javascript=True)
     options = _options_for(name)
     options.used.clear()
     try:
