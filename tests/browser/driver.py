@@ -96,6 +96,15 @@ class Visitor:
         ]
         self.drag(*places, release=False)
 
+    def expand(self, title):
+        """Wait until the expander is open: while it slides, a click scrolls it and closes menus."""
+        expander = self.page.get_by_test_id("stExpander").filter(has_text=title)
+        expander.get_by_text(title).click()
+        self.page.wait_for_function(
+            "box => box.open && box.style.overflow !== 'hidden' && !box.getAnimations().length",
+            arg=expander.locator("details").element_handle(),
+        )
+
     def choose(self, label, option):
         self.page.get_by_role("combobox", name=label).click()
         self.page.get_by_role("option", name=option).click()

@@ -65,7 +65,7 @@ def test_a_guess_can_be_corrected(visit):
         user, b"1,2,0\n" + b"".join(b"%d.5,%d.25,%d\n" % (i % 7, i % 5, i % 2) for i in range(30))
     )
     expect(user.page.get_by_text("31 usable rows")).to_be_visible()
-    user.page.get_by_text("How the file is read").click()
+    user.expand("How the file is read")
     user.choose("Header", "Yes")
     expect(user.page.get_by_text("30 usable rows")).to_be_visible()
 
