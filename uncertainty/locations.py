@@ -6,3 +6,4 @@ _PACKAGE = Path(__file__).resolve().parent
 
 SITE = _PACKAGE / "site" if (_PACKAGE / "site").is_dir() else _PACKAGE.parent
 ASSETS = SITE / "assets"
+VIEWER_STYLES = ("viewer.css", "figures.css", "texts.css")  # In the order of the cascade.

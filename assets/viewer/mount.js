@@ -7,13 +7,11 @@ function added(tag, properties) {
   });
 }
 
-async function load({ code, plotly }) {
+async function load({ code, styles, plotly }) {
   const url = (path) => new URL(path, document.baseURI).href;
   const [module] = await Promise.all([
     import(url(`${code}connection.js`)),
-    ...["viewer", "figures", "texts"].map((name) =>
-      added("link", { rel: "stylesheet", href: url(`${code}${name}.css`) }),
-    ),
+    ...styles.map((name) => added("link", { rel: "stylesheet", href: url(`${code}${name}`) })),
     added("script", { src: url(`${plotly}plotly.min.js`) }),
   ]);
   return module;

@@ -2,6 +2,8 @@
 
 from playwright.sync_api import expect
 
+from tests.browser.test_explore import QUICK
+
 # React schedules its drawing through a message port.
 HOLD_THE_DRAWING = """
     const post = MessagePort.prototype.postMessage;
@@ -13,7 +15,7 @@ HOLD_THE_DRAWING = """
 
 
 def test_a_query_that_arrives_before_its_page_leaves_the_last_page_alone(visit):
-    user = visit("?members=3", script=HOLD_THE_DRAWING).complete()
+    user = visit(QUICK, script=HOLD_THE_DRAWING).complete()
     user.maps.nth(1).get_by_role("button", name="Enlarge").click()
     user.linked("only")
     page, left = user.page, user.link

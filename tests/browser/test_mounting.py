@@ -2,7 +2,8 @@
 
 from playwright.sync_api import expect
 
-QUICK = "?members=3"
+from tests.browser.test_explore import QUICK
+
 FRAMES = "new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))"
 HOLD_THE_MOUNT_SCRIPT = """
     window.gate = Promise.withResolvers();

@@ -20,7 +20,7 @@ from uncertainty.dashboard.workshop import shared_workshop
 from uncertainty.errors import InputError
 from uncertainty.figures.scene import Scene
 from uncertainty.figures.style import Json
-from uncertainty.locations import ASSETS
+from uncertainty.locations import ASSETS, VIEWER_STYLES
 from uncertainty.studies.settings import Options, Switch
 
 KEY = "viewer"
@@ -89,6 +89,7 @@ def show_viewer(
     st.session_state["viewer_turn"] = st.session_state.get("viewer_turn", 0) + 1
     data = {
         "code": _served("code", ASSETS / "viewer"),
+        "styles": VIEWER_STYLES,
         "plotly": _served("plotly", Path(plotly.__file__).with_name("package_data")),
         "scene": scene.manifest | {"view": scene.manifest["view"] | presenting},
         "keys": [part.key for part in scene.parts],

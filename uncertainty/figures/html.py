@@ -11,11 +11,10 @@ from plotly.offline import get_plotlyjs
 from uncertainty.figures.packing import deflated
 from uncertainty.figures.scene import Scene
 from uncertainty.figures.style import Json
-from uncertainty.locations import ASSETS
+from uncertainty.locations import ASSETS, VIEWER_STYLES
 from uncertainty.studies.jobs import Run
 
 _VIEWER = ASSETS / "viewer"
-_STYLES = ("viewer", "figures", "texts")
 _ONLINE_ONLY = ("mount.js", "connection.js")
 
 
@@ -47,7 +46,7 @@ def scene_html(scene: Scene, title: str, run: Run, show: tuple[str, ...]) -> str
         "parts": {part.key: run(part) for part in scene.parts},
         "plotly": deflated(get_plotlyjs().encode(), level=6),
     }
-    styles = [ASSETS / "export.css", *(_VIEWER / f"{name}.css" for name in _STYLES)]
+    styles = [ASSETS / "export.css", *(_VIEWER / name for name in VIEWER_STYLES)]
     return Template((ASSETS / "export.html").read_text(encoding="utf-8")).substitute(
         title=escape(title),
         styles="\n".join(path.read_text(encoding="utf-8") for path in styles),
