@@ -152,7 +152,7 @@ class Visitor:
         elif kind == "bidi_component":
             if element.component_name == "viewer":
                 self._viewer = element.id, message.delta.fragment_id
-                self._take_payloads(json.loads(element.json))
+                self._take_payloads(json.loads(element.bytes))
         elif hasattr(element, "id") and hasattr(element, "label"):
             self._widgets[element.label] = element
 

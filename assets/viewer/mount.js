@@ -19,7 +19,8 @@ async function load({ code, styles, plotly }) {
   return module;
 }
 
-export default function mount(/** @type {Style} */ { data, parentElement, setStateValue }) {
+export default function mount(/** @type {Style} */ { data: bytes, parentElement, setStateValue }) {
+  const data = JSON.parse(new TextDecoder().decode(bytes));
   window.viewerModule ??= load(data);
   const loading = window.viewerModule;
   const fail = (error) => {

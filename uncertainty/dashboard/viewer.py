@@ -1,5 +1,6 @@
 """The viewer as a Streamlit component. Each of its reports reruns one fragment."""
 
+import json
 import threading
 from collections.abc import Callable
 from contextlib import suppress
@@ -91,6 +92,8 @@ def show_viewer(
         "plotly": _served("plotly", Path(plotly.__file__).with_name("package_data")),
     }
     component = v2.component("viewer", js=MOUNT_SCRIPT, isolate_styles=False)
-    component(key=key, data=data | as_json(update), on_report_change=lambda: None)
+    # As bytes, since Streamlit would encode a dict twice: once more to identify the component.
+    message = json.dumps(data | vars(update) | {"scene": as_json(update.scene)}).encode()
+    component(key=key, data=message, on_report_change=lambda: None)
     if footer:
         footer()

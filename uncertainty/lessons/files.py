@@ -5,6 +5,7 @@ import re
 import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -52,6 +53,7 @@ class Lesson:
         return kind.from_query(self.settings)
 
 
+@lru_cache(maxsize=256)  # Every run of the page reads all the files, so that an edit shows at once.
 def parse_lesson(lesson_id: str, content: str) -> Lesson:
     parts = re.split(r"^\+\+\+\s*$", content, maxsplit=2, flags=re.MULTILINE)
     if len(parts) != 3 or parts[0].strip():
