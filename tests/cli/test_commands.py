@@ -13,7 +13,7 @@ from uncertainty import KDE, GenerativeClassifier, fit_ensemble, load_scenario, 
 from uncertainty.cli import main, score
 from uncertainty.cli.output import whole_file
 from uncertainty.data.scenarios.file import scenario_text
-from uncertainty.data.tables import delimited
+from uncertainty.data.tables import cells
 from uncertainty.estimators.models import ESTIMATORS
 
 ROOT = Path(__file__).parents[2]
@@ -116,8 +116,8 @@ def test_without_headers_the_missing_label_shifts_no_column():
 
 
 def test_the_last_block_settles_the_decimal_mark_of_the_first(monkeypatch):
-    monkeypatch.setattr(delimited, "BLOCK_CHARACTERS", 1)
-    monkeypatch.setattr(delimited, "BLOCK_CHARACTERS_PER_COLUMN", 0)
+    monkeypatch.setattr(cells, "FEWEST_BLOCK_ROWS", 1)
+    monkeypatch.setattr(cells, "BLOCK_CELLS", 0)
     write("new.csv", "x\ty\n-1,500\t0\n-1,5\t0\n")
     first, second = scored()
     assert_close(float(first["log_count_density"]), float(second["log_count_density"]), 1e-9)
@@ -137,7 +137,7 @@ def test_labels_stay_text_in_the_output():
 
 
 def test_memory_does_not_grow_with_the_new_rows(monkeypatch):
-    monkeypatch.setattr(delimited, "BLOCK_CHARACTERS", 10_000)
+    monkeypatch.setattr(cells, "BLOCK_CELLS", 1000)
     peaks = []
     for copies in (10, 10, 100):
         pd.concat([TRAIN] * copies).to_csv("new.csv", index=False)

@@ -11,7 +11,7 @@ import pytest
 
 from tests.data.tables.writing import HEADER, ROWS, as_arff, as_parquet, as_text, as_xlsx
 from uncertainty import InputError, read_table
-from uncertainty.data.tables import Dialect, delimited, parse_table
+from uncertainty.data.tables import Dialect, cells, parse_table
 
 TABLE = [HEADER, *ROWS]
 CLEAN = as_text(TABLE)
@@ -93,8 +93,8 @@ def test_the_resolved_dialect_repeats_the_reading(name):
 @pytest.mark.parametrize("size", [1, 4])
 def test_where_blocks_end_does_not_matter(name, size, monkeypatch):
     whole = parse_table(FILES[name]).reading()
-    monkeypatch.setattr(delimited, "BLOCK_CHARACTERS", size)
-    monkeypatch.setattr(delimited, "BLOCK_CHARACTERS_PER_COLUMN", 0)
+    monkeypatch.setattr(cells, "FEWEST_BLOCK_ROWS", size)
+    monkeypatch.setattr(cells, "BLOCK_CELLS", 0)
     in_blocks = parse_table(FILES[name]).reading()
     assert in_blocks.dataset == whole.dataset
     assert in_blocks.rows.tolist() == whole.rows.tolist()

@@ -3,15 +3,17 @@ import csv
 
 import numpy as np
 import pyarrow as pa
-from hypothesis import given, settings
+from hypothesis import Phase, assume, given, settings
 from hypothesis import strategies as st
 
 from tests.data.tables.writing import HEADER, ROWS, as_arff, as_parquet, as_text, as_xlsx
 from uncertainty import InputError, read_table
 from uncertainty.data.tables import numbers
-from uncertainty.data.tables.cells import Cells
 
-SEEDED = settings(derandomize=True, database=None, deadline=None, max_examples=200)
+# Shrinking a failing table takes minutes.
+SEEDED = settings(
+    derandomize=True, database=None, deadline=None, max_examples=200, phases=[Phase.generate]
+)
 WORDS = st.from_regex(r"[kéß][a-zü;,|'\"%# ]{0,5}z", fullmatch=True)
 # Fifteen digits, which is what a workbook keeps.
 VALUES = (st.floats(-1e7, 1e7) | st.floats(-1e99, 1e99)).map(lambda value: float(f"{value:.15g}"))
@@ -47,9 +49,12 @@ def test_a_table_reads_back_the_same_in_any_dialect(table, data):
         content = write(rows)
     else:
         decimal, thousands = pick((".", ""), (",", ""), (".", ","), (",", "."), (",", "\u00a0"))
+        separator = pick(*",;\t| ")
+        # Lines such as `0,5 kz` are just as well two cells with a comma between them.
+        assume(len(names) > 2 or (separator, decimal) != (" ", ","))
         text = as_text(
             rows,
-            pick(*",;\t| "),
+            separator,
             decimal=decimal,
             thousands=thousands,
             ending=pick("\n", "\r\n", "\r"),
@@ -92,7 +97,8 @@ def test_any_bytes_give_a_dataset_or_a_refusal(content):
     )
 )
 def test_the_quick_way_to_numbers_agrees_with_the_general_one(cells):
-    found = numbers.scan(Cells(pa.array(cells)))
-    for mark in ".,":
-        expected = numbers._any_spelling(pa.array(cells), mark)
-        assert np.array_equal(found.under(mark), expected, equal_nan=True)
+    under, _ = numbers.scan(pa.array(cells))
+    expected = {mark: numbers.any_spelling(pa.array(cells), mark) for mark in ".,"}
+    for mark, other in (".,", ",."):
+        is_settled = np.isnan(under[mark]).all() and not np.isnan(expected[other]).any()
+        assert is_settled or np.array_equal(under[mark], expected[mark], equal_nan=True)

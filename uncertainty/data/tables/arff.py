@@ -1,16 +1,12 @@
 """Weka's ARFF, dense or sparse. SciPy's reader has no text attributes and knows ASCII only."""
 
 import re
-from collections.abc import Iterator
-from functools import partial
-from itertools import islice
-from typing import BinaryIO
+from collections.abc import Callable, Iterator
 
-from uncertainty.data.tables.cells import BLOCK_CELLS, Block, OpenTable, text_block
+from uncertainty.data.tables.cells import Block, OpenTable, text_blocks
 from uncertainty.data.tables.dialect import Dialect
 from uncertainty.data.tables.layout import fitted
 from uncertainty.data.tables.limits import check_columns
-from uncertainty.data.tables.text import lines_of, open_text
 from uncertainty.errors import InputError
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
@@ -20,16 +16,20 @@ _BEFORE_COMMENT = re.compile(rf"(?:{_QUOTED}|[^%])*")
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r"}
 
 
-def open_arff(file: BinaryIO, encoding: str) -> OpenTable | None:
+def open_arff(lines: Callable[[], Iterator[str]], encoding: str) -> OpenTable | None:
     """None unless the first line that is no comment is a declaration."""
-    first = next(_statements(file, encoding), (0, ""))[1]
+    first = next(_statements(lines()), (0, ""))[1]
     if not re.match(r"@(relation|attribute)\s", first, re.IGNORECASE):
         return None
     names: list[str] = []
     defaults: list[str] = []
-    for row, line in _statements(file, encoding):
+
+    def blocks() -> Iterator[Block]:
+        rows = ((n, _cells(line, n, defaults)) for n, line in _statements(lines()) if n > row)
+        return text_blocks(rows, len(names))
+
+    for row, line in _statements(lines()):  # noqa: B007
         if line.lower().startswith("@data") and names:
-            blocks = partial(_blocks, file, encoding, row, defaults)
             return OpenTable("ARFF", Dialect(encoding, decimal="."), names, blocks)
         if attribute := _ATTRIBUTE.match(line):
             name, kind = attribute.groups()
@@ -41,19 +41,11 @@ def open_arff(file: BinaryIO, encoding: str) -> OpenTable | None:
     raise InputError("The ARFF file needs @attribute lines, and a @data line below them.")
 
 
-def _statements(file: BinaryIO, encoding: str) -> Iterator[tuple[int, str]]:
-    with open_text(file, encoding) as stream:
-        for row, line in enumerate(lines_of(stream), start=1):
-            code = _BEFORE_COMMENT.match(line) if "%" in line else None
-            if statement := (code[0] if code else line).strip():
-                yield row, statement
-
-
-def _blocks(file: BinaryIO, encoding: str, data_row: int, defaults: list[str]) -> Iterator[Block]:
-    statements = _statements(file, encoding)
-    records = ((row, _cells(line, row, defaults)) for row, line in statements if row > data_row)
-    while batch := list(islice(records, BLOCK_CELLS // len(defaults))):
-        yield text_block(batch, len(defaults))
+def _statements(lines: Iterator[str]) -> Iterator[tuple[int, str]]:
+    for row, line in enumerate(lines, start=1):
+        code = _BEFORE_COMMENT.match(line) if "%" in line else None
+        if statement := (code[0] if code else line).strip():
+            yield row, statement
 
 
 def _cells(line: str, row: int, defaults: list[str]) -> list[str]:

@@ -5,67 +5,47 @@ import re
 import numpy as np
 import pyarrow as pa
 
-from uncertainty.arrays import Bools, Ints, Labels
-from uncertainty.data.tables.cells import Cells, shortened
-from uncertainty.data.tables.columns import Column, bare, tidy
+from uncertainty.arrays import Bools, Labels
+from uncertainty.data.tables.columns import Column
 from uncertainty.data.tables.limits import MOST_CLASSES
-from uncertainty.data.tables.numbers import scan
+from uncertainty.data.tables.names import bare, shortened, tidy
+from uncertainty.data.tables.numbers import OTHER_MARK, any_spelling, as_typed
 from uncertainty.errors import InputError, listed
 
 # Fewer than among numbers: None, null, - and Na are all names of classes.
 NO_LABEL = frozenset(("", "?", "NA", "na", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NAN"))
 # Fractions are classes, such as doses, only if there are few and they recur.
-MOST_FRACTIONAL_CLASSES = 10
-ROWS_PER_FRACTIONAL_CLASS = 5
+MOST_FRACTIONAL_CLASSES, ROWS_PER_FRACTIONAL_CLASS = 10, 5
 MOST_CLASSES_WITHOUT_REPEATS = 20
 LONGEST_LABEL = 200
 Key = int | float | str
 
 
-class Spellings:
-    """The different texts in a column, and which of them each row has."""
-
-    def __init__(self, column: Column) -> None:
-        encoded = column.cells.as_text().dictionary_encode()
-        self.column = column
-        self.texts: list[str] = encoded.dictionary.to_pylist()
-        self.codes: Ints = encoded.indices.to_numpy()
-        self.unlabeled: Bools = np.array([tidy(one) in NO_LABEL for one in self.texts])[self.codes]
-
-    def labels(self, rows: Bools) -> tuple[Labels, list[str]]:
-        """Whole numbers or text for these rows, and a note if spellings were merged."""
-        codes = self.codes[rows]
-        counts = np.bincount(codes, minlength=len(self.texts))
-        groups = self._groups(counts)
-        _refuse_unless_classes(self.column.name, groups, len(codes))
-        is_whole = all(isinstance(key, int) and abs(key) < 2**63 for key in groups)
-        names: list[Key] = []
-        places, merged = np.zeros(len(self.texts), np.intp), []
-        for place, (key, members) in enumerate(groups.items()):
-            names.append(key if is_whole else tidy(self.texts[members[0]]))
-            places[members] = place
-            if len(members) > 1:
-                merged.append(" = ".join(f"“{self.texts[code][:40]}”" for code in members[:4]))
-        if max(len(str(name)) for name in names) > LONGEST_LABEL:
-            raise InputError(
-                f"Column {bare(self.column.name)} has a label of over {LONGEST_LABEL} "
-                "characters: choose another label, or look for a stray quote."
-            )
-        notes = [f"Labels that differ only in spelling are one class: {listed(merged, 5)}."]
-        return np.array(names)[places[codes]], notes if merged else []
-
-    def _groups(self, counts: Ints) -> dict[Key, list[int]]:
-        """The spellings of each class, the commonest first."""
-        used = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)].tolist()
-        texts = [tidy(self.texts[code]) for code in used]
-        numbers = scan(Cells(pa.array(texts, pa.string()))).under
-        own = numbers(self.column.mark if self.column.cells.stored is None else ".")
-        # 1.0 is the class 1 whatever mark the other columns have.
-        values = np.where(np.isnan(own), np.fmin(numbers("."), numbers(",")), own).tolist()
-        groups: dict[Key, list[int]] = {}
-        for code, text, value in zip(used, texts, values, strict=True):
-            groups.setdefault(_key(text, value), []).append(code)
-        return groups
+def read_labels(column: Column, usable: Bools) -> tuple[Bools, Labels, list[str]]:
+    """Which ``usable`` rows have a label, those as whole numbers or text, and notes."""
+    encoded = column.cells.cast(pa.string()).fill_null("").dictionary_encode()
+    cells, codes = encoded.dictionary.to_pylist(), encoded.indices.to_numpy()
+    texts = [tidy(as_typed(cell)) for cell in cells]
+    labeled = usable & ~np.array([text in NO_LABEL for text in texts])[codes]
+    if not labeled.any():
+        return labeled, np.array([]), []
+    mark, trimmed = column.mark, pa.array(list(map(tidy, cells)))
+    own, other = (any_spelling(trimmed, one) for one in (mark, OTHER_MARK[mark]))
+    values = np.where(np.isnan(own), other, own).tolist()  # 1.0 is the class 1 under any mark.
+    counts = np.bincount(codes[labeled])
+    groups: dict[Key, list[int]] = {}  # The spellings of each class, the commonest first.
+    for code in np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)].tolist():
+        groups.setdefault(_key(texts[code], values[code]), []).append(code)
+    _refuse_unless_classes(bare(column.name), list(groups), int(labeled.sum()))
+    is_whole = all(isinstance(key, int) and abs(key) < 2**63 for key in groups)
+    names = np.array([key if is_whole else texts[group[0]] for key, group in groups.items()])
+    places, merged = np.zeros(len(cells), np.intp), []
+    for place, group in enumerate(groups.values()):
+        places[group] = place
+        if len(group) > 1:
+            merged.append(" = ".join(f"“{as_typed(cells[code])[:40]}”" for code in group[:4]))
+    notes = [f"Labels that differ only in spelling are one class: {listed(merged, 5)}."]
+    return labeled, names[places[codes[labeled]]], notes if merged else []
 
 
 def _key(text: str, value: float) -> Key:
@@ -77,25 +57,21 @@ def _key(text: str, value: float) -> Key:
     return int(value) if value.is_integer() else value
 
 
-def _refuse_unless_classes(name: str, groups: dict[Key, list[int]], n_rows: int) -> None:
-    count = len(groups)
-    is_numeric = 2 * sum(not isinstance(key, str) for key in groups) > count
-    has_fractions = is_numeric and any(isinstance(key, float) for key in groups)
+def _refuse_unless_classes(name: str, keys: list[Key], n_rows: int) -> None:
+    count = len(keys)
+    is_numeric = 2 * sum(not isinstance(key, str) for key in keys) > count
     hardly_repeats = count > max(MOST_CLASSES_WITHOUT_REPEATS, n_rows / 2)
     too_fine = count > min(MOST_FRACTIONAL_CLASSES, n_rows / ROWS_PER_FRACTIONAL_CLASS)
     found = f"{count:,} different values in {n_rows:,} rows"
-    limit = f", over the limit of {MOST_CLASSES} classes" if count > MOST_CLASSES else ""
+    found += f", over the limit of {MOST_CLASSES} classes" * (count > MOST_CLASSES)
     if count == 1:
-        raise InputError(
-            f"Column {bare(name)} has only one class, {shortened(str(*groups))}, in the usable "
-            "rows: a classifier needs two."
-        )
-    if (has_fractions and too_fine) or (is_numeric and hardly_repeats):
-        raise InputError(
-            f"Column {bare(name)} is continuous ({found}{limit}), and a classifier needs classes: "
-            "choose another label."
-        )
-    if limit or hardly_repeats:
-        raise InputError(
-            f"Column {bare(name)} has {found}{limit}: choose a label with fewer classes."
-        )
+        fault = f"has only one class, {shortened(str(*keys))}, in the usable rows"
+    elif is_numeric and (hardly_repeats or (too_fine and float in map(type, keys))):
+        fault = f"is continuous ({found}), and a classifier needs classes"
+    elif count > MOST_CLASSES or hardly_repeats:
+        fault = f"has {found}"
+    elif max(len(str(key)) for key in keys) > LONGEST_LABEL:
+        fault = f"has a label of over {LONGEST_LABEL} characters, perhaps after a stray quote"
+    else:
+        return
+    raise InputError(f"Column {name} {fault}: choose another label.")

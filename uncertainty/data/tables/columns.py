@@ -1,15 +1,15 @@
-"""Whole columns, what they are called, and finding one by its name."""
+"""A column's cells and their values."""
 
-import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+import pyarrow as pa
 
 from uncertainty.arrays import Bools, Floats
-from uncertainty.data.dataset import column_position
-from uncertainty.data.tables.cells import Cells
+from uncertainty.data.tables.names import bare, shortened
+from uncertainty.data.tables.numbers import as_typed, is_number
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,18 +17,16 @@ class Column:
     """Cells, and the same as numbers under ``mark``: NaN where a cell is missing or holds text."""
 
     name: str
-    is_named: bool
-    cells: Cells
+    cells: pa.Array
     values: Floats
     missing: Bools
     mark: str
-    doubt: str | None  # A note, if the decimal mark is a guess that matters.
+    doubt: str = ""  # A note, if the decimal mark is a guess that matters.
+    is_named: bool = True
 
     @cached_property
     def numbers(self) -> Floats:
-        """The finite values."""
-        finite = np.isfinite(self.values)
-        return self.values if finite.all() else self.values[finite]
+        return self.values[np.isfinite(self.values)]
 
     @cached_property
     def n_filled(self) -> int:
@@ -36,56 +34,36 @@ class Column:
 
     @property
     def is_numeric(self) -> bool:
-        """Whether at least half of the filled cells are numbers."""
         return 2 * len(self.numbers) >= self.n_filled > 0
 
     @cached_property
     def is_whole(self) -> bool:
-        parts = self.numbers[:20], self.numbers  # The first few nearly always settle it.
-        return self.is_numeric and all((part == part.round()).all() for part in parts)
+        return self.is_numeric and bool((self.numbers == self.numbers.round()).all())
 
     @cached_property
     def n_distinct(self) -> int:
         if self.is_numeric:
             return len(np.unique(self.numbers))
-        return len(
-            {text.strip().casefold() for text in self.cells.as_text().unique().to_pylist()} - {""}
-        )
+        return len({as_typed(x).strip().casefold() for x in self.cells.unique().to_pylist()} - {""})
+
+    def shown(self, place: int) -> str:
+        """One cell, short enough for a message."""
+        return shortened(as_typed(self.cells[place].as_py()))
+
+    def why_unusable(self, place: int) -> str:
+        if self.missing[place]:
+            return f"column {bare(self.name)} has no value"
+        kind = "a finite number" if np.isinf(self.values[place]) else "a number"
+        if np.isnan(self.values[place]) and is_number(self.shown(place)):
+            kind = "written with the column's decimal mark"
+        return f"column {bare(self.name)} holds “{self.shown(place)}”, which is not {kind}"
 
 
-def tidy(text: str) -> str:
-    """Without outer spaces or padding, and with each accent joined to its letter."""
-    return unicodedata.normalize("NFC", text.strip().strip("\0\ufeff").strip())
-
-
-def column_names(headings: Sequence[str]) -> tuple[str, ...]:
-    """A different name for each column. One without a heading is called after its position."""
-    given = [tidy(heading) for heading in headings]
-    taken, names = set(given), dict[str, None]()
-    for position, heading in enumerate(given):
-        name = base = heading or f"column {position}"
-        copy = 1
-        while name in names or (name != heading and name in taken):
-            copy += 1
-            name = f"{base} ({copy})"
-        names[name] = None
-    return tuple(names)
-
-
-def bare(name: str) -> str:
-    """A name as it follows the word "column" in a sentence."""
-    return name.removeprefix("column ")
-
-
-def match_name(names: Sequence[str], name: str) -> int | None:
-    """The column of that name, or else the only one that differs from it by case alone."""
-    name = tidy(name)
-    if name in names:
-        return names.index(name)
-    alike = [place for place, other in enumerate(names) if other.casefold() == name.casefold()]
-    return alike[0] if len(alike) == 1 else None
-
-
-def find_column(names: Sequence[str], column: str | int) -> int:
-    found = match_name(names, column) if isinstance(column, str) else None
-    return column_position(names, column) if found is None else found
+def feature_faults(features: Sequence[Column], usable: Bools) -> Iterator[tuple[int, str, bool]]:
+    """Strike rows from ``usable``, giving each one's place, reason, and whether it is a gap."""
+    for is_gap in (False, True):  # Text comes first, so that a gap in its row does not hide it.
+        for column in features:
+            bad = ~np.isfinite(column.values) & (column.missing == is_gap)
+            for place in np.flatnonzero(usable & bad).tolist():
+                usable[place] = False
+                yield place, column.why_unusable(place), is_gap

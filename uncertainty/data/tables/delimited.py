@@ -1,22 +1,18 @@
-"""CSV, TSV and white-space text. Arrow splits regular stretches, and the csv module the others."""
+"""CSV, TSV and white-space text, through Arrow's parser."""
 
-import csv
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from io import StringIO
-from itertools import chain, islice
-from typing import BinaryIO, TextIO
+from itertools import islice
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.csv as arrow_csv
+from pyarrow import csv
 
-from uncertainty.data.tables.cells import Block, Cells, OpenTable, Record, in_one_piece, text_block
+from uncertainty.data.tables.cells import Block, OpenTable, Record, block_rows, text_blocks
 from uncertainty.data.tables.dialect import SEPARATORS, WHITE_SPACE, Dialect
 from uncertainty.data.tables.layout import (
-    COMMENT_MARKS,
     SAMPLE_ROWS,
     Layout,
     common_width,
@@ -25,62 +21,100 @@ from uncertainty.data.tables.layout import (
     is_comment,
     used_length,
 )
+from uncertainty.data.tables.limits import LONGEST_LINE, check_columns
 from uncertainty.data.tables.numbers import is_number
-from uncertainty.data.tables.text import lines_of, open_text, read_line
 from uncertainty.errors import InputError
 
-BLOCK_CHARACTERS = 250_000
-BLOCK_CHARACTERS_PER_COLUMN = 2000
 SAMPLE_CHARACTERS = 200_000
-_FORMATS = {"\t": "TSV", WHITE_SPACE: "white-space text"}
 _GLUED_NUMBER = re.compile(r"[0-9][,;|\t]|[,;|\t][-0-9]")
-_BLANKS_OR_QUOTED = re.compile(r'("[^"]*")|[ \t]+')
 
 
-def open_delimited(file: BinaryIO, given: Dialect, encoding: str, *, whole: bool) -> OpenTable:
-    """Guess what ``given`` leaves open from the first lines.
-
-    Large blocks are faster, and cost nothing if the ``whole`` table is to be held anyway.
-    """
-    with open_text(file, encoding) as stream:
-        lines = _first_lines(stream, given.skip or 0)
-    separator = given.separator or _guess_separator(lines)
-    records = _sample(lines, separator, given.skip or 0)
-    layout = find_layout(records, replace(given, separator=separator))
-    dialect = Dialect(encoding, separator, given.decimal, layout.header, layout.skip)
-    size = max(
-        BLOCK_CHARACTERS * (8 if whole else 1), BLOCK_CHARACTERS_PER_COLUMN * len(layout.headings)
-    )
-    blocks = partial(_blocks, file, encoding, separator, layout, size)
-    format_name = _FORMATS.get(separator, "CSV")
-    return OpenTable(format_name, dialect, layout.headings, blocks, notes=layout.notes)
+def open_delimited(lines: Callable[[], Iterator[str]], given: Dialect) -> OpenTable:
+    """Guess what ``given`` leaves open from the first lines."""
+    skip = min(given.skip or 0, 2**31)
+    first = _first_lines(islice(lines(), skip, None))
+    separator = given.separator or _guess_separator(first)
+    layout = find_layout(_sample(first, separator, skip), replace(given, separator=separator))
+    blocks = partial(_blocks, lines, separator, layout)
+    dialect = replace(given, separator=separator, header=layout.header, skip=layout.skip)
+    name = {"\t": "TSV", WHITE_SPACE: "white-space text"}.get(separator, "CSV")
+    return OpenTable(name, replace(dialect, sheet=None), layout.headings, blocks, layout.notes)
 
 
-def _first_lines(stream: TextIO, skip: int) -> list[str]:
-    lines, filled, size = [], 0, 0
-    for line in islice(lines_of(stream), min(skip, 2**31), None):
-        lines.append(line)
-        filled += bool(line.strip()) and not line.startswith(COMMENT_MARKS)
+def _blocks(lines: Callable[[], Iterator[str]], separator: str, layout: Layout) -> Iterator[Block]:
+    width, row, held = len(layout.headings), layout.skip + 1, list[str]()
+    rest, size = islice(lines(), layout.skip, None), layout.body - layout.skip or block_rows(width)
+    while len(batch := [*held, *islice(rest, size)]) > len(held):
+        # A blank line at the end is a row of its own, unless an open quote swallows it.
+        text, size = _text(batch, separator) + "\n", block_rows(width)
+        columns, odd = _parse(text, separator, width)
+        is_regular = not odd and len(columns[0]) > len(batch) and not any(map(str.isspace, batch))
+        if is_regular and row > layout.body:
+            yield Block(np.arange(row, row := row + len(batch)), [one[:-1] for one in columns])
+            held = []
+            continue
+        *records, (last, _) = _records(text, separator, row)
+        held, row = batch[last - row :], last
+        if sum(map(len, held)) > LONGEST_LINE:
+            break
+        even = ((n, fitted(cells, width, separator)) for n, cells in records if n > layout.body)
+        yield from text_blocks((one for one in even if _is_row(one[1], width)), width)
+    if held:
+        raise InputError(f"Row {row} opens a quote that is never closed: remove or double it.")
+
+
+def _is_row(cells: list[str], width: int) -> bool:
+    return len(cells) == width or (used_length(cells) > 0 and not is_comment(cells))
+
+
+def _text(lines: Sequence[str], separator: str) -> str:
+    """Without the white space that aligns columns, or that stands before a quoted cell."""
+    text = "".join(lines).removesuffix("\n") + "\n"
+    if separator == WHITE_SPACE:
+        tight = (re.sub(r'("[^"]*")|[ \t]+', lambda m: m[1] or " ", line.strip()) for line in lines)
+        return "\n".join(tight) + "\n"
+    padding = f'(?m)(?:^|(?<={re.escape(separator)})) *("[^"]*")'
+    return re.sub(padding, r"\1", text) if ' "' in text else text
+
+
+def _parse(text: str, separator: str, width: int) -> tuple[list[pa.Array], list[csv.InvalidRow]]:
+    """The columns of the rows that have ``width`` cells, and the other rows."""
+    names, odd, content = list(map(str, range(width))), list[csv.InvalidRow](), text.encode()
+    rules = csv.ParseOptions(delimiter=separator, newlines_in_values=True, ignore_empty_lines=False)
+    rules.invalid_row_handler = lambda row: odd.append(row) or "skip"  # type: ignore[func-returns-value]
+    whole = csv.ReadOptions(use_threads=False, block_size=len(content), column_names=names)
+    as_text = csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()))
+    table = csv.read_csv(pa.BufferReader(content), whole, rules, as_text)
+    return [column.combine_chunks() for column in table.columns], odd
+
+
+def _records(text: str, separator: str, row: int) -> Iterator[Record]:
+    """Rows of any width. Arrow takes one width at a time, so it gets each in turn."""
+    (singles,), odd = _parse(text, separator, 1)
+    widths, rows = {one.number: one.actual_columns for one in odd}, {1: zip(singles.to_pylist())}
+    for width in set(widths.values()):
+        check_columns(width // 2)  # With a wrong separator, decimal commas double them.
+        alike = "".join(f"{one.text}\n" for one in odd if one.actual_columns == width)
+        rows[width] = zip(*map(pa.Array.to_pylist, _parse(alike, separator, width)[0]), strict=True)
+    for number in range(1, len(singles) + len(odd) + 1):
+        yield row, (cells := list(next(rows[widths.get(number, 1)])))
+        row += 1 + "".join(cells).count("\n")
+
+
+def _first_lines(lines: Iterator[str]) -> list[str]:
+    first, filled, size = [], 0, 0
+    for line in lines:
+        first.append(line.replace('"', "") if line.startswith("# ") else line)  # Inches, perhaps.
+        filled += bool(line.strip()) and not is_comment([line])
         size += len(line)
         if filled >= SAMPLE_ROWS or size > SAMPLE_CHARACTERS * (1 if filled > 5 else 50):
             break
-    return lines
+    return first
 
 
 def _sample(lines: Sequence[str], separator: str, skip: int = 0) -> list[Record]:
-    """The filled rows. A quote in a comment means nothing, and the last row may be cut off."""
-    safe = (line.replace('"', "") if line.startswith("# ") else line for line in lines)
-    reader = csv.reader(_spaced(safe, separator), delimiter=separator, skipinitialspace=True)
-    records, row = [], skip + 1
-    try:
-        for cells in reader:
-            if used_length(cells):
-                records.append((row, cells))
-            row = skip + reader.line_num + 1
-    except csv.Error as error:
-        if not records:
-            raise InputError(f"Row {row} cannot be split into cells: {error}.") from error
-    return records
+    records = _records(_text(lines, separator), separator, skip + 1)
+    return [record for record in records if used_length(record[1])]
 
 
 def _guess_separator(lines: Sequence[str]) -> str:
@@ -96,10 +130,7 @@ def _guess_separator(lines: Sequence[str]) -> str:
 
 def _merit(lines: Sequence[str], separator: str) -> float:
     """High if the rows come out equally long, with many cells that are numbers."""
-    try:
-        rows = [cells for _, cells in _sample(lines, separator)]
-    except InputError:
-        return 0.0
+    rows = [cells for _, cells in _sample(lines, separator)]
     width = common_width(rows)
     even = [cells for row in rows if len(cells := fitted(row, width, separator)) == width]
     if width < 2 or not even:
@@ -112,95 +143,5 @@ def _merit(lines: Sequence[str], separator: str) -> float:
 def _share_of_numbers(cells: Sequence[str]) -> float:
     """A cell in which a number touches another separator counts against it."""
     filled = [cell for cell in cells if cell.strip()]
-    words = [cell for cell in filled if not is_number(cell)]
-    glued = sum(_GLUED_NUMBER.search(cell) is not None for cell in words)
-    return max(len(filled) - len(words) - glued, 0) / len(filled)
-
-
-def _spaced(lines: Iterable[str], separator: str) -> Iterable[str]:
-    return map(_single_spaces, lines) if separator == WHITE_SPACE else lines
-
-
-def _single_spaces(line: str) -> str:
-    if '"' in line:
-        return _BLANKS_OR_QUOTED.sub(lambda match: match[1] or " ", line.strip()) + "\n"
-    return " ".join(line.split()) + "\n"
-
-
-def _blocks(
-    file: BinaryIO, encoding: str, separator: str, layout: Layout, size: int
-) -> Iterator[Block]:
-    width = len(layout.headings)
-    with open_text(file, encoding) as stream:
-        row = 1 + sum(1 for _ in islice(lines_of(stream), layout.skip))
-        if layout.header:
-            row = _records([read_line(stream)], stream, separator, row)[1]
-        while text := stream.read(size) + read_line(stream):
-            text = text if text.endswith("\n") else f"{text}\n"
-            # `str.splitlines` would also break at characters that a cell may hold.
-            if separator == WHITE_SPACE:
-                text = "".join(map(_single_spaces, StringIO(text)))
-            filled = text.rstrip("\n") + "\n" if text.endswith("\n\n") else text
-            if block := _regular_block(filled, separator, width, row):
-                row += len(block.rows) + len(text) - len(filled)
-                yield block
-                continue
-            records, row = _records(list(StringIO(text)), stream, separator, row)
-            even = ((number, fitted(cells, width, separator)) for number, cells in records)
-            if kept := [record for record in even if _is_row(record[1], width)]:
-                yield text_block(kept, width)
-
-
-def _is_row(cells: list[str], width: int) -> bool:
-    return len(cells) == width or not (is_comment(cells) or used_length(cells) == 0)
-
-
-def _regular_block(text: str, separator: str, width: int, first_row: int) -> Block | None:
-    """None unless each line is one row of ``width`` cells."""
-    if '"' in text and (
-        _quotes_after_spaces(text, separator) or text[text.rfind("\n", 0, -1) + 1 :].count('"') % 2
-    ):
-        return None
-    content = text.encode()
-    names = list(map(str, range(width)))
-    try:
-        table = arrow_csv.read_csv(
-            pa.BufferReader(content),
-            arrow_csv.ReadOptions(use_threads=False, block_size=len(content), column_names=names),
-            arrow_csv.ParseOptions(delimiter=separator, newlines_in_values='"' in text),
-            arrow_csv.ConvertOptions(
-                check_utf8=False, column_types=dict.fromkeys(names, pa.string())
-            ),
-        )
-    except pa.ArrowInvalid:
-        return None
-    if len(table) != np.count_nonzero(np.frombuffer(content, np.uint8) == ord("\n")):
-        return None
-    columns = [Cells(in_one_piece(column)) for column in table.columns]
-    return Block(np.arange(first_row, first_row + len(table)), columns)
-
-
-def _quotes_after_spaces(text: str, separator: str) -> bool:
-    return f'{separator} "' in text or '  "' in text or '\n "' in text or text.startswith(' "')
-
-
-def _records(
-    lines: list[str], rest: TextIO, separator: str, first_row: int
-) -> tuple[list[Record], int]:
-    """The rows that start in ``lines``, and the next row's number. A quoted cell may run on."""
-    row = first_row
-
-    def refuse_end() -> str:
-        raise InputError(f"Row {row} opens a quote that is never closed: remove or double it.")
-
-    source = _spaced(chain(lines, lines_of(rest), iter(refuse_end, "")), separator)
-    padded = _quotes_after_spaces("".join(lines), separator)
-    reader = csv.reader(source, delimiter=separator, skipinitialspace=padded)
-    records = []
-    try:
-        while reader.line_num < len(lines):
-            records.append((row, next(reader)))
-            row = first_row + reader.line_num
-    except csv.Error as error:
-        raise InputError(f"Row {row} has an overlong cell: is a quote never closed?") from error
-    return records, row
+    votes = (is_number(cell) or -bool(_GLUED_NUMBER.search(cell)) for cell in filled)
+    return max(sum(votes), 0) / len(filled)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from uncertainty.errors import InputError, whole_number
 
+FORMATS = "CSV, TSV, plain text, xlsx, Parquet or ARFF"
 WHITE_SPACE = " "
 SEPARATORS = {"\t": "Tab", ";": "Semicolon", ",": "Comma", "|": "Bar", WHITE_SPACE: "White space"}
 
@@ -24,13 +25,10 @@ class Dialect:
     sheet: str | None = None
 
     def __post_init__(self) -> None:
-        if self.encoding is not None:
-            try:
-                "a".encode(self.encoding)
-            except (LookupError, TypeError, ValueError) as error:
-                raise InputError(
-                    f"There is no encoding {self.encoding!r}: try utf-8, utf-16 or cp1252."
-                ) from error
+        try:
+            "a".encode("utf-8" if self.encoding is None else self.encoding)
+        except (LookupError, TypeError, ValueError) as error:
+            raise InputError(f"There is no encoding {self.encoding!r}: try utf-8.") from error
         if self.separator is not None and not _can_separate(self.separator):
             raise InputError(
                 f"separator must be one character such as ',' or ';', not {self.separator!r}."
@@ -45,6 +43,3 @@ class Dialect:
 
 def _can_separate(text: object) -> bool:
     return isinstance(text, str) and len(text) == 1 and text.isascii() and text not in '"\r\n\0'
-
-
-GUESS = Dialect()

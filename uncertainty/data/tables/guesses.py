@@ -89,7 +89,7 @@ def guess_label(
             is_last and column.name in ("y", "Y")
         )
         is_few = 2 * column.n_distinct <= column.n_filled
-        is_text = kinds[place] == "text" and not _DATE.match(column.cells.shown(0))
+        is_text = kinds[place] == "text" and not _DATE.match(column.shown(0))
         return by_name and is_few, is_few, is_text, is_last, place == free[0], -column.n_distinct
 
     if plausible := [place for place in free if _could_be_classes(columns[place])]:

@@ -9,7 +9,7 @@ from uncertainty.data.tables.cells import Record
 from uncertainty.data.tables.dialect import WHITE_SPACE, Dialect
 from uncertainty.data.tables.guesses import is_role_name
 from uncertainty.data.tables.limits import check_columns
-from uncertainty.data.tables.numbers import is_missing, is_number
+from uncertainty.data.tables.numbers import as_typed, is_missing, is_number
 from uncertainty.errors import InputError
 
 SAMPLE_ROWS = 100
@@ -23,6 +23,11 @@ class Layout:
     skip: int
     header: bool
     headings: list[str]
+
+    @property
+    def body(self) -> int:
+        """The last line above the rows of data."""
+        return self.skip + self.header
 
     @property
     def notes(self) -> tuple[str, ...]:
@@ -87,7 +92,7 @@ def find_layout(records: Sequence[Record], given: Dialect) -> Layout:
                 f"The header in row {records[start][0]} has {used_length(named)} names for "
                 f"{sample.width} columns: check the separator and the lines to skip."
             )
-        headings = [*named, *headings][: sample.width]
+        headings = [*map(as_typed, named), *headings][: sample.width]
     return Layout(records[start][0] - 1, header, headings)
 
 

@@ -1,7 +1,7 @@
 """Cells as numbers, under either decimal mark, and the choice between the marks."""
 
 import re
-from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,22 +9,21 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from uncertainty.arrays import Bools, Floats, Ints
-from uncertainty.data.tables.cells import Cells, in_one_piece
-from uncertainty.data.tables.columns import bare
 from uncertainty.data.tables.dialect import Dialect
+from uncertainty.data.tables.names import bare, shortened
 
 MISSING = (
     *("", "?", "-", "--", "–", "—", ".", "\\n"),
     *("na", "n/a", "n.a.", "#n/a", "<na>", "nan", "null", "none", "nil", "missing"),
 )
 OTHER_MARK = {".": ",", ",": "."}
-MARK_NAMES = {".": "point", ",": "comma"}
+# A decimal mark that never groups thousands. A workbook's stored numbers are spelled with it.
+RAISED_POINT = "·"
 _GROUPING = " \u00a0\u202f\u2009'’"
-_FIRST_CELLS = 16
 
 
 def _pattern(mark: str) -> str:
-    fraction = f"[{mark}][0-9]+"
+    fraction = f"[{mark}{RAISED_POINT}][0-9]+"
     plain = f"[0-9]+(?:{fraction})?|{fraction}" + (r"|[0-9]+\." if mark == "." else "")
     grouped = f"[1-9][0-9]{{0,2}}(?:[{OTHER_MARK[mark]}{_GROUPING}][0-9]{{3}})+(?:{fraction})?"
     return f"^[-+−]?(?:(?:{plain})(?:[eE][-+]?[0-9]+)?|{grouped}|(?i:inf|infinity))$"
@@ -44,40 +43,29 @@ def is_missing(cell: str) -> bool:
     return cell.strip().lower() in MISSING
 
 
-@dataclass(frozen=True)
-class Numbers:
-    """``under(mark)`` gives each cell's value with that decimal mark, NaN where it has none."""
-
-    under: Callable[[str], Floats]
-    missing: Bools
-    proven: str | None = None  # A mark that all cells allow, and that some need.
+def as_typed(cell: object) -> str:
+    """A cell of a `Block` as a spreadsheet shows it."""
+    text = "" if cell is None else str(cell)
+    return text.replace(RAISED_POINT, ".") if RAISED_POINT in text and is_number(text) else text
 
 
-def scan(cells: Cells) -> Numbers:
-    """Read cells as numbers. Stored ones are the same under both marks."""
-    stored = cells.stored
-    if stored is None:
-        return _scan_text(cells.text)
-    if cells.text.null_count == len(stored):
-        return Numbers(lambda _: stored, np.isnan(stored))
-    typed, is_stored = _scan_text(cells.text.fill_null("")), ~np.isnan(stored)
-    return Numbers(
-        lambda mark: np.where(is_stored, stored, typed.under(mark)), typed.missing & ~is_stored
-    )
-
-
-def _scan_text(text: pa.Array) -> Numbers:
-    first = text[:_FIRST_CELLS].to_pylist()
-    filled = [cell.strip() for cell in first if not is_missing(cell)]
-    if all(map(is_number, filled)):
-        if filled == first and (plain := _scan_plain(text, filled)):
-            return plain
-        if plain := _scan_plain(_without_missing(text), filled):
-            return plain
-    encoded = in_one_piece(text).dictionary_encode()
-    distinct, rows = _without_missing(encoded.dictionary), encoded.indices.to_numpy()
-    under = {mark: _any_spelling(distinct, mark)[rows] for mark in OTHER_MARK}
-    return Numbers(under.__getitem__, _array(distinct.is_null()).astype(bool)[rows])
+def scan(cells: pa.Array) -> tuple[dict[str, Floats], Bools]:
+    """Each cell's value under each mark, NaN where it has none, and which cells are missing."""
+    if pa.types.is_floating(cells.type):
+        return dict.fromkeys(OTHER_MARK, stored := _array(cells)), np.isnan(stored)
+    first = [cell.strip() for cell in cells[:16].to_pylist() if not is_missing(cell)]
+    fits = [mark for mark in OTHER_MARK if all(map(_NUMBER_UNDER[mark].match, first))]
+    # The quick way: the first cells need one mark, and no cell groups its thousands.
+    if len(fits) == 1 and (other := OTHER_MARK[fits[0]]).encode() not in bytes(cells.buffers()[2]):
+        pointed = cells if other == "," else pc.replace_substring(cells, ",", ".")
+        for has_gaps in (False, True):
+            with suppress(pa.ArrowInvalid):
+                values = _array((_without_missing(pointed) if has_gaps else pointed).cast("f8"))
+                return {fits[0]: values, other: values * np.nan}, np.isnan(values)
+    encoded = cells.dictionary_encode()
+    distinct, rows = _without_missing(encoded.dictionary), _array(encoded.indices)
+    missing = _array(distinct.is_null())[rows]
+    return {mark: any_spelling(distinct, mark)[rows] for mark in OTHER_MARK}, missing
 
 
 def _without_missing(text: pa.Array) -> pa.Array:
@@ -85,52 +73,15 @@ def _without_missing(text: pa.Array) -> pa.Array:
     return pc.if_else(pc.is_in(pc.ascii_lower(trimmed), pa.array(MISSING)), None, trimmed)
 
 
-def _scan_plain(text: pa.Array, first: Sequence[str]) -> Numbers | None:
-    """The quick way, for cells with one mark and no grouping. None if there are others."""
-    mark = "," if any("," in cell for cell in first) else "."
-    if mark == "," and b"." in _characters(text):
-        return None
-    try:
-        pointed = pc.replace_substring(text, ",", ".") if mark == "," else text
-        values = _array(pointed.cast(pa.float64()))
-    except pa.ArrowInvalid:
-        return None
-    is_proven = not all(map(_NUMBER_UNDER[OTHER_MARK[mark]].match, first))
-    return Numbers(
-        lambda asked: values if asked == mark else _as_thousands(text, mark, values),
-        np.isnan(values),
-        mark if is_proven else None,
-    )
-
-
-def _as_thousands(text: pa.Array, mark: str, values: Floats) -> Floats:
-    """Plain ``values`` again, with their ``mark`` taken to group thousands."""
-    characters = _characters(text)
-    if mark.encode() not in characters:
-        return values
-    if any(sign in characters for sign in (b"e", b"E", b"+")):
-        return _any_spelling(text, OTHER_MARK[mark])
-    place = _array(pc.find_substring(text, mark))
-    digits = place - np.signbit(values)
-    grouped = (_array(pc.binary_length(text)) - place == 4) & (digits >= 1) & (digits <= 3)
-    grouped[grouped] = np.abs(values[grouped]) >= 10.0 ** (digits[grouped] - 1)  # No leading zero.
-    other = np.where(place < 0, values, np.nan)
-    other[grouped] = np.round(values[grouped] * 1000)
-    return other
-
-
-def _characters(text: pa.Array) -> bytes:
-    return bytes(in_one_piece(text).buffers()[2] or b"")
-
-
-def _any_spelling(text: pa.Array, mark: str) -> Floats:
+def any_spelling(text: pa.Array, mark: str) -> Floats:
     valid = pc.if_else(pc.match_substring_regex(text, _pattern(mark)), text, None)
-    bare = pc.replace_substring_regex(valid, f"[{OTHER_MARK[mark]}{_GROUPING}]", "")
-    plain = pc.replace_substring(pc.replace_substring(bare, mark, "."), "−", "-")
+    plain = pc.replace_substring_regex(valid, f"[{OTHER_MARK[mark]}{_GROUPING}]", "")
+    for written, meant in ((mark, "."), (RAISED_POINT, "."), ("−", "-")):
+        plain = pc.replace_substring(plain, written, meant)
     return _array(plain.cast(pa.float64()))
 
 
-def _array(values: pa.Array) -> Floats:
+def _array(values: pa.Array) -> np.ndarray:
     return np.asarray(values.to_numpy(zero_copy_only=False))
 
 
@@ -143,19 +94,15 @@ class Tally:
     words: int = 0
     doubt: tuple[int, str] | None = None  # The first row that reads both ways, and its cell.
 
-    def add(self, numbers: Numbers, cells: Cells, rows: Ints) -> None:
-        if numbers.proven:
-            self.points += len(rows) * (numbers.proven == ".")
-            self.commas += len(rows) * (numbers.proven == ",")
-            return
-        point, comma = numbers.under("."), numbers.under(",")
-        no_point, no_comma = np.isnan(point), np.isnan(comma)
+    def add(self, under: dict[str, Floats], missing: Bools, cells: pa.Array, rows: Ints) -> "Tally":
+        no_point, no_comma = np.isnan(under["."]), np.isnan(under[","])
         self.points += int(np.count_nonzero(no_comma & ~no_point))
         self.commas += int(np.count_nonzero(no_point & ~no_comma))
-        self.words += int(np.count_nonzero(no_point & no_comma & ~numbers.missing))
-        if self.doubt is None and (differ := (point != comma) & ~no_point & ~no_comma).any():
-            first = int(differ.argmax())
-            self.doubt = int(rows[first]), cells.shown(first)
+        self.words += int(np.count_nonzero(no_point & no_comma & ~missing))
+        differ = np.flatnonzero((under["."] != under[","]) & ~no_point & ~no_comma)
+        if self.doubt is None and len(differ):
+            self.doubt = int(rows[differ[0]]), shortened(cells[differ[0]].as_py())
+        return self
 
     @property
     def mark(self) -> str | None:
@@ -165,28 +112,18 @@ class Tally:
         return "." if self.points >= self.commas else ","
 
 
-def choose_marks(
-    tallies: Sequence[Tally], names: Sequence[str], dialect: Dialect
-) -> list[tuple[str, str | None]]:
-    """Each column's decimal mark, and a note if that is a guess which changes a value."""
-    if dialect.decimal:
-        return [(dialect.decimal, None)] * len(tallies)
-    proven = {tally.mark for tally in tallies if tally.mark}
-    choices: list[tuple[str, str | None]] = []
-    for tally, name in zip(tallies, names, strict=True):
-        if tally.mark or tally.doubt is None:
-            choices.append((tally.mark or min(proven, default="."), None))
-            continue
-        row, cell = tally.doubt
-        mark = "," if "," in cell and dialect.separator == ";" else "."
-        if len(proven) == 1:
-            (mark,) = proven
-        # In a file with commas between its cells, or with points elsewhere, 1.234 is just that.
-        is_plain = "." in cell and (proven == {"."} or (not proven and dialect.separator == ","))
-        value = cell.replace(OTHER_MARK[mark], "").replace(mark, ".")
-        note = (
-            f"“{cell}” in row {row}, column {bare(name)}, can be read two ways and is taken as "
-            f"{value}: set the decimal mark to a {MARK_NAMES[OTHER_MARK[mark]]} if that is wrong."
-        )
-        choices.append((mark, None if is_plain else note))
-    return choices
+def choose_mark(tally: Tally, name: str, proven: set[str], dialect: Dialect) -> tuple[str, str]:
+    """A column's mark, given those ``proven`` in its table, and a note if the guess matters."""
+    if dialect.decimal or tally.mark or tally.doubt is None:
+        return dialect.decimal or tally.mark or min(proven, default="."), ""
+    row, cell = tally.doubt
+    usual = "," if "," in cell and dialect.separator == ";" else "."
+    mark = min(proven) if len(proven) == 1 else usual
+    # In a file with commas between its cells, or with points elsewhere, 1.234 is just that.
+    if "." in cell and (proven == {"."} or (not proven and dialect.separator == ",")):
+        return mark, ""
+    value = cell.replace(OTHER_MARK[mark], "").replace(mark, ".")
+    return mark, (
+        f"“{cell}” in row {row}, column {bare(name)}, can be read two ways and is taken as {value}:"
+        f" set the decimal mark to a {'comma' if mark == '.' else 'point'} if that is wrong."
+    )

@@ -9,11 +9,11 @@ import numpy as np
 from uncertainty.arrays import Floats, Ints
 from uncertainty.data import Source
 from uncertainty.data.tables.cells import Block, OpenTable
-from uncertainty.data.tables.columns import Column, column_names, match_name, tidy
+from uncertainty.data.tables.columns import Column, feature_faults
 from uncertainty.data.tables.dialect import Dialect
 from uncertainty.data.tables.formats import open_table
-from uncertainty.data.tables.numbers import Tally, choose_marks, scan
-from uncertainty.data.tables.reading import feature_faults
+from uncertainty.data.tables.names import column_names, match_name, tidy
+from uncertainty.data.tables.numbers import Tally, as_typed, choose_mark, scan
 from uncertainty.data.tables.table import Table
 from uncertainty.errors import InputError, listed
 
@@ -37,37 +37,37 @@ class RowStream:
     def __init__(self, file: BinaryIO, dialect: Dialect, source: Source, training: Table | None):
         self._table = table = open_table(file, dialect)
         self._names = column_names(table.headings)
-        self._places, self._label, notes = _match_columns(table, source, training)
+        places, self._label, notes = _match_columns(table, source, training)
         self.has_labels = self._label is not None
         tallies, self.n_rows = [Tally() for _ in self._names], 0
         for block in table.blocks():
             self.n_rows += len(block.rows)
             for tally, cells in zip(tallies, block.columns, strict=True):
-                tally.add(scan(cells), cells, block.rows)
+                tally.add(*scan(cells), cells, block.rows)
         if not self.n_rows:
             raise InputError("The table has no rows of data.")
-        self._marks = choose_marks(tallies, self._names, table.dialect)
-        doubts = filter(None, (self._marks[place][1] for place in self._places))
-        self.notes = (*table.notes, *notes, *doubts)
+        proven = {tally.mark for tally in tallies if tally.mark}
+        self._marks = {
+            place: choose_mark(tallies[place], self._names[place], proven, table.dialect)
+            for place in places
+        }
+        self.notes = (*table.notes, *notes, *(doubt for _, doubt in self._marks.values() if doubt))
 
     def __iter__(self) -> Iterator[NewRows]:
         return map(self._new_rows, self._table.blocks())
 
     def _new_rows(self, block: Block) -> NewRows:
         columns = []
-        for place in self._places:
-            name, cells = self._names[place], block.columns[place]
-            mark, doubt = self._marks[place]
-            numbers = scan(cells)
-            values = numbers.under(mark)
-            columns.append(Column(name, True, cells, values, numbers.missing, mark, doubt))
+        for place, (mark, _) in self._marks.items():
+            under, missing = scan(cells := block.columns[place])
+            columns.append(Column(self._names[place], cells, under[mark], missing, mark))
         reasons = [block.flaws.get(row, "") for row in block.rows.tolist()]
         usable = np.array([not reason for reason in reasons])
         for place, reason, _ in feature_faults(columns, usable):
             reasons[place] = reason
         labels = None
         if self._label is not None:
-            labels = list(map(tidy, block.columns[self._label].as_text().to_pylist()))
+            labels = [tidy(as_typed(x)) for x in block.columns[self._label].cast("str").to_pylist()]
         return NewRows(block.rows, np.column_stack([c.values for c in columns]), reasons, labels)
 
 

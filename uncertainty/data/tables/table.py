@@ -9,20 +9,23 @@ from pathlib import Path
 from typing import BinaryIO
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from uncertainty.data.dataset import Dataset
-from uncertainty.data.tables.cells import Block, OpenTable, joined
-from uncertainty.data.tables.columns import Column, bare, column_names, find_column, tidy
-from uncertainty.data.tables.dialect import GUESS, Dialect
+from uncertainty.data.tables.cells import Block, OpenTable
+from uncertainty.data.tables.columns import Column
+from uncertainty.data.tables.dialect import Dialect
 from uncertainty.data.tables.formats import open_file, open_table
 from uncertainty.data.tables.guesses import column_kinds, guess_features, guess_label
 from uncertainty.data.tables.limits import check_rows, check_size
-from uncertainty.data.tables.numbers import Tally, choose_marks, scan
+from uncertainty.data.tables.names import bare, column_names, find_column, tidy
+from uncertainty.data.tables.numbers import Tally, choose_mark, scan
 from uncertainty.data.tables.reading import Reading, read_columns
 from uncertainty.errors import InputError, listed
 
 PREVIEW_ROWS = 8
+GUESS = Dialect()
 
 
 class Table:
@@ -33,21 +36,19 @@ class Table:
 
     def __init__(self, file: BinaryIO, dialect: Dialect = GUESS) -> None:
         check_size(file.seek(0, 2))
-        opened = open_table(file, dialect, whole=True)
+        opened = open_table(file, dialect)
         self.format, self.sheets, self.notes = opened.format, opened.sheets, opened.notes
         self._block = block = _all_rows(opened)
         self.n_rows = len(block.rows)  # Usable or not.
         self.names = column_names(opened.headings)
-        scans, tallies = list(map(scan, block.columns)), [Tally() for _ in self.names]
-        for tally, numbers, cells in zip(tallies, scans, block.columns, strict=True):
-            tally.add(numbers, cells, block.rows)
-        choices = choose_marks(tallies, self.names, opened.dialect)
-        self._columns = columns = [
-            Column(name, bool(tidy(heading)), cells, found.under(mark), found.missing, mark, doubt)
-            for name, heading, cells, found, (mark, doubt) in zip(
-                self.names, opened.headings, block.columns, scans, choices, strict=True
-            )
-        ]
+        scans = [(*scan(cells), cells) for cells in block.columns]
+        tallies = [Tally().add(*one, block.rows) for one in scans]
+        proven = {tally.mark for tally in tallies if tally.mark}
+        self._columns = columns = list[Column]()
+        for place, (under, missing, cells) in enumerate(scans):
+            name, is_named = self.names[place], bool(tidy(opened.headings[place]))
+            mark, doubt = choose_mark(tallies[place], name, proven, opened.dialect)
+            columns.append(Column(name, cells, under[mark], missing, mark, doubt, is_named))
         self.kinds = column_kinds(columns)
         marks = {c.mark for c, one in zip(columns, tallies, strict=True) if one.mark or one.doubt}
         decimal = opened.dialect.decimal or (None if len(marks) > 1 else min(marks, default="."))
@@ -73,7 +74,7 @@ class Table:
     def preview(self) -> tuple[tuple[str, ...], ...]:
         """The first rows as text, a cell for each of ``names``."""
         places = range(min(self.n_rows, PREVIEW_ROWS))
-        return tuple(tuple(one.cells.shown(place) for one in self._columns) for place in places)
+        return tuple(tuple(one.shown(place) for one in self._columns) for place in places)
 
     def reading(
         self,
@@ -184,28 +185,21 @@ def read_table(
 
 
 def _all_rows(opened: OpenTable) -> Block:
-    if opened.n_rows is not None:
-        check_rows(opened.n_rows)
+    """One block, without the blank rows."""
     blocks, n_rows, n_bytes = [], 0, 0
-    for block in filter(None, map(_without_blank_rows, opened.blocks())):
-        blocks.append(block)
-        check_rows(n_rows := n_rows + len(block.rows))
-        if opened.n_rows is not None:  # Only here can a small file hold a large table.
-            check_size(n_bytes := n_bytes + sum(cells.n_bytes for cells in block.columns))
+    for block in opened.blocks():
+        filled = np.isin(block.rows, list(block.flaws))
+        for cells in block.columns:
+            if not filled.all():
+                text = pc.ascii_trim_whitespace(cells.cast(pa.string()).fill_null(""))
+                filled |= pc.binary_length(text).to_numpy() > 0
+        columns = block.columns if filled.all() else [one.filter(filled) for one in block.columns]
+        blocks.append(Block(block.rows[filled], columns, block.flaws))
+        check_rows(n_rows := n_rows + int(filled.sum()))
+        if opened.format == "Parquet":  # Its stated sizes are those of the encoded cells.
+            check_size(n_bytes := n_bytes + sum(cells.buffers()[-1].size for cells in columns))
     if not n_rows:
         raise InputError("The table has no rows of data.")
-    return joined(blocks)
-
-
-def _without_blank_rows(block: Block) -> Block | None:
-    filled = np.isin(block.rows, list(block.flaws))
-    for cells in block.columns:
-        if cells.stored is not None:
-            filled |= ~np.isnan(cells.stored)
-        lengths = pc.binary_length(pc.ascii_trim_whitespace(cells.text))
-        filled |= lengths.to_numpy(zero_copy_only=False) > 0
-        if filled.all():
-            return block
-    places = np.flatnonzero(filled)
-    kept = Block(block.rows[places], [cells[places] for cells in block.columns], block.flaws)
-    return kept if len(places) else None
+    columns = list(map(pa.concat_arrays, zip(*(one.columns for one in blocks), strict=True)))
+    flaws = {row: flaw for one in blocks for row, flaw in one.flaws.items()}
+    return Block(np.concatenate([one.rows for one in blocks]), columns, flaws)
