@@ -38,7 +38,7 @@ def best_density(table: Dataset, seed: int) -> str:
     split = split_source(
         table, n_train=None, n_test=None, calibration_size=0.5, hidden=None, seed=seed
     )
-    X, y = split.units.points(split.fitting.X), split.fitting.y
+    X, y = table.units_of(split.fitting).points(split.fitting.X), split.fitting.y
     scores = {name: cross_val_score(c, X, y, cv=FOLDS).mean() for name, c in CLASSIFIERS.items()}
     return max(scores, key=scores.__getitem__)
 

@@ -48,8 +48,8 @@ def main() -> int:
     split = split_source(
         table, n_train=None, n_test=None, calibration_size=0.5, hidden=None, seed=0
     )
-    points = split.units.points(table.X)
-    fitting = split.units.points(split.fitting.X)
+    points = table.units_of(split.fitting).points(table.X)
+    fitting = table.units_of(split.fitting).points(split.fitting.X)
     densities = [
         KernelDensity(bandwidth="silverman").fit(fitting[split.fitting.y == label])
         for label in split.classes

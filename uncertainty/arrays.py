@@ -11,6 +11,7 @@ Floats = NDArray[np.float64]
 Ints = NDArray[np.intp]
 Bools = NDArray[np.bool_]
 Labels = NDArray[Any]
+Rows = Any  # `Floats`, or a data frame or texts that only the user's own pipeline can read.
 
 # Below this, exp() yields subnormals, which are slow.
 LEAST_EXPONENT = -700.0
@@ -40,9 +41,20 @@ def _floats(name: str, values: ArrayLike) -> Floats:
     try:
         if np.iscomplexobj(values):
             raise TypeError("complex values have no order.")
+        refuse_nat(name, values)
         return np.asarray(values, dtype=np.float64)
+    except InputError:
+        raise
     except (TypeError, ValueError) as error:
         raise InputError(f"{name} must be a rectangular array of numbers: {error}") from error
+
+
+def refuse_nat(name: str, values: object) -> None:
+    """A missing date or duration would silently become the number −9.2e18."""
+    dtypes = getattr(values, "dtypes", [getattr(values, "dtype", None)])
+    if np.ndim(dtypes) == 1 and any(getattr(dtype, "kind", "f") in "mM" for dtype in dtypes):
+        cells: Any = values
+        _refuse_any(name, np.asarray(cells != cells), "a missing value (NaT)")
 
 
 def _refuse_any(name: str, found: Bools, what: str) -> None:

@@ -10,11 +10,12 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import validate_data
 
-from uncertainty.arrays import Floats, Ints, Labels, log_sum_exp, softmax
+from uncertainty.arrays import Floats, Ints, Labels, Rows, log_sum_exp, softmax
 from uncertainty.data.labels import encode_labels, refuse_missing_labels
 from uncertainty.density.base import Context, Fitted, checked
 from uncertainty.density.spread import measure_spreads
 from uncertainty.errors import as_input_error
+from uncertainty.frames import name_faults
 from uncertainty.grid import Grid
 
 
@@ -24,7 +25,7 @@ class Member(ABC):
     has_counts: ClassVar[bool] = False
 
     @abstractmethod
-    def log_joint(self, X: Floats) -> Floats:
+    def log_joint(self, X: Rows) -> Floats:
         """Log-weights that normalize to p(k|x), (classes, points). With counts, ln N_k f_k."""
 
     def write_log_joint_grid(self, grid: Grid, out: Floats) -> None:
@@ -85,6 +86,7 @@ class BayesClassifier(ClassifierMixin, BaseEstimator, ABC):
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Learn each class's density and share. ``notes_`` lists what had to be adjusted."""
+        name_faults(X)
         points, labels = checked_training_set(self, X, y, dtype=np.float64)
         self.classes_, codes = encode_labels(labels)
         self.notes_: list[str] = []

@@ -4,6 +4,7 @@ from copy import deepcopy
 from typing import Any, Self
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, ClassifierMixin, clone
 from sklearn.utils import check_random_state
@@ -13,14 +14,21 @@ from uncertainty.arrays import Bools, Floats, Labels, label_positions, softmax
 from uncertainty.classifiers.base import checked_training_set
 from uncertainty.classifiers.conformal import RULES, ConformalPredictor
 from uncertainty.classifiers.scoring import check_conformity, log_joint, notes_of
+from uncertainty.data.copies import copies_notes
 from uncertainty.data.labels import encode_labels, label_array
 from uncertainty.data.splits import calibration_rows
 from uncertainty.errors import InputError, as_input_error, listed, one_of, share
+from uncertainty.frames import is_documents, take_rows
 from uncertainty.rejection.conformal import scarce_calibration_notes
 from uncertainty.rejection.shift import ShiftTest, shift_test
 
 # What a row may hold is for the wrapped classifier to say: it may impute or encode.
 ANY_VALUES = {"dtype": None, "ensure_all_finite": False}
+
+
+def _is_for_pipeline(X: object) -> bool:
+    """A frame and a list of texts stay as they are: an array would lose their names and types."""
+    return isinstance(X, pd.DataFrame) or is_documents(X)
 
 
 class CautiousClassifier(ClassifierMixin, BaseEstimator):
@@ -74,15 +82,19 @@ class CautiousClassifier(ClassifierMixin, BaseEstimator):
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Split each class at random, fit on one part and calibrate on the other."""
         share("alpha", self.alpha)
-        array, labels = checked_training_set(self, X, y, **ANY_VALUES)
+        if _is_for_pipeline(X):
+            rows = self._rows(X, reset=True)
+            labels = checked_training_set(clone(self), np.zeros((len(rows), 1)), y)[1]
+        else:
+            rows, labels = checked_training_set(self, X, y, **ANY_VALUES)
+        _, codes = encode_labels(labels)
         with as_input_error():
             rng = np.random.default_rng(check_random_state(self.random_state).randint(2**31))
-        rows: Any = X if hasattr(X, "iloc") else array
-        _, codes = encode_labels(labels)
-        aside = calibration_rows(codes, self.calibration_size, rng)
-        with as_input_error():
-            model = clone(self.classifier).fit(rows[~aside], labels[~aside])
-        return self._adopt(model, rows[aside], labels[aside])
+            aside = calibration_rows(codes, self.calibration_size, rng)
+            model = clone(self.classifier).fit(take_rows(rows, ~aside), labels[~aside])
+        self._adopt(model, take_rows(rows, aside), labels[aside])
+        self.notes_ += copies_notes(rows, codes)
+        return self
 
     def calibrate(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Replace the calibration points by these rows, which no fitted step may have seen.
@@ -117,10 +129,9 @@ class CautiousClassifier(ClassifierMixin, BaseEstimator):
         return hasattr(self, "classifier_")
 
     def _rows(self, X: ArrayLike, *, reset: bool = False) -> Any:
-        """Checked rows. A data frame stays one, since a pipeline may pick columns by name."""
         with as_input_error():
-            array = validate_data(self, X, reset=reset, **ANY_VALUES)
-        return X if hasattr(X, "iloc") else array
+            skip = _is_for_pipeline(X)
+            return validate_data(self, X, reset=reset, skip_check_array=skip, **ANY_VALUES)
 
     def _log_joint(self, X: ArrayLike) -> Floats:
         check_is_fitted(self)

@@ -4,10 +4,11 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from sklearn.base import BaseEstimator
 from sklearn.frozen import FrozenEstimator
 
-from uncertainty.arrays import Floats
+from uncertainty.arrays import Floats, Rows
 from uncertainty.classifiers.base import BayesClassifier, Member, member_of
 from uncertainty.errors import InputError, as_input_error, one_of
 from uncertainty.grid import Grid
@@ -21,8 +22,18 @@ class ForeignMember(Member):
 
     estimator: BaseEstimator
 
-    def log_joint(self, X: Floats) -> Floats:
-        return log_probabilities(self.estimator, X)
+    def log_joint(self, X: Rows) -> Floats:
+        with as_input_error():
+            return log_probabilities(self.estimator, as_fitted(self.estimator, X))
+
+
+def as_fitted(model: BaseEstimator, X: Rows) -> Rows:
+    """A frame as a model knows it that was fitted elsewhere: in its order, or without names."""
+    if not isinstance(X, pd.DataFrame) or not hasattr(model, "n_features_in_"):
+        return X
+    if (names := getattr(model, "feature_names_in_", None)) is None:
+        return X.to_numpy() if isinstance(X.columns[0], str) else X
+    return X[names] if set(names) <= set(X.columns) else X
 
 
 def unwrapped(model: BaseEstimator) -> tuple[list[BaseEstimator], BaseEstimator]:
@@ -73,6 +84,7 @@ def log_joint(model: BaseEstimator, X: Any) -> Floats:
     if not len(X):  # scikit-learn refuses to predict for no rows.
         return np.empty((len(final.classes_), 0))
     with as_input_error():
+        X = as_fitted(model, X)
         for transformer in transformers:
             X = transformer.transform(X)
         if not has_density(final):
@@ -87,8 +99,10 @@ def log_probabilities(model: BaseEstimator, X: Any) -> Floats:
         return np.log(probabilities.T)
 
 
-def log_joint_grid(model: BaseEstimator, grid: Grid) -> Floats:
+def log_joint_grid(model: BaseEstimator, grid: Grid | Rows) -> Floats:
     """`log_joint` at the grid's points, by the fast path if no transformer is in the way."""
+    if not isinstance(grid, Grid):
+        return log_joint(model, grid)
     transformers, final = unwrapped(model)
     if has_density(final) and not transformers:
         return member_of(final).log_joint_grid(grid, len(final.classes_))

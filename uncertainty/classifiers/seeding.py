@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from sklearn.base import BaseEstimator, clone
 
-from uncertainty.arrays import Floats, Labels
+from uncertainty.arrays import Labels, Rows
 from uncertainty.errors import as_input_error
 
 Estimator = TypeVar("Estimator", bound=BaseEstimator)
@@ -14,6 +14,8 @@ Estimator = TypeVar("Estimator", bound=BaseEstimator)
 def seeded(estimator: Estimator, seed: int) -> Estimator:
     """A fresh copy in which every ``random_state`` that was left open is ``seed``."""
     copy: Estimator = clone(estimator)
+    if copy is estimator:  # It is frozen, and the user's own.
+        return copy
     for name, value in copy.get_params().items():
         if name.endswith("random_state") and value is None:
             copy.set_params(**{name: seed})
@@ -25,7 +27,7 @@ def seeded(estimator: Estimator, seed: int) -> Estimator:
     return copy
 
 
-def fit_seeded(classifier: BaseEstimator, seed: int, X: Floats, y: Labels) -> BaseEstimator:
+def fit_seeded(classifier: BaseEstimator, seed: int, X: Rows, y: Labels) -> BaseEstimator:
     model = seeded(classifier, seed)
     with as_input_error():
         model.fit(X, y)

@@ -8,8 +8,8 @@ import numpy as np
 
 from uncertainty.cli.output import progress, say
 from uncertainty.cli.sources import add_table_flags, read_file
+from uncertainty.data.files import open_file
 from uncertainty.data.tables import Reading, Table
-from uncertainty.data.tables.formats import open_file
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -11,6 +11,7 @@ from typing import TextIO
 import numpy as np
 
 from uncertainty.cli.models import add_model_flags, chosen_model, warnings_as_notes
+from uncertainty.cli.new_rows import NewRows, RowStream
 from uncertainty.cli.output import Show, progress, say, say_notes, whole_file
 from uncertainty.cli.sources import (
     SOURCE_HELP,
@@ -22,8 +23,7 @@ from uncertainty.cli.sources import (
 )
 from uncertainty.cli.workers import workers
 from uncertainty.csv_text import csv_text
-from uncertainty.data.tables.formats import open_file
-from uncertainty.data.tables.stream import NewRows, RowStream
+from uncertainty.data.files import open_file
 from uncertainty.errors import InputError, share
 from uncertainty.studies.scoring import Scored, Scorer
 

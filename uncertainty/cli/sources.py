@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import BinaryIO
 
 from uncertainty.data import DATASETS, SCENARIOS, Source, load_dataset, load_scenario
+from uncertainty.data.files import open_file
+from uncertainty.data.names import match_name
 from uncertainty.data.scenarios.file import is_scenario_file, parse_scenario
 from uncertainty.data.scenarios.limits import MOST_BYTES
 from uncertainty.data.tables import Dialect, Reading, Table
-from uncertainty.data.tables.formats import open_file
-from uncertainty.data.tables.names import match_name
 from uncertainty.errors import InputError
 
 SOURCE_HELP = f"a table, a scenario file, or one of {', '.join([*SCENARIOS, *DATASETS])}"

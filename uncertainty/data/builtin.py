@@ -8,7 +8,8 @@ from pathlib import Path
 from sklearn import datasets
 from sklearn.utils import Bunch
 
-from uncertainty.data.dataset import Dataset, column_position
+from uncertainty.data.dataset import Dataset
+from uncertainty.data.names import column_position
 from uncertainty.errors import one_of
 
 # Learned features of Fashion-MNIST's test images; docs/images.md says how they are made.

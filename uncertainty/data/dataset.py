@@ -5,9 +5,14 @@ from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
 
-from uncertainty.arrays import Bools, Floats, Ints, Labels, finite_points
+from uncertainty import frames
+from uncertainty.arrays import Bools, Floats, Ints, Labels, Rows
+from uncertainty.data.columns import Columns
+from uncertainty.data.copies import copies_notes
+from uncertainty.data.ids import id_notes
 from uncertainty.data.labels import encode_labels, label_array
 from uncertainty.data.sampling import Stream, random_stream
 from uncertainty.data.splits import N_HELD_OUT, LabeledRows, stratified_order
@@ -22,14 +27,16 @@ MOST_TRAINING_ROWS, MOST_TEST_ROWS = 8000, 4000
 
 
 class Dataset:
-    """Rows of numeric features with a class label each. It keeps a read-only copy of both.
+    """Rows with a class label each. It keeps a read-only copy of both.
 
-    A feature that is constant in all rows is dropped, and `notes` says so.
+    If all cells are numbers, ``X`` is an array of floats, without the features that are constant in
+    all rows. Otherwise ``X`` is the frame as it came, for a pipeline that can read it. `notes`
+    says what was dropped, and warns of repeated rows and of features that look like ids.
 
     Parameters
     ----------
     X : (rows, features)
-        Finite numbers, as an array or a data frame.
+        An array of finite numbers, a data frame with any types and gaps, or a list of texts.
     y : (rows,)
         Labels of two or more classes, as text or whole numbers.
     feature_names
@@ -47,7 +54,7 @@ class Dataset:
 
     def __init__(
         self,
-        X: ArrayLike,
+        X: Rows,
         y: ArrayLike,
         *,
         feature_names: Sequence[str] | None = None,
@@ -55,23 +62,22 @@ class Dataset:
         title: str = "Table",
         notes: Sequence[str] = (),
     ) -> None:
-        values = finite_points("X", X)
+        self._columns = columns = Columns(X, feature_names)
         self.y = label_array(y)
-        if self.y.shape != (len(values),):
-            raise InputError(f"y needs a label for each of {len(values)} rows, not {self.y.shape}.")
+        if self.y.shape != (len(columns.X),):
+            raise InputError(
+                f"y needs a label for each of {len(columns.X)} rows, not {self.y.shape}."
+            )
         self.classes, self.codes = encode_labels(self.y)
-        if values.shape[1] == 0:
-            raise InputError("X has no features: choose at least one column.")
-        names = _feature_names(X, feature_names, values.shape[1])
-        self.varying: Bools = values.min(axis=0) < values.max(axis=0)
-        self.feature_names = tuple(np.array(names)[self.varying].tolist())
-        self.dropped = tuple(np.array(names)[~self.varying].tolist())
+        self.y.flags.writeable = self.codes.flags.writeable = False
+        self.X: Rows = columns.X
+        self.index: pd.Index = X.index if hasattr(X, "iloc") else pd.RangeIndex(len(self.y))
+        self.varying, self.is_plain = columns.varying, columns.is_plain
+        self.feature_names, self.dropped = columns.features, columns.constant
         if not self.feature_names:
             raise InputError(
-                f"Every feature is constant ({listed(names)}): choose one that varies."
+                f"Every feature is constant ({listed(self.dropped)}): choose one that varies."
             )
-        self.X: Floats = np.array(values[:, self.varying] if self.dropped else values, order="C")
-        self.X.flags.writeable = self.y.flags.writeable = self.codes.flags.writeable = False
         self.label_name, self.title, self.given_notes = label_name, title, tuple(notes)
 
     def __len__(self) -> int:
@@ -93,7 +99,7 @@ class Dataset:
         """A fingerprint of every value and name."""
         names = self.feature_names, self.dropped, self.label_name, self.title, self.given_notes
         content = hashlib.sha256(repr((names, self.classes.tolist())).encode())
-        content.update(self.X.data)
+        content.update(frames.cell_hashes(self.X).data if self._columns.refusal else self.X.data)
         content.update(self.codes.data)
         return content.hexdigest()[:32]
 
@@ -103,10 +109,35 @@ class Dataset:
         notes = list(self.given_notes)
         if self.dropped:
             notes.append(f"Dropped for being constant in all rows: {listed(self.dropped)}.")
+        if self._columns.refusal:
+            return notes + self._copies_notes
         if wild := int((~self.inliers).sum()):
             rows = "1 row is a wild outlier" if wild == 1 else f"{wild} rows are wild outliers"
             notes.append(f"{rows}: the window and the spreads follow the bulk of the data.")
-        return notes
+        return notes + self._copies_notes + id_notes(self.feature_names, self.X)
+
+    @cached_property
+    def _copies_notes(self) -> list[str]:
+        return copies_notes(self.X, self.codes)
+
+    @cached_property
+    def table(self) -> Rows:
+        """The rows as they came, with their types and their constant columns."""
+        return self._columns.table()
+
+    def require_numbers(self) -> None:
+        """Refuse, naming the column, unless every cell is a number."""
+        if self._columns.refusal:
+            raise InputError(self._columns.refusal)
+
+    def numbers(self, X: ArrayLike) -> Floats:
+        """New rows as floats in the order of ``feature_names``. A frame is matched by name."""
+        self.require_numbers()
+        return self._columns.numbers(X)
+
+    def like_table(self, X: ArrayLike) -> Rows:
+        """New rows with the columns of `table`. A frame is matched by name."""
+        return self._columns.like(self.table, X)
 
     @cached_property
     def class_rows(self) -> list[Ints]:
@@ -115,6 +146,7 @@ class Dataset:
 
     @cached_property
     def _spreads(self) -> Spreads:
+        self.require_numbers()
         return measure_spreads([self.X[rows][None] for rows in self.class_rows])
 
     @cached_property
@@ -129,7 +161,8 @@ class Dataset:
     @cached_property
     def units(self) -> Units:
         """Those in which an ensemble's members are fitted."""
-        return Units(np.median(self.X, axis=0), self._spreads.pooled[0])
+        spread = self._spreads.pooled[0]
+        return Units(np.median(self.X, axis=0), spread)
 
     @property
     def center(self) -> Floats:
@@ -142,10 +175,10 @@ class Dataset:
         return self.units.spread
 
     def derived(
-        self, X: Floats, y: Labels, feature_names: Sequence[str], notes: Sequence[str] = ()
+        self, X: Rows, y: Labels, feature_names: Sequence[str], notes: Sequence[str] = ()
     ) -> "Dataset":
         """Other rows or features under the same title, with this table's notes and ``notes``."""
-        return Dataset(
+        other = Dataset(
             X,
             y,
             feature_names=feature_names,
@@ -153,13 +186,14 @@ class Dataset:
             title=self.title,
             notes=[*self.given_notes, *notes],
         )
+        # Only the whole table can tell copies from rows that meet in a few columns.
+        other._copies_notes = self._copies_notes
+        other.index = self.index if len(other) == len(self) else other.index
+        return other
 
     def standardize(self, X: ArrayLike) -> Floats:
         """Rows in the table's units, with or without its constant columns, in units of spread."""
-        points = finite_points("X", X)
-        if points.shape[1] == len(self.varying):
-            points = points[:, self.varying]
-        return self.units.points(finite_points("X", points, len(self.feature_names)))
+        return self.units.points(self.numbers(X))
 
     def standardize_grid(self, grid: Grid) -> Grid:
         self.require_plane()
@@ -171,7 +205,8 @@ class Dataset:
         return Units(np.median(X, axis=0), measure_spreads(samples).pooled[0])
 
     def _take(self, rows: Ints) -> LabeledRows:
-        return LabeledRows(self.X[rows], self.y[rows], self.codes[rows], rows)
+        X = frames.take_rows(self.X, rows)
+        return LabeledRows(X, self.y[rows], self.codes[rows], rows, self.index[rows])
 
     def _order(self, n: int, seed: int) -> Ints:
         return stratified_order(self.class_rows, n, random_stream(seed, Stream.SAMPLE))
@@ -211,7 +246,8 @@ class Dataset:
                 "ones: add rows."
             )
         # A table of its own, so that not even its units come from the other half.
-        half = self.derived(self.X[train], self.y[train], self.feature_names)
+        half = self.derived(frames.take_rows(self.X, train), self.y[train], self.feature_names)
+        half.table = frames.take_rows(self.table, train)
         return half, [rest[self.codes[rest] == code] for code in range(len(self.classes))]
 
     def training_source(self, seed: int) -> "Dataset":
@@ -238,25 +274,12 @@ class Dataset:
     def window(self) -> Grid:
         """A frame around the bulk of the rows."""
         self.require_plane()
+        if self._columns.refusal:  # Gaps are no obstacle to a map, but text is.
+            values = frames.frame_numbers(self.X.dropna())
+            return self.derived(
+                values, self.y[self.X.notna().all(axis=1)], self.feature_names
+            ).window
         low, high = self.X[self.inliers].min(axis=0), self.X[self.inliers].max(axis=0)
         margin = np.maximum(0.15 * (high - low), self.spread)
         x, y = zip(low - margin, high + margin, strict=True)
         return Grid(x, y)
-
-
-def _feature_names(X: object, given: Sequence[str] | None, count: int) -> list[str]:
-    names = getattr(X, "columns", None) if given is None else given
-    if names is None:
-        return [f"feature {position}" for position in range(count)]
-    if len(names) != count:
-        raise InputError(f"feature_names must name all {count} columns, not {len(names)}.")
-    return [str(name) for name in names]
-
-
-def column_position(names: Sequence[str], column: str | int) -> int:
-    """Where a column is, given its name or its 0-based position."""
-    if isinstance(column, str) and column in names:
-        return names.index(column)
-    if isinstance(column, int | np.integer) and 0 <= column < len(names):
-        return int(column)
-    raise InputError(f"There is no column {column!r}. The columns are {listed(names)}.")

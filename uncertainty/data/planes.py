@@ -5,7 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from uncertainty.arrays import Floats, Ints
-from uncertainty.data.dataset import Dataset, column_position
+from uncertainty.data.dataset import Dataset
+from uncertainty.data.ids import id_notes
+from uncertainty.data.names import column_position
 from uncertainty.data.pursuit import pursuit_basis
 from uncertainty.errors import InputError, listed, one_of, whole_number
 
@@ -23,6 +25,7 @@ def select_columns(
     dataset: Dataset, columns: Sequence[str | int], *, notes: Sequence[str] = ()
 ) -> Dataset:
     """The same rows with some features, by name or by position in ``feature_names``."""
+    dataset.require_numbers()
     names = [*dataset.feature_names, *dataset.dropped]
     chosen = [
         column_position(names, c) for c in ([columns] if isinstance(columns, str) else columns)
@@ -62,6 +65,7 @@ def project(dataset: Dataset, method: str, *, seed: int = 0) -> Dataset:
     """
     if not isinstance(dataset, Dataset):
         raise InputError("Only a Dataset can be projected: a scenario is a plane already.")
+    dataset.require_numbers()
     one_of("method", method, tuple(PLANES))
     whole_number("seed", seed, least=0)
     if len(dataset.feature_names) < 2:
@@ -71,6 +75,8 @@ def project(dataset: Dataset, method: str, *, seed: int = 0) -> Dataset:
     else:
         X, names = _coordinates(dataset, method, seed)
     notes = [_plane_note(dataset, names)]
+    if method != "columns":
+        notes += id_notes(dataset.feature_names, dataset.X)
     if method in ("lda", "pursuit"):
         notes.append("The plane was chosen with all rows, so held-out figures are optimistic.")
     if dataset.dropped:

@@ -54,6 +54,9 @@ class Source(Protocol):
     def held_back(self, n: int, seed: int, member: int) -> tuple[LabeledRows, LabeledRows]:
         """Up to ``n`` calibration points for one member, and test points of the known classes."""
 
+    def numbers(self, X: ArrayLike) -> Floats:
+        """Checked points in the order of ``feature_names``. A frame is matched by name."""
+
     def standardize(self, X: ArrayLike) -> Floats:
         """Checked points, in the units in which an ensemble's members are fitted."""
 

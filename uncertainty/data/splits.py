@@ -4,10 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 
-from uncertainty.arrays import Bools, Floats, Ints, Labels
+from uncertainty.arrays import Bools, Ints, Labels, Rows
 from uncertainty.data.sampling import Stream, class_sequence, random_stream
 from uncertainty.errors import InputError, share
+from uncertainty.frames import take_rows
 
 N_HELD_OUT = 2000  # The most test points that an ensemble is measured on.
 
@@ -16,17 +18,20 @@ N_HELD_OUT = 2000  # The most test points that an ensemble is measured on.
 class LabeledRows:
     """Points in the source's own units, with their labels."""
 
-    X: Floats
+    X: Rows
     y: Labels
     codes: Ints  # Positions among the known classes; −1 for a hidden or test-only class.
     rows: Ints | None = None  # 0-based row numbers in a table. A newly drawn point has none.
+    index: pd.Index | None = None  # What the user's frame calls these rows.
 
     def __len__(self) -> int:
         return len(self.X)
 
     def __getitem__(self, chosen: Bools | Ints) -> "LabeledRows":
         rows = None if self.rows is None else self.rows[chosen]
-        return LabeledRows(self.X[chosen], self.y[chosen], self.codes[chosen], rows)
+        index = None if self.index is None else self.index[chosen]
+        X = take_rows(self.X, chosen)
+        return LabeledRows(X, self.y[chosen], self.codes[chosen], rows, index)
 
     def positions_in(self, other: "LabeledRows") -> Ints:
         """Where each of these rows stands in ``other``, or −1 if it is not there."""

@@ -12,6 +12,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from uncertainty.arrays import Bools, Floats
 from uncertainty.density.spread import FEWEST_FOR_OWN_SPREAD, Spreads, measure_spreads
 from uncertainty.errors import InputError, as_input_error
+from uncertainty.frames import name_faults
 from uncertainty.grid import Grid
 
 
@@ -84,6 +85,7 @@ class Density(DensityMixin, BaseEstimator, ABC):
     def fit(self, X: ArrayLike, y: None = None) -> Self:
         """Learn the density of ``X``, (points, features), and return the estimator."""
         with as_input_error():
+            name_faults(X)
             samples = validate_data(self, X, dtype=np.float64, order="C", copy=True)[None]
         self.notes_: list[str] = []
         spreads = measure_spreads([samples], robust=False)
@@ -106,6 +108,7 @@ def checked(estimator: BaseEstimator, X: ArrayLike) -> Floats:
     """Query rows that match what ``estimator`` was fitted on."""
     check_is_fitted(estimator)
     with as_input_error():
+        name_faults(X)
         queries: Floats = validate_data(estimator, X, dtype=np.float64, reset=False)
     return queries
 

@@ -10,11 +10,12 @@ from typing import ClassVar
 import numpy as np
 from sklearn.base import BaseEstimator
 
-from uncertainty.arrays import Bools, Floats, Ints
+from uncertainty.arrays import Bools, Floats, Ints, Rows
 from uncertainty.classifiers.base import Member, fit_bayes_members
 from uncertainty.classifiers.scoring import ForeignMember, has_density, require_probabilities
 from uncertainty.classifiers.seeding import fit_seeded
 from uncertainty.data import Source
+from uncertainty.data.inputs import Form, Inputs
 from uncertainty.data.sampling import Stream, model_seed, random_stream
 from uncertainty.data.splits import LabeledRows
 from uncertainty.ensemble.parallel import map_batches
@@ -37,6 +38,7 @@ class Draws(ABC):
     n: int
     seed: int
     regions: tuple[Region, ...] = ()
+    form: Form = "standardized"
 
     resampling: ClassVar[str]  # Its name in `fit_ensemble`, links and commands.
     title: ClassVar[str]
@@ -46,7 +48,7 @@ class Draws(ABC):
     )
 
     @abstractmethod
-    def points(self, members: Sequence[int]) -> Sequence[Floats]:
+    def points(self, members: Sequence[int]) -> Sequence[Rows]:
         """Each of these members' ``n`` training points, whose classes are `codes`."""
 
     def out_of_bag(self, test: LabeledRows, count: int) -> Bools:
@@ -57,24 +59,28 @@ class Draws(ABC):
         """If the fitted members have seen ``test``: what gives log-joints in their place."""
         return None
 
+    @property
+    def inputs(self) -> Inputs:
+        return Inputs(self.source, self.form)
+
     @cached_property
     def sample(self) -> LabeledRows:
         """The one sample that all members go back to, unless they draw their own."""
-        return self.source.draw(self.n, self.seed)
+        return self.inputs.given(self.source.draw(self.n, self.seed))
 
     @cached_property
     def codes(self) -> Ints:
         """The class of each training point, the same for all members."""
         return self.sample.codes
 
-    def training_sets(self, members: Sequence[int]) -> list[tuple[Floats, Ints]]:
+    def training_sets(self, members: Sequence[int]) -> list[tuple[Rows, Ints]]:
         """Each member's points in the source's units, and their classes. The regions' come last."""
         return list(map(self._with_regions, members, self.points(members)))
 
-    def training_set(self, member: int) -> tuple[Floats, Ints]:
+    def training_set(self, member: int) -> tuple[Rows, Ints]:
         return self.training_sets([member])[0]
 
-    def _with_regions(self, member: int, X: Floats) -> tuple[Floats, Ints]:
+    def _with_regions(self, member: int, X: Rows) -> tuple[Rows, Ints]:
         if not (self.regions and self.source.truth):
             return X, self.codes
         rng = random_stream(self.seed, Stream.REGION, member)
@@ -101,9 +107,9 @@ class Draws(ABC):
         drawn = ((m, *one) for m, one in zip(members, self.training_sets(members), strict=True))
         for _, group in groupby(drawn, key=lambda entry: entry[2].tobytes()):
             numbers, sets, codes = zip(*group, strict=True)
-            X = np.array([self.source.standardize(points) for points in sets])
+            X = list(map(self.inputs.points, sets))
             if has_density(classifier, as_counts=True):
-                fitted += fit_bayes_members(classifier, X, codes[0], classes, notes)
+                fitted += fit_bayes_members(classifier, np.array(X), codes[0], classes, notes)
                 continue
             require_probabilities(classifier)
             for number, points in zip(numbers, X, strict=True):

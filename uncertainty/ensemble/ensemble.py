@@ -5,11 +5,13 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator
 
-from uncertainty.arrays import Bools, Floats, Labels
+from uncertainty.arrays import Bools, Floats, Labels, Rows
 from uncertainty.classifiers.base import Member
+from uncertainty.classifiers.inputs import blaming_units, choose_inputs
 from uncertainty.data import Source
 from uncertainty.ensemble.draws import Draws
 from uncertainty.ensemble.held_out import HeldOut, out_of_bag_scores
@@ -19,6 +21,7 @@ from uncertainty.ensemble.regions import why_no_regions
 from uncertainty.ensemble.resampling import checked_draws
 from uncertainty.ensemble.scores import Maps, Scores
 from uncertainty.errors import InputError, positive_number, whole_number
+from uncertainty.frames import take_rows
 from uncertainty.grid import Grid
 
 TINY_QUERY = 1_000_000  # Training points times queries. Below it, joblib is not worth starting.
@@ -58,7 +61,7 @@ class Ensemble:
         return self.source.classes
 
     @property
-    def training_sets(self) -> list[tuple[Floats, Labels]]:
+    def training_sets(self) -> list[tuple[Rows, Labels]]:
         """Each member's ``(X, y)``."""
         sets = self.draws.training_sets(range(len(self.members)))
         return [(X, self.classes[codes]) for X, codes in sets]
@@ -68,37 +71,40 @@ class Ensemble:
         return self.predictions_at(X).p
 
     def scores(self, X: ArrayLike, *, dirichlet_prior: float = 1.0) -> Scores:
-        """Measure id → one value per row of ``X``."""
-        return Scores(self.predictions_at(X, dirichlet_prior))
+        """Measure id → one value per row of ``X``. A frame's columns are matched by name."""
+        index = X.index if isinstance(X, pd.DataFrame | pd.Series) else None
+        return Scores(self.predictions_at(X, dirichlet_prior), index)
 
     def maps(self, grid: Grid | None = None, *, dirichlet_prior: float = 1.0) -> Maps:
         """Measure id → map. The default grid is the source's window, 128 × 128."""
         cells = grid or self.source.window
-        ask = partial(_ask_on_grid, self.source.standardize_grid(cells))
+        given = self.draws.inputs.cells(cells)
+        ask = partial(_ask_on_grid if isinstance(given, Grid) else _ask_at, given)
         predictions = self._predictions(ask, cells.points, dirichlet_prior)
         return Maps(predictions, cells, self.source)
 
     def held_out(self, *, dirichlet_prior: float = 1.0) -> HeldOut:
         """Scores and correctness on 2,000 test points, or on a table's out-of-bag rows."""
-        offered, count = self.source.test_rows(), len(self.members)
+        offered, count = self.draws.inputs.given(self.source.test_rows()), len(self.members)
         out_of_bag = self.draws.out_of_bag(offered, count)
         enough = out_of_bag.sum(axis=0) >= 2  # One member cannot disagree with itself.
         if not enough.any():
             raise InputError(self.draws.why_none_held_out)
         test, out_of_bag = offered[enough], out_of_bag.compress(enough, axis=1)
-        points = self.source.standardize(test.X).copy()
+        points = self.draws.inputs.points(test.X).copy()
         ask = partial(_ask_out_of_bag, points, out_of_bag)
         predictions = self._predictions(ask, points, dirichlet_prior)
         if evaluate := self.draws.cross_validation(test, count):
             predictions = replace(predictions, evaluate=evaluate)
-        scores, correct = out_of_bag_scores(predictions, test.codes, out_of_bag)
+        index = test.index
+        scores, correct = out_of_bag_scores(predictions, test.codes, out_of_bag, index)
         return HeldOut(scores, correct, test.X, test.y, len(offered) - len(test), test.codes)
 
     def predictions_at(self, X: ArrayLike, dirichlet_prior: float = 1.0) -> Predictions:
-        points = self.source.standardize(X).copy()  # Scores are lazy, and X may change.
+        points = self.draws.inputs.points(X).copy()  # Scores are lazy, and X may change.
         return self._predictions(partial(_ask_at, points), points, dirichlet_prior)
 
-    def _predictions(self, ask: Ask, points: Floats, prior: float) -> Predictions:
+    def _predictions(self, ask: Ask, points: Rows, prior: float) -> Predictions:
         def evaluate() -> Floats:
             tiny = self.draws.n * len(points) < TINY_QUERY
             ask_each = partial(_ask_each, ask, (len(self.classes), len(points)))
@@ -126,17 +132,17 @@ def _ask_on_grid(grid: Grid, _: int, member: Member, out: Floats) -> None:
     member.write_log_joint_grid(grid, out)
 
 
-def _ask_at(points: Floats, _: int, member: Member, out: Floats) -> None:
+def _ask_at(points: Rows, _: int, member: Member, out: Floats) -> None:
     out[:] = member.log_joint(points)
 
 
 def _ask_out_of_bag(
-    points: Floats, out_of_bag: Bools, number: int, member: Member, out: Floats
+    points: Rows, out_of_bag: Bools, number: int, member: Member, out: Floats
 ) -> None:
     """Zeros stand where the member has seen the row. Nothing reads them."""
     out.fill(0.0)
     if len(rows := np.flatnonzero(out_of_bag[number])):
-        out[:, rows] = member.log_joint(points[rows])
+        out[:, rows] = member.log_joint(take_rows(points, rows))
 
 
 def fit_ensemble(
@@ -149,14 +155,14 @@ def fit_ensemble(
     seed: int = 0,
     n_jobs: int | None = None,
     regions: Sequence[Sequence[float]] = (),
+    standardize: bool | None = None,
 ) -> Ensemble:
     """Fit ``classifier`` to ``n_members`` training sets of ``n_train`` points each.
 
     Parameters
     ----------
     source
-        A scenario, or a dataset. A dataset is centered and divided by its within-class spread, so
-        a numeric bandwidth is in units of that spread.
+        A scenario, or a dataset.
     classifier
         Any scikit-learn classifier with ``predict_proba``. It is not modified.
     n_train
@@ -174,6 +180,11 @@ def fit_ensemble(
         Rectangles ``(left, right, bottom, top)`` in a scenario. Each member gets 40 more points of
         its own in each, placed uniformly and labeled by the truth. They suit a fixed KDE with a
         numeric bandwidth and discriminative models, and would bias the others.
+    standardize
+        ``True`` centers a dataset and divides it by its within-class spread, so a numeric bandwidth
+        is in units of that spread. ``False`` hands the classifier the table as it is. ``None`` is
+        ``True`` for a complete table of numbers, with a note if the classifier is not ours. It is
+        ``False`` for any other table, and for a model that is frozen or picks columns by name.
 
     Returns
     -------
@@ -188,10 +199,13 @@ def fit_ensemble(
     (128, 128)
     """
     draws = checked_draws(source, n_train, resampling, seed, regions)
+    inputs, input_notes = choose_inputs(source, classifier, standardize)
+    draws = replace(draws, form=inputs.form)
     if draws.regions and (reason := why_no_regions(classifier)):
         raise InputError(reason)
     if n_members == 1:
         raise InputError("One member cannot disagree with itself: use two members or more.")
     count = whole_number("n_members", n_members, least=2)
-    members, notes = draws.fit(classifier, count, n_jobs)
-    return Ensemble(draws, members, n_jobs, [*source.notes, *notes])
+    with blaming_units(input_notes):
+        members, notes = draws.fit(classifier, count, n_jobs)
+    return Ensemble(draws, members, n_jobs, [*source.notes, *input_notes, *notes])

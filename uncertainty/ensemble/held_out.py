@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from uncertainty.arrays import Bools, Floats, Ints, Labels
+from uncertainty.arrays import Bools, Floats, Ints, Labels, Rows
 from uncertainty.ensemble.catalog import MEASURES, Measure
 from uncertainty.ensemble.predictions import Predictions
 from uncertainty.ensemble.scores import Scores
@@ -29,13 +29,20 @@ class HeldOut:
 
     scores: Scores
     correct: Floats
-    X: Floats
+    X: Rows
     y: Labels
     left_out: int
     _codes: Ints = field(repr=False)
 
     def __iter__(self) -> Iterator[Scores | Floats]:
         return iter((self.scores, self.correct))
+
+    __array__ = Scores.__array__
+
+    def to_frame(self, measures: Iterable[str] | None = None) -> pd.DataFrame:
+        """A row per point, under the table's index: ``label``, ``correct`` and the measures."""
+        scores = self.scores.to_frame(measures)
+        return pd.DataFrame({"label": self.y, "correct": self.correct, **scores}, scores.index)
 
     def rejection_curves(self, measures: Iterable[str] = USUAL_MEASURES) -> pd.DataFrame:
         """The accuracy that is left when the share ``rejected``, 0 to 0.95, goes unanswered.
@@ -69,26 +76,38 @@ class HeldOut:
 
 
 def out_of_bag_scores(
-    predictions: Predictions, codes: Ints, out_of_bag: Bools
+    predictions: Predictions, codes: Ints, out_of_bag: Bools, index: pd.Index | None
 ) -> tuple[Scores, Floats]:
     """Scores and the share of right answers, each point from its out-of-bag members alone."""
-    right, sizes = predictions.log_joint.argmax(axis=1) == codes, out_of_bag.sum(axis=0)
-    correct = (right & out_of_bag).sum(axis=0) / sizes
+    right = predictions.log_joint.argmax(axis=1) == codes
+    correct = (right & out_of_bag).sum(axis=0) / out_of_bag.sum(axis=0)
     if out_of_bag.all():
-        return Scores(predictions), correct
+        return Scores(predictions, index), correct
+    return _OutOfBagScores(predictions, out_of_bag, index), correct
 
-    def gather(points: Ints) -> Floats:
-        members = np.argsort(~out_of_bag[:, points], axis=0, kind="stable")[: sizes[points[0]]]
-        return np.ascontiguousarray(predictions.log_joint[members, :, points].swapaxes(1, 2))
 
-    # Points with equally many such members form a rectangular ensemble of their own.
-    groups = [np.flatnonzero(sizes == size) for size in np.unique(sizes)]
-    ensembles = [replace(predictions, evaluate=partial(gather, points)) for points in groups]
+class _OutOfBagScores(Scores):
+    """Points with equally many out-of-bag members form a rectangular ensemble of their own."""
 
-    def compute(measure: Measure) -> Floats:
-        values = np.empty(len(codes))
-        for points, ensemble in zip(groups, ensembles, strict=True):
+    def __init__(self, predictions: Predictions, out_of_bag: Bools, index: pd.Index | None) -> None:
+        super().__init__(predictions, index)
+        sizes = out_of_bag.sum(axis=0)
+        self._groups = [
+            (
+                points,
+                replace(predictions, evaluate=partial(_gather, predictions, out_of_bag, points)),
+            )
+            for points in (np.flatnonzero(sizes == size) for size in np.unique(sizes))
+        ]
+
+    def _compute(self, measure: Measure) -> Floats:
+        values = np.empty(sum(len(points) for points, _ in self._groups))
+        for points, ensemble in self._groups:
             values[points] = measure.function(ensemble)
         return values
 
-    return Scores(predictions, compute), correct
+
+def _gather(predictions: Predictions, out_of_bag: Bools, points: Ints) -> Floats:
+    size = out_of_bag[:, points[0]].sum()
+    members = np.argsort(~out_of_bag[:, points], axis=0, kind="stable")[:size]
+    return np.ascontiguousarray(predictions.log_joint[members, :, points].swapaxes(1, 2))

@@ -73,7 +73,7 @@ class Posterior(Draws):
         asked = np.where(positions < 0, -1, folds[positions])
         log_joint = np.empty((count, len(self.source.classes), len(test)))
         for fold in np.unique(asked):
-            points = self.source.standardize(test.X[asked == fold])
+            points = self.inputs.points(test.X[asked == fold])
             members = _members(self, (folds != fold) | (folds < 0), variates, [])
             log_joint[..., asked == fold] = [member.log_joint(points) for member in members]
         return log_joint
@@ -101,7 +101,7 @@ def _variates(draws: Draws, count: int) -> list[Variates]:
 def _members(
     draws: Draws, kept: Bools, variates: list[Variates], notes: list[str]
 ) -> list[BayesMember]:
-    X, codes = draws.source.standardize(draws.sample.X[kept]), draws.codes[kept]
+    X, codes = draws.inputs.points(draws.sample.X[kept]), draws.codes[kept]
     samples = [X[codes == code][None] for code in range(len(variates))]
     contexts = class_contexts(samples, draws.source.classes, notes)
     with one_blas_thread():

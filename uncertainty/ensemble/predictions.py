@@ -56,6 +56,17 @@ class Predictions:
     dirichlet_prior: float = 1.0
     _kept: dict[object, Floats] = field(default_factory=dict, init=False, repr=False)
 
+    def __reduce__(self) -> tuple[type, tuple[object, ...]]:
+        """A pickle holds what the members said, and not the members."""
+        truth = self.true_probabilities and self.truth.copy
+        return Predictions, (
+            self.log_joint.copy,
+            self.n_classes,
+            self.has_counts,
+            truth,
+            self.dirichlet_prior,
+        )
+
     def kept(self, measure: Callable[[Floats], Floats]) -> Floats:
         """``measure(p)``, computed once: for a costly measure that others derive from."""
         if measure not in self._kept:

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from uncertainty.arrays import Bools, Floats, Ints
+from uncertainty.arrays import Bools, Floats, Ints, Rows
 from uncertainty.data import Scenario, Source
 from uncertainty.data.sampling import Stream, class_sequence, random_stream
 from uncertainty.data.source import check_source
@@ -14,6 +14,7 @@ from uncertainty.ensemble.draws import Draws
 from uncertainty.ensemble.posterior import Posterior
 from uncertainty.ensemble.regions import checked_regions
 from uncertainty.errors import InputError, one_of, whole_number
+from uncertainty.frames import take_rows
 
 DEFAULT_SIZE = 250
 LARGEST_DRAWN_TOGETHER = 1000
@@ -66,8 +67,8 @@ class Bootstrap(Draws):
         uniform = random_stream(self.seed, Stream.BOOTSTRAP, member).random(self.n)
         return order[starts + (uniform * sizes).astype(np.intp)]
 
-    def points(self, members: Sequence[int]) -> Sequence[Floats]:
-        return [self.sample.X[self.picks(member)] for member in members]
+    def points(self, members: Sequence[int]) -> Sequence[Rows]:
+        return [take_rows(self.sample.X, self.picks(member)) for member in members]
 
     def out_of_bag(self, test: LabeledRows, count: int) -> Bools:
         positions = test.positions_in(self.sample)

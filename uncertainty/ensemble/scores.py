@@ -1,6 +1,7 @@
 """Measures by id, computed when asked for."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from typing import NoReturn
 
 import pandas as pd
 
@@ -21,12 +22,12 @@ class MissingMeasure(InputError, KeyError):
 class Scores(Mapping[str, Floats]):
     """Measure id → one value per point. It lists the measures that this ensemble can give."""
 
-    def __init__(
-        self, predictions: Predictions, compute: Callable[[Measure], Floats] | None = None
-    ):
-        self.predictions = predictions
-        self._compute = compute or (lambda measure: measure.function(predictions))
+    def __init__(self, predictions: Predictions, index: pd.Index | None = None) -> None:
+        self.predictions, self._index = predictions, index
         self._values: dict[str, Floats] = {}
+
+    def _compute(self, measure: Measure) -> Floats:
+        return measure.function(self.predictions)
 
     def __getitem__(self, measure_id: str) -> Floats:
         if measure_id not in self._values:
@@ -50,6 +51,14 @@ class Scores(Mapping[str, Floats]):
         """The values of those ``measures`` that this ensemble can give."""
         return {id_: self[id_] for id_ in measures if id_ in self or id_ not in MEASURES}
 
+    def to_frame(self, measures: Iterable[str] | None = None) -> pd.DataFrame:
+        """A row per point, under the scored frame's index, and a column per measure."""
+        return pd.DataFrame(self.available(self if measures is None else measures), self._index)
+
+    def __array__(self, *_: object, **__: object) -> NoReturn:
+        # pandas would make a frame of the measures' ids.
+        raise InputError("For a table of these results, use .to_frame().")
+
     def __repr__(self) -> str:
         return f"<{type(self).__name__}: {', '.join(self)}>"
 
@@ -58,10 +67,11 @@ class Maps(Scores):
     """Measure id → array of ``grid.shape``, whose ``[i, j]`` is at ``(grid.xs[j], grid.ys[i])``."""
 
     def __init__(self, predictions: Predictions, grid: Grid, source: Source) -> None:
-        super().__init__(
-            predictions, lambda measure: measure.function(predictions).reshape(grid.shape)
-        )
+        super().__init__(predictions)
         self.grid, self.source = grid, source
+
+    def _compute(self, measure: Measure) -> Floats:
+        return super()._compute(measure).reshape(self.grid.shape)
 
     def to_frame(self, measures: Iterable[str] | None = None) -> pd.DataFrame:
         """A row per cell: ``x``, ``y``, the ``predicted`` class, and those measures that exist."""

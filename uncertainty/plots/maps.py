@@ -21,6 +21,10 @@ def plot_maps(maps: Maps, *, measures: Sequence[str] | None = None) -> go.Figure
     >>> len(um.plot_maps(maps, measures=["jsd", "total_entropy"]).data)
     2
     """
+    if not isinstance(maps, Maps):
+        raise InputError(
+            f"plot_maps takes what ensemble.maps() gives, not a {type(maps).__name__}."
+        )
     ids = [id_ for id_ in FOUR_MAPS if id_ in maps] if measures is None else list(measures)
     fields = [maps[id_] for id_ in ids]
     if not fields:

@@ -55,7 +55,13 @@ class Scorer:
         if n_train is None:
             n_train = source.n_rows or STUDY_SIZE
         self._ensemble = fit_ensemble(
-            source, classifier, n_train=n_train, n_members=n_members, seed=seed, n_jobs=n_jobs
+            source,
+            classifier,
+            n_train=n_train,
+            n_members=n_members,
+            seed=seed,
+            n_jobs=n_jobs,
+            standardize=True,
         )
         self._chunk_rows = max(1, CHUNK_VALUES // (n_members * len(self.classes)))
         sample = self._ensemble.draws.sample

@@ -14,6 +14,7 @@ from uncertainty.data.splits import N_HELD_OUT, LabeledRows
 from uncertainty.data.units import Units
 from uncertainty.density.gaussians import Gaussians
 from uncertainty.errors import InputError, positive_number, whole_number
+from uncertainty.frames import named_places, take_columns
 from uncertainty.grid import Grid
 
 Pair = tuple[float, float]
@@ -245,9 +246,10 @@ class Scenario:
         rng = random_stream(seed, Stream.CALIBRATION, member)
         return self._draw(n, rng), self.with_unseen(share=0).test_rows()
 
-    def standardize(self, X: ArrayLike) -> Floats:
-        """Models are fitted in a scenario's own units, so this only checks the points."""
-        return finite_points("X", X, 2)
+    def numbers(self, X: ArrayLike) -> Floats:
+        return finite_points("X", take_columns(X, named_places(X, self.feature_names)), 2)
+
+    standardize = numbers  # Models are fitted in a scenario's own units.
 
     def standardize_grid(self, grid: Grid) -> Grid:
         return grid
@@ -266,7 +268,7 @@ class Scenario:
 
     def log_joint(self, X: ArrayLike) -> Floats:
         """ln(prior · density) of each class, (classes, points)."""
-        points = finite_points("X", X, 2)
+        points = self.numbers(X)
         densities = np.array([group.density.log_density(points) for group in self.groups])
         return np.asarray(densities + np.log(self.priors)[:, None])
 

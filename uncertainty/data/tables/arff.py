@@ -6,13 +6,14 @@ from collections.abc import Callable, Iterator
 from uncertainty.data.tables.cells import Block, OpenTable, text_blocks
 from uncertainty.data.tables.dialect import Dialect
 from uncertainty.data.tables.layout import fitted
-from uncertainty.data.tables.limits import check_columns
+from uncertainty.data.tables.limits import check_size
 from uncertainty.errors import InputError
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 _ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(.*)", re.IGNORECASE)
 _VALUE = re.compile(rf",(\s*(?:[0-9]+\s+)?(?:{_QUOTED})\s*(?=,|$)|[^,]*)")
 _BEFORE_COMMENT = re.compile(rf"(?:{_QUOTED}|[^%])*")
+_WEIGHT = re.compile(r"[,\s]\s*\{\s*[-+0-9.eE]+\s*\}$")
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r"}
 
 
@@ -21,24 +22,29 @@ def open_arff(lines: Callable[[], Iterator[str]], encoding: str) -> OpenTable | 
     first = next(_statements(lines()), (0, ""))[1]
     if not re.match(r"@(relation|attribute)\s", first, re.IGNORECASE):
         return None
-    names: list[str] = []
-    defaults: list[str] = []
-
-    def blocks() -> Iterator[Block]:
-        rows = ((n, _cells(line, n, defaults)) for n, line in _statements(lines()) if n > row)
-        return text_blocks(rows, len(names))
-
-    for row, line in _statements(lines()):  # noqa: B007
+    names, declared, statements = list[str](), dict[int, list[str]](), _statements(lines())
+    for start, line in statements:  # noqa: B007
         if line.lower().startswith("@data") and names:
-            return OpenTable("ARFF", Dialect(encoding, decimal="."), names, blocks)
+            break
         if attribute := _ATTRIBUTE.match(line):
             name, kind = attribute.groups()
+            if not re.match(r"(?i)numeric|real|integer", kind):
+                listed = _values(kind[1:].rpartition("}")[0]) if kind.startswith("{") else []
+                declared[len(names)] = list(map(_unquoted, listed))
             names.append(_unquoted(name))
-            # What a sparse row leaves out is 0, or the first of the listed values.
-            listed = _values(kind[1:].rpartition("}")[0]) if kind.startswith("{") else ["0"]
-            defaults.append(_unquoted(listed[0]))
-            check_columns(len(names))
-    raise InputError("The ARFF file needs @attribute lines, and a @data line below them.")
+            check_size(columns=len(names))
+    else:
+        raise InputError("The ARFF file needs @attribute lines, and a @data line below them.")
+    # What a sparse row leaves out is 0, or the first of the listed values.
+    defaults = [(declared.get(place) or ["0"])[0] for place in range(len(names))]
+
+    def blocks() -> Iterator[Block]:
+        rows = ((n, _cells(line, n, defaults)) for n, line in _statements(lines()) if n > start)
+        return text_blocks(rows, len(names))
+
+    has_weights = any(_WEIGHT.search(line) for _, line in statements)
+    notes = ("The rows' weights are ignored: each row counts once.",) * has_weights
+    return OpenTable("ARFF", Dialect(encoding, decimal="."), names, blocks, notes, (), declared)
 
 
 def _statements(lines: Iterator[str]) -> Iterator[tuple[int, str]]:
@@ -49,16 +55,16 @@ def _statements(lines: Iterator[str]) -> Iterator[tuple[int, str]]:
 
 
 def _cells(line: str, row: int, defaults: list[str]) -> list[str]:
+    line = _WEIGHT.sub("", line)
     if not line.startswith("{"):
-        values = _values(line if "," in line else line.replace("\t", ","))
+        if len(values := _values(line if "," in line else line.replace("\t", ","))) == 1:
+            values = re.findall(rf"{_QUOTED}|\S+", line)
         return fitted(list(map(_unquoted, values)), len(defaults))
     cells = defaults.copy()
     for entry in filter(str.strip, _values(line[1:].removesuffix("}"))):
         pair = re.fullmatch(r"\s*([0-9]{1,9})\s+(.+)", entry)
         if not pair or int(pair[1]) >= len(cells):
-            raise InputError(
-                f"Row {row} has a sparse entry that is no attribute's index and value."
-            )
+            raise InputError(f"Row {row} has a sparse entry that is no index and value.")
         cells[int(pair[1])] = _unquoted(pair[2])
     return cells
 

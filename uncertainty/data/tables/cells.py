@@ -35,6 +35,8 @@ class OpenTable:
     blocks: Callable[[], Iterator[Block]]
     notes: tuple[str, ...] = ()
     sheets: tuple[str, ...] = ()
+    # The columns that the file declares not to be numbers, each with its categories, if it has any.
+    declared: Mapping[int, Sequence[str]] = field(default_factory=dict)
 
 
 def block_rows(width: int) -> int:

@@ -1,32 +1,34 @@
 """A column's cells as class labels."""
 
 import re
+from collections.abc import Sequence
 
 import numpy as np
 import pyarrow as pa
 
 from uncertainty.arrays import Bools, Labels
+from uncertainty.data.names import bare, shortened, tidy
 from uncertainty.data.tables.columns import Column
 from uncertainty.data.tables.limits import MOST_CLASSES
-from uncertainty.data.tables.names import bare, shortened, tidy
 from uncertainty.data.tables.numbers import OTHER_MARK, any_spelling, as_typed
 from uncertainty.errors import InputError, listed
 
 # Fewer than among numbers: None, null, - and Na are all names of classes.
-NO_LABEL = frozenset(("", "?", "NA", "na", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NAN"))
+NO_LABEL = re.compile(r"|\?|NA|na|#?N/A|n/a|<NA>|NaN|nan|NAN|#NAME\?|#[A-Z]+(/0)?!")
 # Fractions are classes, such as doses, only if there are few and they recur.
 MOST_FRACTIONAL_CLASSES, ROWS_PER_FRACTIONAL_CLASS = 10, 5
-MOST_CLASSES_WITHOUT_REPEATS = 20
-LONGEST_LABEL = 200
+MOST_CLASSES_WITHOUT_REPEATS, LONGEST_LABEL = 20, 200
 Key = int | float | str
 
 
-def read_labels(column: Column, usable: Bools) -> tuple[Bools, Labels, list[str]]:
+def read_labels(
+    column: Column, usable: Bools, declared: Sequence[str]
+) -> tuple[Bools, Labels, list[str]]:
     """Which ``usable`` rows have a label, those as whole numbers or text, and notes."""
     encoded = column.cells.cast(pa.string()).fill_null("").dictionary_encode()
     cells, codes = encoded.dictionary.to_pylist(), encoded.indices.to_numpy()
     texts = [tidy(as_typed(cell)) for cell in cells]
-    labeled = usable & ~np.array([text in NO_LABEL for text in texts])[codes]
+    labeled = usable & np.array([x in declared or not NO_LABEL.fullmatch(x) for x in texts])[codes]
     if not labeled.any():
         return labeled, np.array([]), []
     mark, trimmed = column.mark, pa.array(list(map(tidy, cells)))
@@ -36,6 +38,8 @@ def read_labels(column: Column, usable: Bools) -> tuple[Bools, Labels, list[str]
     groups: dict[Key, list[int]] = {}  # The spellings of each class, the commonest first.
     for code in np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)].tolist():
         groups.setdefault(_key(texts[code], values[code]), []).append(code)
+    if any(sum(texts[code] in declared for code in group) > 1 for group in groups.values()):
+        groups = {texts[code]: [code] for group in groups.values() for code in group}
     _refuse_unless_classes(bare(column.name), list(groups), int(labeled.sum()))
     is_whole = all(isinstance(key, int) and abs(key) < 2**63 for key in groups)
     names = np.array([key if is_whole else texts[group[0]] for key, group in groups.items()])

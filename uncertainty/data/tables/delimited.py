@@ -21,7 +21,7 @@ from uncertainty.data.tables.layout import (
     is_comment,
     used_length,
 )
-from uncertainty.data.tables.limits import LONGEST_LINE, check_columns
+from uncertainty.data.tables.limits import LONGEST_LINE, check_size
 from uncertainty.data.tables.numbers import is_number
 from uncertainty.errors import InputError
 
@@ -36,7 +36,9 @@ def open_delimited(lines: Callable[[], Iterator[str]], given: Dialect) -> OpenTa
     separator = given.separator or _guess_separator(first)
     layout = find_layout(_sample(first, separator, skip), replace(given, separator=separator))
     blocks = partial(_blocks, lines, separator, layout)
-    dialect = replace(given, separator=separator, header=layout.header, skip=layout.skip)
+    dialect = replace(
+        given, separator=separator, header=layout.body > layout.skip, skip=layout.skip
+    )
     name = {"\t": "TSV", WHITE_SPACE: "white-space text"}.get(separator, "CSV")
     return OpenTable(name, replace(dialect, sheet=None), layout.headings, blocks, layout.notes)
 
@@ -93,7 +95,7 @@ def _records(text: str, separator: str, row: int) -> Iterator[Record]:
     (singles,), odd = _parse(text, separator, 1)
     widths, rows = {one.number: one.actual_columns for one in odd}, {1: zip(singles.to_pylist())}
     for width in set(widths.values()):
-        check_columns(width // 2)  # With a wrong separator, decimal commas double them.
+        check_size(columns=width // 2)  # With a wrong separator, decimal commas double them.
         alike = "".join(f"{one.text}\n" for one in odd if one.actual_columns == width)
         rows[width] = zip(*map(pa.Array.to_pylist, _parse(alike, separator, width)[0]), strict=True)
     for number in range(1, len(singles) + len(odd) + 1):

@@ -2,12 +2,9 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
-from io import BytesIO, TextIOWrapper
-from os import PathLike
-from pathlib import Path
+from io import TextIOWrapper
 from typing import BinaryIO
 
 from charset_normalizer import from_bytes
@@ -16,7 +13,7 @@ from uncertainty.data.tables.arff import open_arff
 from uncertainty.data.tables.cells import OpenTable
 from uncertainty.data.tables.delimited import open_delimited
 from uncertainty.data.tables.dialect import FORMATS, Dialect
-from uncertainty.data.tables.limits import MOST_BYTES, check_line, check_size
+from uncertainty.data.tables.limits import LONGEST_LINE, MOST_BYTES, check_size
 from uncertainty.data.tables.parquet import open_parquet
 from uncertainty.data.tables.workbook import open_workbook
 from uncertainty.errors import InputError
@@ -73,26 +70,11 @@ def _lines(file: BinaryIO, encoding: str) -> Iterator[str]:
         if stream.read(1) != "\ufeff":
             stream.seek(0)
         while lines := stream.readlines(2**16):
-            check_line(lines[-1])  # Only the last can be longer than that.
+            if len(lines[-1]) > LONGEST_LINE:
+                check_size(columns=LONGEST_LINE)
             yield from lines
     except UnicodeError as error:
         raise InputError(f"The file is not valid {encoding}: choose another encoding.") from error
     finally:
         if not file.closed:
             stream.detach()
-
-
-@contextmanager
-def open_file(path: str | PathLike[str]) -> Iterator[BinaryIO]:
-    """A file that can be read more than once, even if ``path`` is a pipe."""
-    try:
-        file = Path(path).open("rb")  # noqa: SIM115
-    except (OSError, ValueError) as error:
-        cause = (getattr(error, "strerror", None) or "it is not a path").lower()
-        raise InputError(f"The file {str(path)[:200]!r} cannot be read: {cause}.") from error
-    with file:
-        if file.seekable():
-            yield file
-        else:
-            check_size(len(content := file.read(MOST_BYTES + 1)))
-            yield BytesIO(content)

@@ -1,56 +1,37 @@
 """Where a table starts among titles and comments, how wide it is, and whether it has a header."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import pairwise
+from operator import gt
+from typing import NamedTuple
 
 from uncertainty.data.tables.cells import Record
 from uncertainty.data.tables.dialect import WHITE_SPACE, Dialect
-from uncertainty.data.tables.guesses import is_role_name
-from uncertainty.data.tables.limits import check_columns
+from uncertainty.data.tables.guesses import LABEL, LIKELY_LABEL
+from uncertainty.data.tables.limits import check_size
 from uncertainty.data.tables.numbers import as_typed, is_missing, is_number
 from uncertainty.errors import InputError
 
 SAMPLE_ROWS = 100
-COMMENT_MARKS = ("#", "%", "//")
+_ROLE_NAME = re.compile(f"{LABEL.pattern}|{LIKELY_LABEL.pattern}|id", re.I)
 
 
-@dataclass(frozen=True)
-class Layout:
-    """``skip`` lines lie above the table, whose first row may be the header."""
-
-    skip: int
-    header: bool
+class Layout(NamedTuple):
+    skip: int  # The lines above the table.
+    body: int  # The same with the header's, if there is one.
     headings: list[str]
-
-    @property
-    def body(self) -> int:
-        """The last line above the rows of data."""
-        return self.skip + self.header
-
-    @property
-    def notes(self) -> tuple[str, ...]:
-        """Sentences about skipped lines, and about a header that could be data."""
-        notes = []
-        lines = "The first line is" if self.skip == 1 else f"The first {self.skip:,} lines are"
-        if self.skip:
-            notes.append(f"{lines} skipped as lying above the table.")
-        if 2 * sum(map(is_number, self.headings)) >= len(self.headings):
-            notes.append(f"Row {self.skip + 1} is taken as the header, although it holds numbers.")
-        return tuple(notes)
+    notes: tuple[str, ...]
 
 
 def is_comment(cells: Sequence[str]) -> bool:
-    return bool(cells) and cells[0].lstrip().startswith(COMMENT_MARKS)
+    return bool(cells) and cells[0].lstrip().startswith(("#", "%", "//"))
 
 
 def used_length(cells: Sequence[str]) -> int:
     """The number of cells up to the last filled one."""
-    length = len(cells)
-    while length and not cells[length - 1].strip():
-        length -= 1
-    return length
+    return next((n for n in range(len(cells), 0, -1) if cells[n - 1].strip()), 0)
 
 
 def common_width(rows: Sequence[Sequence[str]]) -> int:
@@ -77,38 +58,41 @@ def fitted(cells: list[str], width: int, separator: str | None = None) -> list[s
 def find_layout(records: Sequence[Record], given: Dialect) -> Layout:
     """From the first filled rows below ``given.skip``."""
     if not records:
-        below = f" below line {given.skip:,}" if given.skip else ""
-        raise InputError(f"The file has no rows{below}.")
+        raise InputError(f"The file has no rows{f' below line {given.skip}' * bool(given.skip)}.")
     sample = _Sample(records, given.separator)
     start, header = sample.start(at_top=given.skip is not None)
     header = header if given.header is None else given.header
+    width, (top, bottom, named) = (
+        sample.width,
+        sample.whole_names(start) if header else (start, start, []),
+    )
+    first, last = records[top][0], records[bottom][0]
     if start and not header and given.header is None and given.separator != WHITE_SPACE:
-        _refuse_misfit_header(records[start - 1], sample.width)
-    headings = [""] * sample.width
-    if header:
-        named = sample.as_heading(start)
-        if used_length(named) > sample.width:
+        # Taking a header for a title would hide that the rows are split wrongly.
+        row, above = records[start - 1]
+        if 2 < _n_filled(above) != width and not (is_comment(above) or any(map(is_number, above))):
             raise InputError(
-                f"The header in row {records[start][0]} has {used_length(named)} names for "
-                f"{sample.width} columns: check the separator and the lines to skip."
+                f"Row {row} has {_n_filled(above)} names, but the rows below have {width} cells: "
+                "quote any decimal commas, correct the header, or skip it."
             )
-        headings = [*map(as_typed, named), *headings][: sample.width]
-    return Layout(records[start][0] - 1, header, headings)
+    if used_length(named) > width:
+        fault = f"The header in row {first} has {used_length(named)} names for {width} columns"
+        raise InputError(f"{fault}: check the separator and the lines to skip.")
+    headings = [*map(as_typed, named), *[""] * width][:width]
+    lines = "The first line is" if first == 2 else f"The first {first - 1:,} lines are"
+    notes = (f"{lines} skipped as lying above the table.",) * (first > 1)
+    notes += (f"Rows {first} to {last} together name the columns.",) * (last > first)
+    if 2 * sum(map(is_number, headings)) >= width:
+        notes += (f"Row {first} is taken as the header, although it holds numbers.",)
+    return Layout(first - 1, last - (not header), headings, notes)
 
 
-def _refuse_misfit_header(record: Record, width: int) -> None:
-    """Taking it for a title would hide that the rows are split wrongly."""
-    row, cells = record
-    names = [cell for cell in cells if cell.strip()]
-    if (
-        len(names) > 2
-        and len(names) != width
-        and not (is_comment(cells) or any(map(is_number, names)))
-    ):
-        raise InputError(
-            f"Row {row} has {len(names)} names, but the rows below have {width} cells: quote any "
-            "decimal commas, correct the header, or skip it."
-        )
+def _n_filled(cells: Sequence[str]) -> int:
+    return sum(bool(cell.strip()) for cell in cells)
+
+
+def _n_distinct(cells: Sequence[str]) -> int:
+    return len({cell.strip() for cell in cells} - {""})
 
 
 class _Sample:
@@ -117,7 +101,7 @@ class _Sample:
     def __init__(self, records: Sequence[Record], separator: str | None) -> None:
         self.lines = [line for line, _ in records]
         self.width = common_width([cells for _, cells in records])
-        check_columns(self.width)
+        check_size(columns=self.width)
         self.rows = [fitted(cells, self.width, separator) for _, cells in records]
         even = [row for row in self.rows if len(row) == self.width]
         self.body = [row for row in even if any(map(is_number, row))] or even
@@ -125,14 +109,13 @@ class _Sample:
         self.numeric = [place for place, column in enumerate(columns) if _holds_numbers(column)]
         self.worded = sorted(set(range(self.width)) - set(self.numeric))
         self.n_filled = sum(any(map(str.strip, column)) for column in columns)
+        self.first = next((place for place, row in enumerate(self.rows) if self._is_full(row)), 0)
 
     def start(self, *, at_top: bool) -> tuple[int, bool]:
         """The table's first row, and whether it is a header."""
         if not self.numeric:
             return 0, True
-        places = range(len(self.rows))
-        first = next((place for place in places if self._is_full(self.rows[place])), 0)
-        above = [place for place in range(first) if self._is_heading(place, first)]
+        above = list(filter(self._is_heading, range(first := self.first)))
         if self._is_numbered_heading(first) and not above:
             above = [first]
         if at_top:
@@ -143,10 +126,30 @@ class _Sample:
         def merit(place: int) -> tuple[bool, int, int, int]:
             """Names beat a row of groups above them, and a row of units below."""
             blank_lines_below = self.lines[first] - self.lines[place] - (first - place)
-            distinct = len({cell.strip() for cell in self.as_heading(place)} - {""})
+            distinct = _n_distinct(self.as_heading(place))
             return not is_comment(self.rows[place]), distinct, -blank_lines_below, -place
 
         return max(above, key=merit), True
+
+    def whole_names(self, place: int) -> tuple[int, int, list[str]]:
+        """The header's first and last row and its names: of several rows, if one will not do."""
+        near = range(max(place - 2, 0), min(place + 3, self.first))
+        block = [p for p in near if self.lines[p] - self.lines[place] == p - place]
+        block = [
+            p for p in block if len(self.rows[p]) == self.width and _n_filled(self.rows[p]) > 1
+        ]
+        block = [
+            p for p in block if not (is_comment(self.rows[p]) or self._is_partial(self.rows[p]))
+        ]
+        rows = [[cell.strip() for cell in self.rows[p]] for p in block]
+        for groups, names in pairwise(rows):  # A group may be named above its first column only.
+            repeats = Counter(filter(None, names))
+            for p in range(1, self.width):
+                groups[p] = groups[p] or groups[p - 1] * (repeats[names[p]] > 1)
+        joined = [" ".join(dict.fromkeys(filter(None, cells))) for cells in zip(*rows, strict=True)]
+        if place in block and _n_distinct(joined) > max(map(_n_distinct, rows)):
+            return block[0], block[-1], joined
+        return place, place, self.as_heading(place)
 
     def as_heading(self, place: int) -> list[str]:
         """A row as names: NumPy puts # before them, and R has none for its row names."""
@@ -155,13 +158,10 @@ class _Sample:
             return fitted(row[1:], self.width)
         if row[0].startswith("# "):
             return [row[0][2:], *row[1:]]
-        if len(row) == self.width - 1 and len(row) > 1:
-            firsts = [cells[0].strip() for cells in self.body]
-            if len(set(firsts)) == len(firsts) and all(
-                c.isdecimal() or not is_number(c) for c in firsts
-            ):
-                return ["", *row]
-        return row
+        firsts = [cells[0].strip() for cells in self.body]
+        n_names = sum(cell.isdecimal() or not is_number(cell) for cell in firsts)
+        has_row_names = len(set(firsts)) == len(firsts) <= 2 * n_names
+        return ["", *row] if 1 < len(row) == self.width - 1 and has_row_names else row
 
     def _count(self, row: Sequence[str]) -> tuple[int, int]:
         """How many numbers and words a row has in the columns of numbers."""
@@ -176,34 +176,29 @@ class _Sample:
         return any(other[place] == row[place] for place in places for other in others)
 
     def _is_full(self, row: Sequence[str]) -> bool:
-        if len(row) != self.width or 2 * sum(bool(c.strip()) for c in row) <= self.n_filled:
+        if len(row) != self.width or 2 * _n_filled(row) <= self.n_filled:
             return False
         numbers, words = self._count(row)
         return numbers > words and 2 * numbers >= len(self.numeric)
 
     def _is_partial(self, row: Sequence[str]) -> bool:
-        if len(row) != self.width or is_comment(row):
-            return False
-        numbers, words = self._count(row)
-        return numbers > words or self._repeats_a_word(row)
+        is_row = len(row) == self.width and not is_comment(row)
+        return is_row and (gt(*self._count(row)) or self._repeats_a_word(row))
 
-    def _is_heading(self, place: int, first_data: int) -> bool:
+    def _is_heading(self, place: int) -> bool:
         row = self.as_heading(place)
-        if len(row) != self.width:
-            return False
-        if is_comment(self.rows[place]) and place < first_data - 1:
+        if len(row) != self.width or (is_comment(self.rows[place]) and place < self.first - 1):
             return False
         numbers, words = self._count(row)
-        if numbers and self._repeats_a_word(row):
-            return False
-        return words >= max(numbers, 1) and 2 * sum(bool(c.strip()) for c in row) > self.n_filled
+        is_data = numbers and self._repeats_a_word(row)
+        return not is_data and words >= max(numbers, 1) and 2 * _n_filled(row) > self.n_filled
 
     def _is_numbered_heading(self, place: int) -> bool:
         """Columns may be called 0, 1, 2, or after years or wavelengths."""
         row = self.rows[place]
         if len(row) != self.width or len(self.body) < 2 or self._repeats_a_word(row):
             return False
-        if any(map(is_role_name, row)):
+        if any(_ROLE_NAME.fullmatch(cell.strip()) for cell in row):
             return True
         names = [cell.strip() for cell in row if is_number(cell)]
         if len(names) < 2 or not all(name.isdecimal() and len(name) < 10 for name in names):

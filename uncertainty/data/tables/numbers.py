@@ -1,21 +1,20 @@
-"""Cells as numbers, under either decimal mark, and the choice between the marks."""
+"""Cells as numbers, under either decimal mark."""
 
 import re
 from contextlib import suppress
-from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from uncertainty.arrays import Bools, Floats, Ints
-from uncertainty.data.tables.dialect import Dialect
-from uncertainty.data.tables.names import bare, shortened
+from uncertainty.arrays import Bools, Floats
 
 MISSING = (
     *("", "?", "-", "--", "–", "—", ".", "\\n"),
     *("na", "n/a", "n.a.", "#n/a", "<na>", "nan", "null", "none", "nil", "missing"),
 )
+TRUTH_VALUES = dict.fromkeys(("true", "wahr", "vrai", "verdadero"), "1")
+TRUTH_VALUES |= dict.fromkeys(("false", "falsch", "faux", "falso"), "0")
 OTHER_MARK = {".": ",", ",": "."}
 # A decimal mark that never groups thousands. A workbook's stored numbers are spelled with it.
 RAISED_POINT = "·"
@@ -61,10 +60,15 @@ def scan(cells: pa.Array) -> tuple[dict[str, Floats], Bools]:
         for has_gaps in (False, True):
             with suppress(pa.ArrowInvalid):
                 values = _array((_without_missing(pointed) if has_gaps else pointed).cast("f8"))
-                return {fits[0]: values, other: values * np.nan}, np.isnan(values)
+                return {fits[0]: values, other: np.broadcast_to(np.nan, len(cells))}, np.isnan(
+                    values
+                )
     encoded = cells.dictionary_encode()
     distinct, rows = _without_missing(encoded.dictionary), _array(encoded.indices)
     missing = _array(distinct.is_null())[rows]
+    places = pc.index_in(pc.ascii_lower(distinct), pa.array([*TRUTH_VALUES]))
+    if 2 * _array(places.is_valid())[rows].sum() > (~missing).sum():
+        distinct = pa.array([*TRUTH_VALUES.values()]).take(places)
     return {mark: any_spelling(distinct, mark)[rows] for mark in OTHER_MARK}, missing
 
 
@@ -83,47 +87,3 @@ def any_spelling(text: pa.Array, mark: str) -> Floats:
 
 def _array(values: pa.Array) -> np.ndarray:
     return np.asarray(values.to_numpy(zero_copy_only=False))
-
-
-@dataclass
-class Tally:
-    """What a column's cells say about its decimal mark, gathered block by block."""
-
-    points: int = 0
-    commas: int = 0
-    words: int = 0
-    doubt: tuple[int, str] | None = None  # The first row that reads both ways, and its cell.
-
-    def add(self, under: dict[str, Floats], missing: Bools, cells: pa.Array, rows: Ints) -> "Tally":
-        no_point, no_comma = np.isnan(under["."]), np.isnan(under[","])
-        self.points += int(np.count_nonzero(no_comma & ~no_point))
-        self.commas += int(np.count_nonzero(no_point & ~no_comma))
-        self.words += int(np.count_nonzero(no_point & no_comma & ~missing))
-        differ = np.flatnonzero((under["."] != under[","]) & ~no_point & ~no_comma)
-        if self.doubt is None and len(differ):
-            self.doubt = int(rows[differ[0]]), shortened(cells[differ[0]].as_py())
-        return self
-
-    @property
-    def mark(self) -> str | None:
-        """The mark that most cells need, if any does."""
-        if max(self.points, self.commas) <= self.words / 10:
-            return None
-        return "." if self.points >= self.commas else ","
-
-
-def choose_mark(tally: Tally, name: str, proven: set[str], dialect: Dialect) -> tuple[str, str]:
-    """A column's mark, given those ``proven`` in its table, and a note if the guess matters."""
-    if dialect.decimal or tally.mark or tally.doubt is None:
-        return dialect.decimal or tally.mark or min(proven, default="."), ""
-    row, cell = tally.doubt
-    usual = "," if "," in cell and dialect.separator == ";" else "."
-    mark = min(proven) if len(proven) == 1 else usual
-    # In a file with commas between its cells, or with points elsewhere, 1.234 is just that.
-    if "." in cell and (proven == {"."} or (not proven and dialect.separator == ",")):
-        return mark, ""
-    value = cell.replace(OTHER_MARK[mark], "").replace(mark, ".")
-    return mark, (
-        f"“{cell}” in row {row}, column {bare(name)}, can be read two ways and is taken as {value}:"
-        f" set the decimal mark to a {'comma' if mark == '.' else 'point'} if that is wrong."
-    )

@@ -10,7 +10,7 @@ import pyarrow.parquet as pq
 
 from uncertainty.data.tables.cells import Block, OpenTable, block_rows, damaged
 from uncertainty.data.tables.dialect import Dialect
-from uncertainty.data.tables.limits import check_columns
+from uncertainty.data.tables.limits import check_size
 
 
 def open_parquet(file: BinaryIO, given: Dialect) -> OpenTable:
@@ -18,7 +18,7 @@ def open_parquet(file: BinaryIO, given: Dialect) -> OpenTable:
     with damaged("Parquet file"):
         reader = pq.ParquetFile(file, buffer_size=2**16, pre_buffer=False)
         names = reader.schema_arrow.names
-    check_columns(len(names))
+    check_size(columns=len(names))
     headings = ["" if name.startswith("__index_level_") else name for name in names]
     return OpenTable("Parquet", Dialect(decimal=given.decimal), headings, partial(_blocks, reader))
 

@@ -7,11 +7,11 @@ import numpy as np
 
 from uncertainty.arrays import Ints
 from uncertainty.data.dataset import Dataset
+from uncertainty.data.names import bare
 from uncertainty.data.tables.cells import Block
 from uncertainty.data.tables.classes import read_labels
 from uncertainty.data.tables.columns import Column, feature_faults
-from uncertainty.data.tables.names import bare
-from uncertainty.errors import InputError
+from uncertainty.errors import InputError, listed
 
 MOST_EXAMPLES = 3
 
@@ -30,7 +30,12 @@ class Reading(NamedTuple):
 
 
 def read_columns(
-    features: Sequence[Column], label: Column, block: Block, title: str, notes: Sequence[str]
+    features: list[Column],
+    label: Column,
+    declared: Sequence[str],
+    block: Block,
+    title: str,
+    notes: list[str],
 ) -> Reading:
     """Keep the rows that have a number in every feature, and a label."""
     rows = block.rows
@@ -47,18 +52,21 @@ def read_columns(
     faults, gaps = [DroppedRow(*flaw) for flaw in block.flaws.items()], list[DroppedRow]()
     for place, reason, is_gap in feature_faults(features, usable):
         (gaps if is_gap else faults).append(DroppedRow(int(rows[place]), reason))
-    kept, y, label_notes = read_labels(label, usable)
+    kept, y, label_notes = read_labels(label, usable, declared)
     unlabeled = f"column {bare(label.name)} has no label"
     gaps += [DroppedRow(row, unlabeled) for row in rows[usable & ~kept].tolist()]
     dropped = tuple(sorted(faults + gaps))
     if not kept.any():
         raise InputError(f"No row is usable ({_examples(dropped)}): choose other columns.")
 
-    notes = [*notes, *(column.doubt for column in features if column.doubt), *label_notes]
+    notes = [*notes, *label_notes]
     for why, group in (("a missing value", gaps), ("unreadable cells", faults)):
         if group:
             count = f"{len(group):,} of {len(rows):,} rows {'is' if len(group) == 1 else 'are'}"
             notes.append(f"{count} dropped for {why} ({_examples(sorted(group))}).")
+    classes, counts = np.unique(y, return_counts=True)
+    if single := classes[counts == 1].tolist():
+        notes.append(f"Class {listed(single)} has only one row: is it a total, or a typing error?")
     names = tuple(column.name for column in features)
     X = np.array([column.values[kept] for column in features]).T
     dataset = Dataset(X, y, feature_names=names, label_name=label.name, title=title, notes=notes)
@@ -66,6 +74,4 @@ def read_columns(
 
 
 def _examples(dropped: Sequence[DroppedRow]) -> str:
-    shown = "; ".join(f"row {row}: {reason}" for row, reason in dropped[:MOST_EXAMPLES])
-    more = len(dropped) - MOST_EXAMPLES
-    return f"{shown}; and {more:,} more" if more > 0 else shown
+    return listed([f"row {row}: {reason}" for row, reason in dropped], MOST_EXAMPLES)

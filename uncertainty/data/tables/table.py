@@ -1,8 +1,9 @@
 """A file split into columns, with a guess at each column's role, and from there a dataset."""
 
+import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cached_property
 from io import BytesIO
 from os import PathLike
 from pathlib import Path
@@ -13,19 +14,21 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from uncertainty.data.dataset import Dataset
+from uncertainty.data.files import open_file
+from uncertainty.data.names import bare, column_names, find_column
 from uncertainty.data.tables.cells import Block, OpenTable
-from uncertainty.data.tables.columns import Column
+from uncertainty.data.tables.columns import Column, Tally, choose_marks
 from uncertainty.data.tables.dialect import Dialect
-from uncertainty.data.tables.formats import open_file, open_table
-from uncertainty.data.tables.guesses import column_kinds, guess_features, guess_label
-from uncertainty.data.tables.limits import check_rows, check_size
-from uncertainty.data.tables.names import bare, column_names, find_column, tidy
-from uncertainty.data.tables.numbers import Tally, choose_mark, scan
+from uncertainty.data.tables.formats import open_table
+from uncertainty.data.tables.guesses import column_kind, guess_label
+from uncertainty.data.tables.limits import check_size
 from uncertainty.data.tables.reading import Reading, read_columns
 from uncertainty.errors import InputError, listed
 
 PREVIEW_ROWS = 8
 GUESS = Dialect()
+_TOTALS = re.compile(r"(?i)(grand )?totals?:?|sum|summe|gesamt|mean|average")
+_WHY_UNUSED = {"id": "an index or id", "text": "text", "number": "mostly empty", "empty": "empty"}
 
 
 class Table:
@@ -37,96 +40,74 @@ class Table:
     def __init__(self, file: BinaryIO, dialect: Dialect = GUESS) -> None:
         check_size(file.seek(0, 2))
         opened = open_table(file, dialect)
-        self.format, self.sheets, self.notes = opened.format, opened.sheets, opened.notes
-        self._block = block = _all_rows(opened)
-        self.n_rows = len(block.rows)  # Usable or not.
-        self.names = column_names(opened.headings)
-        scans = [(*scan(cells), cells) for cells in block.columns]
-        tallies = [Tally().add(*one, block.rows) for one in scans]
-        proven = {tally.mark for tally in tallies if tally.mark}
-        self._columns = columns = list[Column]()
-        for place, (under, missing, cells) in enumerate(scans):
-            name, is_named = self.names[place], bool(tidy(opened.headings[place]))
-            mark, doubt = choose_mark(tallies[place], name, proven, opened.dialect)
-            columns.append(Column(name, cells, under[mark], missing, mark, doubt, is_named))
-        self.kinds = column_kinds(columns)
-        marks = {c.mark for c, one in zip(columns, tallies, strict=True) if one.mark or one.doubt}
+        self.format, self.sheets, self._block = opened.format, opened.sheets, _all_rows(opened)
+        self._opened = replace(opened, blocks=[self._block].__iter__)  # It lets go of the file.
+        self.names, self.n_rows = column_names(opened.headings), len(self._block.rows)
+        self.columns = columns = list(map(Column, self.names, self._block.columns))
+        tallies = [Tally().add(column, self._block.rows) for column in columns]
+        self._doubts, marks = [], set()
+        for place, (mark, doubt) in enumerate(choose_marks(tallies, opened.dialect)):
+            columns[place].mark = mark
+            self._doubts.append(doubt)
+            marks |= {mark} if tallies[place].mark or tallies[place].doubt else set()
         decimal = opened.dialect.decimal or (None if len(marks) > 1 else min(marks, default="."))
         self.dialect = replace(opened.dialect, decimal=decimal)
+        n_numeric = sum(column.is_numeric for column in columns)
+        self.kinds = tuple(column_kind(columns, p, opened, n_numeric) for p in range(len(columns)))
+        self.label = self._guess_label(())
+        self.features = self.features_for(self.label)
+        first = range(min(self.n_rows, PREVIEW_ROWS))
+        self.preview = tuple(tuple(column.shown(place) for column in columns) for place in first)
 
-    @cached_property
-    def label(self) -> str | None:
-        """The column that looks most like a label."""
-        place = guess_label(self._columns, self.kinds, ())
+    def _guess_label(self, taken: Sequence[int]) -> str | None:
+        free = [p for p, kind in enumerate(self.kinds) if kind != "empty" and p not in taken]
+        place = guess_label(self.columns, self.kinds, free, self._opened)
         return None if place is None else self.names[place]
 
-    @property
-    def features(self) -> tuple[str, ...]:
-        """The columns that look like features."""
-        return self.features_for(self.label)
-
-    def features_for(self, label: str | int | None) -> tuple[str, ...]:
-        """The columns that look like features, given the label."""
-        place = None if label is None else find_column(self.names, label)
-        return tuple(self.names[p] for p in guess_features(self._columns, self.kinds, place))
-
-    @property
-    def preview(self) -> tuple[tuple[str, ...], ...]:
-        """The first rows as text, a cell for each of ``names``."""
-        places = range(min(self.n_rows, PREVIEW_ROWS))
-        return tuple(tuple(one.shown(place) for one in self._columns) for place in places)
+    def features_for(self, label: str | None) -> tuple[str, ...]:
+        """The columns of numbers, except the label and those that would cost most of the rows."""
+        target = None if label is None else find_column(self.names, label)
+        numeric = [
+            c for p, c in enumerate(self.columns) if self.kinds[p] == "number" and p != target
+        ]
+        filled = [column for column in numeric if 2 * len(column.numbers) >= self.n_rows]
+        return tuple(column.name for column in filled or numeric)
 
     def reading(
         self,
         features: Sequence[str | int] | None = None,
         label: str | int | None = None,
-        *,
         title: str = "Table",
     ) -> Reading:
         """A dataset from columns given by name or 0-based position. Those not given are guessed."""
-        if len(self.names) < 2:
-            raise InputError(
-                "The table has one column, and needs a feature and a label: check the separator."
-            )
-        if isinstance(features, str | int):
-            features = [features]
-        chosen = [] if features is None else [find_column(self.names, one) for one in features]
-        if label is not None:
-            target = find_column(self.names, label)
-        elif (guess := guess_label(self._columns, self.kinds, chosen)) is not None:
-            target = guess
-        else:
+        names, notes = self.names, list(self._opened.notes)
+        if len(names) < 2:
+            raise InputError("The table has one column, and needs two: check the separator.")
+        given = [features] if isinstance(features, str | int) else features
+        chosen = [] if given is None else [find_column(names, one) for one in given]
+        if label is None and (label := self._guess_label(chosen)) is None:
             raise InputError("No column is left to be the label: add one, or choose it.")
-        notes = list(self.notes)
-        if features is None:
-            chosen = guess_features(self._columns, self.kinds, target)
-            notes += self._unused_notes({*chosen, target})
-        self._check_choice(chosen, target)
-        columns = [self._columns[place] for place in chosen]
-        return read_columns(columns, self._columns[target], self._block, title, notes)
-
-    def _check_choice(self, features: list[int], label: int) -> None:
-        if not features:
+        target = find_column(names, label)
+        if given is None:
+            chosen = list(map(names.index, self.features_for(names[target])))
+            rest = sorted(set(range(len(names))) - {*chosen, target})
+            shown = [p for p in rest if self._opened.headings[p] or self.kinds[p] != "empty"]
+            if unused := [f"{names[p]} ({_WHY_UNUSED[self.kinds[p]]})" for p in shown]:
+                notes.append(f"Not used as features: {listed(unused)}.")
+        if not chosen:
             raise InputError(
-                f"No column of numbers is there to be a feature (among {listed(self.names)}): "
+                f"No column of numbers is there to be a feature (among {listed(names)}): "
                 "check the separator and the decimal mark, or choose the features."
             )
-        if label in features:
+        if target in chosen:
             raise InputError(
-                f"Column {bare(self.names[label])} cannot be both a feature and the label."
+                f"Column {bare(names[target])} cannot be both a feature and the label."
             )
-        if len(set(features)) < len(features):
-            twice = next(place for place in features if features.count(place) > 1)
-            raise InputError(f"Column {bare(self.names[twice])} is chosen twice: choose it once.")
-
-    def _unused_notes(self, used: set[int]) -> list[str]:
-        why = {"id": "an index or id", "text": "text", "number": "mostly empty", "empty": "empty"}
-        unused = [
-            f"{column.name} ({why[kind]})"
-            for place, (column, kind) in enumerate(zip(self._columns, self.kinds, strict=True))
-            if place not in used and (column.is_named or kind != "empty")
-        ]
-        return [f"Not used as features: {listed(unused)}."] if unused else []
+        if (twice := Counter(chosen).most_common(1)[0])[1] > 1:
+            raise InputError(f"Column {bare(names[twice[0]])} is chosen twice: choose it once.")
+        notes += [self._doubts[place] for place in chosen if self._doubts[place]]
+        columns, declared = [self.columns[p] for p in chosen], self._opened.declared.get(target, ())
+        return read_columns(columns, self.columns[target], declared, self._block, title, notes)
 
 
 def parse_table(content: bytes, dialect: Dialect = GUESS) -> Table:
@@ -175,31 +156,31 @@ def read_table(
     if isinstance(path_or_bytes, bytes | bytearray | memoryview):
         return parse_table(bytes(path_or_bytes), dialect).reading(features, label).dataset
     if not isinstance(path_or_bytes, str | PathLike):
-        raise InputError(
-            f"read_table takes a path or bytes, not a {type(path_or_bytes).__name__}: "
-            "for data in memory, use Dataset(X, y)."
-        )
+        raise InputError("read_table takes a path or bytes: for data in memory, use Dataset(X, y).")
     with open_file(path_or_bytes) as file:
-        table = Table(file, dialect)
-    return table.reading(features, label, title=Path(path_or_bytes).name).dataset
+        return Table(file, dialect).reading(features, label, Path(path_or_bytes).name).dataset
 
 
 def _all_rows(opened: OpenTable) -> Block:
-    """One block, without the blank rows."""
-    blocks, n_rows, n_bytes = [], 0, 0
+    """One block without the blank rows, in which a closing row of totals has a flaw."""
+    rows, parts, flaws, n_rows, n_bytes = [], [], dict[int, str](), 0, 0
     for block in opened.blocks():
         filled = np.isin(block.rows, list(block.flaws))
         for cells in block.columns:
             if not filled.all():
                 text = pc.ascii_trim_whitespace(cells.cast(pa.string()).fill_null(""))
                 filled |= pc.binary_length(text).to_numpy() > 0
-        columns = block.columns if filled.all() else [one.filter(filled) for one in block.columns]
-        blocks.append(Block(block.rows[filled], columns, block.flaws))
-        check_rows(n_rows := n_rows + int(filled.sum()))
-        if opened.format == "Parquet":  # Its stated sizes are those of the encoded cells.
-            check_size(n_bytes := n_bytes + sum(cells.buffers()[-1].size for cells in columns))
+        rows.append(block.rows[filled])
+        parts.append(block.columns if filled.all() else [c.filter(filled) for c in block.columns])
+        flaws |= block.flaws
+        # Parquet states the size of its encoded cells, so a small file may hold a large table.
+        n_bytes += sum(c.buffers()[-1].size for c in block.columns) * (opened.format == "Parquet")
+        check_size(n_bytes, rows=(n_rows := n_rows + len(rows[-1])))
     if not n_rows:
         raise InputError("The table has no rows of data.")
-    columns = list(map(pa.concat_arrays, zip(*(one.columns for one in blocks), strict=True)))
-    flaws = {row: flaw for one in blocks for row, flaw in one.flaws.items()}
-    return Block(np.concatenate([one.rows for one in blocks]), columns, flaws)
+    numbers, columns = np.concatenate(rows), list(map(pa.concat_arrays, zip(*parts, strict=True)))
+    for cells in columns:
+        word = str(cells[-1]).strip()
+        if _TOTALS.fullmatch(word) and cells.index(cells[-1]).as_py() == n_rows - 1:
+            flaws[int(numbers[-1])] = f"it is no example, but the “{word}”"
+    return Block(numbers, columns, flaws)

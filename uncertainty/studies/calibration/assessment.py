@@ -10,9 +10,11 @@ from uncertainty.calibration.calibrators import fit_calibrator
 from uncertainty.calibration.scores import Reliability, brier_score, log_loss, reliability
 from uncertainty.calibration.venn_abers import venn_abers
 from uncertainty.classifiers.conformal import ConformalPredictor, log_odds
+from uncertainty.data.inputs import Inputs
 from uncertainty.ensemble import Ensemble
 from uncertainty.ensemble.parallel import one_blas_thread
 from uncertainty.errors import listed
+from uncertainty.frames import join_rows
 from uncertainty.studies.calibration.partition import Partition
 
 UNCALIBRATED = "none"
@@ -58,11 +60,11 @@ def _probabilities(log_joint: Floats) -> Floats:
 
 def ask_members(ensemble: Ensemble, partition: Partition) -> list[MemberOutputs]:
     """Each member's answers on its calibration and test points."""
-    answers = []
+    answers, whole = [], Inputs(partition.source, ensemble.draws.form)
     with one_blas_thread():
         for number, member in enumerate(ensemble.members):
-            own, test = partition.held_back(number)
-            points = ensemble.source.standardize(np.concatenate([own.X, test.X]))
+            own, test = map(whole.given, partition.held_back(number))
+            points = ensemble.draws.inputs.points(join_rows([own.X, test.X]))
             at_own, at_test = np.split(member.log_joint(points), [len(own)], axis=1)
             answers.append(MemberOutputs(at_own, own.codes, at_test, test.codes, member.has_counts))
     return answers

@@ -6,6 +6,7 @@ import pandas as pd
 from sklearn.base import BaseEstimator
 
 from uncertainty.calibration.calibrators import METHODS
+from uncertainty.classifiers.inputs import choose_inputs
 from uncertainty.data import Source
 from uncertainty.data.source import check_source
 from uncertainty.ensemble import fit_ensemble
@@ -44,12 +45,14 @@ def calibration_study(
     seed: int = 0,
     n_calibration: int = 500,
     alpha: float = 0.1,
+    standardize: bool | None = None,
 ) -> pd.DataFrame:
     """Scores and reliability bins before and after each calibrator, averaged over members.
 
     The columns are ``n``, ``method``, ``quantity``, ``bin`` and ``value``. A scenario gives each
     member ``n_calibration`` more points; a table trains on half its rows, and calibrates and tests
-    on a quarter each. ``alpha`` is the conformal sets' level. The rest is as in `fit_ensemble`.
+    on a quarter each. ``alpha`` is the conformal sets' level. The rest is as in `fit_ensemble`,
+    whose notes are in the table's ``attrs["notes"]``.
 
     Examples
     --------
@@ -62,6 +65,8 @@ def calibration_study(
     check_source(source)
     count = whole_number("n_calibration", n_calibration, least=len(source.classes))
     partition = Partition(source, count, whole_number("seed", seed, least=0))
+    # Settled for the whole table, since its gaps may all lie in the other half.
+    is_standardized = choose_inputs(source, classifier, standardize)[0].form == "standardized"
     ensemble = fit_ensemble(
         partition.fitting,
         classifier,
@@ -69,6 +74,7 @@ def calibration_study(
         n_members=n_members,
         resampling=resampling,
         seed=seed,
+        standardize=standardize if is_standardized else False,
     )
     answers = steps.ask_members(ensemble, partition)
     assessments = {name: steps.assess(answers, name) for name in (steps.UNCALIBRATED, *METHODS)}
@@ -76,4 +82,6 @@ def calibration_study(
         assessments["truth"] = steps.assess_truth(partition)
     sets = steps.assess_sets(answers, share("alpha", alpha))
     width = steps.mean_interval_width(answers) if len(source.classes) == 2 else None
-    return calibration_table(ensemble.draws.n, assessments, sets, width)
+    table = calibration_table(ensemble.draws.n, assessments, sets, width)
+    table.attrs["notes"] = ensemble.notes
+    return table

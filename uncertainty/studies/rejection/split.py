@@ -8,7 +8,6 @@ from uncertainty.arrays import Labels, label_positions
 from uncertainty.data import Source
 from uncertainty.data.source import check_source
 from uncertainty.data.splits import LabeledRows
-from uncertainty.data.units import Units
 from uncertainty.errors import InputError, listed, whole_number
 
 
@@ -20,7 +19,6 @@ class Split:
     fitting: LabeledRows
     calibration: LabeledRows
     test: LabeledRows
-    units: Units
     notes: tuple[str, ...]
 
 
@@ -52,7 +50,7 @@ def split_source(
         fitting, calibration = fitting[fitting.codes >= 0], calibration[calibration.codes >= 0]
         count = int((test.y == hidden).sum())
         notes.append(f"Class {hidden} is hidden from training; the test points hold {count} of it.")
-    return Split(classes, fitting, calibration, test, source.units_of(fitting), tuple(notes))
+    return Split(classes, fitting, calibration, test, tuple(notes))
 
 
 def _known_classes(source: Source, hidden: object) -> Labels:

@@ -9,13 +9,15 @@ from sklearn.base import BaseEstimator
 
 from uncertainty.arrays import Bools, Floats, Ints, Labels, finite_array, softmax
 from uncertainty.classifiers.conformal import ConformalPredictor
+from uncertainty.classifiers.inputs import blaming_units, choose_inputs
 from uncertainty.classifiers.scoring import check_conformity, log_joint, log_joint_grid, notes_of
 from uncertainty.classifiers.seeding import fit_seeded
 from uncertainty.data import Source
+from uncertainty.data.inputs import Inputs
 from uncertainty.data.sampling import model_seed
 from uncertainty.data.splits import LabeledRows
-from uncertainty.data.units import Units
 from uncertainty.errors import InputError, share
+from uncertainty.frames import join_rows
 from uncertainty.grid import Grid
 from uncertainty.measures.probabilities import entropy
 from uncertainty.rejection.conformal import scarce_calibration_notes
@@ -49,9 +51,9 @@ class RejectionStudy:
     band: Floats  # Without shift, the test points' rejection rate lies between 0 and this.
     shift: ShiftTest
     notes: tuple[str, ...]
-    model: BaseEstimator = field(repr=False)  # Fitted in standardized units, for a table.
+    model: BaseEstimator = field(repr=False)  # Fitted in the units that ``standardize`` chose.
     _calibration: ConformalPredictor = field(repr=False)
-    _units: Units = field(repr=False)
+    _inputs: Inputs = field(repr=False)
 
     @property
     def predicted_labels(self) -> Labels:
@@ -82,7 +84,7 @@ class RejectionStudy:
 
     def grid_p_values(self, grid: Grid) -> Floats:
         """Each class's p-value on a grid in the source's own units, (rows, columns, classes)."""
-        scores = log_joint_grid(self.model, self._units.grid(grid))
+        scores = log_joint_grid(self.model, self._inputs.cells(grid))
         return self._calibration.p_values(scores).reshape(*grid.shape, -1)
 
 
@@ -98,6 +100,7 @@ def rejection_study(
     aleatoric: str = "entropy",
     hidden: object = None,
     alphas: ArrayLike = ALPHAS,
+    standardize: bool | None = None,
 ) -> RejectionStudy:
     """Fit a copy of ``classifier``, calibrate it, and measure its sets on test points.
 
@@ -112,6 +115,8 @@ def rejection_study(
         The label of a class whose training points are left out, so that it is new at test time.
     alphas
         Ascending levels for the curves.
+    standardize
+        As in `fit_ensemble`.
 
     Returns
     -------
@@ -129,11 +134,15 @@ def rejection_study(
     if levels.ndim != 1 or not levels.size or (np.diff(levels, prepend=0, append=1) < 0).any():
         raise InputError("alphas must be one or more ascending numbers from 0 to 1.")
     split = split_source(source, n_train, n_test, calibration_size, hidden, seed)
-    points = split.units.points(split.fitting.X)
-    model = fit_seeded(classifier, model_seed(seed), points, split.fitting.y)
+    inputs, notes = choose_inputs(source, classifier, standardize)
+    parts = fitting, aside, test = [
+        inputs.given(one) for one in (split.fitting, split.calibration, split.test)
+    ]
+    inputs = inputs.fitted_to(fitting)
+    with blaming_units(notes):
+        model = fit_seeded(classifier, model_seed(seed), inputs.points(fitting.X), fitting.y)
     check_conformity(model, conformity)
-    parts = split.fitting, split.calibration, split.test
-    scores = log_joint(model, split.units.points(np.concatenate([part.X for part in parts])))
+    scores = log_joint(model, inputs.points(join_rows([part.X for part in parts])))
     ends = np.cumsum([len(part) for part in parts[:-1]])
     fitting_scores, calibration_scores, test_scores = np.split(scores, ends, axis=1)
     calibration = ConformalPredictor(calibration_scores, split.calibration.codes, conformity)
@@ -150,7 +159,9 @@ def rejection_study(
     shift = shift_test(p, calibration.counts)
     return RejectionStudy(
         split.classes,
-        *parts,
+        fitting,
+        aside,
+        test,
         p_values=p,
         aleatoric_p_values=aleatoric_p,
         probabilities=probabilities,
@@ -163,8 +174,8 @@ def rejection_study(
         fitting_rejection_rate=np.searchsorted(fitting_p, levels, side="right") / len(fitting_p),
         band=shift.band(levels),
         shift=shift,
-        notes=(*split.notes, *notes_of(model)),
+        notes=(*split.notes, *notes, *notes_of(model)),
         model=model,
         _calibration=calibration,
-        _units=split.units,
+        _inputs=inputs,
     )

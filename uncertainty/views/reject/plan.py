@@ -129,6 +129,7 @@ class Plan:
             "conformity": self.conformity if self.model.estimator.has_density else "probability",
             "aleatoric": self.aleatoric,
             "hidden": self.hidden,
+            "standardize": True,
         }
 
     @property

@@ -85,6 +85,7 @@ class Recipe:
             resampling=self.resampling,
             seed=self.seed,
             regions=self.regions,
+            standardize=True,
         )
 
 

@@ -2,8 +2,9 @@
 
 import unicodedata
 from collections.abc import Sequence
+from numbers import Integral
 
-from uncertainty.data.dataset import column_position
+from uncertainty.errors import InputError, listed
 
 
 def shortened(text: str, most: int = 40) -> str:
@@ -47,3 +48,12 @@ def match_name(names: Sequence[str], name: str) -> int | None:
 def find_column(names: Sequence[str], column: str | int) -> int:
     found = match_name(names, column) if isinstance(column, str) else None
     return column_position(names, column) if found is None else found
+
+
+def column_position(names: Sequence[str], column: str | int) -> int:
+    """Where a column is, given its name or its 0-based position."""
+    if isinstance(column, str) and column in names:
+        return names.index(column)
+    if isinstance(column, Integral) and 0 <= int(column) < len(names):
+        return int(column)
+    raise InputError(f"There is no column {column!r}. The columns are {listed(names)}.")

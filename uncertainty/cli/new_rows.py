@@ -8,12 +8,12 @@ import numpy as np
 
 from uncertainty.arrays import Floats, Ints
 from uncertainty.data import Source
+from uncertainty.data.names import column_names, match_name, tidy
 from uncertainty.data.tables.cells import Block, OpenTable
-from uncertainty.data.tables.columns import Column, feature_faults
+from uncertainty.data.tables.columns import Column, Tally, choose_marks, feature_faults
 from uncertainty.data.tables.dialect import Dialect
 from uncertainty.data.tables.formats import open_table
-from uncertainty.data.tables.names import column_names, match_name, tidy
-from uncertainty.data.tables.numbers import Tally, as_typed, choose_mark, scan
+from uncertainty.data.tables.numbers import as_typed
 from uncertainty.data.tables.table import Table
 from uncertainty.errors import InputError, listed
 
@@ -42,25 +42,19 @@ class RowStream:
         tallies, self.n_rows = [Tally() for _ in self._names], 0
         for block in table.blocks():
             self.n_rows += len(block.rows)
-            for tally, cells in zip(tallies, block.columns, strict=True):
-                tally.add(*scan(cells), cells, block.rows)
+            for tally, column in zip(tallies, map(Column, self._names, block.columns), strict=True):
+                tally.add(column, block.rows)
         if not self.n_rows:
             raise InputError("The table has no rows of data.")
-        proven = {tally.mark for tally in tallies if tally.mark}
-        self._marks = {
-            place: choose_mark(tallies[place], self._names[place], proven, table.dialect)
-            for place in places
-        }
-        self.notes = (*table.notes, *notes, *(doubt for _, doubt in self._marks.values() if doubt))
+        choices = list(choose_marks(tallies, table.dialect))
+        self._marks = {place: choices[place][0] for place in places}
+        self.notes = (*table.notes, *notes, *filter(None, (choices[place][1] for place in places)))
 
     def __iter__(self) -> Iterator[NewRows]:
         return map(self._new_rows, self._table.blocks())
 
     def _new_rows(self, block: Block) -> NewRows:
-        columns = []
-        for place, (mark, _) in self._marks.items():
-            under, missing = scan(cells := block.columns[place])
-            columns.append(Column(self._names[place], cells, under[mark], missing, mark))
+        columns = [Column(self._names[p], block.columns[p], m) for p, m in self._marks.items()]
         reasons = [block.flaws.get(row, "") for row in block.rows.tolist()]
         usable = np.array([not reason for reason in reasons])
         for place, reason, _ in feature_faults(columns, usable):
