@@ -2,8 +2,10 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
+from PIL import Image
 
 from tests.images.generated import bands, needs_torch, write_cifar, write_files, write_idx
 from tests.support import assert_close
@@ -90,6 +92,25 @@ def test_new_images_of_another_shape_can_be_scored(trained, tmp_path):
 
 
 @needs_torch
+def test_a_network_reads_a_dark_image_alone_as_among_its_neighbors(tmp_path):
+    source, net, out = tmp_path / "images", tmp_path / "net.npz", tmp_path / "t.csv"
+    for path in write_files(source, *bands(5)).glob("*/*.png"):
+        with Image.open(path) as image:
+            Image.fromarray(np.asarray(image, np.uint16) * 16).save(path)
+    assert features(source, "--out", out, "--save-network", net, "--size", 8, "--epochs", 1) == 0
+    (alone := tmp_path / "alone").mkdir()
+    for folder in (alone, source / "top"):
+        Image.fromarray(np.full((8, 8), 250, np.uint16)).save(folder / "z.png")
+
+    def last_row(folder, *flags):
+        assert features(folder, "--network", net, "--out", out, *flags) == 0
+        return pd.read_csv(out).filter(like="feature").to_numpy()[-1]
+
+    assert_close(last_row(alone), last_row(source), 1e-4)
+    assert not np.allclose(last_row(alone), last_row(alone, "--bits", 8), atol=1e-4)
+
+
+@needs_torch
 def test_a_name_cannot_become_a_spreadsheet_formula(trained, tmp_path):
     source = write_files(tmp_path / "new", *bands(1, seed=5), classes=["=1+1", "b,c", "é"])
     assert features(source, "--network", trained / "net.npz", "--out", tmp_path / "t.csv") == 0
@@ -122,6 +143,7 @@ def test_an_unwritable_network_file_is_refused_before_training(trained, tmp_path
         ("--epochs 0", "--epochs must be a whole number of at least 1"),
         ("--seed -1", "--seed must be a whole number of at least 0"),
         ("--size 5000", "--size must be at most 128"),
+        ("--bits 4", "--bits must be from 8 to 16"),
         ("--jobs 0", "--jobs must not be 0"),
         ("--save-network net.pt", "--save-network must end in .npz"),
         ("--network net.npz --seed 0", "--seed is for training"),

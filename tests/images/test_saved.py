@@ -4,11 +4,16 @@ import numpy as np
 import pytest
 
 from uncertainty import InputError
-from uncertainty.images.image_set import Shape
+from uncertainty.images.image_set import Depths, Shape
 from uncertainty.images.saved import SavedNetwork, read_network
 
 SAVED = SavedNetwork(
-    Shape(8, 6, 3), 2, np.array(["a", "é"]), {"layer.bias": np.float32([1, 2])}, np.uint64([2**63])
+    Shape(8, 6, 3),
+    2,
+    np.array(["a", "é"]),
+    {"layer.bias": np.float32([1, 2])},
+    np.uint64([2**63]),
+    Depths(12, 0),
 )
 
 
@@ -40,9 +45,13 @@ def test_pickled_code_is_refused_and_not_run(tmp_path):
     assert not (tmp_path / "ran").exists()
 
 
+def test_a_network_of_version_1_reads_deep_images_as_it_was_trained(tmp_path):
+    assert read_network(altered(tmp_path, {"version": 1, "depths": None})).depths == (16, 16)
+
+
 def test_another_version_is_named(tmp_path):
-    with pytest.raises(InputError, match="format version 2"):
-        read_network(altered(tmp_path, {"version": 2}))
+    with pytest.raises(InputError, match="format version 3"):
+        read_network(altered(tmp_path, {"version": 3}))
 
 
 @pytest.mark.parametrize(
@@ -50,6 +59,9 @@ def test_another_version_is_named(tmp_path):
     [
         {"format": None},
         {"seen": None},
+        {"depths": None},
+        {"depths": [12]},
+        {"depths": [12, 40]},
         {"shape": [8, 8]},
         {"shape": [8, 8, 2]},
         {"n_features": 0},

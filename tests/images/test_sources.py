@@ -1,8 +1,9 @@
 import gzip
+import struct
 
 import numpy as np
 import pytest
-from PIL import Image
+from PIL import Image, ImageOps
 
 from tests.images.generated import bands, idx_bytes, write_cifar, write_files, write_idx
 from uncertainty import InputError
@@ -116,6 +117,25 @@ def test_files_of_any_size_and_mode_look_as_a_viewer_shows_them(tmp_path):
     assert images.labels is None
     assert (images.pixels[:3] == np.array([[100] * 3, [255] * 3, [0, 0, 200]])[:, None, None]).all()
     assert np.array_equal(images.pixels[3], COLOR[0, ::-1, ::-1])
+
+
+@pytest.mark.parametrize("suffix", ["jpg", "tif"])
+@pytest.mark.parametrize("orientation", range(1, 9))
+def test_images_are_turned_as_pillow_turns_them(tmp_path, orientation, suffix):
+    exif = Image.Exif()
+    exif[0x0112] = orientation
+    Image.fromarray(COLOR[0]).save(path := tmp_path / f"a.{suffix}", exif=exif)
+    with Image.open(path) as image:
+        assert np.array_equal(read_images(tmp_path).pixels[0], ImageOps.exif_transpose(image))
+
+
+def test_a_mistyped_tag_does_not_keep_an_image_from_being_turned(tmp_path):
+    orientation = struct.pack("<HHII", 0x0112, 3, 1, 6)
+    resolution_as_text = struct.pack("<HHI4s", 0x011A, 2, 3, b"72")
+    for name, tags in {"a": [orientation], "b": [orientation, resolution_as_text]}.items():
+        exif = b"Exif\0\0II*\0" + struct.pack("<IH", 8, len(tags)) + b"".join(tags) + bytes(4)
+        Image.fromarray(COLOR[0]).save(tmp_path / f"{name}.jpg", exif=exif)
+    assert np.array_equal(*read_images(tmp_path).pixels)
 
 
 @pytest.mark.parametrize("length", [0, 20, 200])

@@ -11,12 +11,20 @@ from pathlib import Path
 import pandas as pd
 from joblib import effective_n_jobs
 
+from uncertainty.cli.models import warnings_as_notes
 from uncertainty.cli.output import Show, progress, say, say_notes, whole_file
 from uncertainty.cli.sources import about
 from uncertainty.cli.workers import add_jobs_flag, check_jobs
 from uncertainty.csv_text import csv_text
 from uncertainty.errors import InputError, whole_number
-from uncertainty.images.image_set import ImageSet, conformed
+from uncertainty.images.image_set import (
+    LEAST_BITS,
+    MOST_BITS,
+    UNKNOWN_DEPTHS,
+    Depths,
+    ImageSet,
+    conformed,
+)
 from uncertainty.images.saved import SavedNetwork, read_network
 from uncertainty.images.sources import FOLDER_SIDE, read_images
 from uncertainty.images.split import DEFAULT_HELD_OUT, split_images, unseen_rows
@@ -32,6 +40,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("source", metavar="SOURCE", help="a folder of IDX files, CIFAR-10 batches or class folders")
     add("--out", required=True, metavar="FILE.csv", help="written whole or not at all")
     add("--network", metavar="FILE.npz", help="apply this saved network; classes are optional")
+    add(
+        "--bits",
+        type=int,
+        metavar="N",
+        help="the bits in use in gray files of 16 or 32; by default the network's, or as found",
+    )
     add_jobs_flag(parser)
     add = parser.add_argument_group("training").add_argument
     add("--save-network", metavar="FILE.npz", help="keep the network for new images")
@@ -56,10 +70,10 @@ def run(given: argparse.Namespace) -> None:
     _start_torch(given.jobs)
     from uncertainty.images.training import restore
 
-    with progress() as show, whole_file(given.out, [".csv"]) as draft:
+    with warnings_as_notes(), progress() as show, whole_file(given.out, [".csv"]) as draft:
         if given.network:
             saved = read_network(Path(given.network))
-            images = conformed(_read(given.source, saved.shape[:2], show), saved.shape)
+            images = conformed(_read(given, saved.shape[:2], saved.depths, show), saved.shape)
         else:
             images, saved = _trained(given, show)
         rows = unseen_rows(images, saved.seen)
@@ -80,6 +94,8 @@ def run(given: argparse.Namespace) -> None:
 def _settle_flags(given: argparse.Namespace) -> None:
     """Refuse bad values and flags without effect, then fill in the defaults."""
     check_jobs(given)
+    if given.bits is not None and not LEAST_BITS <= given.bits <= MOST_BITS:
+        raise InputError(f"--bits must be from {LEAST_BITS} to {MOST_BITS}, not {given.bits}.")
     for name in TRAINING_FLAGS:
         flag, value = f"--{name.replace('_', '-')}", getattr(given, name)
         if value is None:
@@ -103,9 +119,14 @@ def _start_torch(jobs: int) -> None:
     torch.set_num_threads(min(effective_n_jobs(jobs), effective_n_jobs(-1)))
 
 
-def _read(source: str, size: tuple[int, int] | None, show: Show) -> ImageSet:
+def _read(
+    given: argparse.Namespace, size: tuple[int, int] | None, depths: Depths, show: Show
+) -> ImageSet:
     show("Reading the images")
-    images = read_images(Path(source), size, lambda n, of: show(f"Reading image {n:,} of {of:,}"))
+    depths = Depths(given.bits, given.bits) if given.bits else depths
+    images = read_images(
+        Path(given.source), size, lambda n, of: show(f"Reading image {n:,} of {of:,}"), depths
+    )
     show("")
     say_notes(images.notes)
     return images
@@ -122,7 +143,8 @@ def _trained(given: argparse.Namespace, show: Show) -> tuple[ImageSet, SavedNetw
         return f"loss {epoch.loss:.4f} and accuracy {epoch.accuracy:.1%} on the stopping images"
 
     with whole_file(given.save_network, [".npz"]) if given.save_network else nullcontext() as draft:
-        images = _read(given.source, (given.size, given.size) if given.size else None, show)
+        size = (given.size, given.size) if given.size else None
+        images = _read(given, size, UNKNOWN_DEPTHS, show)
         split = split_images(images, given.held_out, given.seed)
         # A table that would be empty is refused before the long wait.
         unseen_rows(images, split.seen)

@@ -1,26 +1,17 @@
 """Image files: in one subfolder per class, or loose and without classes."""
 
-import struct
 from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
-from PIL import Image, ImageOps, UnidentifiedImageError
 
 from uncertainty.errors import InputError, listed
-from uncertainty.images.image_set import ImageSet, Pixels, resized
+from uncertainty.images.files import SUFFIXES, as_rgb, deep_values, opened, scaled
+from uncertainty.images.image_set import MOST_BITS, Depths, ImageSet, Pixels, resized
 
-# Pillow knows more, but hands some of them to other programs.
-FORMATS = ("PNG", "JPEG", "BMP", "GIF", "TIFF", "WEBP", "PPM")
-SUFFIXES = (".png", ".jpg", ".jpeg", ".bmp", ".gif", ".tif", ".tiff", ".webp", ".pgm", ".ppm")
-UNREADABLE = (
-    OSError,
-    ValueError,
-    SyntaxError,
-    EOFError,
-    struct.error,
-    Image.DecompressionBombError,
-)
+USUAL_BITS = (8, 10, 12, 14, 16)
+# What white of 12 bits comes to when it is read as 16.
+NEARLY_BLACK = 16
 
 
 def visible_entries(folder: Path) -> list[Path]:
@@ -29,7 +20,7 @@ def visible_entries(folder: Path) -> list[Path]:
 
 
 def read_folder(
-    folder: Path, height: int, width: int, on_image: Callable[[int, int], None]
+    folder: Path, height: int, width: int, on_image: Callable[[int, int], None], depths: Depths
 ) -> ImageSet:
     """Every image at one size. They get one channel if all are gray."""
     entries = visible_entries(folder)
@@ -41,20 +32,60 @@ def read_folder(
             "give a folder that does, with the images in one subfolder per class."
         )
     pixels = np.empty((len(files), height, width, 3), np.uint8)
-    gray = True
-    for row, path in enumerate(files):
-        pixels[row] = _read_image(path, height, width)
-        gray = gray and bool((pixels[row] == pixels[row, ..., :1]).all())
-        on_image(row + 1, len(files))
+    notes = []
+    depths, found = _read_files(files, pixels, depths, on_image)
+    for kind, bits in found.items():
+        if bits < MOST_BITS:
+            notes.append(
+                f"No value in the {kind}-bit images is above {2**bits - 1:,}, so that is taken for "
+                f"white: set --bits if they use more than {bits}."
+            )
+    if pixels.max() <= NEARLY_BLACK:
+        notes.append(
+            "All images are nearly black. If they use fewer bits than their files hold, "
+            "set --bits for gray ones, and save color ones with 8 bits."
+        )
+    gray = all((image == image[..., :1]).all() for image in pixels)
     entries += [path for sub in class_folders for path in visible_entries(sub)]
     skipped = [_name(path, folder) for path in sorted(set(entries) - {*files, *class_folders})]
+    if skipped:
+        notes.append(f"Skipped, as not images of a class: {listed(skipped, 5)}.")
     return ImageSet(
         pixels[..., :1].copy() if gray else pixels,
         np.array([_name(path, folder) for path in files]),
         np.array([_name(path.parent, folder) for path in files]) if class_folders else None,
         np.zeros(len(files), bool),
-        notes=(f"Skipped, as not images of a class: {listed(skipped, 5)}.",) if skipped else (),
+        notes=tuple(notes),
+        depths=depths,
     )
+
+
+def _read_files(
+    files: list[Path], pixels: Pixels, depths: Depths, on_image: Callable[[int, int], None]
+) -> tuple[Depths, dict[int, int]]:
+    """Fill ``pixels``. Returns the depths used, and those that had to be found, by container.
+
+    Deep images wait until the brightest is known, so that all get one scale and dark ones stay so.
+    """
+    size, known = pixels.shape[1:3], {16: depths.in_16, 32: depths.in_32}
+    waiting, found = [], dict[int, int]()
+    for row, path in enumerate(files):
+        with opened(path) as (image, kind):
+            if kind is None:
+                pixels[row] = resized(as_rgb(image), *size)
+            elif known[kind]:
+                pixels[row] = resized(scaled(image, known[kind]), *size)
+            else:
+                brightest = deep_values(image).max()
+                needed = next(bits for bits in USUAL_BITS if brightest < 2**bits)
+                found[kind] = max(found.get(kind, 0), needed)
+                waiting.append((row, kind))
+        on_image(row + 1 - len(waiting), len(files))
+    for done, (row, kind) in enumerate(waiting, len(files) - len(waiting) + 1):
+        with opened(files[row]) as (image, _):
+            pixels[row] = resized(scaled(image, found[kind]), *size)
+        on_image(done, len(files))
+    return Depths(*(known | found).values()), found
 
 
 def _name(path: Path, folder: Path) -> str:
@@ -73,26 +104,3 @@ def _class_files(class_folder: Path) -> list[Path]:
             "a class: remove this one, or give the folder whose subfolders hold the images."
         )
     return files
-
-
-def _read_image(path: Path, height: int, width: int) -> Pixels:
-    try:
-        with Image.open(path, formats=FORMATS) as image:
-            return resized(_as_rgb(ImageOps.exif_transpose(image)), height, width)
-    except UNREADABLE as error:
-        reason = "its format is unknown" if isinstance(error, UnidentifiedImageError) else error
-        raise InputError(
-            f"Cannot read the image {path} ({reason}): replace or remove it."
-        ) from error
-
-
-def _as_rgb(image: Image.Image) -> Image.Image:
-    """Pillow's own conversion clips 16-bit values, and bares the colors under transparency."""
-    if image.mode.startswith(("I", "F")):
-        values = np.asarray(image) / 257
-        if image.mode == "F" or values.min() < 0 or values.max() > 255:
-            raise ValueError("its values have no fixed range; save it with 8 or 16 bits")
-        image = Image.fromarray(np.rint(values).astype(np.uint8))
-    if image.has_transparency_data:
-        image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
-    return image.convert("RGB")

@@ -25,6 +25,17 @@ class Shape(NamedTuple):
     channels: int
 
 
+class Depths(NamedTuple):
+    """How many bits span black to white in gray files of 16 and of 32 bits. 0 is not known."""
+
+    in_16: int = 0
+    in_32: int = 0
+
+
+UNKNOWN_DEPTHS = Depths()
+LEAST_BITS, MOST_BITS = 8, 16
+
+
 @dataclass(frozen=True, eq=False)
 class ImageSet:
     pixels: Pixels  # (images, height, width, channels)
@@ -33,6 +44,7 @@ class ImageSet:
     in_test_part: Bools  # The images that the source itself sets aside for testing.
     n_features: int = DEFAULT_FEATURES  # How many suit this source.
     notes: tuple[str, ...] = ()
+    depths: Depths = UNKNOWN_DEPTHS
 
     def __len__(self) -> int:
         return len(self.pixels)

@@ -12,10 +12,19 @@ from numpy.typing import NDArray
 
 from uncertainty.arrays import Labels
 from uncertainty.errors import InputError
-from uncertainty.images.image_set import Fingerprints, Shape
+from uncertainty.images.image_set import (
+    LEAST_BITS,
+    MOST_BITS,
+    UNKNOWN_DEPTHS,
+    Depths,
+    Fingerprints,
+    Shape,
+)
 
 FORMAT = "uncertainty-maps network"
-VERSION = 1
+VERSION = 2
+# Version 1 has no depths, since its networks saw every deep image as one of 16 bits.
+FIRST_DEPTHS = Depths(16, 16)
 WEIGHT_PREFIX = "weights."
 
 Arrays = dict[str, NDArray[Any]]
@@ -30,6 +39,7 @@ class SavedNetwork:
     classes: Labels
     weights: Arrays
     seen: Fingerprints
+    depths: Depths = UNKNOWN_DEPTHS
 
     def to_bytes(self) -> bytes:
         """The content of its file, a NumPy ``.npz`` archive with an entry for each field."""
@@ -51,9 +61,11 @@ def read_network(path: Path) -> SavedNetwork:
         raise InputError(refusal) from error
     if str(arrays.get("format")) != FORMAT:
         raise InputError(refusal)
-    if (version := str(arrays.get("version"))) != str(VERSION):
+    if (version := str(arrays.get("version"))) == "1":
+        arrays["depths"] = np.array(FIRST_DEPTHS)
+    elif version != str(VERSION):
         raise InputError(
-            f"{path} has format version {version}, and this program reads version {VERSION}: "
+            f"{path} has format version {version}, and this program reads up to {VERSION}: "
             "use the program that saved it, or train again."
         )
     weights = {
@@ -64,8 +76,8 @@ def read_network(path: Path) -> SavedNetwork:
     if not _is_well_formed(arrays, weights):
         raise InputError(refusal)
     shape = Shape(*arrays["shape"].tolist())
-    n_features = int(arrays["n_features"])
-    return SavedNetwork(shape, n_features, arrays["classes"], weights, arrays["seen"])
+    n_features, depths = int(arrays["n_features"]), Depths(*arrays["depths"].tolist())
+    return SavedNetwork(shape, n_features, arrays["classes"], weights, arrays["seen"], depths)
 
 
 def _is_well_formed(arrays: Arrays, weights: Arrays) -> bool:
@@ -74,6 +86,9 @@ def _is_well_formed(arrays: Arrays, weights: Arrays) -> bool:
     return bool(
         wanted.items() <= layout.items()
         and arrays["shape"][2:].tolist() in ([1], [3])
+        and layout.get("depths") == ("i", 1)
+        and len(arrays["depths"]) == len(Depths._fields)
+        and all(bits == 0 or LEAST_BITS <= bits <= MOST_BITS for bits in arrays["depths"])
         and min(*arrays["shape"], arrays["n_features"]) > 0
         and all(w.dtype.kind in "fi" and np.isfinite(w).all() for w in weights.values())
     )

@@ -7,7 +7,7 @@ from uncertainty.errors import InputError
 from uncertainty.images.cifar import BATCH_FILE, read_cifar
 from uncertainty.images.folders import read_folder, visible_entries
 from uncertainty.images.idx import idx_files, read_idx
-from uncertainty.images.image_set import ImageSet, Shape, conformed
+from uncertainty.images.image_set import UNKNOWN_DEPTHS, Depths, ImageSet, Shape, conformed
 
 FOLDER_SIDE = 32
 
@@ -16,10 +16,12 @@ def read_images(
     source: Path,
     size: tuple[int, int] | None = None,
     on_image: Callable[[int, int], None] = lambda done, total: None,
+    depths: Depths = UNKNOWN_DEPTHS,
 ) -> ImageSet:
     """The images in IDX files, CIFAR-10 batches or image files.
 
-    ``size`` is a height and a width. By default the first two keep their own.
+    ``size`` is a height and a width. By default the first two keep their own. The ``depths``
+    that are not known are found from the image files.
     """
     try:
         if not source.exists():
@@ -30,7 +32,7 @@ def read_images(
         elif files := [path for path in candidates if BATCH_FILE.fullmatch(path.name)]:
             images = read_cifar(files)  # In the order of their names, the test batch is last.
         elif source.is_dir():
-            return read_folder(source, *(size or (FOLDER_SIDE, FOLDER_SIDE)), on_image)
+            return read_folder(source, *(size or (FOLDER_SIDE, FOLDER_SIDE)), on_image, depths)
         else:
             raise InputError(
                 f"{source} is not named like IDX images (train-images-idx3-ubyte.gz) or a CIFAR-10 "

@@ -77,7 +77,10 @@ def train(
                 break
     if not best.number:
         raise InputError("Training diverged: try another seed.")
-    return SavedNetwork(images.shape, n_features, split.classes, weights, split.seen), best
+    saved = SavedNetwork(
+        images.shape, n_features, split.classes, weights, split.seen, images.depths
+    )
+    return saved, best
 
 
 def restore(saved: SavedNetwork) -> Network:
