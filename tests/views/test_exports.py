@@ -1,5 +1,6 @@
 import io
 import runpy
+import sys
 
 import numpy as np
 import pandas as pd
@@ -27,11 +28,11 @@ PAGES = [
 ]
 
 
-def uploaded_table(folder):
+def uploaded_table(folder, name="mine.csv"):
     rng, labels = np.random.default_rng(0), np.arange(60) % 2
     table = pd.DataFrame(rng.normal(size=(60, 3)) + labels[:, None], columns=list("abc"))
-    table.assign(kind=labels).to_csv(folder / "mine.csv", index=False)
-    return Upload("mine.csv", (folder / "mine.csv").read_bytes()).read({}).own
+    table.assign(kind=labels).to_csv(folder / name, index=False)
+    return Upload(name, (folder / name).read_bytes()).read({}).own
 
 
 def exported(page, options, suffix):
@@ -55,6 +56,25 @@ def test_the_script_gives_the_pages_numbers(page, settings, tmp_path, monkeypatc
         expected = pd.read_csv(io.StringIO(text))
         pd.testing.assert_frame_equal(pd.read_csv(name), expected, rtol=1e-9, atol=1e-12)
     assert query.problems == []
+
+
+@pytest.mark.parametrize(
+    ("page", "name"), [("explore", "sizes"), ("reject", "rejection"), ("calibrate", "calibration")]
+)
+def test_a_script_overwrites_nothing_and_prints_in_any_encoding(page, name, tmp_path, monkeypatch):
+    own = uploaded_table(tmp_path, f"{name}.csv")
+    query = Query({"members": 2, "estimator": "gaussian"} | own.choice, [own])
+    (script,) = exported(page, VIEWS[page].settings.read(query), ".py").values()
+    (tmp_path / "maps.csv").write_text("mine")
+    before = {path: path.read_bytes() for path in tmp_path.iterdir()}
+    monkeypatch.chdir(tmp_path)
+    stdout = io.TextIOWrapper(printed := io.BytesIO(), "cp1252", write_through=True)
+    monkeypatch.setattr(sys, "stdout", stdout)
+    exec(script, {})
+    assert {path: path.read_bytes() for path in before} == before
+    assert len(pd.read_csv(f"{name}-2.csv")) > 1
+    assert f"Wrote {name}-2.csv".encode() in printed.getvalue()
+    assert (b"\\u03b1" in printed.getvalue()) == (page == "reject")
 
 
 def test_names_stay_text_in_csv_html_and_script():

@@ -12,10 +12,23 @@ from uncertainty.views.view import Program
 _HEAD = '''"""Writes the numbers of a page of Uncertainty Maps as CSV files.
 
 Run it with a Python that has Uncertainty Maps. After `make run`, that is .venv/bin/python.
+It overwrites nothing: if a name is taken, the new file gets a number.
 """
+
+import io
+import sys
 
 import pandas as pd
 import uncertainty as um'''
+_OUTPUT = """
+if isinstance(sys.stdout, io.TextIOWrapper):  # Its encoding may lack some characters.
+    sys.stdout.reconfigure(errors="backslashreplace")
+
+
+def save(table, name):
+    print("Wrote", um.save_csv(table, name, keep_existing=True))
+
+"""
 
 
 def script_text(settings: SourceSettings, program: Program) -> str:
@@ -23,7 +36,7 @@ def script_text(settings: SourceSettings, program: Program) -> str:
     imports: set[str] = set()
     lines = [f"source = {one}" for one in _source_steps(settings, program, imports)]
     lines += [f"{name} = {_expression(value, imports)}" for name, value in program.values.items()]
-    return "\n".join([_HEAD, *sorted(imports), "", *lines, program.body])
+    return "\n".join([_HEAD, *sorted(imports), _OUTPUT, *lines, program.body])
 
 
 def _source_steps(settings: SourceSettings, program: Program, imports: set[str]) -> list[str]:

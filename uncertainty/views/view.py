@@ -31,6 +31,7 @@ class Table(Generic[Given]):
 class Program:
     """A few lines that write a page's tables. They find `um`, `pd`, `source` and ``values``.
 
+    They write with ``save(table, name)``, which overwrites nothing.
     ``source`` is the page's, in its plane, unless a ``whole`` one is given.
     """
 

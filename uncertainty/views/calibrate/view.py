@@ -10,7 +10,7 @@ from uncertainty.views.view import Program, Table, View
 
 _BODY = """
 tables = [um.calibration_study(source, classifier, n_train=n, **arguments) for n in sizes]
-um.save_csv(pd.concat(tables), "calibration.csv")
+save(pd.concat(tables), "calibration.csv")
 """
 _NUMBERS = Table[CalibrateSettings](
     "calibration.csv", "Scores and bins at every size", lambda one, run: one.study.numbers(run)

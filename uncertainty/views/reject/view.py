@@ -16,7 +16,7 @@ for title, classifier, arguments in models:
     study = um.rejection_study(source, classifier, **arguments)
     print(f"{title}: {study.shift.verdict}")
     tables[title] = study.to_frame(beta=beta)
-um.save_csv(pd.concat(tables, names=["estimator"]).reset_index(0), "rejection.csv")
+save(pd.concat(tables, names=["estimator"]).reset_index(0), "rejection.csv")
 """
 
 

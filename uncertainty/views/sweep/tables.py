@@ -23,7 +23,7 @@ for row, (title, classifier, resampling) in enumerate(models):
             curves[key] = held_out.rejection_curves(rejected_by)
 
 for file, tables in {"maps.csv": maps, "curves.csv": curves, "sizes.csv": means}.items():
-    um.save_csv(pd.concat(tables, names=["estimator", "n", "row"]).reset_index([0, 1]), file)
+    save(pd.concat(tables, names=["estimator", "n", "row"]).reset_index([0, 1]), file)
 """
 
 
