@@ -1,5 +1,6 @@
 import csv
 import json
+import os
 import subprocess
 import sys
 import tracemalloc
@@ -134,6 +135,27 @@ def test_labels_stay_text_in_the_output():
     write("new.csv", "x,y,kind\n-3,0,+x\n")
     (row,) = scored()
     assert (row["prediction"], row["set"], row["label"]) == ("'=1+1", "'=1+1", "'+x")
+
+
+def test_a_class_with_a_bar_is_one_member_of_a_set():
+    TRAIN.replace({"A": "a|b", "B": "b"}).to_csv("train.csv", index=False)
+    assert [row["set"] for row in scored(f"{SCORE} --alpha 0")] == ['"a|b"|b'] * 2
+
+
+@pytest.mark.parametrize("command", [SCORE, "maps train.csv --out out.npz --estimator gaussian"])
+def test_the_columns_that_were_used_are_named(command, capsys):
+    TRAIN.assign(z=X.prod(axis=1), remark="none").to_csv("train.csv", index=False)
+    write("new.csv", "x,y,z\n0,0,0\n")
+    assert status(command) == 0
+    assert "The label is kind, and the features are x, y, z." in capsys.readouterr().err
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such a name")
+def test_a_file_name_need_not_be_utf_8():
+    name = os.fsdecode("größe".encode("latin-1"))
+    TRAIN[:30].to_csv(f"{name}.csv", index=False)
+    assert status(f"maps {name}.csv --out {name}.html --estimator gaussian --members 2") == 0
+    assert "<h1>gr\ufffd\ufffde.csv" in Path(f"{name}.html").read_text(encoding="utf-8")
 
 
 def test_memory_does_not_grow_with_the_new_rows(monkeypatch):

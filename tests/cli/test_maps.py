@@ -1,7 +1,10 @@
+import json
+
 import numpy as np
 import pandas as pd
 import pytest
 
+from tests.views.unpack import unpack_field
 from uncertainty import (
     KDE,
     GenerativeClassifier,
@@ -37,6 +40,29 @@ def test_a_wide_table_is_mapped_in_a_plane_with_a_note(tmp_path, capsys):
     assert "fitted in the plane" in capsys.readouterr().err
 
 
+@pytest.mark.parametrize("n", [80, 20_000])
+def test_the_viewer_opens_at_the_size_that_was_asked_for(n, tmp_path):
+    command = [
+        "maps",
+        "two-blobs",
+        "--estimator",
+        "gaussian",
+        "--members",
+        "2",
+        "--n-train",
+        str(n),
+    ]
+    for name in ("maps.html", "maps.npz"):
+        assert main([*command, "--measures", "jsd", "--out", str(tmp_path / name)]) == 0
+    html = (tmp_path / "maps.html").read_text(encoding="utf-8")
+    content = json.JSONDecoder().raw_decode(html, html.index('{"scene":'))[0]
+    scene = content["scene"]
+    assert scene["view"]["stop"] == n
+    stop = scene["axis"]["values"].index(n)
+    shown = unpack_field(content["payloads"][scene["rows"][0]["fields"]["jsd"][stop]])
+    assert shown == pytest.approx(np.load(tmp_path / "maps.npz")["jsd"], rel=1e-4, abs=1e-12)
+
+
 @pytest.mark.parametrize(
     ("name", "flags", "cause"),
     [
@@ -44,6 +70,7 @@ def test_a_wide_table_is_mapped_in_a_plane_with_a_note(tmp_path, capsys):
         ("maps.csv", ["--n-train", "1"], "at least 2"),
         ("maps.csv", ["--plane", "lda"], "a plane already"),
         ("maps.html", ["--members", "51"], "up to 50 members"),
+        ("maps.html", ["--n-train", "100001"], "--n-train up to 100000"),
     ],
 )
 def test_bad_input_gives_one_sentence_and_no_file(name, flags, cause, tmp_path, capsys):

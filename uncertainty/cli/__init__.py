@@ -1,14 +1,15 @@
 """The ``uncertainty-maps`` command: arguments in, an exit status out."""
 
 import argparse
-import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from io import TextIOWrapper
 from ipaddress import IPv4Address
 from typing import NoReturn
 
-from uncertainty.cli.output import say
+from uncertainty.cli.output import put, say
+from uncertainty.cli.signals import exit_on_signals
 from uncertainty.errors import InputError
 
 # Each is a module here with `add_arguments(parser)` and `run(given)`. Its docstring opens its help.
@@ -18,6 +19,7 @@ COMMANDS = {
     "score": "predict new rows, with sets and uncertainties",
     "features": "turn images into a table of learned features",
 }
+PROGRAM = "uncertainty-maps"
 BAD_INPUT, INTERRUPTED, BROKEN_PIPE = 2, 130, 141
 
 
@@ -47,10 +49,9 @@ def _launch(given: argparse.Namespace) -> None:
     launch(given.port, given.address, classroom=given.classroom, open_browser=not given.no_browser)
 
 
-def main(arguments: Sequence[str] | None = None) -> int:
-    """Run a command, or without one, the dashboard."""
+def _parser(arguments: Sequence[str]) -> _Parser:
     parser = _Parser(
-        prog="uncertainty-maps",
+        prog=PROGRAM,
         description="See what a classifier does not know. Without a command, start the dashboard.",
     )
     add = parser.add_argument
@@ -60,7 +61,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
     add("--address", type=_address, help="with --classroom: the one IPv4 address to listen on")
     parser.set_defaults(run=_launch)
     commands = parser.add_subparsers(title="commands", metavar="[COMMAND]")
-    arguments = sys.argv[1:] if arguments is None else arguments
     for name, summary in COMMANDS.items():
         command = commands.add_parser(name, help=summary)
         if name in arguments:  # A command loads the numerical libraries, which takes seconds.
@@ -68,17 +68,28 @@ def main(arguments: Sequence[str] | None = None) -> int:
             module.add_arguments(command)
             command.description = module.__doc__
             command.set_defaults(run=module.run)
-    given = parser.parse_args(arguments)
+    return parser
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run a command, or without one, the dashboard."""
+    if arguments is None:  # The process is this command's own, and so are its signals.
+        exit_on_signals()
+        arguments = sys.argv[1:]
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
     try:
+        try:
+            given = _parser(arguments).parse_args(arguments)
+        finally:
+            put("")  # Flushes the help.
         given.run(given)
-        sys.stdout.flush()
     except InputError as error:
-        say(f"{parser.prog}: {error}", sys.stderr)
+        say(f"{PROGRAM}: {error}", sys.stderr)
         return BAD_INPUT
     except KeyboardInterrupt:
         return INTERRUPTED
     except BrokenPipeError:
-        # Python flushes once more on exit, which would fail again.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return BROKEN_PIPE
     return 0

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from uncertainty.cli.output import progress, say
+from uncertainty.cli.output import progress, put, say
 from uncertainty.cli.sources import add_table_flags, read_file
 from uncertainty.data.files import open_file
 from uncertainty.data.tables import Reading, Table
@@ -23,7 +23,7 @@ def run(given: argparse.Namespace) -> None:
         show("Reading the table")
         report = _report(*read_file(file, given.file, given))
     if given.json:
-        print(json.dumps(report, indent=2))
+        put(json.dumps(report, indent=2) + "\n")
     else:
         _say_report(report)
 

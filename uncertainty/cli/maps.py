@@ -10,8 +10,9 @@ from typing import Any
 import numpy as np
 
 from uncertainty.cli.models import add_model_flags, chosen_model, warnings_as_notes
-from uncertainty.cli.output import Show, progress, say, say_notes, whole_file
-from uncertainty.cli.sources import SOURCE_HELP, add_table_flags, load_source
+from uncertainty.cli.output import progress, say, say_notes, whole_file
+from uncertainty.cli.sources import SOURCE_HELP, add_table_flags, columns_used, load_source
+from uncertainty.cli.viewer import viewer_html
 from uncertainty.cli.workers import workers
 from uncertainty.csv_text import as_csv
 from uncertainty.data import Dataset, Source
@@ -19,11 +20,7 @@ from uncertainty.data.planes import PLANES, project
 from uncertainty.ensemble.catalog import FOUR_MAPS, MEASURES
 from uncertainty.ensemble.resampling import RESAMPLINGS, checked_draws
 from uncertainty.errors import InputError
-from uncertainty.exports.html import offline_viewer
-from uncertainty.runtime.jobs import Runner
-from uncertainty.views.explore.settings import ExploreSettings
-from uncertainty.views.explore.view import EXPLORE
-from uncertainty.views.sweep.jobs import MEMBERS, SEED, Recipe, Sweep, members_setting
+from uncertainty.views.sweep.jobs import LARGEST_SIZE, Recipe
 from uncertainty.views.sweep.tables import labeled
 
 NPZ_VERSION = 1
@@ -56,16 +53,20 @@ def run(given: argparse.Namespace) -> None:
         whole_file(given.out, [".html", ".csv", ".npz"], inputs=[given.source]) as draft,
     ):
         show("Reading the source")
-        source = _in_plane(load_source(given.source, given)[0], given)
+        whole = load_source(given.source, given)[0]
+        source = _in_plane(whole, given)
         draws = checked_draws(source, given.n_train, given.resampling, given.seed)
-        sweep = Sweep(Recipe(source, model, given.members, draws.resampling, given.seed))
+        recipe = Recipe(source, model, given.members, draws.resampling, given.seed)
         with workers(given):
             if draft.suffix == ".html":
-                notes = _write_viewer(draft, sweep, draws.n, given.measures, show)
+                shown, notes = given.n_train or min(draws.n, LARGEST_SIZE), list(source.notes)
+                if shown < draws.n:
+                    notes.append(f"The viewer trains on up to {shown:,} of the {draws.n:,} rows.")
+                draft.write_text(viewer_html(recipe, shown, given.measures, show), encoding="utf-8")
             else:
                 show(f"Fitting {given.members} members")
-                notes = _write_numbers(draft, sweep, draws.n, given.measures)
-    say_notes(notes, given.source)
+                notes = _write_numbers(draft, recipe, draws.n, given.measures)
+    say_notes([*columns_used(whole), *notes], given.source)
     say(f"Wrote {given.out}.")
 
 
@@ -80,31 +81,11 @@ def _in_plane(source: Source, given: argparse.Namespace) -> Source:
     return source
 
 
-def _write_viewer(path: Path, sweep: Sweep, shown: int, ids: list[str], show: Show) -> list[str]:
-    if len(ids) > len(FOUR_MAPS):
-        raise InputError(f"The viewer shows up to four maps, and --measures names {len(ids)}.")
-    recipe, runner, source = sweep.recipe, Runner(), sweep.recipe.source
-    chosen = {"members": recipe.members, "seed": recipe.seed, "resampling": recipe.resampling}
-    chosen |= {"estimator": recipe.model.id, "maps": ids, "n": shown}
-    settings = ExploreSettings.of(source, chosen | dict(recipe.model.values))
-    if settings.sweep != sweep:
-        most = members_setting(source).adjust(MEMBERS.high)
-        raise InputError(f"The viewer takes up to {most} members and seed {SEED.high}.")
-    for number, n in enumerate(sweep.ensembles, start=1):
-        show(f"Size {number} of {len(sweep.ensembles)}: N = {n}")
-        runner(sweep.fields(n, source.window))
-        runner(sweep.metrics(n))
-    show("Writing the viewer")
-    html = offline_viewer(EXPLORE, settings, runner)
-    path.write_text(html, encoding="utf-8")
-    return list(source.notes)
-
-
-def _write_numbers(path: Path, sweep: Sweep, n: int, ids: list[str]) -> list[str]:
-    source, ensemble = sweep.recipe.source, sweep.recipe.fit(n)
+def _write_numbers(path: Path, recipe: Recipe, n: int, ids: list[str]) -> list[str]:
+    source, ensemble = recipe.source, recipe.fit(n)
     maps = ensemble.maps()
     if path.suffix == ".csv":
-        table = labeled(sweep.recipe.model.title, n, maps.to_frame(ids))
+        table = labeled(recipe.model.title, n, maps.to_frame(ids))
         path.write_text(as_csv(table), encoding="utf-8")
     else:
         arrays: dict[str, Any] = {

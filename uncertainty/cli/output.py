@@ -10,18 +10,36 @@ from pathlib import Path
 from typing import TextIO
 from uuid import uuid4
 
+from uncertainty.cli.signals import unwinding_on_signals
 from uncertainty.errors import InputError
 
 Show = Callable[[str], None]
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 
-def say(text: str, stream: TextIO | None = None) -> None:
-    """Print one line. Names from a file can neither steer the terminal nor fail to encode."""
+def put(text: str, stream: TextIO | None = None) -> None:
+    """Write at once. Results that cannot be written end the command, and notes are just lost."""
     stream = stream or sys.stdout
-    line = _CONTROLS.sub(lambda match: repr(match[0])[1:-1], text)
-    encoding = stream.encoding or "utf-8"
-    print(line.encode(encoding, "backslashreplace").decode(encoding), file=stream)
+    try:
+        print(text, end="", file=stream, flush=True)
+    except OSError as error:
+        # Python flushes once more on exit, which would fail again.
+        with Path(os.devnull).open("wb") as nowhere:
+            os.dup2(nowhere.fileno(), stream.fileno())
+        if stream is sys.stderr:
+            return
+        if isinstance(error, BrokenPipeError):
+            raise
+        raise _unwritable("Standard output", error) from error
+
+
+def _unwritable(name: str, error: OSError) -> InputError:
+    return InputError(f"{name} cannot be written: {(error.strerror or str(error)).lower()}.")
+
+
+def say(text: str, stream: TextIO | None = None) -> None:
+    """Print one line. Names from a file cannot steer the terminal."""
+    put(_CONTROLS.sub(lambda match: repr(match[0])[1:-1], text) + "\n", stream)
 
 
 def say_notes(notes: Iterable[str], about: str = "") -> None:
@@ -38,7 +56,7 @@ def progress() -> Iterator[Show]:
     def show(text: str) -> None:
         nonlocal shown
         if sys.stderr.isatty():
-            print(f"\r{text:<{shown}}\r", end="", file=sys.stderr, flush=True)
+            put(f"\r{text:<{shown}}\r", sys.stderr)
             shown = len(text)
 
     try:
@@ -58,20 +76,20 @@ def whole_file(out: str, suffixes: Sequence[str], *, inputs: Sequence[str] = ())
         raise InputError(f"--out must end in {' or '.join(suffixes)}, and {out} does not.")
     target = Path(os.path.realpath(out))
     draft = target.with_name(f".draft-{uuid4().hex}{suffix}")
-    try:
-        if target.exists():
-            if not target.is_file():
-                raise InputError(f"{out} is not a regular file: choose another path.")
-            if any(Path(one).exists() and target.samefile(one) for one in inputs):
-                raise InputError(f"{out} is also an input: choose another path.")
-        draft.touch(exist_ok=False)
-        if target.exists():
-            shutil.copymode(target, draft)
-        yield draft
-        draft.replace(target)
-    except OSError as error:
-        cause = (error.strerror or str(error)).lower()
-        raise InputError(f"{out} cannot be written: {cause}.") from error
-    finally:
-        with suppress(OSError):
-            draft.unlink()
+    with unwinding_on_signals():
+        try:
+            if target.exists():
+                if not target.is_file():
+                    raise InputError(f"{out} is not a regular file: choose another path.")
+                if any(Path(one).exists() and target.samefile(one) for one in inputs):
+                    raise InputError(f"{out} is also an input: choose another path.")
+            draft.touch(exist_ok=False)
+            if target.exists():
+                shutil.copymode(target, draft)
+            yield draft
+            draft.replace(target)
+        except OSError as error:
+            raise _unwritable(out, error) from error
+        finally:
+            with suppress(OSError):
+                draft.unlink()

@@ -19,10 +19,11 @@ from uncertainty.cli.sources import (
     add_dialect_flags,
     add_table_flags,
     chosen_dialect,
+    columns_used,
     load_source,
 )
 from uncertainty.cli.workers import workers
-from uncertainty.csv_text import csv_text
+from uncertainty.csv_text import csv_set, csv_text
 from uncertainty.data.files import open_file
 from uncertainty.errors import InputError, share
 from uncertainty.studies.scoring import Scored, Scorer
@@ -71,7 +72,7 @@ def run(given: argparse.Namespace) -> None:
         with about(given.new), draft.open("w", encoding="utf-8", newline="") as out:
             _write(out, scorer, stream, show)
         shift = scorer.shift()
-    say_notes(scorer.notes, given.train)
+    say_notes([*columns_used(source), *scorer.notes], given.train)
     say_notes(stream.notes, given.new)
     others = "; the column “reason” explains the others" if shift.n_points < stream.n_rows else ""
     say(f"Scored {shift.n_points:,} of {stream.n_rows:,} rows into {given.out}{others}.")
@@ -117,4 +118,4 @@ def _cells(scored: Scored, classes: list[str]) -> Iterator[list[object]]:
     predicted = scored.probabilities.argmax(axis=1).tolist()
     for best, chosen, values in zip(predicted, scored.sets.tolist(), numbers, strict=True):
         members = list(compress(classes, chosen))
-        yield [csv_text(classes[best]), csv_text("|".join(members)), len(members), *values]
+        yield [csv_text(classes[best]), csv_set(members), len(members), *values]

@@ -1,21 +1,23 @@
 """SOURCE and the flags that say how to read it."""
 
 import argparse
+import os
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
-from uncertainty.data import DATASETS, SCENARIOS, Source, load_dataset, load_scenario
+from uncertainty.data import DATASETS, SCENARIOS, Dataset, Source, load_dataset, load_scenario
 from uncertainty.data.files import open_file
 from uncertainty.data.names import match_name
 from uncertainty.data.scenarios.file import is_scenario_file, parse_scenario
 from uncertainty.data.scenarios.limits import MOST_BYTES
 from uncertainty.data.tables import Dialect, Reading, Table
-from uncertainty.errors import InputError
+from uncertainty.errors import InputError, listed
 
 SOURCE_HELP = f"a table, a scenario file, or one of {', '.join([*SCENARIOS, *DATASETS])}"
+MOST_NAMED = 30
 _SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
 
 
@@ -60,7 +62,9 @@ def read_file(file: BinaryIO, path: str, given: argparse.Namespace) -> tuple[Tab
         table = Table(file, dialect)
         features = given.features and [_column(table.names, text) for text in given.features]
         label = None if given.label is None else _column(table.names, given.label)
-        return table, table.reading(features, label, title=Path(path).name)
+        # A file system allows names that UTF-8 cannot write.
+        title = os.fsencode(Path(path).name).decode(errors="replace")
+        return table, table.reading(features, label, title=title)
 
 
 def load_source(name: str, given: argparse.Namespace) -> tuple[Source, Table | None]:
@@ -84,6 +88,14 @@ def load_source(name: str, given: argparse.Namespace) -> tuple[Source, Table | N
                 return parse_scenario(head), None
         table, reading = read_file(file, name, given)
     return reading.dataset, table
+
+
+def columns_used(source: Source) -> list[str]:
+    """A note that names a table's label and features, since both may have been guessed."""
+    if not isinstance(source, Dataset):
+        return []
+    names = listed(source.feature_names, MOST_NAMED)
+    return [f"The label is {source.label_name}, and the features are {names}."]
 
 
 def _column(names: Sequence[str], text: str) -> str | int:
