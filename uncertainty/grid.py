@@ -7,6 +7,7 @@ import numpy as np
 
 from uncertainty.arrays import Floats, finite_array
 from uncertainty.errors import InputError, whole_number
+from uncertainty.limits import FLOAT, Work
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,15 @@ class Grid:
         object.__setattr__(self, "shape", sides)
 
     @property
+    def size(self) -> int:
+        """The number of cells."""
+        return self.shape[0] * self.shape[1]
+
+    def require(self, work: Work, remedy: str = "use fewer cells") -> None:
+        """Refuse ``work`` on this grid if it is over a limit."""
+        work.require(f"A grid of {self.shape[0]:,} × {self.shape[1]:,} cells", remedy)
+
+    @property
     def xs(self) -> Floats:
         """The columns' coordinates."""
         return _evenly_spaced(*self.x, self.shape[1]).copy()
@@ -52,6 +62,7 @@ class Grid:
     @property
     def points(self) -> Floats:
         """Every cell as an (x, y) row, in the order of a flattened map."""
+        self.require(Work(memory=4 * FLOAT * self.size))
         return np.stack(np.meshgrid(self.xs, self.ys), axis=-1).reshape(-1, 2)
 
     def widened(self, factor: float = 2.0) -> "Grid":

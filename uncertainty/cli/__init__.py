@@ -88,6 +88,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except InputError as error:
         say(f"{PROGRAM}: {error}", sys.stderr)
         return BAD_INPUT
+    except MemoryError:
+        say(f"{PROGRAM}: Out of memory: use fewer rows, features or members.", sys.stderr)
+        return BAD_INPUT
     except KeyboardInterrupt:
         return INTERRUPTED
     except BrokenPipeError:

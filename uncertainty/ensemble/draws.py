@@ -12,17 +12,19 @@ from sklearn.base import BaseEstimator
 
 from uncertainty.arrays import Bools, Floats, Ints, Rows
 from uncertainty.classifiers.base import Member, fit_bayes_members
+from uncertainty.classifiers.cost import Cost, model_cost, sizes_in_words
 from uncertainty.classifiers.scoring import ForeignMember, has_density, require_probabilities
 from uncertainty.classifiers.seeding import fit_seeded
 from uncertainty.data import Source
 from uncertainty.data.inputs import Form, Inputs
 from uncertainty.data.sampling import Stream, model_seed, random_stream
 from uncertainty.data.splits import LabeledRows
-from uncertainty.ensemble.parallel import map_batches
+from uncertainty.ensemble.parallel import count_workers, map_batches
 from uncertainty.ensemble.regions import Region, region_points
 
 TINY_FIT = 20_000  # Training points in all. Below it, starting joblib costs more than it saves.
 BATCH_VALUES = 500_000
+BATCH_BYTES = 300e6
 
 Fit = tuple[Sequence[Member], list[str]]  # The members, and notes on what had to be adjusted.
 
@@ -87,6 +89,24 @@ class Draws(ABC):
         extra, extra_codes = region_points(self.source.truth, self.regions, rng)
         return np.concatenate([X, extra]), np.concatenate([self.codes, extra_codes])
 
+    def cost(self, classifier: BaseEstimator) -> Cost:
+        """Of one member."""
+        return model_cost(classifier, self.n, len(self.source.feature_names), self.source.classes)
+
+    def checked_cost(self, classifier: BaseEstimator, count: int, n_jobs: int | None) -> Cost:
+        """`cost`, or a refusal if ``count`` members are over a limit."""
+        cost = self.cost(classifier)
+        workers = count_workers(n_jobs, tiny=self.n * count < TINY_FIT)
+        cost.fitting(count, at_once=self._largest_batch(cost), workers=workers).require(
+            f"Fitting {count:,} members to {sizes_in_words(self.n, self.source)}",
+            f"{cost.remedy}, or fewer members",
+        )
+        return cost
+
+    def _largest_batch(self, cost: Cost) -> int:
+        values = self.n * len(self.source.feature_names)
+        return max(1, min(BATCH_VALUES // values, int(BATCH_BYTES // (cost.scratch or 1))))
+
     def fit(self, classifier: BaseEstimator, count: int, n_jobs: int | None) -> Fit:
         """``count`` members: by default, a copy of ``classifier`` fitted to each training set."""
         batches = map_batches(
@@ -94,7 +114,7 @@ class Draws(ABC):
             range(count),
             n_jobs,
             tiny=self.n * count < TINY_FIT,
-            largest_batch=max(1, BATCH_VALUES // (self.n * len(self.source.feature_names))),
+            largest_batch=self._largest_batch(self.cost(classifier)),
         )
         members = [member for fitted, _ in batches for member in fitted]
         return members, sorted({note for _, notes in batches for note in notes})

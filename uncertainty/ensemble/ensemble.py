@@ -1,6 +1,6 @@
 """The same classifier, fitted to many training sets."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 
@@ -11,11 +11,13 @@ from sklearn.base import BaseEstimator
 
 from uncertainty.arrays import Bools, Floats, Labels, Rows
 from uncertainty.classifiers.base import Member
+from uncertainty.classifiers.cost import Cost
 from uncertainty.classifiers.inputs import blaming_units, choose_inputs
 from uncertainty.data import Source
+from uncertainty.ensemble.blocks import bands, block_size, runs
 from uncertainty.ensemble.draws import Draws
 from uncertainty.ensemble.held_out import HeldOut, out_of_bag_scores
-from uncertainty.ensemble.parallel import map_batches
+from uncertainty.ensemble.parallel import count_workers, map_batches
 from uncertainty.ensemble.predictions import Predictions
 from uncertainty.ensemble.regions import why_no_regions
 from uncertainty.ensemble.resampling import checked_draws
@@ -23,8 +25,11 @@ from uncertainty.ensemble.scores import Maps, Scores
 from uncertainty.errors import InputError, positive_number, whole_number
 from uncertainty.frames import take_rows
 from uncertainty.grid import Grid
+from uncertainty.limits import FLOAT, Work
 
 TINY_QUERY = 1_000_000  # Training points times queries. Below it, joblib is not worth starting.
+VALUE_SECONDS = 1e-8  # To turn one member's weight for one class into measures.
+VALUES_KEPT_A_POINT = 20  # Its coordinates, and some measures.
 
 # Writes the log-joint of a member, given with its number, to an array (classes, points).
 Ask = Callable[[int, Member, Floats], None]
@@ -49,6 +54,7 @@ class Ensemble:
     members: Sequence[Member] = field(repr=False)
     _n_jobs: int | None = field(repr=False)
     notes: list[str]
+    _cost: Cost = field(default=Cost(), repr=False)
 
     @property
     def source(self) -> Source:
@@ -78,10 +84,11 @@ class Ensemble:
     def maps(self, grid: Grid | None = None, *, dirichlet_prior: float = 1.0) -> Maps:
         """Measure id → map. The default grid is the source's window, 128 × 128."""
         cells = grid or self.source.window
-        given = self.draws.inputs.cells(cells)
+        cells.require(self._work(cells.size, self._cost.cell), "use fewer cells or members")
+        given, points = self.draws.inputs.cells(cells), cells.points
         ask = partial(_ask_on_grid if isinstance(given, Grid) else _ask_at, given)
-        predictions = self._predictions(ask, cells.points, dirichlet_prior)
-        return Maps(predictions, cells, self.source)
+        whole = self._predictions(ask, points, dirichlet_prior)
+        return Maps(self._in_blocks(whole, given, points), cells, self.source)
 
     def held_out(self, *, dirichlet_prior: float = 1.0) -> HeldOut:
         """Scores and correctness on 2,000 test points, or on a table's out-of-bag rows."""
@@ -92,6 +99,10 @@ class Ensemble:
             raise InputError(self.draws.why_none_held_out)
         test, out_of_bag = offered[enough], out_of_bag.compress(enough, axis=1)
         points = self.draws.inputs.points(test.X).copy()
+        seconds = self._work(len(points), self._cost.point * out_of_bag.mean()).seconds
+        Work(seconds, 5 * FLOAT * self._values_a_point * len(points)).require(
+            f"Scoring {len(points):,} held-out points with {count:,} members", "use fewer members"
+        )
         ask = partial(_ask_out_of_bag, points, out_of_bag)
         predictions = self._predictions(ask, points, dirichlet_prior)
         if evaluate := self.draws.cross_validation(test, count):
@@ -102,10 +113,55 @@ class Ensemble:
 
     def predictions_at(self, X: ArrayLike, dirichlet_prior: float = 1.0) -> Predictions:
         points = self.draws.inputs.points(X).copy()  # Scores are lazy, and X may change.
-        return self._predictions(partial(_ask_at, points), points, dirichlet_prior)
+        self.require_room_for(len(points))
+        whole = self._predictions(partial(_ask_at, points), points, dirichlet_prior)
+        return self._in_blocks(whole, points, points)
+
+    def require_room_for(self, n_points: int) -> None:
+        """Refuse to score so many points if that is over a limit."""
+        self._work(n_points, self._cost.point).require(
+            f"Scoring {n_points:,} points with {len(self.members):,} members",
+            "use fewer points, members or training rows",
+        )
+
+    @property
+    def _values_a_point(self) -> int:
+        return len(self.members) * len(self.classes)
+
+    def _work(self, n_points: int, seconds_an_answer: float) -> Work:
+        """Of measures at so many points, in blocks if need be."""
+        asking = len(self.members) * seconds_an_answer / count_workers(self._n_jobs)
+        held = 4 * self._values_a_point * block_size(n_points, self._values_a_point)
+        return Work(
+            n_points * (asking + self._values_a_point * VALUE_SECONDS),
+            FLOAT * (held + n_points * VALUES_KEPT_A_POINT),
+        )
+
+    def _in_blocks(self, whole: Predictions, given: Grid | Rows, points: Rows) -> Predictions:
+        """``whole``, with blocks if it is large. Members get ``given``, the truth ``points``."""
+        size = block_size(len(points), self._values_a_point)
+        if size == len(points):
+            return whole
+
+        def asks() -> Iterator[tuple[slice, Ask]]:
+            if isinstance(given, Grid) and size >= 4 * given.shape[1]:
+                return ((run, partial(_ask_on_grid, band)) for run, band in bands(given, size))
+            rows = given.points if isinstance(given, Grid) else given
+            return ((run, partial(_ask_at, _run_of(rows, run))) for run in runs(len(rows), size))
+
+        def blocks() -> Iterator[tuple[slice, Predictions]]:
+            for run, ask in asks():
+                yield run, self._predictions(ask, _run_of(points, run), whole.dirichlet_prior)
+
+        return replace(whole, blocks=blocks)
 
     def _predictions(self, ask: Ask, points: Rows, prior: float) -> Predictions:
         def evaluate() -> Floats:
+            Work(memory=2 * FLOAT * self._values_a_point * len(points)).require(
+                f"Keeping the answers of {len(self.members):,} members for "
+                f"{len(self.classes)} classes at {len(points):,} points",
+                "use fewer points, cells or members",
+            )
             tiny = self.draws.n * len(points) < TINY_QUERY
             ask_each = partial(_ask_each, ask, (len(self.classes), len(points)))
             batches = map_batches(ask_each, list(enumerate(self.members)), self._n_jobs, tiny=tiny)
@@ -119,6 +175,10 @@ class Ensemble:
             partial(truth.predict_proba, points) if truth else None,
             positive_number("dirichlet_prior", prior),
         )
+
+
+def _run_of(rows: Rows, run: slice) -> Rows:
+    return take_rows(rows, np.arange(run.start, run.stop))
 
 
 def _ask_each(ask: Ask, shape: tuple[int, int], members: Sequence[tuple[int, Member]]) -> Floats:
@@ -206,6 +266,7 @@ def fit_ensemble(
     if n_members == 1:
         raise InputError("One member cannot disagree with itself: use two members or more.")
     count = whole_number("n_members", n_members, least=2)
+    cost = draws.checked_cost(classifier, count, n_jobs)
     with blaming_units(input_notes):
         members, notes = draws.fit(classifier, count, n_jobs)
-    return Ensemble(draws, members, n_jobs, [*source.notes, *input_notes, *notes])
+    return Ensemble(draws, members, n_jobs, [*source.notes, *input_notes, *notes], cost)

@@ -37,6 +37,12 @@ def one_blas_thread() -> Iterator[None]:
                 _limit.close()
 
 
+def count_workers(n_jobs: int | None, *, tiny: bool = False) -> int:
+    if n_jobs is not None and (n_jobs == 0 or not isinstance(n_jobs, int | np.integer)):
+        raise InputError(f"n_jobs must not be {n_jobs!r}: use 1 for one core, or -1 for all.")
+    return 1 if tiny else max(1, int(effective_n_jobs(n_jobs)))
+
+
 def map_batches(
     function: Callable[[Sequence[Item]], Result],
     items: Sequence[Item],
@@ -46,9 +52,7 @@ def map_batches(
     largest_batch: int | None = None,
 ) -> list[Result]:
     """``function`` of a few large batches, in order. Tiny jobs run inline: joblib polls slowly."""
-    if n_jobs is not None and (n_jobs == 0 or not isinstance(n_jobs, int | np.integer)):
-        raise InputError(f"n_jobs must not be {n_jobs!r}: use 1 for one core, or -1 for all.")
-    workers = 1 if tiny else effective_n_jobs(n_jobs)
+    workers = count_workers(n_jobs, tiny=tiny)
     size = min(-(-len(items) // workers), largest_batch or len(items))
     batches = [items[start : start + size] for start in range(0, len(items), size)]
     with one_blas_thread():

@@ -8,6 +8,7 @@ Given n points with mean x̄ and scatter S:
 """
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -17,6 +18,7 @@ from sklearn.base import BaseEstimator
 from uncertainty.arrays import Bools, Floats
 from uncertainty.classifiers import GaussianClassifier, GenerativeClassifier
 from uncertainty.classifiers.base import BayesMember, class_contexts
+from uncertainty.classifiers.cost import Cost
 from uncertainty.data.sampling import Stream, random_stream
 from uncertainty.data.splits import LabeledRows
 from uncertainty.density import Mixture
@@ -28,6 +30,7 @@ from uncertainty.ensemble.parallel import one_blas_thread
 from uncertainty.errors import InputError
 
 N_FOLDS = 10
+SECONDS_A_BYTE = 2e-9  # Members are drawn, so the rows hardly count.
 # With one component, these are all the same unconstrained Gaussian.
 FULL_MODELS = tuple(model for model in MODELS if not model.endswith("I"))
 
@@ -44,6 +47,11 @@ class Posterior(Draws):
 
     def points(self, members: Sequence[int]) -> Sequence[Floats]:
         return [self.sample.X.copy() for _ in members]
+
+    def cost(self, classifier: BaseEstimator) -> Cost:
+        """All members' random numbers are held at once, and so are the members of a fold."""
+        cost = super().cost(classifier)
+        return replace(cost, fit=cost.kept * SECONDS_A_BYTE, kept=3 * cost.kept)
 
     def fit(self, classifier: BaseEstimator, count: int, n_jobs: int | None) -> Fit:
         if not _is_one_gaussian(classifier, self):

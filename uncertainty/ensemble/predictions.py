@@ -1,7 +1,7 @@
 """What the members say about some points: everything that a measure is computed from."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
@@ -14,6 +14,7 @@ from uncertainty.arrays import (
     finite_max,
     log_sum_exp,
 )
+from uncertainty.limits import FLOAT, Work
 from uncertainty.measures.information import split_total
 
 Value = TypeVar("Value")
@@ -47,6 +48,7 @@ class Predictions:
     """Probabilities always, counts if ``has_counts``, and the truth if it is known.
 
     ``evaluate`` gives `log_joint`. Each quantity is computed when first asked for, and once.
+    If that is too large to hold, ``blocks`` gives the same for one run of points after another.
     """
 
     evaluate: Callable[[], Floats]
@@ -54,6 +56,7 @@ class Predictions:
     has_counts: bool
     true_probabilities: Callable[[], Floats] | None = None
     dirichlet_prior: float = 1.0
+    blocks: Callable[[], Iterator[tuple[slice, "Predictions"]]] | None = None
     _kept: dict[object, Floats] = field(default_factory=dict, init=False, repr=False)
 
     def __reduce__(self) -> tuple[type, tuple[object, ...]]:
@@ -66,6 +69,19 @@ class Predictions:
             truth,
             self.dirichlet_prior,
         )
+
+    def measured(self, functions: Sequence[Callable[["Predictions"], Floats]]) -> list[Floats]:
+        """Each function's value at every point, from one pass over the blocks."""
+        parts = [[function(block) for function in functions] for block in self._each_block()]
+        return [np.concatenate(values) for values in zip(*parts, strict=True)]
+
+    def _each_block(self) -> Iterator["Predictions"]:
+        if self.blocks is None:
+            yield self
+            return
+        for points, block in self.blocks():
+            is_known = "log_joint" in vars(self)
+            yield replace(block, evaluate=self.log_joint[..., points].copy) if is_known else block
 
     def kept(self, measure: Callable[[Floats], Floats]) -> Floats:
         """``measure(p)``, computed once: for a costly measure that others derive from."""
@@ -95,7 +111,17 @@ class Predictions:
     @_Once
     def mean_p(self) -> Floats:
         """The members' mean of `p`, (points, classes), without the memory that `p` takes."""
-        return self._summary.mean_p.T
+        if self.blocks is None:
+            return self._summary.mean_p.T
+        n_points = max(points.stop for points, _ in self.blocks())
+        Work(memory=FLOAT * n_points * self.n_classes).require(
+            f"Keeping the probabilities of {self.n_classes} classes at {n_points:,} points",
+            "use fewer points or cells",
+        )
+        mean = np.empty((n_points, self.n_classes))
+        for (points, _), block in zip(self.blocks(), self._each_block(), strict=True):
+            mean[points] = block.mean_p
+        return mean
 
     @_Once
     def truth(self) -> Floats:

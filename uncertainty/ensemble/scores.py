@@ -3,11 +3,12 @@
 from collections.abc import Iterable, Iterator, Mapping
 from typing import NoReturn
 
+import numpy as np
 import pandas as pd
 
-from uncertainty.arrays import Floats
+from uncertainty.arrays import Floats, Ints
 from uncertainty.data import Source
-from uncertainty.ensemble.catalog import MEASURES, Measure
+from uncertainty.ensemble.catalog import FOUR_MAPS, MEASURES, Measure
 from uncertainty.ensemble.predictions import Predictions
 from uncertainty.errors import InputError
 from uncertainty.grid import Grid
@@ -19,15 +20,40 @@ class MissingMeasure(InputError, KeyError):
     __str__ = Exception.__str__  # KeyError would put quotes around the sentence.
 
 
+def _predicted(predictions: Predictions) -> Floats:
+    return np.asarray(predictions.mean_p.argmax(axis=1), np.float64)
+
+
 class Scores(Mapping[str, Floats]):
     """Measure id → one value per point. It lists the measures that this ensemble can give."""
 
     def __init__(self, predictions: Predictions, index: pd.Index | None = None) -> None:
         self.predictions, self._index = predictions, index
         self._values: dict[str, Floats] = {}
+        self._from_blocks: dict[str, Floats] = {}
 
     def _compute(self, measure: Measure) -> Floats:
-        return measure.function(self.predictions)
+        if self.predictions.blocks is None:
+            return measure.function(self.predictions)
+        self._pass_over_blocks([measure.id])
+        return self._from_blocks[measure.id]
+
+    def _pass_over_blocks(self, ids: Iterable[str]) -> None:
+        """Each pass asks the members again, so the first also takes what is usually wanted."""
+        functions = {id_: MEASURES[id_].function for id_ in self} | {"predicted": _predicted}
+        usual = (*FOUR_MAPS, "total_entropy", "predicted")
+        if wanted := (set(ids) & set(functions)) - set(self._from_blocks):
+            names = sorted((wanted | set(usual) & set(functions)) - set(self._from_blocks))
+            values = self.predictions.measured([functions[name] for name in names])
+            self._from_blocks.update(zip(names, values, strict=True))
+
+    @property
+    def predicted_codes(self) -> Ints:
+        """The position among the classes of each point's most probable one, as a flat array."""
+        if self.predictions.blocks is None:
+            return np.asarray(self.predictions.mean_p.argmax(axis=1))
+        self._pass_over_blocks(["predicted"])
+        return self._from_blocks["predicted"].astype(np.intp)
 
     def __getitem__(self, measure_id: str) -> Floats:
         if measure_id not in self._values:
@@ -49,6 +75,9 @@ class Scores(Mapping[str, Floats]):
 
     def available(self, measures: Iterable[str]) -> dict[str, Floats]:
         """The values of those ``measures`` that this ensemble can give."""
+        measures = list(measures)
+        if self.predictions.blocks is not None:
+            self._pass_over_blocks(measures)
         return {id_: self[id_] for id_ in measures if id_ in self or id_ not in MEASURES}
 
     def to_frame(self, measures: Iterable[str] | None = None) -> pd.DataFrame:
@@ -76,7 +105,7 @@ class Maps(Scores):
     def to_frame(self, measures: Iterable[str] | None = None) -> pd.DataFrame:
         """A row per cell: ``x``, ``y``, the ``predicted`` class, and those measures that exist."""
         x, y = self.grid.points.T
-        predicted = self.source.classes[self.predictions.mean_p.argmax(axis=1)]
         values = self.available(self if measures is None else measures)
+        predicted = self.source.classes[self.predicted_codes]
         columns = {id_: one.ravel() for id_, one in values.items()}
         return pd.DataFrame({"x": x, "y": y, "predicted": predicted, **columns})

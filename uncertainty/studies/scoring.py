@@ -2,17 +2,20 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from math import ceil
 
 import numpy as np
 from sklearn.base import BaseEstimator
 
 from uncertainty.arrays import Bools, Floats, Ints
 from uncertainty.classifiers.conformal import ConformalPredictor
+from uncertainty.classifiers.cost import checked_cost, model_cost
 from uncertainty.classifiers.scoring import has_density, log_joint, notes_of
 from uncertainty.classifiers.seeding import fit_seeded
 from uncertainty.data import Source
-from uncertainty.data.sampling import model_seed
+from uncertainty.data.sampling import Stream, model_seed, random_stream
 from uncertainty.data.scenarios.scenario import STUDY_SIZE
+from uncertainty.data.splits import LabeledRows
 from uncertainty.ensemble import fit_ensemble
 from uncertainty.errors import InputError, share
 from uncertainty.rejection.conformal import scarce_calibration_notes
@@ -21,6 +24,10 @@ from uncertainty.rejection.shift import ShiftTest, no_shift_limit, shift_test
 # Members times classes times rows in one chunk.
 CHUNK_VALUES = 300_000
 CALIBRATION_SIZE = 0.5
+# A KDE or kNN compares each calibration row with each fitting row, so it takes about this many,
+ENOUGH_CALIBRATION = 5000
+# but from each class as many as it takes for this number to fall outside their sets.
+ENOUGH_MISSES = 20
 
 
 @dataclass(frozen=True)
@@ -32,6 +39,18 @@ class Scored:
     p_values: Floats  # (rows, classes)
     sets: Bools  # (rows, classes)
     measures: Floats  # (rows, measures)
+
+
+def _enough_of(rows: LabeledRows, alpha: float, seed: int) -> LabeledRows:
+    """A random part of each class. The choice ignores the features, so ranks stay uniform."""
+    if alpha == 0:
+        return rows
+    rng, kept = random_stream(seed, Stream.CALIBRATION, member=1), np.zeros(len(rows), bool)
+    for code in np.unique(rows.codes):
+        own = np.flatnonzero(rows.codes == code)
+        wanted = max(len(own) * ENOUGH_CALIBRATION / len(rows), ENOUGH_MISSES / alpha)
+        kept[rng.permutation(own)[: ceil(min(wanted, len(own)))]] = True
+    return rows[kept]
 
 
 class Scorer:
@@ -68,6 +87,10 @@ class Scorer:
         self.measures = tuple(self._ensemble.scores(sample.X[:1]))
 
         fitting, aside = sample.set_aside(CALIBRATION_SIZE, seed)
+        n_aside, d = len(aside), len(source.feature_names)
+        if model_cost(classifier, len(fitting), d, self.classes).visits_all_rows:
+            aside = _enough_of(aside, self.alpha, seed)
+        checked_cost(classifier, len(fitting), source, n_scored=len(aside))
         self._units = units = source.units_of(fitting)
         self._model = fit_seeded(classifier, model_seed(seed), units.points(fitting.X), fitting.y)
         conformity = "density" if has_density(self._model) else "probability"
@@ -77,6 +100,11 @@ class Scorer:
         counts = self._calibration.counts
         notes = [*self._ensemble.notes, *notes_of(self._model)]
         notes += scarce_calibration_notes(self.classes.tolist(), counts, self.alpha)
+        if len(aside) < n_aside:
+            notes.append(
+                f"To save time, the sets are calibrated on a random {len(aside):,} of the "
+                f"{n_aside:,} rows set aside. Their guarantee is the same."
+            )
         if conformity == "probability":
             notes.append(
                 "This model has no density, so its sets and the shift alarm rest on "

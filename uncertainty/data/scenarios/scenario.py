@@ -16,6 +16,7 @@ from uncertainty.density.gaussians import Gaussians
 from uncertainty.errors import InputError, positive_number, whole_number
 from uncertainty.frames import named_places, take_columns
 from uncertainty.grid import Grid
+from uncertainty.limits import FLOAT, Work
 
 Pair = tuple[float, float]
 STUDY_SIZE = 2000  # A study's training points, and its test points, unless it says otherwise.
@@ -212,15 +213,22 @@ class Scenario:
         drawn = self._draw_test(whole_number("n", n, least=0), seed)
         return drawn.X, drawn.y
 
+    def _codes(self, shares: Floats, n: int) -> Ints:
+        """The classes of ``n`` points, if there is room to draw them."""
+        Work(memory=n * (12 * FLOAT + self.classes.itemsize)).require(
+            f"Drawing {n:,} points", "ask for fewer"
+        )
+        return class_sequence(shares, n)
+
     def _draw(self, n: int, rng: np.random.Generator) -> LabeledRows:
-        codes = class_sequence(self.priors, n)
+        codes = self._codes(self.priors, n)
         return LabeledRows(self.points_of(codes, rng), self.classes[codes], codes)
 
     def _draw_test(self, n: int, seed: int) -> LabeledRows:
         shares = self.priors
         if self.unseen:
             shares = np.append(shares * (1 - self.unseen.prior), self.unseen.prior)
-        codes = class_sequence(shares, n)
+        codes = self._codes(shares, n)
         names = np.array([group.name for group in self._test_groups])
         X = self.points_of(codes, random_stream(seed, Stream.TEST))
         return LabeledRows(X, names[codes], np.where(codes < len(self.groups), codes, -1))
@@ -269,6 +277,11 @@ class Scenario:
     def log_joint(self, X: ArrayLike) -> Floats:
         """ln(prior · density) of each class, (classes, points)."""
         points = self.numbers(X)
+        arrays = 3 * len(self.groups) + max(len(group.components) for group in self.groups)
+        Work(memory=FLOAT * arrays * len(points)).require(
+            f"The truth about {len(self.groups)} classes at {len(points):,} points",
+            "use fewer points or cells",
+        )
         densities = np.array([group.density.log_density(points) for group in self.groups])
         return np.asarray(densities + np.log(self.priors)[:, None])
 

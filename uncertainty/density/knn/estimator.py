@@ -15,6 +15,12 @@ from uncertainty.grid import Grid
 # A tree saves work only if it can split along every feature and still have points to spare.
 POINTS_PER_ORTHANT = 60
 MOST_POINTS_FOR_TILES = 15_000
+MOST_CELLS_TIMES_POINTS = 2**32  # Tiles take a byte for each 64 of these.
+
+
+def suits_a_tree(n: float, d: int) -> bool:
+    """Whether a tree finds neighbors among ``n`` points sooner than all pairs do."""
+    return d <= 2 or int(n) > POINTS_PER_ORTHANT << d
 
 
 @dataclass(frozen=True)
@@ -26,12 +32,11 @@ class FittedKNN(Fitted):
     least_radius: float
 
     def log_density(self, X: Floats) -> Floats:
-        n, d = self.tree.data.shape
-        search = radii_by_tree if d <= 2 or n > POINTS_PER_ORTHANT * 2**d else radii_by_products
+        search = radii_by_tree if suits_a_tree(*self.tree.data.shape) else radii_by_products
         return self._from_radii(search(self.tree, X, self.k))
 
     def log_density_grid(self, grid: Grid) -> Floats:
-        if self.tree.n > MOST_POINTS_FOR_TILES:
+        if self.tree.n > min(MOST_POINTS_FOR_TILES, MOST_CELLS_TIMES_POINTS / grid.size):
             return super().log_density_grid(grid)
         return self._from_radii(radii_on_grid(self.tree, grid, self.k))
 

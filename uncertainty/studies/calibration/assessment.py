@@ -65,6 +65,8 @@ def ask_members(ensemble: Ensemble, partition: Partition) -> list[MemberOutputs]
         for number, member in enumerate(ensemble.members):
             own, test = map(whole.given, partition.held_back(number))
             points = ensemble.draws.inputs.points(join_rows([own.X, test.X]))
+            if number == 0:
+                ensemble.require_room_for(len(points))
             at_own, at_test = np.split(member.log_joint(points), [len(own)], axis=1)
             answers.append(MemberOutputs(at_own, own.codes, at_test, test.codes, member.has_counts))
     return answers

@@ -6,11 +6,14 @@ import pandas as pd
 from sklearn.base import BaseEstimator
 
 from uncertainty.calibration.calibrators import METHODS
+from uncertainty.classifiers.cost import COPIES_OF_SCORES
 from uncertainty.classifiers.inputs import choose_inputs
 from uncertainty.data import Source
 from uncertainty.data.source import check_source
+from uncertainty.data.splits import N_HELD_OUT
 from uncertainty.ensemble import fit_ensemble
 from uncertainty.errors import share, whole_number
+from uncertainty.limits import FLOAT, Work
 from uncertainty.studies.calibration import assessment as steps
 from uncertainty.studies.calibration.partition import Partition
 
@@ -65,6 +68,13 @@ def calibration_study(
     check_source(source)
     count = whole_number("n_calibration", n_calibration, least=len(source.classes))
     partition = Partition(source, count, whole_number("seed", seed, least=0))
+    n_asked = source.n_rows // 2 if source.n_rows else count + N_HELD_OUT
+    copies = whole_number("n_members", n_members, least=2) if n_members != 1 else 1
+    values = n_asked * (len(source.classes) + 1) * (copies + COPIES_OF_SCORES)
+    Work(memory=FLOAT * values).require(
+        f"Calibrating and testing {n_members:,} members on {n_asked:,} points each",
+        "use fewer members or calibration points",
+    )
     # Settled for the whole table, since its gaps may all lie in the other half.
     is_standardized = choose_inputs(source, classifier, standardize)[0].form == "standardized"
     ensemble = fit_ensemble(

@@ -5,10 +5,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from uncertainty.arrays import Labels, label_positions
+from uncertainty.classifiers.cost import COPIES_OF_SCORES
 from uncertainty.data import Source
 from uncertainty.data.source import check_source
 from uncertainty.data.splits import LabeledRows
 from uncertainty.errors import InputError, listed, whole_number
+from uncertainty.limits import FLOAT, Work
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +39,11 @@ def split_source(
         whole_number("n_train, with a point for each class,", n_train, least=len(source.classes))
     if n_test is not None:
         whole_number("n_test", n_test, least=1)
+    if source.n_rows is None:  # Drawing many points takes long, so look ahead to their scores.
+        n_points = (n_train or 0) + (n_test or 0)
+        Work(memory=FLOAT * n_points * (COPIES_OF_SCORES * len(classes) + 20)).require(
+            f"A study of {n_points:,} points", "use a smaller n_train or n_test"
+        )
     notes = list(source.notes)
     train, test = source.split(n_train, n_test, whole_number("seed", seed, least=0))
     if (used := len(train) + len(test)) < (source.n_rows or used):

@@ -9,6 +9,7 @@ from sklearn.base import BaseEstimator
 
 from uncertainty.arrays import Bools, Floats, Ints, Labels, finite_array, softmax
 from uncertainty.classifiers.conformal import ConformalPredictor
+from uncertainty.classifiers.cost import checked_cost
 from uncertainty.classifiers.inputs import blaming_units, choose_inputs
 from uncertainty.classifiers.scoring import check_conformity, log_joint, log_joint_grid, notes_of
 from uncertainty.classifiers.seeding import fit_seeded
@@ -19,6 +20,7 @@ from uncertainty.data.splits import LabeledRows
 from uncertainty.errors import InputError, share
 from uncertainty.frames import join_rows
 from uncertainty.grid import Grid
+from uncertainty.limits import FLOAT, Work
 from uncertainty.measures.probabilities import entropy
 from uncertainty.rejection.conformal import scarce_calibration_notes
 from uncertainty.rejection.metrics import SetMetrics, levels_passed, set_metric_curves
@@ -84,6 +86,7 @@ class RejectionStudy:
 
     def grid_p_values(self, grid: Grid) -> Floats:
         """Each class's p-value on a grid in the source's own units, (rows, columns, classes)."""
+        grid.require(Work(memory=FLOAT * grid.size * (5 * len(self.classes) + 4)))
         scores = log_joint_grid(self.model, self._inputs.cells(grid))
         return self._calibration.p_values(scores).reshape(*grid.shape, -1)
 
@@ -138,6 +141,7 @@ def rejection_study(
     parts = fitting, aside, test = [
         inputs.given(one) for one in (split.fitting, split.calibration, split.test)
     ]
+    checked_cost(classifier, len(fitting), source, n_scored=sum(map(len, parts)))
     inputs = inputs.fitted_to(fitting)
     with blaming_units(notes):
         model = fit_seeded(classifier, model_seed(seed), inputs.points(fitting.X), fitting.y)

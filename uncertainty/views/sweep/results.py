@@ -10,12 +10,14 @@ from uncertainty.data import Scenario
 from uncertainty.ensemble import Ensemble
 from uncertainty.ensemble.catalog import MEASURES
 from uncertainty.ensemble.scores import Scores
+from uncertainty.errors import InputError
 from uncertainty.grid import Grid
 from uncertainty.measures.probabilities import entropy
 from uncertainty.views.sweep.outlines import class_boundary, contours
 
 COUNT_LEVELS = (0.1, 1.0, 10.0, 100.0)
 MOST_POINTS_SHOWN = 5000
+MOST_VALUES_DRAWN = 200_000_000  # Members times classes times cells.
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,15 @@ def _split(scores: Scores, ids: tuple[str, ...]) -> tuple[dict[str, Floats], dic
     return scores.available(ids), {id_: reason for id_, reason in reasons.items() if reason}
 
 
+def _require_drawable(grid: Grid, n_classes: int, n_members: int) -> None:
+    """Boundaries need each member's whole maps, and a server makes several sets at a time."""
+    if grid.size * n_classes * n_members > MOST_VALUES_DRAWN:
+        raise InputError(
+            f"The viewer cannot draw {n_classes} classes on {grid.shape[0]:,} × {grid.shape[1]:,} "
+            "cells for all members: give the scenario's window fewer cells, or use fewer members."
+        )
+
+
 def map_table(ensemble: Ensemble, grid: Grid, prior: float, ids: tuple[str, ...]) -> pd.DataFrame:
     return ensemble.maps(grid, dirichlet_prior=prior).to_frame(ids)
 
@@ -45,11 +56,11 @@ def map_measures(ensemble: Ensemble, grid: Grid, prior: float, ids: tuple[str, .
 
 def map_with_lines(ensemble: Ensemble, grid: Grid, prior: float, ids: tuple[str, ...]) -> MapValues:
     """Some measures, the predicted class, each member's boundary and the count contours."""
+    _require_drawable(grid, len(ensemble.classes), len(ensemble.members))
     maps = ensemble.maps(grid, dirichlet_prior=prior)
-    values, missing = _split(maps, ids)
-    predicted = maps.predictions.mean_p.argmax(axis=1)
-    values["predicted"] = predicted.reshape(grid.shape).astype(np.float64)
     boundaries = [class_boundary(joint, grid) for joint in maps.predictions.log_joint]
+    values, missing = _split(maps, ids)
+    values["predicted"] = maps.predicted_codes.reshape(grid.shape).astype(np.float64)
     counts = np.empty((0, 2))
     if "log_count_density" in maps:
         counts = contours(maps["log_count_density"], grid, np.log10(COUNT_LEVELS).tolist())
@@ -57,6 +68,7 @@ def map_with_lines(ensemble: Ensemble, grid: Grid, prior: float, ids: tuple[str,
 
 
 def map_truth(scenario: Scenario, grid: Grid) -> MapValues:
+    _require_drawable(grid, len(scenario.classes), 2)
     joint = scenario.log_joint(grid.points)
     values = {
         "true_class": joint.argmax(axis=0).reshape(grid.shape).astype(np.float64),

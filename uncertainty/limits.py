@@ -1,0 +1,69 @@
+"""The limits on work: what would not fit in memory, or would take hours, is refused at once.
+
+`classifiers/cost.py` estimates the work of each kind of model.
+"""
+
+import os
+import sys
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+import psutil
+
+from uncertainty.errors import InputError
+
+FLOAT = 8  # bytes
+MOST_HOURS = 1.0
+HOURS_VARIABLE = "UNCERTAINTY_MAPS_HOURS"
+# Work below this is not worth a question to the system.
+SMALL_BYTES = 50e6
+CONTAINER_LIMIT = Path("/sys/fs/cgroup/memory.max")
+
+
+@dataclass(frozen=True)
+class Work:
+    """An estimate of the time, and of the bytes that are needed at once."""
+
+    seconds: float = 0.0
+    memory: float = 0.0
+
+    def require(self, task: str, remedy: str) -> None:
+        """Refuse ``task``, which opens the sentence, if it is over a limit."""
+        if self.memory > SMALL_BYTES and self.memory > (free := free_memory()):
+            raise InputError(
+                f"{task} would need about {_gigabytes(self.memory)} of memory, "
+                f"and {_gigabytes(free)} is free: {remedy}."
+            )
+        if (hours := self.seconds / 3600) > (most := _most_hours()):
+            raise InputError(
+                f"{task} would take about {hours:,.1f} hours, and the limit is {most:g}: {remedy}. "
+                f"The environment variable {HOURS_VARIABLE} sets another limit."
+            )
+
+
+def free_memory() -> float:
+    """The bytes that this process can still get, from the machine and under its own limits."""
+    used = psutil.Process().memory_info()
+    rooms = [psutil.virtual_memory().available + psutil.swap_memory().free]
+    if sys.platform == "linux":
+        import resource
+
+        for kind, taken in ((resource.RLIMIT_AS, used.vms), (resource.RLIMIT_DATA, used.data)):
+            if (most := resource.getrlimit(kind)[0]) != resource.RLIM_INFINITY:
+                rooms.append(most - taken)
+        with suppress(OSError, ValueError):  # Without a limit, it is missing or says "max".
+            rooms.append(int(CONTAINER_LIMIT.read_text(encoding="ascii")) - used.rss)
+    return float(max(0, min(rooms)))
+
+
+def _most_hours() -> float:
+    text = os.environ.get(HOURS_VARIABLE) or MOST_HOURS
+    with suppress(ValueError):
+        if float(text) > 0:
+            return float(text)
+    raise InputError(f"{HOURS_VARIABLE} must be a positive number or inf, not {text!r}.")
+
+
+def _gigabytes(count: float) -> str:
+    return f"{count / 1e9:,.1f} GB"
