@@ -15,7 +15,7 @@ from uncertainty.data.tables import SEPARATORS
 from uncertainty.settings.kinds import Choice, Choices, Entry, as_text
 from uncertainty.settings.uploads import FEATURES, LABEL, Upload
 
-MOST_DROPPED_SHOWN = 1000
+PREVIEW_ROWS, MOST_DROPPED_SHOWN = 8, 1000
 ENCODINGS = {
     "utf-8": "UTF-8",
     "utf-16": "UTF-16",
@@ -80,7 +80,8 @@ def _show(upload: Upload, slot: str) -> None:
     else:
         _describe(upload)
     st.caption("The first rows, as they stand in the file")
-    preview = pd.DataFrame(list(upload.table.preview), columns=list(upload.table.names))
+    first = range(min(upload.table.n_rows, PREVIEW_ROWS))
+    preview = pd.DataFrame({one.name: list(map(one.shown, first)) for one in upload.table.columns})
     st.dataframe(preview, hide_index=True)
 
 

@@ -1,15 +1,20 @@
-"""Open a user's file, which may be a table or a scenario."""
+"""Open a user's file, and read it as lines of text."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from io import BytesIO
+from io import BytesIO, TextIOWrapper
 from os import PathLike
 from pathlib import Path
 from typing import BinaryIO
 
+from charset_normalizer import from_bytes
+
 from uncertainty.errors import InputError
 
 MOST_PIPED_BYTES = 200_000_000
+LONGEST_LINE = 2_000_000
+ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "latin_1"]
 
 
 @contextmanager
@@ -29,3 +34,32 @@ def open_file(path: str | PathLike[str]) -> Iterator[BinaryIO]:
             raise InputError(
                 f"A pipe is over the limit of {MOST_PIPED_BYTES // 10**6} MB: use a file."
             )
+
+
+def find_encoding(file: BinaryIO, most_bytes: int) -> str:
+    size = file.seek(0, 2)
+    file.seek(0)
+    # It judges text as prose. A table looks noisier, has lines, and is UTF-8 if it can be.
+    matches = from_bytes(file.read(min(size, most_bytes)), threshold=2, cp_isolation=ENCODINGS)
+    if not matches:
+        raise InputError("The file is not a table in a known format, nor any text.")
+    best = max(matches, key=lambda m: (bool(re.search("[\r\n]", str(m))), m.encoding == "utf_8"))
+    return best.encoding.replace("_", "-")
+
+
+def text_lines(file: BinaryIO, encoding: str) -> Iterator[str]:
+    """From the file's start, without a byte-order mark."""
+    file.seek(0)
+    stream = TextIOWrapper(file, encoding)
+    try:
+        if stream.read(1) != "\ufeff":
+            stream.seek(0)
+        while lines := stream.readlines(2**16):
+            if len(lines[-1]) > LONGEST_LINE:
+                raise InputError("A line is far too long for a table of up to 5,000 columns.")
+            yield from lines
+    except UnicodeError as error:
+        raise InputError(f"The file is not valid {encoding}: choose another encoding.") from error
+    finally:
+        if not file.closed:
+            stream.detach()

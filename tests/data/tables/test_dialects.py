@@ -135,7 +135,7 @@ def test_the_label_may_be_called_after_a_class():
 )
 def test_an_id_without_a_name_is_not_a_feature(ids):
     table = parse_table(as_text([[n, *row] for n, row in zip(ids, ROWS * 5, strict=True)]).encode())
-    assert table.kinds == ("id", "number", "number", "text")
+    assert tuple(column.kind for column in table.columns) == ("id", "number", "number", "text")
     assert table.features == ("column 1", "column 2")
 
 
@@ -160,7 +160,7 @@ def test_a_table_tells_what_it_holds():
     assert (table.format, table.sheets) == ("xlsx", ("notes", "data"))
     assert table.dialect == Dialect(decimal=".", header=True, skip=2, sheet="data")
     assert (table.features, table.label) == (("length", "mass"), "kind")
-    assert table.preview[0] == ("1.5", "1200.25", "a")
+    assert tuple(column.shown(0) for column in table.columns) == ("1.5", "1200.25", "a")
     assert table.reading().rows.tolist() == [4, 5, 6, 7, 8, 9]
 
 

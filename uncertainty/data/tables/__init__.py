@@ -1,7 +1,7 @@
 """Tables as people save them. Each format yields blocks of cells, and the rest is shared."""
 
 from uncertainty.data.tables.dialect import SEPARATORS, Dialect
-from uncertainty.data.tables.reading import DroppedRow, Reading
+from uncertainty.data.tables.reading import Reading
 from uncertainty.data.tables.table import Table, parse_table, read_table
 
-__all__ = ["SEPARATORS", "Dialect", "DroppedRow", "Reading", "Table", "parse_table", "read_table"]
+__all__ = ["SEPARATORS", "Dialect", "Reading", "Table", "parse_table", "read_table"]

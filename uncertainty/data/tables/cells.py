@@ -1,7 +1,6 @@
 """What every format is turned into: blocks of rows, held column by column."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import islice
 
@@ -10,7 +9,6 @@ import pyarrow as pa
 
 from uncertainty.arrays import Ints
 from uncertainty.data.tables.dialect import Dialect
-from uncertainty.errors import InputError
 
 BLOCK_CELLS, FEWEST_BLOCK_ROWS = 50_000, 200
 Record = tuple[int, list[str]]  # A row's number in the file, from 1, and its cells.
@@ -50,14 +48,3 @@ def text_blocks(records: Iterator[Record], width: int) -> Iterator[Block]:
         even = [[""] * width if row in flaws else cells for row, cells in batch]
         columns = [pa.array(column, pa.string()) for column in zip(*even, strict=True)]
         yield Block(np.array([row for row, _ in batch]), columns, flaws)
-
-
-@contextmanager
-def damaged(what: str) -> Iterator[None]:
-    """Around a library's reader, which can raise nearly anything for a damaged file."""
-    try:
-        yield
-    except InputError:
-        raise
-    except Exception as error:
-        raise InputError(f"The {what} is damaged or cut short: save it again.") from error

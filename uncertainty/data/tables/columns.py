@@ -18,6 +18,8 @@ class Column:
 
     def __init__(self, name: str, cells: pa.Array, mark: str = ".") -> None:
         self.name, self.cells, self.mark = name, cells, mark
+        self.kind, self.doubt = "number", ""  # Set by its table: see `column_kind`, `choose_marks`.
+        self.categories: Sequence[str] = ()  # Those that the file declares.
         self.under, self.missing = scan(cells)
         self.n_filled = len(cells) - int(np.count_nonzero(self.missing))
 
@@ -80,10 +82,8 @@ class Tally:
         self.mark = None if max(points, commas) <= words / 10 else ".,"[int(commas > points)]
         differ = np.flatnonzero((column.under["."] != column.under[","]) & point & comma)
         if self.doubt is None and len(differ):
-            self.doubt = (
-                column.shown(differ[0]),
-                f"row {rows[differ[0]]}, column {bare(column.name)}",
-            )
+            place = f"row {rows[differ[0]]}, column {bare(column.name)}"
+            self.doubt = column.shown(differ[0]), place
         return self
 
 

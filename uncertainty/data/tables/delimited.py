@@ -10,6 +10,7 @@ import numpy as np
 import pyarrow as pa
 from pyarrow import csv
 
+from uncertainty.data.files import LONGEST_LINE
 from uncertainty.data.tables.cells import Block, OpenTable, Record, block_rows, text_blocks
 from uncertainty.data.tables.dialect import SEPARATORS, WHITE_SPACE, Dialect
 from uncertainty.data.tables.layout import (
@@ -21,7 +22,7 @@ from uncertainty.data.tables.layout import (
     is_comment,
     used_length,
 )
-from uncertainty.data.tables.limits import LONGEST_LINE, check_size
+from uncertainty.data.tables.limits import check_size
 from uncertainty.data.tables.numbers import is_number
 from uncertainty.errors import InputError
 
@@ -34,18 +35,16 @@ def open_delimited(lines: Callable[[], Iterator[str]], given: Dialect) -> OpenTa
     skip = min(given.skip or 0, 2**31)
     first = _first_lines(islice(lines(), skip, None))
     separator = given.separator or _guess_separator(first)
-    layout = find_layout(_sample(first, separator, skip), replace(given, separator=separator))
-    blocks = partial(_blocks, lines, separator, layout)
-    dialect = replace(
-        given, separator=separator, header=layout.body > layout.skip, skip=layout.skip
-    )
+    dialect = replace(given, separator=separator, sheet=None)
+    layout = find_layout(_sample(first, separator, skip), dialect)
     name = {"\t": "TSV", WHITE_SPACE: "white-space text"}.get(separator, "CSV")
-    return OpenTable(name, replace(dialect, sheet=None), layout.headings, blocks, layout.notes)
+    blocks = partial(_blocks, lines, separator, layout)
+    return OpenTable(name, layout.dialect, layout.headings, blocks, layout.notes)
 
 
 def _blocks(lines: Callable[[], Iterator[str]], separator: str, layout: Layout) -> Iterator[Block]:
-    width, row, held = len(layout.headings), layout.skip + 1, list[str]()
-    rest, size = islice(lines(), layout.skip, None), layout.body - layout.skip or block_rows(width)
+    width, skip, held = len(layout.headings), layout.dialect.skip or 0, list[str]()
+    rest, row, size = islice(lines(), skip, None), skip + 1, layout.body - skip or block_rows(width)
     while len(batch := [*held, *islice(rest, size)]) > len(held):
         # A blank line at the end is a row of its own, unless an open quote swallows it.
         text, size = _text(batch, separator) + "\n", block_rows(width)

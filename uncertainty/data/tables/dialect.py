@@ -7,6 +7,7 @@ from uncertainty.errors import InputError, whole_number
 FORMATS = "CSV, TSV, plain text, xlsx, Parquet or ARFF"
 WHITE_SPACE = " "
 SEPARATORS = {"\t": "Tab", ";": "Semicolon", ",": "Comma", "|": "Bar", WHITE_SPACE: "White space"}
+_CAN_SEPARATE = [chr(code) for code in range(1, 128) if chr(code) not in '"\r\n']
 
 
 @dataclass(frozen=True)
@@ -29,17 +30,11 @@ class Dialect:
             "a".encode("utf-8" if self.encoding is None else self.encoding)
         except (LookupError, TypeError, ValueError) as error:
             raise InputError(f"There is no encoding {self.encoding!r}: try utf-8.") from error
-        if self.separator is not None and not _can_separate(self.separator):
-            raise InputError(
-                f"separator must be one character such as ',' or ';', not {self.separator!r}."
-            )
+        if self.separator is not None and self.separator not in _CAN_SEPARATE:
+            raise InputError(f"separator must be one character, not {self.separator!r}.")
         if self.decimal not in (None, ".", ","):
             raise InputError(f"decimal must be '.' or ',', not {self.decimal!r}.")
         if self.header is not None and not isinstance(self.header, bool):
             raise InputError(f"header must be True or False, not {self.header!r}.")
         if self.skip is not None:
             whole_number("skip", self.skip, least=0)
-
-
-def _can_separate(text: object) -> bool:
-    return isinstance(text, str) and len(text) == 1 and text.isascii() and text not in '"\r\n\0'

@@ -11,12 +11,12 @@ from uncertainty.data.tables.columns import Column
 from uncertainty.data.tables.limits import MOST_CLASSES
 from uncertainty.data.tables.numbers import TRUTH_VALUES
 
-LABEL = re.compile(r"(class|label|target)(e?s|[ _.-]?(name|label|id))?", re.I)
-LIKELY_LABEL = re.compile(
-    r"species|category|outcome|diagnosis|variety|cultivar|quality|type|group|cluster|survived"
-    r"|klasse|classe|clase",
-    re.I,
+_LABEL = r"(?i:(class|label|target)(e?s|[ _.-]?(name|label|id))?)"
+_LIKELY_LABEL = (
+    "(?i:species|category|outcome|diagnosis|variety|cultivar|quality|type|group|cluster|survived"
+    "|klasse|classe|clase)"
 )
+ROLE_NAME = re.compile(f"{_LABEL}|{_LIKELY_LABEL}|(?i:id)")
 _DATE = re.compile(r"\d{1,4}[-./]\d{1,2}[-./]\d{1,4}\b")
 
 
@@ -26,13 +26,11 @@ def column_kind(columns: Sequence[Column], place: int, table: OpenTable, n_numer
     if not column.n_filled:
         return "empty"
     is_bare_first = not heading and not any(one.n_filled for one in columns[:place])
-    if (is_bare_first or not column.has_fractions) and not LABEL.fullmatch(column.name):
+    if (is_bare_first or not column.has_fractions) and not re.fullmatch(_LABEL, column.name):
         numbers = column.numbers if column.is_numeric else np.empty(0)
-        if any(table.headings) and has_id_name(
-            heading, column.n_distinct / column.n_filled, numbers
-        ):
-            return "id"
-        if numbers_rows(numbers, n_numeric, is_named=bool(heading), is_first=is_bare_first):
+        is_named_so = has_id_name(heading, column.n_distinct / column.n_filled, numbers)
+        counts = numbers_rows(numbers, n_numeric, is_named=bool(heading), is_first=is_bare_first)
+        if counts or (is_named_so and any(table.headings)):
             return "id"
     # Declared categories are no amounts, even if they are written as numbers. Yes or no is one.
     declared = {value.lower() for value in table.declared.get(place, "01")}
@@ -40,29 +38,25 @@ def column_kind(columns: Sequence[Column], place: int, table: OpenTable, n_numer
     return "number" if column.is_numeric and is_amount else "text"
 
 
-def guess_label(
-    columns: Sequence[Column], kinds: Sequence[str], free: list[int], table: OpenTable
-) -> int | None:
+def guess_label(columns: Sequence[Column]) -> str | None:
     """By name, or as declared, or else few repeated values: text before numbers, the ends first."""
-    if named := [place for place in free if LABEL.fullmatch(columns[place].name)]:
-        return max(named, key=lambda place: (_could_be_classes(columns[place]), place))
-    if nominal := [place for place in free if table.declared.get(place)]:
-        return nominal[-1]
+    free = [column for column in columns if column.kind != "empty"]
+    others = [column for column in free if column.kind != "id"]
 
-    def merit(place: int) -> tuple[bool | int, ...]:
-        column, is_last, count = columns[place], place == free[-1], columns[place].n_distinct
-        by_name = bool(LIKELY_LABEL.fullmatch(column.name)) or (
-            is_last and column.name in ("y", "Y")
-        )
+    def merit(column: Column) -> tuple[int, ...]:
+        is_last, count = column is free[-1], column.n_distinct
+        by_name = re.fullmatch(_LIKELY_LABEL + "|[yY]" * is_last, column.name) is not None
         is_few = 2 * count <= column.n_filled
-        is_text = kinds[place] == "text" and not _DATE.match(column.shown(0))
-        is_flag = column.shown(0).lower() in TRUTH_VALUES or (is_last and count <= 10)
-        return by_name and is_few, is_few, is_text, is_flag, is_last, place == free[0], -count
+        is_text = column.kind == "text" and not _DATE.match(column.shown(0))
+        is_flag = column.shown(0).lower() in TRUTH_VALUES
+        kind = is_text, is_flag and column in others[:1], is_flag or (is_last and count <= 10)
+        return by_name and is_few, is_few, *kind, is_last, column is free[0], -count
 
-    if plausible := [place for place in free if _could_be_classes(columns[place])]:
-        return max(plausible, key=merit)
-    # Reading then says what is wrong with it.
-    return next((place for place in reversed(free) if kinds[place] != "id"), None)
+    named = sorted((c for c in free if re.fullmatch(_LABEL, c.name)), key=_could_be_classes)
+    plausible = sorted(filter(_could_be_classes, reversed(free)), key=merit)
+    # Even a column that cannot be the label will do: reading then says what is wrong with it.
+    ranked = named or [column for column in free if column.categories] or plausible or others
+    return ranked[-1].name if ranked else None
 
 
 def _could_be_classes(column: Column) -> bool:

@@ -1,26 +1,25 @@
 """Where a table starts among titles and comments, how wide it is, and whether it has a header."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import pairwise
 from operator import gt
 from typing import NamedTuple
 
 from uncertainty.data.tables.cells import Record
 from uncertainty.data.tables.dialect import WHITE_SPACE, Dialect
-from uncertainty.data.tables.guesses import LABEL, LIKELY_LABEL
+from uncertainty.data.tables.guesses import ROLE_NAME
 from uncertainty.data.tables.limits import check_size
 from uncertainty.data.tables.numbers import as_typed, is_missing, is_number
 from uncertainty.errors import InputError
 
 SAMPLE_ROWS = 100
-_ROLE_NAME = re.compile(f"{LABEL.pattern}|{LIKELY_LABEL.pattern}|id", re.I)
 
 
 class Layout(NamedTuple):
-    skip: int  # The lines above the table.
-    body: int  # The same with the header's, if there is one.
+    dialect: Dialect  # With ``header`` and ``skip`` settled.
+    body: int  # The lines above the first row of data.
     headings: list[str]
     notes: tuple[str, ...]
 
@@ -62,11 +61,8 @@ def find_layout(records: Sequence[Record], given: Dialect) -> Layout:
     sample = _Sample(records, given.separator)
     start, header = sample.start(at_top=given.skip is not None)
     header = header if given.header is None else given.header
-    width, (top, bottom, named) = (
-        sample.width,
-        sample.whole_names(start) if header else (start, start, []),
-    )
-    first, last = records[top][0], records[bottom][0]
+    top, bottom, named = sample.whole_names(start) if header else (start, start, [])
+    first, last, width = records[top][0], records[bottom][0], sample.width
     if start and not header and given.header is None and given.separator != WHITE_SPACE:
         # Taking a header for a title would hide that the rows are split wrongly.
         row, above = records[start - 1]
@@ -84,7 +80,9 @@ def find_layout(records: Sequence[Record], given: Dialect) -> Layout:
     notes += (f"Rows {first} to {last} together name the columns.",) * (last > first)
     if 2 * sum(map(is_number, headings)) >= width:
         notes += (f"Row {first} is taken as the header, although it holds numbers.",)
-    return Layout(first - 1, last - (not header), headings, notes)
+    return Layout(
+        replace(given, header=header, skip=first - 1), last - (not header), headings, notes
+    )
 
 
 def _n_filled(cells: Sequence[str]) -> int:
@@ -134,13 +132,8 @@ class _Sample:
     def whole_names(self, place: int) -> tuple[int, int, list[str]]:
         """The header's first and last row and its names: of several rows, if one will not do."""
         near = range(max(place - 2, 0), min(place + 3, self.first))
-        block = [p for p in near if self.lines[p] - self.lines[place] == p - place]
-        block = [
-            p for p in block if len(self.rows[p]) == self.width and _n_filled(self.rows[p]) > 1
-        ]
-        block = [
-            p for p in block if not (is_comment(self.rows[p]) or self._is_partial(self.rows[p]))
-        ]
+        adjacent = (p for p in near if self.lines[p] - self.lines[place] == p - place)
+        block = [p for p in adjacent if self._may_name(self.rows[p])]
         rows = [[cell.strip() for cell in self.rows[p]] for p in block]
         for groups, names in pairwise(rows):  # A group may be named above its first column only.
             repeats = Counter(filter(None, names))
@@ -150,6 +143,10 @@ class _Sample:
         if place in block and _n_distinct(joined) > max(map(_n_distinct, rows)):
             return block[0], block[-1], joined
         return place, place, self.as_heading(place)
+
+    def _may_name(self, row: Sequence[str]) -> bool:
+        is_filled = len(row) == self.width and _n_filled(row) > 1
+        return is_filled and not (is_comment(row) or self._is_partial(row))
 
     def as_heading(self, place: int) -> list[str]:
         """A row as names: NumPy puts # before them, and R has none for its row names."""
@@ -198,7 +195,7 @@ class _Sample:
         row = self.rows[place]
         if len(row) != self.width or len(self.body) < 2 or self._repeats_a_word(row):
             return False
-        if any(_ROLE_NAME.fullmatch(cell.strip()) for cell in row):
+        if any(ROLE_NAME.fullmatch(cell.strip()) for cell in row):
             return True
         names = [cell.strip() for cell in row if is_number(cell)]
         if len(names) < 2 or not all(name.isdecimal() and len(name) < 10 for name in names):

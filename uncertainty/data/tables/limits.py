@@ -3,7 +3,6 @@
 from uncertainty.errors import InputError
 
 MOST_BYTES, MOST_ROWS, MOST_COLUMNS, MOST_CLASSES = 200_000_000, 1_000_000, 5_000, 100
-LONGEST_LINE = 2_000_000
 
 
 def check_size(n_bytes: int = 0, *, rows: int = 0, columns: int = 0) -> None:

@@ -15,6 +15,7 @@ MISSING = (
 )
 TRUTH_VALUES = dict.fromkeys(("true", "wahr", "vrai", "verdadero"), "1")
 TRUTH_VALUES |= dict.fromkeys(("false", "falsch", "faux", "falso"), "0")
+CELL_ERROR = r"#NAME\?|#[A-Z]+(/0)?!"  # What a spreadsheet shows for a formula that failed.
 OTHER_MARK = {".": ",", ",": "."}
 # A decimal mark that never groups thousands. A workbook's stored numbers are spelled with it.
 RAISED_POINT = "·"
@@ -60,9 +61,8 @@ def scan(cells: pa.Array) -> tuple[dict[str, Floats], Bools]:
         for has_gaps in (False, True):
             with suppress(pa.ArrowInvalid):
                 values = _array((_without_missing(pointed) if has_gaps else pointed).cast("f8"))
-                return {fits[0]: values, other: np.broadcast_to(np.nan, len(cells))}, np.isnan(
-                    values
-                )
+                nothing = np.broadcast_to(np.nan, len(cells))
+                return {fits[0]: values, other: nothing}, np.isnan(values)
     encoded = cells.dictionary_encode()
     distinct, rows = _without_missing(encoded.dictionary), _array(encoded.indices)
     missing = _array(distinct.is_null())[rows]

@@ -25,7 +25,6 @@ from uncertainty.data.tables.limits import check_size
 from uncertainty.data.tables.reading import Reading, read_columns
 from uncertainty.errors import InputError, listed
 
-PREVIEW_ROWS = 8
 GUESS = Dialect()
 _TOTALS = re.compile(r"(?i)(grand )?totals?:?|sum|summe|gesamt|mean|average")
 _WHY_UNUSED = {"id": "an index or id", "text": "text", "number": "mostly empty", "empty": "empty"}
@@ -40,36 +39,30 @@ class Table:
     def __init__(self, file: BinaryIO, dialect: Dialect = GUESS) -> None:
         check_size(file.seek(0, 2))
         opened = open_table(file, dialect)
-        self.format, self.sheets, self._block = opened.format, opened.sheets, _all_rows(opened)
-        self._opened = replace(opened, blocks=[self._block].__iter__)  # It lets go of the file.
+        self.format, self.sheets, self.notes = opened.format, opened.sheets, opened.notes
+        self._block, self._headings = _all_rows(opened), opened.headings
         self.names, self.n_rows = column_names(opened.headings), len(self._block.rows)
         self.columns = columns = list(map(Column, self.names, self._block.columns))
         tallies = [Tally().add(column, self._block.rows) for column in columns]
-        self._doubts, marks = [], set()
-        for place, (mark, doubt) in enumerate(choose_marks(tallies, opened.dialect)):
-            columns[place].mark = mark
-            self._doubts.append(doubt)
-            marks |= {mark} if tallies[place].mark or tallies[place].doubt else set()
+        for column, choice in zip(columns, choose_marks(tallies, opened.dialect), strict=True):
+            column.mark, column.doubt = choice
+        marks = {c.mark for c, one in zip(columns, tallies, strict=True) if one.mark or one.doubt}
         decimal = opened.dialect.decimal or (None if len(marks) > 1 else min(marks, default="."))
         self.dialect = replace(opened.dialect, decimal=decimal)
         n_numeric = sum(column.is_numeric for column in columns)
-        self.kinds = tuple(column_kind(columns, p, opened, n_numeric) for p in range(len(columns)))
-        self.label = self._guess_label(())
+        for place, column in enumerate(columns):
+            column.kind = column_kind(columns, place, opened, n_numeric)
+            column.categories = opened.declared.get(place, ())
+        self.label = guess_label(columns)
         self.features = self.features_for(self.label)
-        first = range(min(self.n_rows, PREVIEW_ROWS))
-        self.preview = tuple(tuple(column.shown(place) for column in columns) for place in first)
 
-    def _guess_label(self, taken: Sequence[int]) -> str | None:
-        free = [p for p, kind in enumerate(self.kinds) if kind != "empty" and p not in taken]
-        place = guess_label(self.columns, self.kinds, free, self._opened)
-        return None if place is None else self.names[place]
+    def _column(self, name: str | int) -> Column:
+        return self.columns[find_column(self.names, name)]
 
     def features_for(self, label: str | None) -> tuple[str, ...]:
         """The columns of numbers, except the label and those that would cost most of the rows."""
-        target = None if label is None else find_column(self.names, label)
-        numeric = [
-            c for p, c in enumerate(self.columns) if self.kinds[p] == "number" and p != target
-        ]
+        target = None if label is None else self._column(label)
+        numeric = [one for one in self.columns if one.kind == "number" and one is not target]
         filled = [column for column in numeric if 2 * len(column.numbers) >= self.n_rows]
         return tuple(column.name for column in filled or numeric)
 
@@ -80,34 +73,29 @@ class Table:
         title: str = "Table",
     ) -> Reading:
         """A dataset from columns given by name or 0-based position. Those not given are guessed."""
-        names, notes = self.names, list(self._opened.notes)
-        if len(names) < 2:
+        if len(self.names) < 2:
             raise InputError("The table has one column, and needs two: check the separator.")
         given = [features] if isinstance(features, str | int) else features
-        chosen = [] if given is None else [find_column(names, one) for one in given]
-        if label is None and (label := self._guess_label(chosen)) is None:
+        chosen, notes = list(map(self._column, () if given is None else given)), list(self.notes)
+        free = [column for column in self.columns if column not in chosen]
+        if label is None and (label := guess_label(free)) is None:
             raise InputError("No column is left to be the label: add one, or choose it.")
-        target = find_column(names, label)
+        target = self._column(label)
         if given is None:
-            chosen = list(map(names.index, self.features_for(names[target])))
-            rest = sorted(set(range(len(names))) - {*chosen, target})
-            shown = [p for p in rest if self._opened.headings[p] or self.kinds[p] != "empty"]
-            if unused := [f"{names[p]} ({_WHY_UNUSED[self.kinds[p]]})" for p in shown]:
+            used = {target, *(chosen := list(map(self._column, self.features_for(target.name))))}
+            shown = (c for p, c in enumerate(self.columns) if c.n_filled or self._headings[p])
+            if unused := [f"{c.name} ({_WHY_UNUSED[c.kind]})" for c in shown if c not in used]:
                 notes.append(f"Not used as features: {listed(unused)}.")
         if not chosen:
             raise InputError(
-                f"No column of numbers is there to be a feature (among {listed(names)}): "
+                f"No column of numbers is there to be a feature (among {listed(self.names)}): "
                 "check the separator and the decimal mark, or choose the features."
             )
-        if target in chosen:
-            raise InputError(
-                f"Column {bare(names[target])} cannot be both a feature and the label."
-            )
-        if (twice := Counter(chosen).most_common(1)[0])[1] > 1:
-            raise InputError(f"Column {bare(names[twice[0]])} is chosen twice: choose it once.")
-        notes += [self._doubts[place] for place in chosen if self._doubts[place]]
-        columns, declared = [self.columns[p] for p in chosen], self._opened.declared.get(target, ())
-        return read_columns(columns, self.columns[target], declared, self._block, title, notes)
+        twice, count = Counter([target, *chosen]).most_common(1)[0]
+        if count > 1:
+            fault = "is both a feature and the label" if twice is target else "is chosen twice"
+            raise InputError(f"Column {bare(twice.name)} {fault}: choose it once.")
+        return read_columns(chosen, target, self._block, title, notes)
 
 
 def parse_table(content: bytes, dialect: Dialect = GUESS) -> Table:
