@@ -106,6 +106,8 @@ def cell_hashes(X: Rows) -> np.ndarray:
     if isinstance(X, pd.DataFrame):
         columns = (X.iloc[:, place] for place in range(X.shape[1]))
         return np.hstack([cell_hashes(column) for column in columns])
-    cells = np.asarray(X) if not isinstance(X, list | tuple) else np.array(X, dtype=object)
-    plain = cells if cells.dtype.kind in "biufmM" else cells.astype(object)
-    return pd.util.hash_array(plain.ravel(), categorize=False).reshape(len(cells), -1)
+    cells = np.array(X, dtype=object) if isinstance(X, list | tuple) else np.asarray(X)
+    flat = cells.ravel()
+    if cells.dtype.kind not in "biufmM":  # A cell may hold anything, even a list.
+        flat = np.array(list(map(str, flat)), dtype=object)
+    return pd.util.hash_array(flat, categorize=False).reshape(len(cells), -1)

@@ -31,6 +31,7 @@ MIXED = PLAIN.assign(
     day=pd.date_range("2021-01-01", periods=120),
     count=pd.array(RNG.integers(0, 5, 120), "Int64"),
     station=7,
+    tags=[["new"]] * 120,
 )
 PIPELINE = make_pipeline(
     make_column_transformer((SimpleImputer(), ["depth", "flow"]), (OneHotEncoder(), ["soil"])),
@@ -149,6 +150,11 @@ def test_our_models_name_the_column_that_they_cannot_use(column):
     ):
         with pytest.raises(InputError, match="Column wait"):
             use()
+
+
+def test_the_refusal_of_a_users_model_names_the_column_too():
+    with pytest.raises(InputError, match="Column soil"):
+        fit_ensemble(Dataset(MIXED[["depth", "soil"]], Y), LogisticRegression())
 
 
 def test_nat_among_durations_is_no_number():

@@ -47,14 +47,17 @@ def choose_inputs(
 
 
 @contextmanager
-def blaming_units(notes: list[str]) -> Iterator[None]:
-    """Around a fit, whose refusal may be of values that the user has never seen."""
+def explaining_refusals(inputs: Inputs, notes: list[str]) -> Iterator[None]:
+    """Around the fit of a user's model, which names no column, and may get values of our making."""
     try:
         yield
     except InputError as error:
-        if STANDARDIZED not in notes:
-            raise
-        raise InputError(f"{error} {STANDARDIZED}") from error
+        sentence = str(error).rstrip(". \n")
+        if STANDARDIZED in notes:
+            raise InputError(f"{sentence}. {STANDARDIZED}") from error
+        if inputs.form == "table" and (fault := inputs.dataset.why_not_numbers):
+            raise InputError(f"{sentence}. This may be the cause: {fault}") from error
+        raise
 
 
 def _parts(classifier: BaseEstimator) -> list[BaseEstimator]:

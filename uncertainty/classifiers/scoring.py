@@ -23,6 +23,8 @@ class ForeignMember(Member):
     estimator: BaseEstimator
 
     def log_joint(self, X: Rows) -> Floats:
+        if not len(X):  # scikit-learn refuses to predict for no rows.
+            return np.empty((len(self.estimator.classes_), 0))
         with as_input_error():
             return log_probabilities(self.estimator, as_fitted(self.estimator, X))
 

@@ -73,6 +73,7 @@ class Dataset:
         self.X: Rows = columns.X
         self.index: pd.Index = X.index if hasattr(X, "iloc") else pd.RangeIndex(len(self.y))
         self.varying, self.is_plain = columns.varying, columns.is_plain
+        self.why_not_numbers = columns.refusal  # Empty if every cell is a number.
         self.feature_names, self.dropped = columns.features, columns.constant
         if not self.feature_names:
             raise InputError(
@@ -99,7 +100,7 @@ class Dataset:
         """A fingerprint of every value and name."""
         names = self.feature_names, self.dropped, self.label_name, self.title, self.given_notes
         content = hashlib.sha256(repr((names, self.classes.tolist())).encode())
-        content.update(frames.cell_hashes(self.X).data if self._columns.refusal else self.X.data)
+        content.update(frames.cell_hashes(self.X).data if self.why_not_numbers else self.X.data)
         content.update(self.codes.data)
         return content.hexdigest()[:32]
 
@@ -109,7 +110,7 @@ class Dataset:
         notes = list(self.given_notes)
         if self.dropped:
             notes.append(f"Dropped for being constant in all rows: {listed(self.dropped)}.")
-        if self._columns.refusal:
+        if self.why_not_numbers:
             return notes + self._copies_notes
         if wild := int((~self.inliers).sum()):
             rows = "1 row is a wild outlier" if wild == 1 else f"{wild} rows are wild outliers"
@@ -127,8 +128,8 @@ class Dataset:
 
     def require_numbers(self) -> None:
         """Refuse, naming the column, unless every cell is a number."""
-        if self._columns.refusal:
-            raise InputError(self._columns.refusal)
+        if self.why_not_numbers:
+            raise InputError(self.why_not_numbers)
 
     def numbers(self, X: ArrayLike) -> Floats:
         """New rows as floats in the order of ``feature_names``. A frame is matched by name."""
@@ -274,7 +275,7 @@ class Dataset:
     def window(self) -> Grid:
         """A frame around the bulk of the rows."""
         self.require_plane()
-        if self._columns.refusal:  # Gaps are no obstacle to a map, but text is.
+        if self.why_not_numbers:  # Gaps are no obstacle to a map, but text is.
             values = frames.frame_numbers(self.X.dropna())
             return self.derived(
                 values, self.y[self.X.notna().all(axis=1)], self.feature_names

@@ -12,7 +12,7 @@ from sklearn.base import BaseEstimator
 from uncertainty.arrays import Bools, Floats, Labels, Rows
 from uncertainty.classifiers.base import Member
 from uncertainty.classifiers.cost import Cost
-from uncertainty.classifiers.inputs import blaming_units, choose_inputs
+from uncertainty.classifiers.inputs import choose_inputs, explaining_refusals
 from uncertainty.data import Source
 from uncertainty.ensemble.blocks import bands, block_size, runs
 from uncertainty.ensemble.draws import Draws
@@ -267,6 +267,6 @@ def fit_ensemble(
         raise InputError("One member cannot disagree with itself: use two members or more.")
     count = whole_number("n_members", n_members, least=2)
     cost = draws.checked_cost(classifier, count, n_jobs)
-    with blaming_units(input_notes):
+    with explaining_refusals(inputs, input_notes):
         members, notes = draws.fit(classifier, count, n_jobs)
     return Ensemble(draws, members, n_jobs, [*source.notes, *input_notes, *notes], cost)

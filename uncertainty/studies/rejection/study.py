@@ -10,7 +10,7 @@ from sklearn.base import BaseEstimator
 from uncertainty.arrays import Bools, Floats, Ints, Labels, finite_array, softmax
 from uncertainty.classifiers.conformal import ConformalPredictor
 from uncertainty.classifiers.cost import checked_cost
-from uncertainty.classifiers.inputs import blaming_units, choose_inputs
+from uncertainty.classifiers.inputs import choose_inputs, explaining_refusals
 from uncertainty.classifiers.scoring import check_conformity, log_joint, log_joint_grid, notes_of
 from uncertainty.classifiers.seeding import fit_seeded
 from uncertainty.data import Source
@@ -143,7 +143,7 @@ def rejection_study(
     ]
     checked_cost(classifier, len(fitting), source, n_scored=sum(map(len, parts)))
     inputs = inputs.fitted_to(fitting)
-    with blaming_units(notes):
+    with explaining_refusals(inputs, notes):
         model = fit_seeded(classifier, model_seed(seed), inputs.points(fitting.X), fitting.y)
     check_conformity(model, conformity)
     scores = log_joint(model, inputs.points(join_rows([part.X for part in parts])))
