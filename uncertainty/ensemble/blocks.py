@@ -8,7 +8,7 @@ import numpy as np
 from uncertainty.grid import Grid
 
 # Members times classes times points: the most that are held whole, and how many make a block.
-MOST_WHOLE_VALUES, BLOCK_VALUES = 2**25, 2**23
+MOST_WHOLE_VALUES, BLOCK_VALUES = 2**25, 2**24
 # A density has arrays of its own, such as one for each component, however few the members are.
 FEWEST_VALUES_A_POINT = 32
 
