@@ -40,6 +40,19 @@ def gaussians(queries, weights, means, covariances):
     return logsumexp(_log_joint(queries, weights, means, covariances), axis=0)
 
 
+def shrinkage_target(train, n_components):
+    """The features' variances, narrowed where a correlation's eigenvalue is below 0.1."""
+    n, d = train.shape
+    shape = np.eye(d)
+    if n > 15 * d:
+        correlations = np.atleast_2d(np.corrcoef(train.T)) * (n - 1) / n
+        variances, axes = np.linalg.eigh(correlations)
+        for variance, axis in zip(variances, axes.T, strict=True):
+            shape -= max(0, 1 - variance / 0.1) * np.outer(axis, axis)
+    spread = train.std(axis=0, ddof=1)
+    return shape * np.outer(spread, spread) / n_components ** (2 / d)
+
+
 def em(train, responsibilities, steps, *, pseudo_points=0.0, target=0.0, rounding=0.0):
     """Weights, means and unconstrained covariances after ``steps`` rounds of textbook EM."""
     shares = responsibilities.T
@@ -50,7 +63,7 @@ def em(train, responsibilities, steps, *, pseudo_points=0.0, target=0.0, roundin
         covariances = [
             (
                 count * (np.cov(train.T, aweights=share, ddof=0) + rounding * identity)
-                + pseudo_points * target * identity
+                + pseudo_points * target
             )
             / (count + pseudo_points)
             for count, share in zip(counts, shares, strict=True)

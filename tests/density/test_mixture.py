@@ -47,12 +47,13 @@ def test_its_own_start_finds_the_reference_maximum(model):
 @pytest.mark.parametrize("regularize", [False, True])
 def test_batched_steps_match_textbook_em(regularize, d):
     sets, start = [clusters(120, seed, d) for seed in range(3)], soft_start(120, 3)
+    sets[-1][:, -1] += 10 * sets[-1][:, 0]  # One set is thin.
     mixture = Mixture(3, regularize=regularize, init=start, tol=0, max_iter=12)
     for train, fitted in zip(sets, fit_sets(mixture, sets), strict=True):
         gaps = np.diff(np.sort(train, axis=0), axis=0)
         shrinkage = {
             "pseudo_points": PSEUDO_POINTS,
-            "target": train.var(axis=0, ddof=1) / 3 ** (2 / d),
+            "target": naive.shrinkage_target(train, 3),
             "rounding": gaps.min(axis=0) ** 2 / 12,
         }
         weights, means, covariances = naive.em(train, start, 12, **shrinkage if regularize else {})
@@ -120,7 +121,7 @@ def test_components_are_capped_by_distinct_points():
 def test_shrinkage_vanishes_as_one_over_n():
     def effect(n):
         plain, shrunk = (Mixture(3, regularize=r, tol=1e-8).fit(clusters(n)) for r in (False, True))
-        return abs(np.einsum("gii", shrunk.covariances_ - plain.covariances_).sum())
+        return np.abs(shrunk.covariances_ - plain.covariances_).sum()
 
     assert 7 < effect(300) / effect(3000) < 14
 
@@ -151,3 +152,15 @@ def test_plain_likelihood_refuses_a_line(model):
 def test_a_bad_setting_is_named(settings, word):
     with pytest.raises(InputError, match=word):
         Mixture(**settings).fit(clusters(20))
+
+
+@pytest.mark.parametrize("degrees", [0, 6, 40, 80, 135])
+@pytest.mark.parametrize("length", [12, 100])
+@pytest.mark.parametrize("n_lanes", [1, 3])
+def test_long_parallel_clusters_are_counted_at_any_angle(n_lanes, length, degrees):
+    cosine, sine = np.cos(np.radians(degrees)), np.sin(np.radians(degrees))
+    for seed in range(3):
+        points = np.random.default_rng(seed).normal(size=(450, 2)) * [length, 0.3]
+        points[:, 1] += 2.5 * (np.arange(450) * n_lanes // 450)
+        turned = points @ [[cosine, sine], [-sine, cosine]]
+        assert Mixture("auto").fit(turned).n_components_ == n_lanes

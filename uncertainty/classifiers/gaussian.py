@@ -1,20 +1,29 @@
 """One Gaussian per class, under any of the 14 covariance models."""
 
+from dataclasses import replace
 from math import log, nan
 
 import numpy as np
 
 from uncertainty.arrays import Floats, Labels, log_sum_exp
 from uncertainty.classifiers.base import BayesClassifier, BayesMember
+from uncertainty.density import capacity
 from uncertainty.density.base import Context, Fitted
 from uncertainty.density.gaussians import Gaussians
-from uncertainty.density.mixture.covariance import MODELS, Effort, n_covariance_parameters
+from uncertainty.density.mixture.covariance import (
+    MODELS,
+    Effort,
+    affordable_steps,
+    n_covariance_parameters,
+)
 from uncertainty.density.mixture.em import Shrinkage, shrunk_covariances
 from uncertainty.density.mixture.selection import CRITERIA, Candidate, Selected, best_index
 from uncertainty.errors import InputError, one_of
 
 # There is one M-step and no EM around it, so the step itself has to converge.
 EFFORT = Effort(tol=1e-14, max_iter=2000)
+# What a model may spend on that, in the units of `affordable_steps`.
+WORK = 2e8
 
 
 class GaussianClassifier(BayesClassifier):
@@ -24,7 +33,7 @@ class GaussianClassifier(BayesClassifier):
     ----------
     covariance
         One of mclust's 14 models, whose E parts the classes share: ``"EEE"`` is LDA and ``"VVV"``
-        is QDA. ``"auto"`` tries all.
+        is QDA. ``"auto"`` tries all that there are enough rows for.
     regularize
         Shrink each covariance toward its class's spread with the weight of half a point, and leave
         out wild values. ``False`` is plain maximum likelihood.
@@ -81,11 +90,13 @@ class GaussianClassifier(BayesClassifier):
         offsets = [points - mean for points, mean in zip(class_points, means, strict=True)]
         scatter = np.array([offset.T @ offset for offset in offsets])
         X = np.concatenate(class_points)
-        models = MODELS if self.covariance == "auto" else (self.covariance,)
+        sizes = [context.inliers.shape[1] for context in contexts]
+        models = capacity.models_to_try(self.covariance, sizes, X.shape[1])
         trials = [_try_model(model, X, counts, means, scatter, shrinkage) for model in models]
         candidates = tuple(candidate for candidate, _ in trials)
         chosen, covariances = trials[best_index(candidates, self.criterion)]
         self._report(chosen, candidates, contexts[0].notes)
+        capacity.note_covariance(contexts[0], self.covariance, chosen.covariance, sizes)
         return tuple(
             Selected(np.ones(1), mean[None], covariance[None], chosen, candidates)
             for mean, covariance in zip(means, covariances, strict=True)
@@ -129,9 +140,10 @@ def _try_model(
     n_classes, d = means.shape
     n_parameters = n_classes * d + n_covariance_parameters(model, n_classes, d)
     failure = Candidate(model, n_classes, n_parameters, nan, nan, nan, "singular"), scatter
+    steps = min(EFFORT.max_iter, affordable_steps(model, n_classes, d, WORK))
     try:
         (covariances,), (converged,), (singular,) = shrunk_covariances(
-            model, scatter[None], counts[None], shrinkage, EFFORT
+            model, scatter[None], counts[None], shrinkage, replace(EFFORT, max_iter=steps)
         )
         joint = Gaussians(counts / len(X), means, covariances).log_joint(X)
     except np.linalg.LinAlgError:

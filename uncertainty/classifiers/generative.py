@@ -9,6 +9,7 @@ from sklearn.base import BaseEstimator
 from uncertainty.arrays import Floats, Labels
 from uncertainty.classifiers.base import BayesClassifier
 from uncertainty.classifiers.seeding import seeded
+from uncertainty.density import KDE, KNNDensity, capacity
 from uncertainty.density.base import Context, Density, Fitted, fit_many
 from uncertainty.errors import InputError, listed
 
@@ -41,7 +42,11 @@ class GenerativeClassifier(BayesClassifier):
     def _fit_densities(
         self, samples: list[Floats], contexts: list[Context], classes: Labels
     ) -> list[tuple[Fitted, ...]]:
-        per_class = map(fit_many, self.densities_for(classes), samples, contexts)
+        densities = self.densities_for(classes)
+        for density, context in zip(densities, contexts, strict=True):
+            if isinstance(density, KDE | KNNDensity):
+                capacity.note_distances(context)
+        per_class = map(fit_many, densities, samples, contexts)
         return list(zip(*per_class, strict=True))
 
     def _repeatable(self) -> Self:

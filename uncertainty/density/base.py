@@ -40,7 +40,10 @@ class Context:
 
     def note(self, predicate: str) -> None:
         """Record an adjustment as a sentence about the subject."""
-        sentence = f"{self.subject} {predicate}."
+        self.note_for_all(f"{self.subject} {predicate}.")
+
+    def note_for_all(self, sentence: str) -> None:
+        """Record a sentence once, however many classes and sets it holds for."""
         if sentence not in self.notes:
             self.notes.append(sentence)
 

@@ -16,9 +16,13 @@ def whitening(covariances: Floats) -> tuple[Floats, Floats]:
     """L⁻¹ for Σ = LLᵀ, and the log of the Gaussian's peak. Leading axes are kept."""
     if covariances.shape[-1] == 2:
         return _whitening_in_the_plane(covariances)
+    d, variances = covariances.shape[-1], np.einsum("...ii->...i", covariances)
+    if (variances > 0).all() and np.count_nonzero(covariances) == variances.size:  # Diagonal.
+        log_peak = -(np.log(variances).sum(axis=-1) + d * LOG_2PI) / 2
+        return variances[..., None] ** -0.5 * np.eye(d), log_peak
     factors = np.linalg.cholesky(covariances)
     log_peak = -np.log(np.einsum("...ii->...i", factors)).sum(axis=-1)
-    return np.linalg.inv(factors), log_peak - covariances.shape[-1] / 2 * LOG_2PI
+    return np.linalg.inv(factors), log_peak - d / 2 * LOG_2PI
 
 
 def _whitening_in_the_plane(covariances: Floats) -> tuple[Floats, Floats]:

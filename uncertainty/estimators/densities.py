@@ -5,6 +5,7 @@ from sklearn.base import BaseEstimator
 from uncertainty.classifiers import GaussianClassifier, GenerativeClassifier
 from uncertainty.data import Source
 from uncertainty.density import KDE, KNNDensity, Mixture
+from uncertainty.density.capacity import MOST_FEATURES_ALWAYS_CARRIED
 from uncertainty.density.mixture.covariance import MODELS
 from uncertainty.estimators.declaration import Estimator, Values
 from uncertainty.settings.kinds import Choice, Count, Number
@@ -89,7 +90,15 @@ def _mixture(values: Values, source: Source) -> BaseEstimator:
     if components == "true" and source.truth:
         groups = source.truth.groups
         return GenerativeClassifier({g.name: mixture(len(g.components)) for g in groups})
+    if components == "true" and values["covariance"] == COVARIANCE.default and _is_wide(source):
+        return GaussianClassifier("auto", criterion=values["criterion"])
     return GenerativeClassifier(mixture(int(components) if components.isdecimal() else "auto"))
+
+
+def _is_wide(source: Source) -> bool:
+    """No more rows than features: the default's full covariances would be sure and wrong."""
+    d = len(source.feature_names)
+    return source.n_rows is not None and d > MOST_FEATURES_ALWAYS_CARRIED and source.n_rows <= d
 
 
 def _kde(values: Values, _: Source) -> BaseEstimator:

@@ -4,6 +4,7 @@ A name says whether volume λ, shape A and orientation D are Equal, Variable or 
 Scatter matrices are (sets, components, d, d) and counts (sets, components).
 """
 
+import sys
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
@@ -15,6 +16,8 @@ MODELS = (
     *("EII", "VII", "EEI", "VEI", "EVI", "VVI", "EEE"),
     *("VEE", "EVE", "VVE", "EEV", "VEV", "EVV", "VVV"),
 )
+# A round of Jacobi rotations has an overhead worth this many matrix entries.
+ENTRIES_PER_CALL = 8000
 
 
 @dataclass(frozen=True)
@@ -32,6 +35,18 @@ def n_covariance_parameters(model: str, n_components: int, d: int) -> int:
     return volume + shape * (d - 1) + orientation * d * (d - 1) // 2
 
 
+def affordable_steps(model: str, n_components: int, d: int, work: float) -> int:
+    """How often an iterating step can repeat within ``work``, counted in matrix entries touched.
+
+    The bound is a count and not a time, so that a fit is the same on every machine.
+    """
+    if n_components == 1 or model not in ("VEE", "EVE", "VVE"):
+        return sys.maxsize
+    if model == "VEE":  # An inverse and a determinant, at LAPACK's pace.
+        return int(work / (n_components * d**2 + d**3 / 50))
+    return int(work / (d * ((n_components + 1) * d**2 + ENTRIES_PER_CALL * (d > 2))))
+
+
 def estimate_covariances(
     model: str, scatter: Floats, counts: Floats, effort: Effort
 ) -> tuple[Floats, Bools]:
@@ -39,15 +54,17 @@ def estimate_covariances(
     size_and_shape, orientation = model[:2], model[2]
     if model in ("VVV", "EEE"):
         return _closed_form(size_and_shape, scatter, counts), np.ones(len(scatter), bool)
+    if counts.shape[1] == 1 and orientation != "I":  # Alone, a component shares nothing.
+        return _closed_form("VV", scatter, counts), np.ones(len(scatter), bool)
     if model == "VEE":
         return _proportional(scatter, counts, effort)
     if orientation == "E":
         return _common_axes(size_and_shape, scatter, counts, effort)
-    if orientation == "V":
-        # Each component keeps its own axes; eigh pairs their lengths in the same order.
-        lengths, axes = np.linalg.eigh(scatter)
-    else:
-        lengths, axes = _diagonal(scatter), np.eye(scatter.shape[-1])
+    if orientation == "I":
+        variances, converged = _variances(size_and_shape, _diagonal(scatter), counts, effort)
+        return variances[..., None] * np.eye(scatter.shape[-1]), converged
+    # Each component keeps its own axes; eigh pairs their lengths in the same order.
+    lengths, axes = np.linalg.eigh(scatter)
     variances, converged = _variances(size_and_shape, lengths, counts, effort)
     return _from_axes(axes, variances), converged
 
@@ -67,10 +84,7 @@ def _variances(
     """Variances along given axes, from the scatter ``lengths`` along them."""
     converged = np.ones(len(lengths), bool)
     if size_and_shape == "VE":
-        matrices, converged = _proportional(
-            _from_axes(np.eye(lengths.shape[-1]), lengths), counts, effort
-        )
-        return _diagonal(matrices), converged
+        return _proportional_lengths(lengths, counts, effort)
     if size_and_shape == "EV":
         volumes = np.exp(np.log(lengths).mean(axis=-1, keepdims=True))
         return lengths / volumes * _closed_form("EE", volumes, counts), converged
@@ -97,32 +111,54 @@ def _proportional(scatter: Floats, counts: Floats, effort: Effort) -> tuple[Floa
     return volumes[..., None, None] * shared_shape(volumes), converged
 
 
+def _proportional_lengths(lengths: Floats, counts: Floats, effort: Effort) -> tuple[Floats, Bools]:
+    """`_proportional` for diagonal matrices, given by their diagonals."""
+    d = lengths.shape[-1]
+
+    def shared_shape(volumes: Floats) -> Floats:
+        total: Floats = (lengths / volumes[..., None]).sum(axis=1, keepdims=True)
+        return np.asarray(total / np.exp(np.log(total).mean(axis=-1, keepdims=True)))
+
+    def update(volumes: Floats) -> tuple[Floats, Floats]:
+        volumes = (lengths / shared_shape(volumes)).mean(axis=-1) / counts
+        return volumes, d * (counts * np.log(volumes)).sum(axis=1) / counts.sum(axis=1)
+
+    start = np.ones_like(counts) if effort.previous is None else _volume(effort.previous)
+    volumes, converged = _iterate(update, start, effort)
+    return volumes[..., None] * shared_shape(volumes), converged
+
+
 def _common_axes(
     size_and_shape: str, scatter: Floats, counts: Floats, effort: Effort
 ) -> tuple[Floats, Bools]:
     """Σ_g = D Λ_g Dᵀ, by turning pairs of axes through their best angle (Jacobi sweeps)."""
 
-    def along(axes: Floats) -> tuple[Floats, Floats]:
-        rotated = axes.swapaxes(-1, -2) @ scatter @ axes
-        return rotated, _variances(size_and_shape, _diagonal(rotated), counts, effort)[0]
+    def variances_along(axes: Floats, images: Floats) -> tuple[Floats, Floats]:
+        lengths = np.vecdot(axes, images)
+        return lengths, _variances(size_and_shape, lengths, counts, effort)[0]
 
     def update(axes: Floats) -> tuple[Floats, Floats]:
-        axes = axes.copy()
-        for i, j in _disjoint_pairs(scatter.shape[-1]):
-            rotated, variances = along(axes)
+        # The axes are rows. Their images under each scatter matrix turn with them.
+        rows = np.concatenate([axes, axes @ scatter], axis=1)
+        axes, images = rows[:, :1], rows[:, 1:]
+        for i, j in rounds:
+            lengths, variances = variances_along(axes, images)
+            first, second = rows[:, :, i], rows[:, :, j]
             contrast = 1 / variances[..., j] - 1 / variances[..., i]
-            cosine_part = (contrast * (rotated[..., i, i] - rotated[..., j, j])).sum(axis=1)
-            sine_part = (contrast * 2 * rotated[..., i, j]).sum(axis=1)
-            angle = np.arctan2(sine_part, cosine_part)[:, None, None, :] / 2
-            first, second = axes[..., i], axes[..., j]
-            axes[..., i] = np.cos(angle) * first + np.sin(angle) * second
-            axes[..., j] = np.cos(angle) * second - np.sin(angle) * first
-        log_determinants = np.log(along(axes)[1]).sum(axis=-1)
+            cosine_part = (contrast * (lengths[..., i] - lengths[..., j])).sum(axis=1)
+            sine_part = (contrast * 2 * np.vecdot(first[:, :1], second[:, 1:])).sum(axis=1)
+            angle = np.arctan2(sine_part, cosine_part)[:, None, :, None] / 2
+            cosine, sine = np.cos(angle), np.sin(angle)
+            rows[:, :, i] = cosine * first + sine * second
+            rows[:, :, j] = cosine * second - sine * first
+        log_determinants = np.log(variances_along(axes, images)[1]).sum(axis=-1)
         return axes, (counts * log_determinants).sum(axis=1) / counts.sum(axis=1)
 
+    rounds = list(_disjoint_pairs(scatter.shape[-1])) if effort.max_iter else []
     start = scatter if effort.previous is None else effort.previous
-    axes, converged = _iterate(update, np.linalg.eigh(start.sum(axis=1, keepdims=True))[1], effort)
-    return _from_axes(axes, along(axes)[1]), converged
+    axes = np.linalg.eigh(start.sum(axis=1, keepdims=True))[1].swapaxes(-1, -2)
+    axes, converged = _iterate(update, axes, effort)
+    return _from_axes(axes.swapaxes(-1, -2), variances_along(axes, axes @ scatter)[1]), converged
 
 
 def _disjoint_pairs(d: int) -> Iterator[tuple[Ints, Ints]]:

@@ -5,12 +5,15 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from uncertainty.arrays import Bools, Floats, Ints, exp_below_max
-from uncertainty.density.mixture.covariance import Effort, estimate_covariances
+from uncertainty.density.mixture.covariance import Effort, affordable_steps, estimate_covariances
 from uncertainty.density.mixture.moments import Moments
+from uncertainty.density.mixture.slant import Slant
 
 # Shrinkage counts as this many points, so its effect vanishes as 1/n.
 PSEUDO_POINTS = 0.5
 INNER_ITERATIONS = 20
+# The work that one M-step, and all of a run's, may spend on iterating. See `affordable_steps`.
+WORK_PER_STEP, WORK_PER_RUN = 2e5, 2e8
 # A covariance whose correlation matrix has an eigenvalue below this is singular in floats.
 SINGULAR = 1e-13
 # A negligible floor under the responsibilities keeps subnormals out of the next matrix product.
@@ -24,9 +27,20 @@ class Shrinkage:
 
     target: Floats
     rounding: Floats
+    slant: Slant | None = None
 
     def __getitem__(self, sets: Bools | Ints) -> "Shrinkage":
-        return Shrinkage(self.target[sets], self.rounding[sets])
+        return Shrinkage(self.target[sets], self.rounding[sets], self.slant and self.slant[sets])
+
+    def scatter(self, counts: Floats) -> Floats:
+        """What is added to the scatter matrices of components with ``counts`` points."""
+        identity = np.eye(self.target.shape[-1])
+        rounding = counts[..., None] * self.rounding
+        if self.slant is None:
+            return (PSEUDO_POINTS * self.target + rounding)[..., None] * identity
+        spread = np.sqrt(PSEUDO_POINTS * self.target)
+        target = spread[..., None] * self.slant.target[:, None] * spread[..., None, :]
+        return target + rounding[..., None] * identity
 
 
 @dataclass(frozen=True)
@@ -50,12 +64,10 @@ def shrunk_covariances(
 
     A singular set gets identity matrices, so that the other sets can go on.
     """
-    identity = np.eye(scatter.shape[-1])
     if shrinkage is not None:
-        added = PSEUDO_POINTS * shrinkage.target + counts[..., None] * shrinkage.rounding
-        scatter, counts = scatter + added[..., None] * identity, counts + PSEUDO_POINTS
+        scatter, counts = scatter + shrinkage.scatter(counts), counts + PSEUDO_POINTS
         return *estimate_covariances(model, scatter, counts, effort), np.zeros(len(counts), bool)
-    covariances = np.broadcast_to(identity, scatter.shape).copy()
+    covariances = np.broadcast_to(np.eye(scatter.shape[-1]), scatter.shape).copy()
     converged, singular = np.zeros(len(counts), bool), np.ones(len(counts), bool)
     for index in range(len(counts)):
         one = slice(index, index + 1)
@@ -110,10 +122,15 @@ def run_em(
     active = np.arange(n_sets)
     last = np.full(n_sets, -np.inf)
     covariances = None
+    size = model, responsibilities.shape[1], moments.n_features
+    inner = min(max(affordable_steps(*size, WORK_PER_STEP), 1), INNER_ITERATIONS)
+    affordable = affordable_steps(*size, WORK_PER_RUN)
+    if inner == 1:
+        inner, max_iter = min(affordable, 1), min(max(affordable, 1), max_iter)
     finished: list[tuple[Ints, list[np.typing.NDArray[np.generic]]]] = []
     for iteration in range(1, max_iter + 1):
         counts, means, scatter = moments.statistics(responsibilities)
-        effort = Effort(tol / 100, INNER_ITERATIONS, covariances)
+        effort = Effort(tol / 100, inner, covariances)
         covariances, _, singular = shrunk_covariances(model, scatter, counts, shrinkage, effort)
         weights = counts / counts.sum(axis=1, keepdims=True)
         del responsibilities  # So that the next ones can take its memory.

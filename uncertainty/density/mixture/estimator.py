@@ -1,15 +1,19 @@
 """Gaussian mixtures."""
 
+from dataclasses import replace
+
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.utils import check_random_state
 
 from uncertainty.arrays import Floats, Ints, finite_array
+from uncertainty.density import capacity
 from uncertainty.density.base import Context, Density, Fitted
 from uncertainty.density.mixture.covariance import MODELS, n_covariance_parameters
 from uncertainty.density.mixture.em import Fits, Shrinkage, run_em
 from uncertainty.density.mixture.moments import Moments, moments_of
 from uncertainty.density.mixture.selection import CRITERIA, Candidate, Selected, best_index
+from uncertainty.density.mixture.slant import measure_slant
 from uncertainty.density.mixture.starts import best_start
 from uncertainty.density.spread import count_distinct
 from uncertainty.errors import InputError, as_input_error, one_of, whole_number
@@ -30,7 +34,8 @@ class Mixture(Density):
     n_components
         A count, or ``"auto"`` to try 1, 2, … 9 until two in a row bring no improvement.
     covariance
-        One of mclust's 14 models, such as ``"VVV"`` (unconstrained), or ``"auto"`` to try all.
+        One of mclust's 14 models, such as ``"VVV"`` (unconstrained), or ``"auto"`` to try all
+        that there are enough rows for.
     criterion
         ``"bic"`` (2ℓ − m ln n) or ``"icl"`` (BIC + 2 Σ_i ln max_g z_ig). Higher is better.
     regularize
@@ -94,12 +99,15 @@ class Mixture(Density):
         moments = moments_of(points, weights, shrunk=self.regularize)
 
         fewest, most = self._fewest_and_most_components(samples, context)
+        counting = self.n_components == "auto"
+        slant = measure_slant(points, weights, context.spread, most > 1, counting=counting)
+        whole = Shrinkage(context.spread[:, None] ** 2, context.rounding_error[:, None] ** 2, slant)
         trials: list[list[Trial]] = [[] for _ in samples]
         for count in range(fewest.min(), most.max() + 1):
             improving = [self._may_improve(tried, count) for tried in trials]
             sets = np.flatnonzero((fewest <= count) & (count <= most) & improving)
             if len(sets):
-                self._try_count(count, sets, points, moments, context, seed, trials)
+                self._try_count(count, sets, points, moments, whole, seed, trials)
         return [
             self._choose(tried, center, context)
             for tried, center in zip(trials, centers, strict=True)
@@ -121,10 +129,18 @@ class Mixture(Density):
                 "ask for fewer, or set regularize=True."
             )
         if automatic:
+            _, n, d = samples.shape
+            while self.covariance != "auto" and wanted > 1 and not self._carried(n, d, wanted):
+                wanted -= 1
+            most = np.minimum(most, wanted)
             return np.ones_like(most), most
         if (most < wanted).any():
             context.note(f"has too few distinct points for {wanted} components, so it gets fewer")
         return most, most
+
+    def _carried(self, n: int, d: int, count: int) -> bool:
+        shares = [n / count] * count
+        return capacity.carries(self.covariance, shares, d, capacity.ROWS_TO_CHOOSE)
 
     def _may_improve(self, tried: list[Trial], count: int) -> bool:
         if not tried:
@@ -138,23 +154,22 @@ class Mixture(Density):
         sets: Ints,
         points: Floats,
         moments: Moments,
-        context: Context,
+        whole: Shrinkage,
         seed: int,
         trials: list[list[Trial]],
     ) -> None:
         """Fit every wanted model with ``count`` components to ``sets``, and add to their trials."""
         if len(sets) < len(points):
-            points, moments = points[sets], moments[sets]
-        d = points.shape[-1]
+            points, moments, whole = points[sets], moments[sets], whole[sets]
+        _, n_rows, d = points.shape
         # Each of G components fills about 1/G of the data's volume.
-        target = context.spread[sets, None] ** 2 / count ** (2 / d)
-        shrinkage = Shrinkage(target, context.rounding_error[sets, None] ** 2)
+        shrinkage = replace(whole, target=whole.target / count ** (2 / d))
         if self.init is None:
             start = best_start(points, moments, count, shrinkage, seed)
         else:
             start = np.repeat(self._given_start(points.shape[1], count)[None], len(sets), axis=0)
         n = moments.weights.sum(axis=1)
-        for model in MODELS if self.covariance == "auto" else (self.covariance,):
+        for model in capacity.models_to_try(self.covariance, [n_rows / count] * count, d):
             prior = shrinkage if self.regularize else None
             fits = run_em(moments, start, model, prior, tol=self.tol, max_iter=self.max_iter)
             n_parameters = count * (d + 1) - 1 + n_covariance_parameters(model, count, d)
@@ -189,9 +204,12 @@ class Mixture(Density):
                 "or use a simpler model."
             )
         if chosen.status != "converged":
-            context.note(f"has a mixture that did not converge in {self.max_iter} EM steps")
+            context.note(f"has a mixture that did not converge in {fits.n_iter[row]} EM steps")
         elif any(candidate.status != "converged" for candidate in candidates):
             context.note("has candidate models that failed to converge and were passed over")
+        count = chosen.n_components
+        shares = [context.inliers.shape[1] / count] * count
+        capacity.note_covariance(context, self.covariance, chosen.covariance, shares)
         parameters = fits.weights[row], fits.means[row] + center, fits.covariances[row]
         return Selected(*parameters, chosen, candidates, int(fits.n_iter[row]))
 
@@ -200,7 +218,8 @@ class Mixture(Density):
         self.weights_, self.means_ = fitted.weights, fitted.means
         self.covariances_, self.n_iter_ = fitted.covariances, fitted.n_iter
         self.n_components_ = fitted.chosen.n_components
-        advice = f"EM did not converge in {self.max_iter} steps: raise max_iter or tol."
+        remedy = "raise max_iter or tol" if self.n_iter_ == self.max_iter else "try another model"
+        advice = f"EM did not converge in {self.n_iter_} steps: {remedy}."
         fitted.publish(self, advice)
 
 

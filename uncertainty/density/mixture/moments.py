@@ -27,6 +27,10 @@ class Moments:
     def __getitem__(self, sets: Bools | Ints) -> Self:
         return type(self)(self.data[sets], self.weights[sets])
 
+    @property
+    def n_features(self) -> int:
+        return int(self.data.shape[-1])
+
     def statistics(self, responsibilities: Floats) -> tuple[Floats, Floats, Floats]:
         """Each component's count, mean and scatter matrix."""
         weighted = responsibilities * self.weights[:, None, :]
@@ -49,11 +53,11 @@ class QuadraticMoments(Moments):
     """``data`` holds [1, x, x_i·x_j], which makes each step one matrix product."""
 
     @property
-    def _d(self) -> int:
+    def n_features(self) -> int:
         return int(np.sqrt(2 * self.data.shape[1])) - 1
 
     def statistics(self, responsibilities: Floats) -> tuple[Floats, Floats, Floats]:
-        d = self._d
+        d = self.n_features
         sums = responsibilities @ self.data.swapaxes(1, 2)
         counts = sums[..., 0] + LEAST_COUNT
         means = sums[..., 1 : d + 1] / counts[..., None]
@@ -68,7 +72,7 @@ class QuadraticMoments(Moments):
         precisions = whiteners.swapaxes(-1, -2) @ whiteners
         linear = (precisions * means[..., None, :]).sum(axis=-1)
         constant = log_weights + log_peaks - (linear * means).sum(axis=-1) / 2
-        i, j = _PAIRS[self._d]
+        i, j = _PAIRS[self.n_features]
         quadratic = precisions[..., i, j] * np.where(i == j, -0.5, -1.0)
         return np.concatenate([constant[..., None], linear, quadratic], axis=-1) @ self.data
 

@@ -28,7 +28,10 @@ def best_start(
     rows = rng.permutation(n)[: POINTS_PER_COMPONENT * n_components]
     picked, weights = points.take(rows, axis=1), moments.weights.take(rows, axis=1)
     subsample = moments_of(picked, weights, shrunk=True)
-    starts = _distances_to_seeds(picked / np.sqrt(shrinkage.target), weights, n_components, rng)
+    scaled = (picked / np.sqrt(shrinkage.target))[None]
+    if shrinkage.slant is not None:  # Plain distances would cut long clusters into short pieces.
+        scaled = np.concatenate([scaled] * (N_STARTS - 1) + [scaled @ shrinkage.slant.across])
+    starts = _distances_to_seeds(scaled, weights, n_components, rng)
     starts *= -SHARPNESS
     exp_below_max(starts, axis=1, least=LEAST_LOG_SHARE)
     starts /= starts.sum(axis=1, keepdims=True)
@@ -48,13 +51,16 @@ def best_start(
 def _distances_to_seeds(
     points: Floats, weights: Floats, n_seeds: int, rng: np.random.Generator
 ) -> Floats:
-    """Squared distances to greedy k-means++ seeds, (starts · sets, seeds, points)."""
-    n_sets, n, _ = points.shape
+    """Squared distances to greedy k-means++ seeds, (starts · sets, seeds, points).
+
+    The starts share one view of the ``points`` or each has its own: (1 or starts, sets, n, d).
+    """
+    n_views, n_sets, n, _ = points.shape
     starts, sets = np.ogrid[:N_STARTS, :n_sets]
-    norms, ones = np.vecdot(points, points)[..., None], np.ones((n_sets, n, 1))
+    norms, ones = np.vecdot(points, points)[..., None], np.ones((n_views, n_sets, n, 1))
     # |a − b|² is the product of [a, |a|², 1] and [−2b, 1, |b|²].
     as_seeds = np.concatenate([points, norms, ones], axis=-1)
-    columns = np.concatenate([-2 * points, ones, norms], axis=-1).swapaxes(1, 2).copy()
+    columns = np.concatenate([-2 * points, ones, norms], axis=-1).swapaxes(2, 3).copy()
     chosen = np.empty((N_STARTS, n_sets, n_seeds, n))
     chances, nearest = weights, np.full((N_STARTS, n_sets, n), np.inf)
     for seed in range(n_seeds):
@@ -62,7 +68,7 @@ def _distances_to_seeds(
         cumulative = np.cumsum(chances, axis=-1)
         thresholds = rng.random((N_STARTS, 1, n_candidates)) * cumulative[..., -1:]
         candidates = (cumulative[..., None, :] >= thresholds[..., None]).argmax(axis=-1)
-        squares = as_seeds[sets[..., None], candidates] @ columns
+        squares = as_seeds[starts[..., None] % n_views, sets[..., None], candidates] @ columns
         potentials = np.vecdot(np.minimum(squares, nearest[:, :, None]), weights[:, None])
         # Rounded, so that candidates which tie in exact arithmetic tie here too.
         best = np.abs(squares[starts, sets, potentials.round(6).argmin(axis=-1)])
