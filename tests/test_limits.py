@@ -69,7 +69,9 @@ TOO_MUCH = {
 @pytest.mark.parametrize("words", TOO_MUCH)
 def test_too_much_is_refused_before_the_memory_is_taken(words, two_gigabytes):
     def refused():
-        with pytest.raises(um.InputError, match=r"GB of memory, and 2\.0 GB is free") as caught:
+        with pytest.raises(
+            um.InputError, match=r"GB of memory, and 2\.0 GB is available"
+        ) as caught:
             TOO_MUCH[words]()
         assert words in str(caught.value)
 
@@ -105,7 +107,16 @@ def test_free_memory_heeds_the_limits_of_the_process_and_its_container(tmp_path,
 
 
 @pytest.mark.parametrize("shape", [(20_000, 2, 3), (3000, 30, 2), (120, 100, 3)])
-@pytest.mark.parametrize("model", [QDA, KDE, KNN, um.GenerativeClassifier(um.Mixture(2))])
+@pytest.mark.parametrize(
+    "model",
+    [
+        QDA,
+        KDE,
+        KNN,
+        um.GaussianClassifier("auto"),
+        *(um.GenerativeClassifier(um.Mixture(g)) for g in (2, "auto")),
+    ],
+)
 def test_the_estimate_of_memory_is_near_the_real_peak(model, shape):
     source = table(*shape)
     estimate = model_cost(model, *shape[:2], source.classes).fitting(2, at_once=2).memory

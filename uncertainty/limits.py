@@ -18,6 +18,7 @@ MOST_HOURS = 1.0
 HOURS_VARIABLE = "UNCERTAINTY_MAPS_HOURS"
 # Work below this is not worth a question to the system.
 SMALL_BYTES = 50e6
+MACHINE_SHARE = 0.8  # Of the free memory. The rest is for other programs, and an estimate's error.
 CONTAINER_LIMIT = Path("/sys/fs/cgroup/memory.max")
 
 
@@ -33,7 +34,7 @@ class Work:
         if self.memory > SMALL_BYTES and self.memory > (free := free_memory()):
             raise InputError(
                 f"{task} would need about {_gigabytes(self.memory)} of memory, "
-                f"and {_gigabytes(free)} is free: {remedy}."
+                f"and {_gigabytes(free)} is available: {remedy}."
             )
         if (hours := self.seconds / 3600) > (most := _most_hours()):
             raise InputError(
@@ -45,7 +46,7 @@ class Work:
 def free_memory() -> float:
     """The bytes that this process can still get, from the machine and under its own limits."""
     used = psutil.Process().memory_info()
-    rooms = [psutil.virtual_memory().available + psutil.swap_memory().free]
+    rooms = [MACHINE_SHARE * (psutil.virtual_memory().available + psutil.swap_memory().free)]
     if sys.platform == "linux":
         import resource
 

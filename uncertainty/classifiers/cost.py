@@ -13,6 +13,7 @@ from uncertainty.classifiers.gaussian import GaussianClassifier
 from uncertainty.classifiers.generative import GenerativeClassifier
 from uncertainty.data import Source
 from uncertainty.density import KDE, KNNDensity, Mixture
+from uncertainty.density.capacity import ROWS_TO_CHOOSE, carries, models_to_try
 from uncertainty.density.knn.estimator import suits_a_tree
 from uncertainty.density.mixture.covariance import MODELS
 from uncertainty.density.mixture.estimator import DISTINCT_POINTS_PER_COMPONENT, PATIENCE
@@ -146,7 +147,11 @@ def _mixture(model: Mixture, n: float, d: int, classes: Labels) -> Cost:
         counts = [max(1, min(int(model.n_components), most))]
     else:
         counts = list(range(1, min(1 + PATIENCE, most) + 1))
-    models = len(MODELS) if model.covariance == "auto" else 1
+        if model.covariance in MODELS:
+            counts[1:] = (
+                g for g in counts[1:] if carries(model.covariance, [n / g] * g, d, ROWS_TO_CHOOSE)
+            )
+    models = len(models_to_try(model.covariance, [n], d))
     steps = sum(_gaussians(g, n, d).fit * (2 if g == 1 else EM_STEPS) for g in counts)
     largest = counts[-1]
     matrices = models * sum(counts) + (8 if largest == 1 else 30 * largest)
@@ -157,7 +162,7 @@ def _mixture(model: Mixture, n: float, d: int, classes: Labels) -> Cost:
 
 @model_cost.register
 def _gaussian(model: GaussianClassifier, n: float, d: int, classes: Labels) -> Cost:
-    models = len(MODELS) if model.covariance == "auto" else 1
+    models = len(models_to_try(model.covariance, [n / len(classes)] * len(classes), d))
     cost = _gaussians(len(classes), n, d)
     scratch = FLOAT * len(classes) * ((models + 4) * d * d + n) + FLOAT * n * d * 5
     return _with_spreads(replace(cost, fit=models * cost.fit / 2, scratch=scratch), n, d)
