@@ -1,6 +1,7 @@
 """The ``uncertainty-maps`` command: arguments in, an exit status out."""
 
 import argparse
+import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -75,6 +76,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command, or without one, the dashboard."""
     if arguments is None:  # The process is this command's own, and so are its signals.
         exit_on_signals()
+        # Arrow's own allocator reserves a gigabyte, which counts against `ulimit -v`.
+        os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
         arguments = sys.argv[1:]
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, TextIOWrapper):

@@ -96,7 +96,7 @@ def _write_numbers(path: Path, recipe: Recipe, n: int, ids: list[str]) -> list[s
             "n": n,
             "classes": source.classes.astype(str),
             "features": np.array(source.feature_names),
-            "predicted": maps.predictions.mean_p.argmax(axis=1).reshape(maps.grid.shape),
+            "predicted": maps.predicted_codes.reshape(maps.grid.shape),
         }
         np.savez_compressed(path, **arrays)
     missing = (MEASURES[id_].why_missing(maps.predictions) for id_ in ids)

@@ -10,6 +10,7 @@ from uncertainty.data.ids import id_notes
 from uncertainty.data.names import column_position
 from uncertainty.data.pursuit import pursuit_basis
 from uncertainty.errors import InputError, listed, one_of, whole_number
+from uncertainty.limits import FLOAT, Work
 
 PLANES = {
     "columns": "Two columns",
@@ -93,6 +94,10 @@ def _plane_note(dataset: Dataset, names: Sequence[str]) -> str:
 
 def _coordinates(dataset: Dataset, method: str, seed: int) -> tuple[Floats, list[str]]:
     """Wild rows get a place in the plane, but no say in choosing it."""
+    n, d = dataset.X.shape
+    Work(memory=FLOAT * (4 * n * d + 4 * min(n, d) * d)).require(
+        f"Finding a plane through {n:,} rows of {d:,} features", "use fewer rows or features"
+    )
     points = _standardized(dataset)
     bulk, codes = points[dataset.inliers], dataset.codes[dataset.inliers]
     variances, axes = _principal_axes(bulk)
