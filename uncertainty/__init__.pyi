@@ -4,12 +4,14 @@ from .csv_text import save_csv
 from .data import Component, Dataset, Group, Scenario, load_dataset, load_scenario, project
 from .data.tables import read_table
 from .density import KDE, KNNDensity, Mixture
-from .ensemble import Ensemble, fit_ensemble
+from .ensemble import Ensemble, as_ensemble, fit_ensemble
 from .errors import InputError
 from .grid import Grid
 from .plots.maps import plot_maps
+from .plots.rejection import plot_rejection
 from .studies.calibration.study import calibration_study
 from .studies.rejection.study import rejection_study
+from .studies.scorecard import scorecard
 
 __all__ = [
     "KDE",
@@ -25,15 +27,18 @@ __all__ = [
     "KNNDensity",
     "Mixture",
     "Scenario",
+    "as_ensemble",
     "calibration_study",
     "fit_ensemble",
     "load_dataset",
     "load_scenario",
     "measures",
     "plot_maps",
+    "plot_rejection",
     "project",
     "read_table",
     "rejection",
     "rejection_study",
     "save_csv",
+    "scorecard",
 ]

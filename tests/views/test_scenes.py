@@ -103,5 +103,5 @@ def test_plot_maps_hovers_the_true_values_on_an_unequal_grid():
     ensemble = fit_ensemble(SCENARIO, GenerativeClassifier(KDE()), n_train=50, n_members=3)
     figure = plot_maps(ensemble.maps(Grid((-3, 5), (0, 2), (4, 9))))
     jsd = figure.data[1]
-    assert len(figure.data) == 4
+    assert [trace.type for trace in figure.data].index("scatter") == 4
     assert jsd.customdata[1, 7] == pytest.approx(ensemble.scores([[jsd.x[7], jsd.y[1]]])["jsd"][0])

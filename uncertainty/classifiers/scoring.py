@@ -11,6 +11,7 @@ from sklearn.frozen import FrozenEstimator
 from uncertainty.arrays import Floats, Rows
 from uncertainty.classifiers.base import BayesClassifier, Member, member_of
 from uncertainty.errors import InputError, as_input_error, one_of
+from uncertainty.frames import named_places, take_columns
 from uncertainty.grid import Grid
 
 CONFORMITIES = ("density", "probability")
@@ -35,7 +36,7 @@ def as_fitted(model: BaseEstimator, X: Rows) -> Rows:
         return X
     if (names := getattr(model, "feature_names_in_", None)) is None:
         return X.to_numpy() if isinstance(X.columns[0], str) else X
-    return X[names] if set(names) <= set(X.columns) else X
+    return take_columns(X, named_places(X, list(names), is_strict=True))
 
 
 def unwrapped(model: BaseEstimator) -> tuple[list[BaseEstimator], BaseEstimator]:

@@ -30,6 +30,7 @@ class Columns:
             self.is_plain = False
         else:
             values = finite_points("X", X)
+        self.is_frame = self._given is not None
         count = values.shape[1] if values.ndim == 2 else 1
         if count == 0:
             raise InputError("X has no features: choose at least one column.")

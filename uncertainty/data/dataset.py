@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Sequence
+from copy import copy
 from functools import cached_property
 
 import numpy as np
@@ -9,7 +10,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from uncertainty import frames
-from uncertainty.arrays import Bools, Floats, Ints, Labels, Rows
+from uncertainty.arrays import Bools, Floats, Ints, Labels, Rows, label_positions
 from uncertainty.data.columns import Columns
 from uncertainty.data.copies import copies_notes
 from uncertainty.data.ids import id_notes
@@ -73,6 +74,7 @@ class Dataset:
         self.X: Rows = columns.X
         self.index: pd.Index = X.index if hasattr(X, "iloc") else pd.RangeIndex(len(self.y))
         self.varying, self.is_plain = columns.varying, columns.is_plain
+        self.is_frame = columns.is_frame
         self.why_not_numbers = columns.refusal  # Empty if every cell is a number.
         self.feature_names, self.dropped = columns.features, columns.constant
         if not self.feature_names:
@@ -218,6 +220,20 @@ class Dataset:
     def test_rows(self) -> LabeledRows:
         rows = random_stream(0, Stream.TEST).permutation(len(self))[:N_HELD_OUT]
         return self._take(np.sort(rows))
+
+    def all_test_rows(self) -> LabeledRows:
+        return self._take(np.arange(len(self)))
+
+    def with_classes(self, classes: Sequence[object]) -> "Dataset":
+        if len(classes) == len(self.classes):
+            return self
+        self.notes  # noqa: B018 - Spreads are measured here, while every class has rows.
+        other = copy(self)
+        other.classes = np.array(classes)
+        other.codes = label_positions(self.y, other.classes)
+        for outdated in ("class_rows", "digest"):
+            vars(other).pop(outdated, None)
+        return other
 
     def split(
         self, n_train: int | None, n_test: int | None, seed: int

@@ -30,6 +30,18 @@ class Source(Protocol):
     def window(self) -> Grid: ...
 
     @property
+    def dropped(self) -> tuple[str, ...]:
+        """The constant columns, which are not among ``feature_names``."""
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether every column is of a numeric type, and has no gap."""
+
+    @property
+    def is_frame(self) -> bool:
+        """Whether the user has given the rows as a data frame, or as a list of texts."""
+
+    @property
     def truth(self) -> Scenario | None:
         """The true distribution, if it is known."""
 
@@ -42,6 +54,12 @@ class Source(Protocol):
 
     def test_rows(self) -> LabeledRows:
         """The same test points for any seed. Some may be among those of `draw`."""
+
+    def all_test_rows(self) -> LabeledRows:
+        """For a model that has seen none of the source: a table's every row, in its order."""
+
+    def with_classes(self, classes: Sequence[object]) -> "Source":
+        """The same, for a model with these sorted classes. Some may have no rows."""
 
     def split(
         self, n_train: int | None, n_test: int | None, seed: int

@@ -45,6 +45,11 @@ COUNTS = Need(
     lambda predictions: predictions.has_counts,
     "needs a density, and this model only draws boundaries between classes",
 )
+MEMBERS = Need(
+    lambda predictions: predictions.has_members,
+    "needs several members to disagree, and this is one classifier: pass a list of fitted ones, "
+    "or let fit_ensemble refit it",
+)
 TRUTH = Need(
     lambda predictions: predictions.true_probabilities is not None,
     "needs the true probabilities, which only a scenario has",
@@ -79,9 +84,14 @@ class Measure:
         """The name of its kind's color scale in Plotly."""
         return COLORS[self.kind]
 
+    def as_doubt(self, values: Floats) -> Floats:
+        """Its values with the sign under which higher is more uncertain."""
+        return values if self.higher_is_uncertain else -values
+
     def why_missing(self, predictions: Predictions) -> str | None:
         """A sentence, if this measure cannot be computed from ``predictions``."""
-        unmet = [need.reason for need in self.needs if not need.is_met(predictions)]
+        needs = (MEMBERS,) * (self.kind == "epistemic") + self.needs
+        unmet = [need.reason for need in needs if not need.is_met(predictions)]
         return f"{self.title} {unmet[0]}." if unmet else None
 
 

@@ -45,6 +45,8 @@ class Draws(ABC):
     resampling: ClassVar[str]  # Its name in `fit_ensemble`, links and commands.
     title: ClassVar[str]
     needs_truth: ClassVar[bool] = False
+    # Whether the members are one model, which is judged by their mean and not by each one.
+    answers_as_one: ClassVar[bool] = False
     why_none_held_out: ClassVar[str] = (
         "No row was left out by two members: use more members or more rows."
     )
@@ -52,6 +54,14 @@ class Draws(ABC):
     @abstractmethod
     def points(self, members: Sequence[int]) -> Sequence[Rows]:
         """Each of these members' ``n`` training points, whose classes are `codes`."""
+
+    def test_rows(self) -> LabeledRows:
+        """The rows that may be held out."""
+        return self.inputs.given(self.source.test_rows())
+
+    def shown_points(self) -> tuple[Rows, Ints]:
+        """Labeled points to draw on a map: the first member's training set."""
+        return self.training_set(0)
 
     def out_of_bag(self, test: LabeledRows, count: int) -> Bools:
         """Which of ``count`` members can answer for each test row unseen, (members, rows)."""

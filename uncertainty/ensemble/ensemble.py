@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -14,6 +15,7 @@ from uncertainty.classifiers.base import Member
 from uncertainty.classifiers.cost import Cost
 from uncertainty.classifiers.inputs import choose_inputs, explaining_refusals
 from uncertainty.data import Source
+from uncertainty.data.slices import slice_of
 from uncertainty.ensemble.blocks import bands, block_size, runs
 from uncertainty.ensemble.draws import Draws
 from uncertainty.ensemble.held_out import HeldOut, out_of_bag_scores
@@ -37,7 +39,7 @@ Ask = Callable[[int, Member, Floats], None]
 
 @dataclass(frozen=True, eq=False)
 class Ensemble:
-    """Fitted members, from `fit_ensemble`. Queries are in the source's own units.
+    """Fitted members, from `fit_ensemble` or `as_ensemble`. Queries are in the source's units.
 
     ``dirichlet_prior``, wherever it is taken, is added to each class's count in the Dirichlet
     measures. ``notes`` lists what had to be adjusted in fitting.
@@ -81,20 +83,46 @@ class Ensemble:
         index = X.index if isinstance(X, pd.DataFrame | pd.Series) else None
         return Scores(self.predictions_at(X, dirichlet_prior), index)
 
-    def maps(self, grid: Grid | None = None, *, dirichlet_prior: float = 1.0) -> Maps:
-        """Measure id → map. The default grid is the source's window, 128 × 128."""
+    def maps(
+        self,
+        grid: Grid | None = None,
+        *,
+        dirichlet_prior: float = 1.0,
+        features: Sequence[str | int] | None = None,
+        at: Any = None,
+    ) -> Maps:
+        """Measure id → map. The default grid is the source's window, 128 × 128.
+
+        For a model with more than two features, ``features`` names the two that vary along x and
+        y. The others are held at ``at``: a row, or a dict of some values by name. What it leaves
+        open is held at the median, or at the commonest value if it is not a number or a date.
+        """
+        if features is not None or at is not None:
+            plane = slice_of(self.source, features, at)
+            cells = grid or plane.window
+            cells.require(self._work(cells.size, self._cost.point), "use fewer cells or members")
+            rows = plane.points(cells.points)
+            return Maps(self.predictions_at(rows, dirichlet_prior), cells, self.draws, plane)
+        if len(names := self.source.feature_names) > 2:
+            raise InputError(
+                f"A map needs two features, and the table has {len(names)}: choose two, as in "
+                f"maps(features={names[:2]!r})."
+            )
         cells = grid or self.source.window
         cells.require(self._work(cells.size, self._cost.cell), "use fewer cells or members")
         given, points = self.draws.inputs.cells(cells), cells.points
         ask = partial(_ask_on_grid if isinstance(given, Grid) else _ask_at, given)
         whole = self._predictions(ask, points, dirichlet_prior)
-        return Maps(self._in_blocks(whole, given, points), cells, self.source)
+        return Maps(self._in_blocks(whole, given, points), cells, self.draws)
 
     def held_out(self, *, dirichlet_prior: float = 1.0) -> HeldOut:
-        """Scores and correctness on 2,000 test points, or on a table's out-of-bag rows."""
-        offered, count = self.draws.inputs.given(self.source.test_rows()), len(self.members)
+        """Scores and correctness on 2,000 test points, or on a table's out-of-bag rows.
+
+        For a model from `as_ensemble`, every row of the table is held out.
+        """
+        offered, count = self.draws.test_rows(), len(self.members)
         out_of_bag = self.draws.out_of_bag(offered, count)
-        enough = out_of_bag.sum(axis=0) >= 2  # One member cannot disagree with itself.
+        enough = out_of_bag.sum(axis=0) >= min(2, count)  # One member cannot disagree with itself.
         if not enough.any():
             raise InputError(self.draws.why_none_held_out)
         test, out_of_bag = offered[enough], out_of_bag.compress(enough, axis=1)
@@ -107,9 +135,11 @@ class Ensemble:
         predictions = self._predictions(ask, points, dirichlet_prior)
         if evaluate := self.draws.cross_validation(test, count):
             predictions = replace(predictions, evaluate=evaluate)
-        index = test.index
-        scores, correct = out_of_bag_scores(predictions, test.codes, out_of_bag, index)
-        return HeldOut(scores, correct, test.X, test.y, len(offered) - len(test), test.codes)
+        scores, correct = out_of_bag_scores(predictions, test.codes, out_of_bag, test.index)
+        if self.draws.answers_as_one:
+            correct = (scores.predicted_codes == test.codes).astype(np.float64)
+        left_out = len(offered) - len(test)
+        return HeldOut(scores, correct, test.X, test.y, left_out, test.codes, self.classes)
 
     def predictions_at(self, X: ArrayLike, dirichlet_prior: float = 1.0) -> Predictions:
         points = self.draws.inputs.points(X).copy()  # Scores are lazy, and X may change.
@@ -174,6 +204,7 @@ class Ensemble:
             self.members[0].has_counts,
             partial(truth.predict_proba, points) if truth else None,
             positive_number("dirichlet_prior", prior),
+            has_members=len(self.members) > 1,
         )
 
 
@@ -202,7 +233,8 @@ def _ask_out_of_bag(
     """Zeros stand where the member has seen the row. Nothing reads them."""
     out.fill(0.0)
     if len(rows := np.flatnonzero(out_of_bag[number])):
-        out[:, rows] = member.log_joint(take_rows(points, rows))
+        asked = points if len(rows) == len(points) else take_rows(points, rows)
+        out[:, rows] = member.log_joint(asked)
 
 
 def fit_ensemble(

@@ -23,8 +23,9 @@ USUAL_MEASURES = ("expected_entropy", "jsd")
 class HeldOut:
     """Held-out points and their scores. It unpacks as ``scores, correct``.
 
-    ``correct`` is the share of the out-of-bag members that are right, and ``left_out`` counts a
-    table's rows that fewer than two members had left out.
+    ``correct`` is the share of the out-of-bag members that are right. With `as_ensemble` it is 1
+    or 0, by the model's own answer. ``left_out`` counts a table's rows that fewer than two members
+    had left out.
     """
 
     scores: Scores
@@ -33,6 +34,12 @@ class HeldOut:
     y: Labels
     left_out: int
     _codes: Ints = field(repr=False)
+    _classes: Labels = field(repr=False)
+
+    @property
+    def predicted(self) -> Labels:
+        """The class that the out-of-bag members together find most probable."""
+        return np.asarray(self._classes[self.scores.predicted_codes])
 
     def __iter__(self) -> Iterator[Scores | Floats]:
         return iter((self.scores, self.correct))
@@ -40,9 +47,10 @@ class HeldOut:
     __array__ = Scores.__array__
 
     def to_frame(self, measures: Iterable[str] | None = None) -> pd.DataFrame:
-        """A row per point, under the table's index: ``label``, ``correct`` and the measures."""
+        """``label``, ``predicted``, ``correct`` and the measures, under the table's index."""
         scores = self.scores.to_frame(measures)
-        return pd.DataFrame({"label": self.y, "correct": self.correct, **scores}, scores.index)
+        answers = {"label": self.y, "predicted": self.predicted, "correct": self.correct}
+        return pd.concat([pd.DataFrame(answers, scores.index), scores], axis=1)
 
     def rejection_curves(self, measures: Iterable[str] = USUAL_MEASURES) -> pd.DataFrame:
         """The accuracy that is left when the share ``rejected``, 0 to 0.95, goes unanswered.
@@ -50,7 +58,7 @@ class HeldOut:
         There is a column for each of ``measures`` that exists, ``oracle`` and ``random``.
         """
         rankings = {
-            id_: values if MEASURES[id_].higher_is_uncertain else -values
+            id_: MEASURES[id_].as_doubt(values)
             for id_, values in self.scores.available(measures).items()
         } | {"oracle": -self.correct, "random": np.zeros(len(self.correct))}
         curves = {
@@ -101,10 +109,15 @@ class _OutOfBagScores(Scores):
         ]
 
     def _compute(self, measure: Measure) -> Floats:
-        values = np.empty(sum(len(points) for points, _ in self._groups))
-        for points, ensemble in self._groups:
-            values[points] = measure.function(ensemble)
-        return values
+        return self._joined([measure.function(ensemble) for _, ensemble in self._groups])
+
+    @property
+    def probabilities(self) -> Floats:
+        return self._joined([ensemble.mean_p for _, ensemble in self._groups])
+
+    def _joined(self, parts: list[Floats]) -> Floats:
+        order = np.argsort(np.concatenate([points for points, _ in self._groups]))
+        return np.concatenate(parts)[order]
 
 
 def _gather(predictions: Predictions, out_of_bag: Bools, points: Ints) -> Floats:

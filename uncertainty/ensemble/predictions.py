@@ -57,6 +57,7 @@ class Predictions:
     true_probabilities: Callable[[], Floats] | None = None
     dirichlet_prior: float = 1.0
     blocks: Callable[[], Iterator[tuple[slice, "Predictions"]]] | None = None
+    has_members: bool = True  # False for one classifier, which cannot disagree with itself.
     _kept: dict[object, Floats] = field(default_factory=dict, init=False, repr=False)
 
     def __reduce__(self) -> tuple[type, tuple[object, ...]]:
@@ -68,6 +69,8 @@ class Predictions:
             self.has_counts,
             truth,
             self.dirichlet_prior,
+            None,
+            self.has_members,
         )
 
     def measured(self, functions: Sequence[Callable[["Predictions"], Floats]]) -> list[Floats]:

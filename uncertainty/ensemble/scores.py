@@ -7,11 +7,15 @@ import numpy as np
 import pandas as pd
 
 from uncertainty.arrays import Floats, Ints
-from uncertainty.data import Source
+from uncertainty.data.slices import Slice, slice_of
 from uncertainty.ensemble.catalog import FOUR_MAPS, MEASURES, Measure
+from uncertainty.ensemble.draws import Draws
 from uncertainty.ensemble.predictions import Predictions
 from uncertainty.errors import InputError
+from uncertainty.frames import take_rows
 from uncertainty.grid import Grid
+
+MOST_POINTS_SHOWN = 5000
 
 
 class MissingMeasure(InputError, KeyError):
@@ -48,19 +52,21 @@ class Scores(Mapping[str, Floats]):
             self._from_blocks.update(zip(names, values, strict=True))
 
     @property
+    def probabilities(self) -> Floats:
+        """The members' mean, (points, classes)."""
+        return self.predictions.measured([lambda block: block.mean_p])[0]
+
+    @property
     def predicted_codes(self) -> Ints:
         """The position among the classes of each point's most probable one, as a flat array."""
         if self.predictions.blocks is None:
-            return np.asarray(self.predictions.mean_p.argmax(axis=1))
+            return np.asarray(self.probabilities.argmax(axis=1))
         self._pass_over_blocks(["predicted"])
         return self._from_blocks["predicted"].astype(np.intp)
 
     def __getitem__(self, measure_id: str) -> Floats:
         if measure_id not in self._values:
-            if measure_id not in MEASURES:
-                raise MissingMeasure(f"There is no measure {measure_id!r}: use {', '.join(self)}.")
-            if reason := MEASURES[measure_id].why_missing(self.predictions):
-                raise MissingMeasure(reason)
+            self._require(measure_id)
             self._values[measure_id] = self._compute(MEASURES[measure_id])
         return self._values[measure_id]
 
@@ -80,6 +86,22 @@ class Scores(Mapping[str, Floats]):
             self._pass_over_blocks(measures)
         return {id_: self[id_] for id_ in measures if id_ in self or id_ not in MEASURES}
 
+    def chosen(self, measures: Iterable[str] | None, usual: Iterable[str]) -> list[str]:
+        """The ids that a user has asked for, which must exist, or else the usual ones that do."""
+        if measures is None:
+            return [id_ for id_ in usual if id_ in self]
+        if not (ids := [measures] if isinstance(measures, str) else list(measures)):
+            raise InputError("measures is empty: name at least one, such as 'jsd'.")
+        for id_ in ids:
+            self._require(id_)
+        return ids
+
+    def _require(self, measure_id: str) -> None:
+        if measure_id not in MEASURES:
+            raise MissingMeasure(f"There is no measure {measure_id!r}: use {', '.join(self)}.")
+        if reason := MEASURES[measure_id].why_missing(self.predictions):
+            raise MissingMeasure(reason)
+
     def to_frame(self, measures: Iterable[str] | None = None) -> pd.DataFrame:
         """A row per point, under the scored frame's index, and a column per measure."""
         return pd.DataFrame(self.available(self if measures is None else measures), self._index)
@@ -95,9 +117,22 @@ class Scores(Mapping[str, Floats]):
 class Maps(Scores):
     """Measure id → array of ``grid.shape``, whose ``[i, j]`` is at ``(grid.xs[j], grid.ys[i])``."""
 
-    def __init__(self, predictions: Predictions, grid: Grid, source: Source) -> None:
+    def __init__(
+        self, predictions: Predictions, grid: Grid, draws: Draws, plane: Slice | None = None
+    ) -> None:
         super().__init__(predictions)
-        self.grid, self.source = grid, source
+        self.grid, self.source, self._draws, self._plane = grid, draws.source, draws, plane
+        self.features = plane.features if plane else draws.source.feature_names  # Along x and y.
+        self.held = plane.held if plane else {}  # In a slice, the other features' values.
+        self.caption = plane.caption if plane else ""
+
+    def shown_points(self) -> tuple[Floats, Ints]:
+        """Up to 5,000 of `Draws.shown_points` in the map's plane, and their classes."""
+        X, codes = self._draws.shown_points()
+        X = take_rows(X, np.arange(min(len(codes), MOST_POINTS_SHOWN)))
+        points = (self._plane or slice_of(self.source, (0, 1), None)).coordinates(X)
+        is_whole = np.isfinite(points).all(axis=1)
+        return points[is_whole], codes[: len(points)][is_whole]
 
     def _compute(self, measure: Measure) -> Floats:
         return super()._compute(measure).reshape(self.grid.shape)

@@ -54,3 +54,17 @@ def accuracy_rejection_curve(scores: ArrayLike, correct: ArrayLike) -> Rejection
     n = len(hits)
     accuracy = np.cumsum(shared_hits) / np.arange(1, n + 1)
     return RejectionCurve(np.arange(n) / n, np.minimum(accuracy[::-1], 1.0))
+
+
+def area_under_risk(scores: ArrayLike, correct: ArrayLike) -> float:
+    """The mean, over k = 1 … n, of the error rate among the k points with the lowest scores.
+
+    Lower is better. The arguments are those of `accuracy_rejection_curve`, and equal scores are
+    averaged over their orders.
+
+    Examples
+    --------
+    >>> area_under_risk([0.1, 0.9], [True, False])
+    0.25
+    """
+    return float(1 - accuracy_rejection_curve(scores, correct).accuracy.mean())

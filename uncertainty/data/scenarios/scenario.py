@@ -1,5 +1,6 @@
 """Classes in the plane whose true distribution is known."""
 
+from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass, replace
 from functools import cached_property, lru_cache
 from typing import ClassVar
@@ -141,7 +142,10 @@ class Scenario:
     feature_names: ClassVar[tuple[str, ...]] = ("x", "y")
     label_name: ClassVar[str] = "class"
     notes: ClassVar[tuple[str, ...]] = ()
+    dropped: ClassVar[tuple[str, ...]] = ()
     n_rows: ClassVar[None] = None
+    is_plain: ClassVar[bool] = True
+    is_frame: ClassVar[bool] = False
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "groups", tuple(sorted(self.groups, key=lambda g: g.name)))
@@ -241,6 +245,12 @@ class Scenario:
         test = self._draw_test(N_HELD_OUT, 0)
         test.X.flags.writeable = test.y.flags.writeable = test.codes.flags.writeable = False
         return test
+
+    def all_test_rows(self) -> LabeledRows:
+        return self.test_rows()
+
+    def with_classes(self, classes: Sequence[object]) -> "Scenario":
+        return self
 
     def split(
         self, n_train: int | None, n_test: int | None, seed: int

@@ -1,0 +1,48 @@
+"""Rejection curves as an ordinary Plotly figure."""
+
+from collections.abc import Sequence
+
+import plotly.graph_objects as go
+
+from uncertainty.ensemble import HeldOut
+from uncertainty.ensemble.catalog import MEASURES
+from uncertainty.errors import InputError
+from uncertainty.plots.colors import KIND_COLORS
+
+ONE_OF_EACH_KIND = ("expected_entropy", "jsd", "total_entropy", "log_count_density")
+DASHES = ("solid", "dash", "dashdot", "longdash")
+
+
+def plot_rejection(held_out: HeldOut, *, measures: Sequence[str] | None = None) -> go.Figure:
+    """The accuracy that is left as the most uncertain held-out points are rejected.
+
+    Parameters
+    ----------
+    held_out
+        What ``ensemble.held_out()`` gives.
+    measures
+        Ids. By default, one of each kind that the ensemble has. The figure also shows the oracle,
+        which rejects the wrong answers first, and rejection at random.
+
+    Examples
+    --------
+    >>> import uncertainty as um
+    >>> ensemble = um.fit_ensemble(um.load_dataset("wine"), um.GaussianClassifier())
+    >>> [line.name for line in um.plot_rejection(ensemble.held_out(), measures=["jsd"]).data]
+    ['Epistemic (JSD)', 'Oracle', 'Random']
+    """
+    if not isinstance(held_out, HeldOut):
+        raise InputError("plot_rejection takes what ensemble.held_out() gives.")
+    ids = held_out.scores.chosen(measures, ONE_OF_EACH_KIND)
+    curves, kinds = held_out.rejection_curves(ids), [MEASURES[id_].kind for id_ in ids]
+    styles = {
+        id_: (MEASURES[id_].title, KIND_COLORS[kind], DASHES[kinds[:at].count(kind) % len(DASHES)])
+        for at, (id_, kind) in enumerate(zip(ids, kinds, strict=True))
+    } | {"oracle": ("Oracle", "black", "dot"), "random": ("Random", "gray", "dot")}
+    figure = go.Figure()
+    for id_, (name, color, dash) in styles.items():
+        line = {"color": color, "dash": dash}
+        figure.add_scatter(x=curves["rejected"], y=curves[id_], name=name, mode="lines", line=line)
+    figure.update_xaxes(title_text="Rejected, most uncertain first", tickformat=".0%")
+    figure.update_yaxes(title_text="Accuracy of the rest", tickformat=".1~%")
+    return figure.update_layout(template="plotly_white", hovermode="x unified", height=420)
