@@ -15,11 +15,10 @@ from uncertainty.cli.sources import SOURCE_HELP, add_table_flags, columns_used, 
 from uncertainty.cli.viewer import viewer_html
 from uncertainty.cli.workers import workers
 from uncertainty.csv_text import as_csv
-from uncertainty.data import Dataset, Source
+from uncertainty.data import Source
 from uncertainty.data.planes import PLANES, project
 from uncertainty.ensemble.catalog import FOUR_MAPS, MEASURES
 from uncertainty.ensemble.resampling import RESAMPLINGS, checked_draws
-from uncertainty.errors import InputError
 from uncertainty.views.sweep.jobs import LARGEST_SIZE, Recipe
 from uncertainty.views.sweep.tables import labeled
 
@@ -71,10 +70,6 @@ def run(given: argparse.Namespace) -> None:
 
 
 def _in_plane(source: Source, given: argparse.Namespace) -> Source:
-    if not isinstance(source, Dataset):
-        if given.plane:
-            raise InputError("--plane is for a table: a scenario is a plane already.")
-        return source
     if given.plane or len(source.feature_names) > 2:
         return project(source, given.plane or "pca", seed=given.seed)
     source.require_plane()

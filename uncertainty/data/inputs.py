@@ -30,7 +30,7 @@ class Inputs:
 
     @property
     def dataset(self) -> Dataset:
-        return cast(Dataset, self.source)  # A scenario has one form only.
+        return cast(Dataset, self.source)  # Only a table's rows have numbers.
 
     def given(self, rows: LabeledRows) -> LabeledRows:
         """Rows drawn from the source, with all the columns and types that the model is to get."""
@@ -47,7 +47,7 @@ class Inputs:
     def points(self, X: ArrayLike) -> Rows:
         """Checked rows for the model. A frame's columns are matched by name."""
         if self.form == "table":
-            return self.dataset.like_table(X)
+            return self.source.like_table(X)
         if self.form == "numbers":
             return Units(np.zeros(1), np.ones(1)).points(self.source.numbers(X))
         return (
@@ -58,5 +58,5 @@ class Inputs:
         """The grid for the model, or its points if the model takes a table."""
         if self.form == "standardized":
             return self.units.grid(grid) if self.units else self.source.standardize_grid(grid)
-        self.dataset.require_plane()
+        self.source.require_plane()
         return grid if self.form == "numbers" else self.points(grid.points)

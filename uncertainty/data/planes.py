@@ -9,6 +9,7 @@ from uncertainty.data.dataset import Dataset
 from uncertainty.data.ids import id_notes
 from uncertainty.data.names import column_position
 from uncertainty.data.pursuit import pursuit_basis
+from uncertainty.data.source import Source
 from uncertainty.errors import InputError, listed, one_of, whole_number
 from uncertainty.limits import FLOAT, Work
 
@@ -46,7 +47,7 @@ def plane_of_columns(dataset: Dataset, columns: Sequence[str]) -> Dataset:
     return select_columns(dataset, columns, notes=[_plane_note(dataset, columns)])
 
 
-def project(dataset: Dataset, method: str, *, seed: int = 0) -> Dataset:
+def project(dataset: Source, method: str, *, seed: int = 0) -> Dataset:
     """The same rows and labels in a plane, which does not depend on the columns' units.
 
     Parameters
@@ -65,7 +66,7 @@ def project(dataset: Dataset, method: str, *, seed: int = 0) -> Dataset:
     (569, 2)
     """
     if not isinstance(dataset, Dataset):
-        raise InputError("Only a Dataset can be projected: a scenario is a plane already.")
+        raise InputError("Only a table can be projected: a scenario is a plane already.")
     dataset.require_numbers()
     one_of("method", method, tuple(PLANES))
     whole_number("seed", seed, least=0)

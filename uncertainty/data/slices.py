@@ -31,9 +31,9 @@ class Slice:
 
     @cached_property
     def window(self) -> Grid:
-        if self.source.truth:
-            x, y = (getattr(self.source.window, name) for name in self.features)
-            return Grid(x, y)
+        if not self.held:
+            whole, is_turned = self.source.window, self.features != self.source.feature_names
+            return Grid(whole.y, whole.x, whole.shape[::-1]) if is_turned else whole
         plane = self.rows[list(self.features)].astype(np.float64)
         return Dataset(plane, self.source.all_test_rows().y).window
 

@@ -5,7 +5,7 @@ from typing import Protocol
 
 from numpy.typing import ArrayLike
 
-from uncertainty.arrays import Floats, Labels
+from uncertainty.arrays import Floats, Labels, Rows
 from uncertainty.data.scenarios.scenario import Scenario
 from uncertainty.data.splits import LabeledRows
 from uncertainty.data.units import Units
@@ -74,6 +74,12 @@ class Source(Protocol):
 
     def numbers(self, X: ArrayLike) -> Floats:
         """Checked points in the order of ``feature_names``. A frame is matched by name."""
+
+    def like_table(self, X: ArrayLike) -> Rows:
+        """Points with the columns of the user's own table, or of a frame of x and y."""
+
+    def require_plane(self) -> None:
+        """Refuse unless there are exactly the two features that a map needs."""
 
     def standardize(self, X: ArrayLike) -> Floats:
         """Checked points, in the units in which an ensemble's members are fitted."""

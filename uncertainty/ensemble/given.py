@@ -86,7 +86,7 @@ def as_ensemble(model: Any, source: Source) -> Ensemble:
         else FittedMember(partial(_call, one, source), np.arange(len(classes)), len(classes))
         for one in parts
     ]
-    draws = Given(source, source.n_rows or 1, 0, form=_form(estimators, source))
+    draws = Given(source, len(source.test_rows()), 0, form=_form(estimators, source))
     ensemble = Ensemble(draws, members, None, [*source.notes, *notes])
     # A mistake in the columns or in a function shows now, and not when a measure is first read.
     rows = draws.inputs.given(source.test_rows()).X
@@ -120,7 +120,7 @@ def _with_classes_of(estimators: list[BaseEstimator], source: Source) -> tuple[S
             raise InputError("The model has several outputs: use one that predicts a single label.")
     known = {label for one in estimators for label in np.asarray(one.classes_).tolist()}
     present = source.classes.tolist()
-    if known.isdisjoint(present) or (source.truth and known - set(present)):
+    if known.isdisjoint(present):
         raise InputError(
             f"The model's classes are {listed(sorted(map(repr, known)))}, but the source's are "
             f"{listed(list(map(repr, present)))}: give both the same labels."
@@ -132,8 +132,6 @@ def _with_classes_of(estimators: list[BaseEstimator], source: Source) -> tuple[S
 
 def _form(estimators: list[BaseEstimator], source: Source) -> Form:
     """A model that was fitted on ``dataset.X`` knows neither the names nor the constant columns."""
-    if source.truth:
-        return "standardized"  # A scenario's own units.
     width = len(source.feature_names)
     is_bare = (
         not hasattr(one, "feature_names_in_") and getattr(one, "n_features_in_", None) == width

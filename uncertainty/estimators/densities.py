@@ -1,5 +1,7 @@
 """Classifiers that estimate each class's density."""
 
+from math import inf
+
 from sklearn.base import BaseEstimator
 
 from uncertainty.classifiers import GaussianClassifier, GenerativeClassifier
@@ -98,7 +100,7 @@ def _mixture(values: Values, source: Source) -> BaseEstimator:
 def _is_wide(source: Source) -> bool:
     """No more rows than features: the default's full covariances would be sure and wrong."""
     d = len(source.feature_names)
-    return source.n_rows is not None and d > MOST_FEATURES_ALWAYS_CARRIED and source.n_rows <= d
+    return d > MOST_FEATURES_ALWAYS_CARRIED and d >= (source.n_rows or inf)
 
 
 def _kde(values: Values, _: Source) -> BaseEstimator:

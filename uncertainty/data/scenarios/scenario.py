@@ -6,6 +6,7 @@ from functools import cached_property, lru_cache
 from typing import ClassVar
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
 from scipy.special import ndtri
 
@@ -250,6 +251,8 @@ class Scenario:
         return self.test_rows()
 
     def with_classes(self, classes: Sequence[object]) -> "Scenario":
+        if extra := [label for label in classes if label not in self.classes]:
+            raise InputError(f"The scenario has no class {extra[0]}: fit the model on its sample.")
         return self
 
     def split(
@@ -268,6 +271,12 @@ class Scenario:
         return finite_points("X", take_columns(X, named_places(X, self.feature_names)), 2)
 
     standardize = numbers  # Models are fitted in a scenario's own units.
+
+    def like_table(self, X: ArrayLike) -> pd.DataFrame:
+        return pd.DataFrame(self.numbers(X), columns=list(self.feature_names))
+
+    def require_plane(self) -> None:
+        pass
 
     def standardize_grid(self, grid: Grid) -> Grid:
         return grid

@@ -1,6 +1,7 @@
 """Divide a source into the rows that fit, that calibrate and that test a cautious classifier."""
 
 from dataclasses import dataclass, replace
+from math import inf
 
 import numpy as np
 
@@ -39,11 +40,11 @@ def split_source(
         whole_number("n_train, with a point for each class,", n_train, least=len(source.classes))
     if n_test is not None:
         whole_number("n_test", n_test, least=1)
-    if source.n_rows is None:  # Drawing many points takes long, so look ahead to their scores.
-        n_points = (n_train or 0) + (n_test or 0)
-        Work(memory=FLOAT * n_points * (COPIES_OF_SCORES * len(classes) + 20)).require(
-            f"A study of {n_points:,} points", "use a smaller n_train or n_test"
-        )
+    # Drawing many points takes long, so look ahead to their scores.
+    n_points = min((n_train or 0) + (n_test or 0), source.n_rows or inf)
+    Work(memory=FLOAT * n_points * (COPIES_OF_SCORES * len(classes) + 20)).require(
+        f"A study of {n_points:,} points", "use a smaller n_train or n_test"
+    )
     notes = list(source.notes)
     train, test = source.split(n_train, n_test, whole_number("seed", seed, least=0))
     if (used := len(train) + len(test)) < (source.n_rows or used):
