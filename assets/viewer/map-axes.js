@@ -6,11 +6,23 @@ import { axisTitle, ticksOf } from "./ticks.js";
 const NARROW = 240;
 const TITLE_SPACE = 16;
 const LABEL_GAP = 5;
+const MOST_LETTERS = 120;
 const ruler = document.createElement("canvas").getContext("2d");
 
 function roomFor(labels, theme) {
   ruler.font = `${theme.fontSize - 1}px ${theme.font}`;
   return LABEL_GAP + Math.max(...labels.map((label) => ruler.measureText(label).width));
+}
+
+// A name, escaped for Plotly, without the columns or letters that there is no room for.
+function cutTo(/** @type {string} */ name, room, theme) {
+  ruler.font = `${theme.fontSize}px ${theme.font}`;
+  const fits = (text) => ruler.measureText(text.replace(/&#?\w+;/g, "&")).width <= room;
+  if (fits(name)) return name;
+  const letters = name.match(/&#?\w+;|./gsu).slice(0, MOST_LETTERS);
+  const starts = letters.map((_, i) => letters.slice(0, i).join("")).reverse();
+  const fitting = starts.filter((start) => fits(`${start}…`));
+  return `${fitting.find((start) => start.endsWith(", ")) ?? fitting[0] ?? ""}…`;
 }
 
 // Plotly may not change these margins, so that the canvas lies exactly under the plot.
@@ -20,16 +32,20 @@ export function geometryOf(width, tallest, /** @type {Py.Frame} */ frame, extent
   const isNarrow = width < NARROW;
   const [left, right, bottom, top] = extent;
   const y = ticksOf(bottom, top);
-  const titles = [ticksOf(left, right), y].map((one, i) =>
-    axisTitle(frame.titles[i], "xy"[i], one),
-  );
-  const titleSpace = titles.some(Boolean) ? TITLE_SPACE : 0;
+  const ticks = [ticksOf(left, right), y];
+  const hasTitles = frame.titles.some(Boolean) || ticks.some(({ origin }) => origin);
+  const titleSpace = hasTitles ? TITLE_SPACE : 0;
   const labelSpace = Math.max((titleSpace ? 32 : 24) * text, roomFor(y.labels, theme));
   const l = Math.round(labelSpace + titleSpace * text);
   const r = Math.round((isNarrow ? 8 : 60) * text);
   const b = Math.round((18 + titleSpace + (isNarrow ? 34 : 0)) * text);
   const t = 6;
   const size = Math.max(60, Math.floor(Math.min(width - l - r, tallest - t - b)));
+  const titles = ticks.map((one, i) => {
+    const origin = one.origin ? roomFor([axisTitle(" ", "", one)], theme) : 0;
+    const room = size + 2 * (i ? t : Math.min(l, r)) - origin;
+    return axisTitle(cutTo(frame.titles[i], room, theme), "xy"[i], one);
+  });
   const fits = (labels, share) => roomFor(labels, theme) <= share * size;
   return {
     ...{ margin: { l, r, t, b }, size, isNarrow, titles, ticks: [ticksOf(left, right, fits), y] },

@@ -30,6 +30,7 @@ class MapRow {
 
 export class MapGrid {
   node = div("rows");
+  caption = div("axes-caption");
   /** @type {MapRow[]} */ rows = [];
 
   constructor(/** @type {Viewer} */ viewer) {
@@ -45,12 +46,13 @@ export class MapGrid {
       { length: rowCount },
       (_, i) => kept[i] ?? new MapRow(this.viewer, mapCount),
     );
-    this.node.replaceChildren(...this.rows.map((row) => row.node));
+    this.node.replaceChildren(...this.rows.map((row) => row.node), this.caption);
   });
 
   arrange() {
     const { scene, view, theme, extent } = this.viewer;
     this.#build(scene.rows.length, view.maps.length);
+    setText(this.caption, scene.frame?.caption ?? "");
     if (!this.rows.length) return;
     const width = this.node.clientWidth;
     const isPhone = innerWidth < PHONE;

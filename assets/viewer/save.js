@@ -91,7 +91,7 @@ export async function saveMaps(/** @type {Viewer} */ viewer) {
   for (const { mark, x, y } of legend) {
     paintMark(context, mark, x, y - 5, 5);
     context.fillStyle = theme.ink;
-    context.fillText(mark.name, x + 10, y);
+    context.fillText(mark.name, x + 10, y, width - geometry.margin.l - 20);
   }
   download(canvas.toDataURL(), "maps.png");
 }

@@ -1,13 +1,14 @@
 """Two features from a table with many: chosen columns, or a plane through all of them."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from uncertainty.arrays import Floats, Ints
 from uncertainty.data.dataset import Dataset
 from uncertainty.data.ids import id_notes
-from uncertainty.data.names import column_position
+from uncertainty.data.names import column_position, shortened
 from uncertainty.data.pursuit import pursuit_basis
 from uncertainty.data.source import Source
 from uncertainty.errors import InputError, listed, one_of, whole_number
@@ -21,6 +22,59 @@ PLANES = {
 }
 # A variance this far below the largest one is rounding noise.
 NEGLIGIBLE = 1e-10
+MOST_LEADING = 3
+_SHORT_NAMES = {
+    "Principal component": "PC",
+    "Discriminant": "LD",
+    "Widest remaining direction": "Widest rest",
+    "Pursuit axis": "Pursuit",
+}
+
+
+class PlaneAxis(NamedTuple):
+    """The ``share`` of the standardized features' variance that an axis explains.
+
+    ``leading`` holds the features that go with it most, each with its correlation.
+    """
+
+    name: str
+    share: float
+    leading: dict[str, float]
+
+    @property
+    def title(self) -> str:
+        """Such as "PC 1 (36%): length, −width", where width falls along the axis."""
+        kind = self.name.rstrip(" 12")
+        columns = ("−" * (r < 0) + name for name, r in self.leading.items())
+        short = self.name.replace(kind, _SHORT_NAMES[kind])
+        return f"{short} ({self._percent}): {', '.join(columns)}"
+
+    @property
+    def sentence(self) -> str:
+        signed = {name: f"{r:+.2f}".replace("-", "−") for name, r in self.leading.items()}
+        columns = ", ".join(f"{shortened(name)} ({r})" for name, r in signed.items())
+        return (
+            f"{self.name} explains {self._percent} of the variance, and correlates with {columns}."
+        )
+
+    @property
+    def _percent(self) -> str:
+        return f"{self.share:.0%}" if 0.01 <= self.share <= 0.99 else f"{self.share:.1%}"
+
+
+class Projection(Dataset):
+    """A table whose two features are mixtures of another's. ``axes`` describe them."""
+
+    def __init__(self, table: Dataset, axes: Sequence[PlaneAxis]) -> None:
+        vars(self).update(vars(table))
+        self.axes = tuple(axes)
+
+
+def axis_titles(source: Source) -> list[str]:
+    """What runs across a map, and upwards."""
+    if isinstance(source, Projection):
+        return [axis.title for axis in source.axes]
+    return list(source.feature_names)
 
 
 def select_columns(
@@ -59,11 +113,18 @@ def project(dataset: Source, method: str, *, seed: int = 0) -> Dataset:
     seed
         It matters to ``"pursuit"`` only.
 
+    Returns
+    -------
+    Dataset
+        Except for ``"columns"``, it has two ``axes``, each with its ``share`` of the variance,
+        its ``leading`` features with their correlations, and a ``title`` that says both.
+
     Examples
     --------
     >>> import uncertainty as um
-    >>> um.project(um.load_dataset("breast-cancer"), "pca").X.shape
-    (569, 2)
+    >>> plane = um.project(um.load_dataset("breast-cancer"), "pca")
+    >>> plane.X.shape, round(plane.axes[0].share, 2)
+    ((569, 2), 0.44)
     """
     if not isinstance(dataset, Dataset):
         raise InputError("Only a table can be projected: a scenario is a plane already.")
@@ -73,9 +134,10 @@ def project(dataset: Source, method: str, *, seed: int = 0) -> Dataset:
     if len(dataset.feature_names) < 2:
         dataset.require_plane()
     if method == "columns":
-        X, names = dataset.X[:, :2], list(dataset.feature_names[:2])
+        X, axes, names = dataset.X[:, :2], None, list(dataset.feature_names[:2])
     else:
-        X, names = _coordinates(dataset, method, seed)
+        X, axes = _coordinates(dataset, method, seed)
+        names = [axis.name for axis in axes]
     notes = [_plane_note(dataset, names)]
     if method != "columns":
         notes += id_notes(dataset.feature_names, dataset.X)
@@ -83,7 +145,8 @@ def project(dataset: Source, method: str, *, seed: int = 0) -> Dataset:
         notes.append("The plane was chosen with all rows, so held-out figures are optimistic.")
     if dataset.dropped:
         notes.append(f"Dropped for being constant in all rows: {listed(dataset.dropped)}.")
-    return dataset.derived(X, dataset.y, names, notes)
+    plane = dataset.derived(X, dataset.y, names, notes)
+    return Projection(plane, axes) if axes else plane
 
 
 def _plane_note(dataset: Dataset, names: Sequence[str]) -> str:
@@ -93,7 +156,7 @@ def _plane_note(dataset: Dataset, names: Sequence[str]) -> str:
     )
 
 
-def _coordinates(dataset: Dataset, method: str, seed: int) -> tuple[Floats, list[str]]:
+def _coordinates(dataset: Dataset, method: str, seed: int) -> tuple[Floats, list[PlaneAxis]]:
     """Wild rows get a place in the plane, but no say in choosing it."""
     n, d = dataset.X.shape
     Work(memory=FLOAT * (4 * n * d + 4 * min(n, d) * d)).require(
@@ -116,7 +179,18 @@ def _coordinates(dataset: Dataset, method: str, seed: int) -> tuple[Floats, list
         basis = axes @ pursuit_basis(bulk @ axes, seed)
         basis = basis @ _principal_axes(bulk @ basis)[1]
         names = ["Pursuit axis 1", "Pursuit axis 2"]
-    return points @ _oriented(basis, bulk, codes), names
+    basis = _oriented(basis, bulk, codes)
+    pairs = zip(names, (bulk @ basis).T, strict=True)
+    return points @ basis, [_described(*pair, bulk, dataset.feature_names) for pair in pairs]
+
+
+def _described(name: str, along: Floats, bulk: Floats, features: Sequence[str]) -> PlaneAxis:
+    """By correlations, since the weights of features that go together are arbitrary."""
+    r = along @ bulk / (len(bulk) * along.std())
+    # Rounded, so that noise does not decide between equals.
+    strongest = np.argsort(-np.abs(r).round(9), kind="stable")[:MOST_LEADING]
+    leading = {features[k]: float(r[k]) for k in strongest if abs(r[k]) >= np.abs(r).max() / 2}
+    return PlaneAxis(name, float(r @ r / bulk.any(axis=0).sum()), leading)
 
 
 def _standardized(dataset: Dataset) -> Floats:

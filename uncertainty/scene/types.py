@@ -52,11 +52,15 @@ class ViewState:
 
 @dataclass(frozen=True)
 class Frame:
-    """The maps' window and axis titles, and the least share of it that a zoom may show."""
+    """The maps' window and axis titles, and the least share of it that a zoom may show.
+
+    ``caption`` says what the axes mean.
+    """
 
     extent: Sequence[float]
     titles: Sequence[str]
     deepest: float
+    caption: str = ""
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from uncertainty.data.planes import Projection, axis_titles
 from uncertainty.errors import InputError
 from uncertainty.grid import Grid
 from uncertainty.plots.scales import plot_text
@@ -94,5 +95,8 @@ class MapSettings(SourceSettings):
     @property
     def frame(self) -> Frame:
         """A scenario's axes need no titles."""
-        names = ["", ""] if self.source.truth else list(map(plot_text, self.source.feature_names))
-        return Frame(extent_of(self.window), names, 5 * DEEPEST_ZOOM)
+        source = self.source
+        titles = ["", ""] if source.truth else list(map(plot_text, axis_titles(source)))
+        axes = source.axes if isinstance(source, Projection) else ()
+        caption = " ".join(axis.sentence for axis in axes)
+        return Frame(extent_of(self.window), titles, 5 * DEEPEST_ZOOM, caption)

@@ -6,9 +6,9 @@ import numpy as np
 
 from uncertainty.calibration.scores import BIN_EDGES
 from uncertainty.ensemble import Ensemble
-from uncertainty.plots.scales import plot_text
 from uncertainty.rejection.conformal import scarce_calibration_notes
 from uncertainty.runtime.jobs import Job
+from uncertainty.scene.labels import plot_names
 from uncertainty.scene.packing import rounded
 from uncertainty.scene.payloads import Curve, Curves, Words
 from uncertainty.scene.style import INK, KIND_COLORS, MUTED, ROW_COLORS, line, titled, translucent
@@ -99,7 +99,7 @@ def interval_chart(study: CalibrationSweep, member: int) -> Chart:
         Series(band | {"line": {"width": 0}}, payloads, "band"),
         Series(line(NAMES[study.method], AFTER), payloads, "calibrated"),
     ]
-    name = plot_text(study.partition.source.classes[study.code])
+    name = plot_names(study.partition.source.classes, 22)[study.code]
     x, y = titled(f"Stated p({name})", **UNIT), titled("Calibrated", **UNIT)
     title = f"Intervals of member {member + 1}"
     return Chart("intervals", title, traces, x, y, layout={"shapes": [DIAGONAL]})

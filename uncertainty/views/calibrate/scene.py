@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from uncertainty.scene.labels import short_names
 from uncertainty.scene.types import Scene, Steps
 from uncertainty.views.calibrate import charts
 from uncertainty.views.calibrate.maps import calibration_field, calibration_layers
@@ -12,7 +13,7 @@ from uncertainty.views.sweep.maps import sweep_scene
 def calibrate_scene(view: CalibrateSettings) -> Scene:
     """One member's maps, and all members' reliability and scores. It offers Explore's maps too."""
     study = view.study
-    own = calibration_layers(str(view.source.classes[study.code]), study.method)
+    own = calibration_layers(short_names(view.source.classes, 15)[study.code], study.method)
     # Without a probe of the sweep's, the viewer reads every map at the nearest cell.
     others = replace(view, maps=tuple(id_ for id_ in view.maps if id_ not in own), probe=())
     scene, member = sweep_scene([("", study.sweep)], others), view.member - 1

@@ -7,6 +7,7 @@ import numpy as np
 from uncertainty.arrays import Floats
 from uncertainty.plots.scales import plot_text
 from uncertainty.runtime.jobs import Job
+from uncertainty.scene.labels import plot_names
 from uncertainty.scene.packing import rounded
 from uncertainty.scene.payloads import Curve, Curves
 from uncertainty.scene.style import INK, KIND_COLORS, MUTED, ROW_COLORS, line, titled, translucent
@@ -168,7 +169,10 @@ def coverage_chart(study: Study, classes: Sequence[object]) -> Chart:
         "observed": _dot("Test points", ROW_COLORS[2]),
     }
     traces = [Series(style, payload, pick) for pick, style in styles.items()]
-    names = {"tickvals": list(range(len(classes))), "ticktext": list(map(plot_text, classes))}
-    x = names | {"range": [-0.5, len(classes) - 0.5], "showgrid": False}
+    count = len(classes)
+    # A few names stand side by side, and Plotly turns more than that. It would hide long ones.
+    labels = plot_names(classes, 36 // count, 3) if count <= 4 else plot_names(classes, 14)
+    names = {"tickvals": list(range(count)), "ticktext": labels, "ticklabeloverflow": "allow"}
+    x = names | {"range": [-0.5, count - 0.5], "showgrid": False}
     y = titled("Coverage", range=[0, 1.04], **PERCENT)
     return Chart("coverage", "Is each class in its own set?", traces, x, y)

@@ -11,6 +11,7 @@ from scipy.spatial import ConvexHull, QhullError
 from uncertainty.arrays import Floats
 from uncertainty.plots.scales import plot_text
 from uncertainty.runtime.jobs import Job
+from uncertainty.scene.labels import plot_names
 from uncertainty.scene.packing import rounded
 from uncertainty.scene.payloads import Curve, Curves
 from uncertainty.scene.style import INK, MUTED, ROW_COLORS, titled, translucent
@@ -69,7 +70,8 @@ def members_payload(reading: ProbeValues, row: int, n_rows: int) -> Curves:
     return payload
 
 
-def _axes(names: list[str]) -> tuple[Plotly, Plotly, Plotly]:
+def _axes(classes: Sequence[object]) -> tuple[Plotly, Plotly, Plotly]:
+    names = plot_names(classes, {2: 22, 3: 13}.get(len(classes), 16))
     if len(names) == 3:
         hidden = {"visible": False}
         path = "M" + "L".join(f"{x},{y}" for x, y in CORNERS) + "Z"
@@ -123,6 +125,6 @@ def members_chart(
     star = {"symbol": "star", "size": 11, "color": INK}
     truth = {"name": "Truth", "mode": "markers", "marker": star, "hoverinfo": "skip"}
     traces.append(Series(truth, payloads, "truth"))
-    x, y, more = _axes([plot_text(name) for name in classes])
+    x, y, more = _axes(classes.tolist())
     title = f"Members at ({point[0]:.12g}, {point[1]:.12g})".replace("-", "−")
     return Chart("members", title, sets + traces, x, y, layout=more, width=0.8)

@@ -4,6 +4,8 @@ from collections.abc import Mapping
 
 import pandas as pd
 
+from uncertainty.data import Source
+from uncertainty.data.planes import axis_titles
 from uncertainty.ensemble.catalog import MEASURES
 from uncertainty.runtime.jobs import Job, Run
 from uncertainty.views.sweep.results import map_table
@@ -19,7 +21,7 @@ for row, (title, classifier, resampling) in enumerate(models):
         held_out, key = ensemble.held_out(dirichlet_prior=prior), (title, n, row)
         means[key] = pd.DataFrame([held_out.means()]).filter(averaged)
         if n == shown_size:
-            maps[key] = ensemble.maps(grid, dirichlet_prior=prior).to_frame(mapped)
+            maps[key] = ensemble.maps(grid, dirichlet_prior=prior).to_frame(mapped).assign(**axes)
             curves[key] = held_out.rejection_curves(rejected_by)
 
 for file, tables in {"maps.csv": maps, "curves.csv": curves, "sizes.csv": means}.items():
@@ -32,6 +34,11 @@ def labeled(title: str, n: int, table: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame({"estimator": title, "n": n, **dict(table.items())})
 
 
+def axis_columns(source: Source) -> dict[str, str]:
+    """The columns that say what ``x`` and ``y`` are. A scenario needs none."""
+    return {} if source.truth else dict(zip(("x_axis", "y_axis"), axis_titles(source), strict=True))
+
+
 def _mapped(settings: CurveSettings) -> tuple[str, ...]:
     return tuple(id_ for id_ in dict.fromkeys(settings.maps) if id_ in MEASURES)
 
@@ -41,7 +48,7 @@ def _maps(settings: CurveSettings, run: Run) -> pd.DataFrame:
     return pd.concat(
         labeled(title, n, run(Job(map_table, sweep.ensembles[n], *cells)))
         for title, sweep in settings.named_sweeps
-    )
+    ).assign(**axis_columns(settings.source))
 
 
 def _curves(settings: CurveSettings, run: Run) -> pd.DataFrame:
@@ -78,6 +85,7 @@ def program(settings: CurveSettings) -> Program:
         "sizes": list(settings.sizes),
         "shown_size": settings.n,
         "grid": settings.grid,
+        "axes": axis_columns(settings.source),
         "prior": settings.prior,
         "mapped": list(_mapped(settings)),
         "rejected_by": settings.rejected_by,

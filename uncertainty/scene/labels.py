@@ -1,0 +1,39 @@
+"""Class names where a chart has little room for them."""
+
+import re
+from collections.abc import Iterable
+from os.path import commonprefix
+from textwrap import wrap
+
+from uncertainty.plots.scales import plot_text
+
+
+def short_names(classes: Iterable[object], width: int, lines: int = 1) -> list[str]:
+    """Each name in up to ``lines`` lines of ``width`` characters. Different names stay different.
+
+    They lose their ends, or else the words that all start with, or else they are numbered.
+    """
+    names = [" ".join(str(name).split()) for name in classes]
+    shared = re.sub(r"[^\W_]*$", "", commonprefix(names))  # noqa: RUF071  These are no paths.
+    tails = [f"…{name.removeprefix(shared)}" for name in names]
+    numbered = [f"{k}: {name}" for k, name in enumerate(tails if shared else names, start=1)]
+    for versions in (names, tails if shared else names, numbered):
+        short = [_cut(name, width, lines) for name in versions]
+        if len(set(short)) == len(short):
+            break
+    return short
+
+
+def plot_names(classes: Iterable[object], width: int, lines: int = 1) -> list[str]:
+    """`short_names` for Plotly."""
+    return [plot_text(name).replace("\n", "<br>") for name in short_names(classes, width, lines)]
+
+
+def _cut(name: str, width: int, lines: int) -> str:
+    whole = wrap(name, width)
+    if len(whole) <= lines:
+        return "\n".join(whole)
+    *first, last = whole[:lines]
+    if len(last) < width // 3:  # A word such as "the" says too little.
+        last = f"{last} {whole[lines]}"
+    return "\n".join([*first, f"{last[: width - 1]}…"])
