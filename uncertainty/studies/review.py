@@ -1,0 +1,51 @@
+"""Which predictions a person should review, and why."""
+
+import numpy as np
+
+from uncertainty.arrays import Rows
+from uncertainty.data import Dataset, Source
+from uncertainty.data.scenarios.scenario import STUDY_SIZE
+from uncertainty.ensemble.scores import Scores
+from uncertainty.studies.unusual import Unusual
+
+UNLIKE = "unlike the training rows"
+# The members disagree if that accounts for this share of the total entropy.
+DISAGREEMENT = 1 / 3
+# A runner-up below this probability would be printed as 0.0%.
+LEAST_DOUBT = 0.0005
+
+
+def reasons(scores: Scores, X: Rows, training: Source) -> list[str]:
+    """For each row of ``X``, in the source's own units, its main cause for doubt in plain words."""
+    if isinstance(training, Dataset) and training.why_not_numbers:
+        known, rows = training.table, training.like_table(X)
+    else:
+        known = training.X if isinstance(training, Dataset) else training.draw(STUDY_SIZE, 0).X
+        rows = training.numbers(X)
+    unusual = Unusual(known, training.feature_names).describe(rows)
+    return worded(scores, list(map(str, training.classes.tolist())), unusual)
+
+
+def worded(scores: Scores, classes: list[str], unusual: list[str]) -> list[str]:
+    """`reasons`, given what is unusual about each row."""
+    p = scores.probabilities
+    leading = np.argsort(-p, axis=1, kind="stable")[:, :2]
+    disagree = np.zeros(len(p), bool)
+    if "jsd" in scores:
+        disagree = scores["jsd"] > DISAGREEMENT * scores["total_entropy"]
+    phrases = []
+    for row, (first, second) in enumerate(leading.tolist()):
+        pair = " and ".join(f"{classes[k]} ({_percent(p[row, k])})" for k in (first, second))
+        if unusual[row]:
+            phrases.append(f"{UNLIKE}: {unusual[row]}")
+        elif p[row, second] < LEAST_DOUBT:
+            phrases.append(f"next to no doubt about {classes[first]}")
+        elif disagree[row]:
+            phrases.append(f"the members disagree between {pair}")
+        else:
+            phrases.append(f"torn between {pair}")
+    return phrases
+
+
+def _percent(probability: float) -> str:
+    return f"{probability:.0%}" if 0.01 <= probability <= 0.99 else f"{probability:.1%}"
