@@ -2,6 +2,7 @@
 
 import pickle
 import warnings
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -148,7 +149,7 @@ def test_members_may_be_classifiers_or_functions():
     for members in (
         models,
         [one.predict_proba for one in models],
-        (models[0].predict_proba, *models[1:]),
+        (SimpleNamespace(predict_proba=models[0].predict_proba), *models[1:]),
     ):
         assert_close(
             as_ensemble(members, Dataset(NUMBERS, Y)).predict_proba(NUMBERS), expected, 1e-9
@@ -242,6 +243,13 @@ def test_a_slice_is_the_model_at_that_row(form):
     maps = ensemble.maps(GRID, features=("depth", "flow"), at=at[form])
     assert_close(maps.probabilities, model.predict_proba(rows_of_slice(row)), 1e-9)
     assert f"owner = {row.owner.item()}" in maps.caption
+
+
+def test_a_slice_may_lie_at_a_row_with_a_gap():
+    X = MIXED.assign(count=MIXED["count"].astype("Int64").mask(np.arange(240) == 3))
+    model, ensemble = fitted(X, encoded(FOREST))
+    maps = ensemble.maps(GRID, features=("depth", "flow"), at=X.iloc[3])
+    assert_close(maps.probabilities, model.predict_proba(rows_of_slice(X[3:4])), 1e-9)
 
 
 def test_by_default_a_slice_lies_at_the_medians_and_commonest_values():

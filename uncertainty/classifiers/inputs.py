@@ -30,7 +30,7 @@ def choose_inputs(
     if isinstance(classifier, type) or not hasattr(classifier, "get_params"):
         raise InputError(
             "classifier must be a scikit-learn estimator, such as GaussianClassifier(), not "
-            f"a {type(classifier).__name__}."
+            f"a {type(classifier).__name__}: for members that are fitted already, use as_ensemble."
         )
     if standardize not in (None, True, False):
         raise InputError(f"standardize must be True, False or None, not {standardize!r}.")

@@ -126,7 +126,7 @@ def _one_cell(value: Any, column: pd.Series) -> pd.Series:
     elif column.dtype.kind in "iufb" and isinstance(value, str):
         raise InputError(f"Column {column.name} holds numbers, so it cannot be held at {value!r}.")
     elif column.dtype.kind in "iub" and (pd.isna(value) or value % 1):
-        return cell.astype(np.float64)
+        return pd.Series([np.nan if pd.isna(value) else value], dtype=np.float64)
     return cell.astype(column.dtype)
 
 

@@ -70,7 +70,10 @@ def as_ensemble(model: Any, source: Source) -> Ensemble:
     """
     check_source(source)
     is_list = isinstance(model, list | tuple)
-    parts = list(model) if is_list else [model]
+    parts = [
+        one if _is_estimator(one) else getattr(one, "predict_proba", one)
+        for one in (model if is_list else [model])
+    ]
     estimators = [one for one in parts if _is_estimator(one)]
     if not parts or not all(callable(one) or _is_estimator(one) for one in parts):
         raise InputError("model must be a fitted classifier, or a list of them or of functions.")
@@ -103,7 +106,8 @@ def as_ensemble(model: Any, source: Source) -> Ensemble:
 
 
 def _is_estimator(part: object) -> bool:
-    return hasattr(part, "predict_proba") or hasattr(part, "fit")
+    """A Keras model has `fit` too, but is called like a function and knows no labels."""
+    return hasattr(part, "get_params") or hasattr(part, "classes_")
 
 
 def _with_classes_of(estimators: list[BaseEstimator], source: Source) -> tuple[Source, list[str]]:
