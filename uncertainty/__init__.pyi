@@ -6,6 +6,7 @@ from .data.tables import read_table
 from .density import KDE, KNNDensity, Mixture
 from .ensemble import Ensemble, as_ensemble, fit_ensemble
 from .errors import InputError
+from .exports.notebook import explore
 from .grid import Grid
 from .plots.maps import plot_maps
 from .plots.rejection import plot_rejection
@@ -29,6 +30,7 @@ __all__ = [
     "Scenario",
     "as_ensemble",
     "calibration_study",
+    "explore",
     "fit_ensemble",
     "load_dataset",
     "load_scenario",

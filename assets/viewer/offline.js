@@ -1,5 +1,6 @@
-// Starts the viewer in an exported file, which holds all its payloads and Plotly.
+// Starts the viewer in an exported file or a notebook's cell, which holds all its payloads and Plotly.
 
+import { cellFrame, settleInCell } from "./cell.js";
 import { element } from "./dom.js";
 import { inflate } from "./payloads.js";
 import { Viewer } from "./viewer.js";
@@ -7,11 +8,14 @@ import { Viewer } from "./viewer.js";
 const main = document.querySelector("main");
 const notice = main.firstElementChild;
 const viewer = new Viewer(main);
+const frame = cellFrame();
+if (frame) settleInCell(frame, () => viewer.refresh());
 try {
   /** @type {Pick<Py.Update, "scene" | "payloads"> & { plotly: string }} */
   const { scene, payloads, plotly } = JSON.parse(document.getElementById("content").textContent);
   document.head.append(element("script", {}, new TextDecoder().decode(await inflate(plotly))));
   await viewer.payloads.add(payloads);
+  viewer.slider.node.hidden = scene.axis.values.length < 2;
   viewer.show(scene, Object.keys(payloads), true);
 } catch (error) {
   viewer.fail(error);

@@ -1,1 +1,1 @@
-"""What a page offers to take away: an offline viewer, tables and a script."""
+"""What works without a server: the viewer as a file or in a notebook, tables and a script."""

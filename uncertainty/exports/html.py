@@ -13,7 +13,7 @@ from plotly.offline import get_plotlyjs
 from uncertainty.locations import ASSETS, VIEWER_STYLES
 from uncertainty.runtime.jobs import Run
 from uncertainty.scene.packing import deflated
-from uncertainty.scene.types import as_json
+from uncertainty.scene.types import Scene, as_json
 from uncertainty.views.settings import OVERLAYS, MapSettings
 from uncertainty.views.view import View
 
@@ -46,8 +46,13 @@ def offline_viewer(view: View[Any], settings: MapSettings, run: Run) -> str:
     title = ": ".join(filter(None, (settings.whole.title, scene.subject)))
     layers = {id_: scene.layers[id_] for id_ in scene.view.maps}
     state = replace(scene.view, show=settings.show, probe=settings.probe)
+    return viewer_page(replace(scene, layers=layers, view=state), title, run)
+
+
+def viewer_page(scene: Scene, title: str, run: Run) -> str:
+    """A page that holds the viewer, Plotly and the result of each of the scene's jobs."""
     content = {
-        "scene": as_json(replace(scene, layers=layers, view=state)),
+        "scene": as_json(scene),
         "payloads": {job.key: run(job) for job in scene.jobs},
         "plotly": deflated(get_plotlyjs().encode(), level=6),
     }

@@ -1,0 +1,156 @@
+"""Maps and curves at every stop, of a model that no page offers."""
+
+import json
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from typing import TypeVar
+
+from uncertainty.data.slices import MOST_NAMED
+from uncertainty.ensemble import Ensemble
+from uncertainty.ensemble.catalog import FOUR_MAPS, MEASURES
+from uncertainty.ensemble.scores import Maps
+from uncertainty.errors import InputError, listed
+from uncertainty.plots.scales import plot_text
+from uncertainty.runtime.jobs import Job
+from uncertainty.scene.layers import layers_for
+from uncertainty.scene.packing import extent_of
+from uncertainty.scene.payloads import Curves, Lines, Points, Words
+from uncertainty.scene.style import INK, KIND_COLORS, MUTED, class_marks, line, titled
+from uncertainty.scene.types import (
+    Axis,
+    Chart,
+    Frame,
+    Lazy,
+    Row,
+    Scene,
+    Series,
+    Steps,
+    Text,
+    ViewState,
+)
+from uncertainty.views.explore.scene import DASHES
+from uncertainty.views.notebook.payloads import MEANS, Shown, shown_of
+from uncertainty.views.notebook.stops import Stops
+from uncertainty.views.settings import OVERLAYS
+from uncertainty.views.sweep.charts import rejection_chart
+from uncertainty.views.sweep.maps import boundaries_payload
+from uncertainty.views.sweep.results import map_truth
+
+Payload = TypeVar("Payload")
+
+MOST_MAPS = 4
+DEEPEST_ZOOM = 0.05  # Nothing is computed anew, so a deeper zoom would show only a few cells.
+WITHOUT_COUNTS = ("expected_entropy", "jsd", "total_entropy", "predicted")
+WITHOUT_MEMBERS = ("total_entropy", "predicted")
+
+
+def _ready(payload: Payload) -> Job[Payload]:
+    """A job that only hands over its result, so that a user's model is never part of a key."""
+    return Job(json.loads, json.dumps(payload))
+
+
+def _steps(payloads: Iterable[Payload]) -> Steps[Payload]:
+    return Steps(map(_ready, payloads))
+
+
+def _chosen_layers(maps: Maps, wanted: Sequence[str] | None) -> tuple[str, ...]:
+    if wanted is None:
+        usual = (FOUR_MAPS, WITHOUT_COUNTS, WITHOUT_MEMBERS)
+        return next(ids for ids in usual if set(ids) <= {*maps, "predicted"})
+    ids = (wanted,) if isinstance(wanted, str) else tuple(dict.fromkeys(wanted))
+    if not 1 <= len(ids) <= MOST_MAPS:
+        raise InputError(f"measures must name one to {MOST_MAPS} maps, not {len(ids)}.")
+    if measures := [id_ for id_ in ids if id_ != "predicted"]:
+        maps.chosen(measures, ())  # It refuses one that is missing, and says why.
+    return ids
+
+
+def _at_each_stop(
+    stops: Stops, show: Callable[[Ensemble], Shown]
+) -> tuple[dict[float, Shown], list[str]]:
+    """A model may refuse a small sample, which then loses its stop. A sentence says why."""
+    *earlier, last = stops.axis.values
+    shown, refusals = {last: show(stops.whole)}, {}
+    for value in earlier:
+        try:
+            shown[value] = show(stops.smaller(int(value)))
+        except InputError as error:
+            refusals[value] = str(error)
+    left_out = f"The slider leaves out {stops.axis.symbol} = {listed(list(refusals))}"
+    why = [f"{left_out}: {refusals[max(refusals)]}"] if refusals else []
+    return dict(sorted(shown.items())), why
+
+
+def _rejection(curves: Steps[Curves], measures: Sequence[str]) -> Chart:
+    styles, seen = {}, Counter[str]()
+    for measure in map(MEASURES.__getitem__, measures):
+        dash = DASHES[seen[measure.kind]]
+        styles[measure.id] = line(measure.title, KIND_COLORS[measure.kind], dash)
+        seen[measure.kind] += 1
+    styles |= {"oracle": line("Oracle", INK, "dot"), "random": line("Random", MUTED, "dot")}
+    series = [Series(style, curves, f"curve:{id_}") for id_, style in styles.items()]
+    return replace(rejection_chart("Does rejecting the uncertain help?", series), width=1.4)
+
+
+def _means(curves: Steps[Curves], axis: Axis) -> Chart:
+    kinds = {id_: MEASURES[id_].kind for id_ in MEANS}
+    styles = {id_: line(k.capitalize(), KIND_COLORS[k], markers=True) for id_, k in kinds.items()}
+    styles["true_entropy"] = line("Truth", KIND_COLORS["aleatoric"], "dot")
+    series = [Series(style, curves, id_, across=True) for id_, style in styles.items()]
+    x = titled(f"{axis.label} {axis.symbol}", type="log", tickvals=axis.values, tickformat="d")
+    y = titled("bits", rangemode="tozero")
+    return Chart("means", "Mean over held-out points", series, x, y, cursor=True)
+
+
+def _held_fixed(maps: Maps) -> list[Text]:
+    """The caption, and all values where it names only the first few."""
+    texts = [Text(_ready(Words(sentences=[maps.caption])), leads=True)] if maps.held else []
+    if len(maps.held) > MOST_NAMED:
+        values = ", ".join(f"{name} = {value}" for name, value in maps.held.items())
+        title = f"All {len(maps.held):,} values that are held fixed"
+        texts.append(Text(_ready(Words(sentences=[values])), title=title, folded=True))
+    return texts
+
+
+def notebook_scene(
+    stops: Stops, maps_of: Callable[[Ensemble], Maps], wanted: Sequence[str] | None, subject: str
+) -> Scene:
+    """The ``wanted`` maps, or usual ones that the model has. It opens on the last stop."""
+    source, whole = stops.whole.source, maps_of(stops.whole)
+    opening = _chosen_layers(whole, wanted)
+    measures = [id_ for id_ in opening if id_ in MEASURES]
+    by_stop, refusals = _at_each_stop(stops, lambda one: shown_of(one, maps_of(one), measures))
+    axis, shown = replace(stops.axis, values=list(by_stop)), list(by_stop.values())
+
+    fields = {id_: _steps(one.fields[id_] for one in shown) for id_ in shown[0].fields}
+    titles = {"points": "Points", "boundary": "Predicted boundary"}
+    overlays: dict[str, Lazy[Points | Lines]] = {
+        "points": _steps(one.points for one in shown),
+        "boundary": _steps(one.boundary for one in shown),
+    }
+    if source.truth and whole.features == source.feature_names:
+        titles["truth"] = OVERLAYS["truth"]
+        overlays["truth"] = _ready(boundaries_payload(map_truth(source.truth, whole.grid), None))
+    curves = _steps(one.curves for one in shown)
+    charts = [_rejection(curves, measures), *([_means(curves, axis)] if len(shown) > 1 else [])]
+    texts = [
+        *_held_fixed(whole),
+        Text(_ready(Words(sentences=[*filter(None, [stops.remark]), *refusals]))),
+        Text(_steps(one.notes for one in shown)),
+    ]
+    marks = class_marks(source.classes.tolist())
+    layers = layers_for(len(marks), has_truth=False)
+    return Scene(
+        axis,
+        ViewState(axis.values[-1], maps=opening, show=("points",)),
+        frame=Frame(extent_of(whole.grid), list(map(plot_text, whole.features)), DEEPEST_ZOOM),
+        classes=marks,
+        marks=marks,
+        layers={id_: layers[id_] for id_ in fields},
+        overlays=titles,
+        rows=[Row(fields, overlays)],
+        charts=charts if any(one.curves for one in shown) else [],
+        texts=texts,
+        subject=f"{subject}, other features held fixed" if whole.held else subject,
+    )
