@@ -85,7 +85,7 @@ def test_a_share_of_right_members_counts_only_if_it_is_whole():
 def test_it_takes_45_flawless_rows(n):
     found = threshold_for(np.zeros(n), np.ones(n), accuracy=TARGET)
     assert (found.threshold, found.rows_needed) == (-np.inf, 45)
-    assert "about 45" in str(found)
+    assert "at least 45." in str(found)
     assert threshold_for(np.zeros(45), np.ones(45), accuracy=TARGET).threshold == 0
 
 

@@ -75,4 +75,4 @@ def test_scenarios_and_texts_have_reasons():
 @pytest.mark.parametrize("n_features", [1, 2, 30])
 def test_few_rows_from_the_training_distribution_are_unusual(n_features):
     training, new = np.random.default_rng(1).normal(size=(2, 1500, n_features))
-    assert Unusual(training, ["x"] * n_features).among(new).mean() < 0.015
+    assert Unusual(training, ["x"] * n_features).describe(new).count("") > 0.985 * len(new)

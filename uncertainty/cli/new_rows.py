@@ -1,14 +1,16 @@
 """New rows for a fitted model, read block by block so that a file of any length fits in memory."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import BinaryIO
 
 import numpy as np
+import pyarrow as pa
 
 from uncertainty.arrays import Floats, Ints
+from uncertainty.cli.sources import column_or_position
 from uncertainty.data import Source
-from uncertainty.data.names import column_names, match_name, tidy
+from uncertainty.data.names import column_names, find_column, match_name, tidy
 from uncertainty.data.tables.cells import Block, OpenTable
 from uncertainty.data.tables.columns import Column, Tally, choose_marks, feature_faults
 from uncertainty.data.tables.dialect import Dialect
@@ -26,18 +28,30 @@ class NewRows:
     X: Floats
     reasons: list[str]
     labels: list[str] | None
+    kept: list[list[str]]  # Each kept column's cells, as typed.
 
 
 class RowStream:
     """The features of ``source`` in a file. ``training`` is the table that it came from, if any.
 
     It reads the file twice: first to settle the decimal marks, which any row may decide.
+    ``keep`` names the columns to copy, or gives their positions.
     """
 
-    def __init__(self, file: BinaryIO, dialect: Dialect, source: Source, training: Table | None):
+    def __init__(
+        self,
+        file: BinaryIO,
+        dialect: Dialect,
+        source: Source,
+        training: Table | None,
+        keep: Sequence[str] = (),
+    ) -> None:
         self._table = table = open_table(file, dialect)
         self._names = column_names(table.headings)
         places, self._label, notes = _match_columns(table, source, training)
+        wanted = (find_column(self._names, column_or_position(self._names, one)) for one in keep)
+        self._kept = list(dict.fromkeys(wanted))
+        self.kept_names = [self._names[place] for place in self._kept]
         self.has_labels = self._label is not None
         tallies, self.n_rows = [Tally() for _ in self._names], 0
         for block in table.blocks():
@@ -62,7 +76,19 @@ class RowStream:
         labels = None
         if self._label is not None:
             labels = [tidy(as_typed(x)) for x in block.columns[self._label].cast("str").to_pylist()]
-        return NewRows(block.rows, np.column_stack([c.values for c in columns]), reasons, labels)
+        X, kept = (
+            np.column_stack([c.values for c in columns]),
+            [_typed(block.columns[p]) for p in self._kept],
+        )
+        return NewRows(block.rows, X, reasons, labels, kept)
+
+
+def _typed(cells: pa.Array) -> list[str]:
+    if not pa.types.is_floating(cells.type):
+        return list(map(as_typed, cells.to_pylist()))
+    # pandas stores whole ids as floats once one of them is missing.
+    values = cells.to_numpy(zero_copy_only=False)
+    return ["" if np.isnan(x) else np.format_float_positional(x, trim="-") for x in values]
 
 
 def _match_columns(

@@ -1,12 +1,13 @@
 """Fit to TRAIN. For each row of NEW, write the prediction, set, p-values and uncertainties, or the
-reason why it has none. Print the shift alarm's verdict.
+reason why it has none. Print the shift alarm's verdict. With --target-accuracy, also say which
+rows a person should review.
 """
 
 import argparse
 import csv
 from collections.abc import Iterator
 from itertools import compress
-from typing import TextIO
+from typing import NamedTuple, TextIO
 
 import numpy as np
 
@@ -22,14 +23,23 @@ from uncertainty.cli.sources import (
     columns_used,
     load_source,
 )
+from uncertainty.cli.target import add_target_flags, chosen_target, say_promise
 from uncertainty.cli.workers import workers
 from uncertainty.csv_text import csv_set, csv_text
 from uncertainty.data.files import open_file
+from uncertainty.data.names import column_names
 from uncertainty.errors import InputError, share
+from uncertainty.studies.promise import Reviewer
 from uncertainty.studies.scoring import Scored, Scorer
 
 TOO_FAR = "it is too far from the training data to compute with"
 ROWS_AT_ONCE = 2000
+
+
+class _Answer(NamedTuple):
+    cells: list[object]
+    why: str  # Empty unless the row is to be reviewed.
+    remark: str
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -41,6 +51,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--alpha", type=float, default=0.1, help="share of a class that sets may miss; default: 0.1"
     )
     add("--n-train", type=int, metavar="N", help="default: all rows, or 2000 from a scenario")
+    keep = "columns of NEW to copy as they are, such as ids"
+    add("--keep", nargs="+", action="extend", metavar="COLUMN", help=keep)
+    add_target_flags(parser)
     add_table_flags(parser)
     add_dialect_flags(parser, "reading NEW (guessed by default)", "new-")
     add_model_flags(parser)
@@ -49,6 +62,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(given: argparse.Namespace) -> None:
     model, dialect = chosen_model(given), chosen_dialect(given, "new-")
     share("--alpha", given.alpha)
+    target = chosen_target(given)
     with (
         warnings_as_notes(),
         progress() as show,
@@ -59,63 +73,92 @@ def run(given: argparse.Namespace) -> None:
         show("Reading the tables")
         source, table = load_source(given.train, given)
         with about(given.new):
-            stream = RowStream(file, dialect, source, table)
+            stream = RowStream(file, dialect, source, table, given.keep or ())
         show(f"Fitting {given.members} members")
-        scorer = Scorer(
-            source,
-            model.build(source),
-            n_train=given.n_train,
-            n_members=given.members,
-            alpha=given.alpha,
-            seed=given.seed,
-        )
+        classifier = model.build(source)
+        options = {
+            "n_train": given.n_train,
+            "n_members": given.members,
+            "alpha": given.alpha,
+            "seed": given.seed,
+        }
+        reviewer = Reviewer(source, classifier, **target, **options) if target else None
+        scorer = reviewer.scorer if reviewer else Scorer(source, classifier, **options)
         with about(given.new), draft.open("w", encoding="utf-8", newline="") as out:
-            _write(out, scorer, stream, show)
+            sheet = _Sheet(scorer, reviewer, stream)
+            sheet.write(out, show)
         shift = scorer.shift()
-    say_notes([*columns_used(source), *scorer.notes], given.train)
-    say_notes(stream.notes, given.new)
+    say_notes([*columns_used(source), *(reviewer or scorer).notes], given.train)
+    say_notes([*stream.notes, *sheet.notes], given.new)
     others = "; the column “reason” explains the others" if shift.n_points < stream.n_rows else ""
     say(f"Scored {shift.n_points:,} of {stream.n_rows:,} rows into {given.out}{others}.")
+    if reviewer:
+        say_promise(reviewer, sheet.n_reviewed, stream.n_rows, has_table=source.n_rows is not None)
     say(shift.verdict)
+    if reviewer and shift.alarm and sheet.n_reviewed < stream.n_rows:
+        say("So do not rely on the promise: it holds only for rows like the labeled ones.")
 
 
-def _write(out: TextIO, scorer: Scorer, stream: RowStream, show: Show) -> None:
-    classes = scorer.classes.tolist()
-    answers = ["prediction", "set", "set_size"]
-    answers += [f"{kind}_{label}" for kind in ("probability", "p_value") for label in classes]
-    answers += scorer.measures
-    writer = csv.writer(out)
-    writer.writerow(["row", *["label"] * stream.has_labels, *answers, "reason"])
-    n_scored, first_reason = 0, ""
-    rows = (row for block in stream for row in _rows(scorer, block))
-    for done, (row, label, cells, reason) in enumerate(rows):
-        writer.writerow([row, *label, *(cells or [""] * len(answers)), reason])
-        n_scored += bool(cells)
-        first_reason = first_reason or f"row {row}: {reason}"
-        if done % 500 == 0:
-            show(f"Scoring row {done + 1:,} of {stream.n_rows:,}")
-    if not n_scored:
-        raise InputError(f"No row can be scored ({first_reason}): check the columns.")
+class _Sheet:
+    """The output table: a line for each new row."""
 
+    def __init__(self, scorer: Scorer, reviewer: Reviewer | None, stream: RowStream) -> None:
+        self._scorer, self._reviewer, self._stream = scorer, reviewer, stream
+        self._classes = classes = list(map(str, scorer.classes.tolist()))
+        answers = ["prediction", "set", "set_size"]
+        answers += [f"{kind}_{label}" for kind in ("probability", "p_value") for label in classes]
+        answers += scorer.measures
+        self._no_answers: list[object] = [""] * len(answers)
+        own = ["label"] * stream.has_labels + ["review", "why"] * bool(reviewer)
+        own += [*answers, "reason", "remark"]
+        kept = column_names(["row", *own, *stream.kept_names])[1 + len(own) :]
+        self._header = ["row", *map(csv_text, kept), *own]
+        self.notes = [
+            f"The column {old} is kept as “{new}”, since the output has its own of that name."
+            for old, new in zip(stream.kept_names, kept, strict=True)
+            if old != new
+        ]
+        self.n_reviewed = 0
 
-def _rows(scorer: Scorer, block: NewRows) -> Iterator[tuple[int, list[str], list[object], str]]:
-    """Each row's number, its label if the file has one, its answers, and why it has none."""
-    classes = list(map(str, scorer.classes.tolist()))
-    for start in range(0, len(block.rows), ROWS_AT_ONCE):
-        places = range(start, min(start + ROWS_AT_ONCE, len(block.rows)))
-        usable = np.array([place for place in places if not block.reasons[place]], np.intp)
-        answers: dict[int, list[object]] = {}
-        for scored in scorer.score(block.X, usable):
-            answers.update(zip(scored.places.tolist(), _cells(scored, classes), strict=True))
-        for place in places:
-            label = [] if block.labels is None else [csv_text(block.labels[place])]
-            reason = "" if place in answers else block.reasons[place] or TOO_FAR
-            yield int(block.rows[place]), label, answers.get(place, []), reason
+    def write(self, out: TextIO, show: Show) -> None:
+        writer = csv.writer(out)
+        writer.writerow(self._header)
+        n_scored, first_reason = 0, ""
+        rows = (row for block in self._stream for row in self._rows(block))
+        for done, (row, copied, answer, reason) in enumerate(rows):
+            cells, why, remark = answer or (self._no_answers, f"it cannot be scored: {reason}", "")
+            review = [bool(why), why] if self._reviewer else []
+            writer.writerow([row, *copied, *review, *cells, reason, remark])
+            n_scored += bool(answer)
+            self.n_reviewed += bool(why)
+            first_reason = first_reason or f"row {row}: {reason}"
+            if done % 500 == 0:
+                show(f"Scoring row {done + 1:,} of {self._stream.n_rows:,}")
+        if not n_scored:
+            raise InputError(f"No row can be scored ({first_reason}): check the columns.")
 
+    def _rows(self, block: NewRows) -> Iterator[tuple[int, list[str], _Answer | None, str]]:
+        """Each row's number, its kept cells and label, its answer, and why it has none."""
+        copied = block.kept if block.labels is None else [*block.kept, block.labels]
+        for start in range(0, len(block.rows), ROWS_AT_ONCE):
+            places = range(start, min(start + ROWS_AT_ONCE, len(block.rows)))
+            usable = np.array([place for place in places if not block.reasons[place]], np.intp)
+            answers: dict[int, _Answer] = {}
+            for scored in self._scorer.score(block.X, usable):
+                answers.update(
+                    zip(scored.places.tolist(), self._answers(scored, block), strict=True)
+                )
+            for place in places:
+                texts = [csv_text(column[place]) for column in copied]
+                reason = "" if place in answers else block.reasons[place] or TOO_FAR
+                yield int(block.rows[place]), texts, answers.get(place), reason
 
-def _cells(scored: Scored, classes: list[str]) -> Iterator[list[object]]:
-    numbers = np.hstack([scored.probabilities, scored.p_values, scored.measures]).tolist()
-    predicted = scored.probabilities.argmax(axis=1).tolist()
-    for best, chosen, values in zip(predicted, scored.sets.tolist(), numbers, strict=True):
-        members = list(compress(classes, chosen))
-        yield [csv_text(classes[best]), csv_set(members), len(members), *values]
+    def _answers(self, scored: Scored, block: NewRows) -> Iterator[_Answer]:
+        classes, sets = self._classes, scored.sets.tolist()
+        numbers = np.hstack([scored.probabilities, scored.p_values, scored.measures]).tolist()
+        whys = self._reviewer.why(scored, block.X) if self._reviewer else [""] * len(sets)
+        remarks = scored.remarks(classes)
+        for row, best in enumerate(scored.predicted_codes.tolist()):
+            members = list(compress(classes, sets[row]))
+            cells = [csv_text(classes[best]), csv_set(members), len(members), *numbers[row]]
+            yield _Answer(cells, whys[row], remarks[row])

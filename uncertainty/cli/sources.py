@@ -60,8 +60,10 @@ def read_file(file: BinaryIO, path: str, given: argparse.Namespace) -> tuple[Tab
     dialect = chosen_dialect(given)
     with about(path):
         table = Table(file, dialect)
-        features = given.features and [_column(table.names, text) for text in given.features]
-        label = None if given.label is None else _column(table.names, given.label)
+        features = given.features and [
+            column_or_position(table.names, text) for text in given.features
+        ]
+        label = None if given.label is None else column_or_position(table.names, given.label)
         # A file system allows names that UTF-8 cannot write.
         title = os.fsencode(Path(path).name).decode(errors="replace")
         return table, table.reading(features, label, title=title)
@@ -74,7 +76,7 @@ def load_source(name: str, given: argparse.Namespace) -> tuple[Source, Table | N
         return load_scenario(name), None
     if name in DATASETS:
         _refuse_table_flags(name, given, but="features")
-        features = given.features and [_column((), text) for text in given.features]
+        features = given.features and [column_or_position((), text) for text in given.features]
         return load_dataset(name, features=features), None
     try:
         Path(name).stat()
@@ -98,7 +100,7 @@ def columns_used(source: Source) -> list[str]:
     return [f"The label is {source.label_name}, and the features are {names}."]
 
 
-def _column(names: Sequence[str], text: str) -> str | int:
+def column_or_position(names: Sequence[str], text: str) -> str | int:
     """Digits are a position, unless a column has that name."""
     is_position = re.fullmatch("[0-9]{1,9}", text) and match_name(names, text) is None
     return int(text) if is_position else text

@@ -46,7 +46,10 @@ class Threshold:
         verdict = f"An accuracy of {accuracy} cannot be promised with {confidence} confidence"
         if self.rows_needed is None:
             return f"{verdict}: even the surest of {rows} fall short of it, or barely reach it."
-        return f"{verdict} from {rows}: it takes about {self.rows_needed:,}, or more."
+        fewest = _fewest_rows(self.accuracy, self.confidence)
+        estimate = f", and about {self.rows_needed:,} by the look of these"
+        estimate *= self.rows_needed > fewest
+        return f"{verdict} from {rows}: it takes at least {fewest:,}{estimate}."
 
 
 def threshold_for(
@@ -79,7 +82,7 @@ def threshold_for(
     >>> threshold_for(scores, scores < 150, accuracy=0.95).threshold
     151.0
     >>> print(threshold_for(scores[:30], [True] * 30, accuracy=0.95))  # doctest: +ELLIPSIS
-    An accuracy of 95% cannot be promised ... from 30 labeled rows: it takes about 45, or more.
+    An accuracy of 95% cannot be promised ... from 30 labeled rows: it takes at least 45.
     """
     accuracy, confidence = open_share("accuracy", accuracy), open_share("confidence", confidence)
     ranking, hits = _checked(scores, correct)
@@ -170,14 +173,24 @@ def _rows_needed(
     right: Floats, wrong: Floats, n: int, accuracy: float, confidence: float
 ) -> int | None:
     """About how many rows would pass, if they were right as often as these."""
-    flawless = ceil(log(1 - confidence) / log(accuracy))
+    flawless = _fewest_rows(accuracy, confidence)
     total = right + wrong
     promising = (right > accuracy * total) & (total >= LEAST_SHARE * n)
-    size = max(n + 1, flawless)
+    size = flawless if n < flawless else rounded_up(n + 1)
     while promising.any() and size <= MOST_ROWS_NEEDED:
         scaled = right[promising] * size / n, wrong[promising] * size / n
         if _last_passing(*scaled, size, accuracy, confidence) is not None:
             return size
-        unit = 10 ** max(0, floor(log10(size)) - 1)
-        size = ceil(1.2 * size / unit) * unit
+        size = rounded_up(1.2 * size)
     return flawless if n < flawless else None
+
+
+def _fewest_rows(accuracy: float, confidence: float) -> int:
+    """What it takes if all of them are right."""
+    return ceil(log(1 - confidence) / log(accuracy))
+
+
+def rounded_up(estimate: float) -> int:
+    """To two significant digits."""
+    unit: int = 10 ** max(0, floor(log10(estimate)) - 1)
+    return ceil(estimate / unit) * unit

@@ -34,16 +34,14 @@ def worded(scores: Scores, classes: list[str], unusual: list[str]) -> list[str]:
     if "jsd" in scores:
         disagree = scores["jsd"] > DISAGREEMENT * scores["total_entropy"]
     phrases = []
-    for row, (first, second) in enumerate(leading.tolist()):
-        pair = " and ".join(f"{classes[k]} ({_percent(p[row, k])})" for k in (first, second))
+    for row, ((first, second), shares) in enumerate(zip(leading.tolist(), p.tolist(), strict=True)):
         if unusual[row]:
             phrases.append(f"{UNLIKE}: {unusual[row]}")
-        elif p[row, second] < LEAST_DOUBT:
+        elif shares[second] < LEAST_DOUBT:
             phrases.append(f"next to no doubt about {classes[first]}")
-        elif disagree[row]:
-            phrases.append(f"the members disagree between {pair}")
         else:
-            phrases.append(f"torn between {pair}")
+            pair = " and ".join(f"{classes[k]} ({_percent(shares[k])})" for k in (first, second))
+            phrases.append(f"{'the members disagree' if disagree[row] else 'torn'} between {pair}")
     return phrases
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import compress
 from math import ceil
 
 import numpy as np
@@ -17,7 +18,8 @@ from uncertainty.data.sampling import Stream, model_seed, random_stream
 from uncertainty.data.scenarios.scenario import STUDY_SIZE
 from uncertainty.data.splits import LabeledRows
 from uncertainty.ensemble import fit_ensemble
-from uncertainty.errors import InputError, share
+from uncertainty.ensemble.scores import Scores
+from uncertainty.errors import InputError, listed, share
 from uncertainty.rejection.conformal import scarce_calibration_notes
 from uncertainty.rejection.shift import ShiftTest, no_shift_limit, shift_test
 
@@ -39,6 +41,29 @@ class Scored:
     p_values: Floats  # (rows, classes)
     sets: Bools  # (rows, classes)
     measures: Floats  # (rows, measures)
+    scores: Scores
+
+    @property
+    def predicted_codes(self) -> Ints:
+        return np.asarray(self.probabilities.argmax(axis=1))
+
+    @property
+    def contradicted(self) -> Bools:
+        """Which rows have a set that holds other classes, but not the predicted one."""
+        holds_it = self.sets[np.arange(len(self.sets)), self.predicted_codes]
+        return np.asarray(self.sets.any(axis=1) & ~holds_it)
+
+    def remarks(self, classes: list[str]) -> list[str]:
+        """For each row whose prediction is not in its set, a phrase that says so. Otherwise ""."""
+        return [
+            "" if chosen[best] else _remark(classes[best], list(compress(classes, chosen)))
+            for best, chosen in zip(self.predicted_codes.tolist(), self.sets.tolist(), strict=True)
+        ]
+
+
+def _remark(predicted: str, members: list[str]) -> str:
+    fits = f"it is typical only of {listed(members)}" if members else "it is typical of no class"
+    return f"the prediction {predicted} is not in the row's set: {fits}"
 
 
 def _enough_of(rows: LabeledRows, alpha: float, seed: int) -> LabeledRows:
@@ -82,6 +107,7 @@ class Scorer:
             n_jobs=n_jobs,
             standardize=True,
         )
+        self._numbers = source.numbers
         self._chunk_rows = max(1, CHUNK_VALUES // (n_members * len(self.classes)))
         sample = self._ensemble.draws.sample
         self.measures = tuple(self._ensemble.scores(sample.X[:1]))
@@ -116,11 +142,18 @@ class Scorer:
 
     def score(self, X: Floats, places: Ints) -> Iterator[Scored]:
         """The rows of ``X`` at ``places``, in order, but for those too far out to compute."""
+        for scored in self.score_aside(X, places):
+            self._n_scored += len(scored.places)
+            self._n_empty += int((scored.p_values.max(axis=1) <= self._alarm_alpha).sum())
+            yield scored
+
+    def score_aside(self, X: Floats, places: Ints) -> Iterator[Scored]:
+        """`score`, for rows that the shift alarm is not to count."""
         for start in range(0, len(places), self._chunk_rows):
             yield from self._score_what_can_be(X, places[start : start + self._chunk_rows])
 
     def _score_what_can_be(self, X: Floats, places: Ints) -> Iterator[Scored]:
-        points = self._units.points(X[places])
+        points = self._units.points(self._numbers(X[places]))
         try:
             with np.errstate(over="ignore", invalid="ignore"):
                 scores = self._ensemble.scores(X[places])
@@ -135,9 +168,7 @@ class Scorer:
             if not extreme.all():
                 yield from self._score_what_can_be(X, places[~extreme])
             return
-        self._n_scored += len(places)
-        self._n_empty += int((p.max(axis=1) <= self._alarm_alpha).sum())
-        yield Scored(places, probabilities, p, p > self.alpha, measures)
+        yield Scored(places, probabilities, p, p > self.alpha, measures, scores)
 
     def shift(self) -> ShiftTest:
         """The shift alarm over all rows scored so far."""

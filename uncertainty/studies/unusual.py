@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy.spatial.distance import cdist
 
-from uncertainty.arrays import Bools, Floats, Ints, Rows
+from uncertainty.arrays import Floats, Ints, Rows
 from uncertainty.data.names import shortened
 from uncertainty.data.sampling import Stream, random_stream
 
@@ -50,10 +50,6 @@ class Unusual:
         own = self._neighbors(self._compared, NEIGHBORS + 1)[0]
         # Where rows repeat, all distances may be 0, which would make any other row remote.
         self._remote = max(REMOTE * float(np.quantile(own, 0.99)), 0.5)
-
-    def among(self, X: Rows) -> Bools:
-        """Which rows are unusual."""
-        return np.array([bool(one) for one in self.describe(X)], bool)
 
     def describe(self, X: Rows) -> list[str]:
         """For each row, a phrase that names its most unusual feature, or "" if the row is usual."""
