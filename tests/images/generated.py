@@ -1,6 +1,7 @@
-"""Tiny images in each format, and the one way to ask for PyTorch."""
+"""Tiny images in each format, a tiny backbone, and the one way to ask for PyTorch."""
 
 import gzip
+import json
 import os
 import struct
 from importlib.util import find_spec
@@ -13,6 +14,10 @@ from PIL import Image
 needs_torch = pytest.mark.skipif(
     find_spec("torch") is None and not os.environ.get("CI"),
     reason='PyTorch is not installed: pip install ".[images]"',
+)
+needs_transformers = pytest.mark.skipif(
+    not (find_spec("torch") and find_spec("transformers")) and not os.environ.get("CI"),
+    reason='PyTorch or Transformers is not installed: pip install ".[images]"',
 )
 
 
@@ -52,3 +57,23 @@ def write_files(folder, pixels, codes, classes=("top", "middle", "bottom")):
         place.mkdir(parents=True, exist_ok=True)
         Image.fromarray(image.squeeze()).save(place / f"{number:03}.png")
     return folder
+
+
+def write_backbone(folder, kind="Dinov2Model", seed=0, **settings):
+    """A tiny model with random weights, which takes 8 × 8 pixels and has 96 outputs."""
+    import torch
+
+    from uncertainty.images.backbone import transformers  # With its telemetry off.
+
+    tiny = {"hidden_size": 96, "num_hidden_layers": 1, "num_attention_heads": 2}
+    tiny |= {"image_size": 8, "patch_size": 4, "intermediate_size": 16, "initializer_range": 0.2}
+    if kind == "CLIPModel":
+        tiny = {"vision_config": tiny, "text_config": tiny | {"vocab_size": 10}}
+    torch.manual_seed(seed)
+    model = getattr(transformers, kind)
+    model = model(model.config_class(**tiny | settings)).eval()
+    transformers.logging.disable_progress_bar()
+    model.save_pretrained(folder)
+    processor = {"image_processor_type": "ViTImageProcessor", "size": 8}
+    (folder / "preprocessor_config.json").write_text(json.dumps(processor))
+    return model

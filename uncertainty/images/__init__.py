@@ -1,1 +1,1 @@
-"""Pictures to feature tables. Only `network` and `training` import PyTorch."""
+"""Pictures to feature tables. Only `network`, `training` and `backbone` import PyTorch."""

@@ -56,8 +56,11 @@ class ImageSet:
     @cached_property
     def fingerprints(self) -> Fingerprints:
         """A number for each image, equal for equal pixels."""
-        digests = (hashlib.blake2b(image.tobytes(), digest_size=8) for image in self.pixels)
-        return np.frombuffer(b"".join(digest.digest() for digest in digests), "<u8")
+        return np.array([fingerprint(image) for image in self.pixels], np.uint64)
+
+
+def fingerprint(image: Pixels) -> int:
+    return int.from_bytes(hashlib.blake2b(image.tobytes(), digest_size=8).digest(), "little")
 
 
 def numbered(file_name: str, count: int) -> list[str]:

@@ -50,17 +50,24 @@ class SavedNetwork:
         return content.getvalue()
 
 
-def read_network(path: Path) -> SavedNetwork:
-    refusal = f"{path} is damaged or not a saved network: make one with --save-network."
+def damaged(path: Path) -> InputError:
+    return InputError(f"{path} is damaged or not a saved network: make one with --save-network.")
+
+
+def read_arrays(path: Path) -> Arrays:
     try:
         with np.lib.npyio.NpzFile(io.BytesIO(path.read_bytes()), allow_pickle=False) as archive:
-            arrays = {name: np.asarray(archive[name]) for name in archive.files}
+            return {name: np.asarray(archive[name]) for name in archive.files}
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror or error}.") from error
     except (ValueError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error) as error:
-        raise InputError(refusal) from error
+        raise damaged(path) from error
+
+
+def read_network(path: Path) -> SavedNetwork:
+    arrays = read_arrays(path)
     if str(arrays.get("format")) != FORMAT:
-        raise InputError(refusal)
+        raise damaged(path)
     if (version := str(arrays.get("version"))) == "1":
         arrays["depths"] = np.array(FIRST_DEPTHS)
     elif version != str(VERSION):
@@ -74,10 +81,15 @@ def read_network(path: Path) -> SavedNetwork:
         if name.startswith(WEIGHT_PREFIX)
     }
     if not _is_well_formed(arrays, weights):
-        raise InputError(refusal)
+        raise damaged(path)
     shape = Shape(*arrays["shape"].tolist())
     n_features, depths = int(arrays["n_features"]), Depths(*arrays["depths"].tolist())
     return SavedNetwork(shape, n_features, arrays["classes"], weights, arrays["seen"], depths)
+
+
+def are_depths(values: NDArray[Any]) -> bool:
+    in_range = all(bits == 0 or LEAST_BITS <= bits <= MOST_BITS for bits in values)
+    return in_range and len(values) == len(Depths._fields)
 
 
 def _is_well_formed(arrays: Arrays, weights: Arrays) -> bool:
@@ -87,8 +99,7 @@ def _is_well_formed(arrays: Arrays, weights: Arrays) -> bool:
         wanted.items() <= layout.items()
         and arrays["shape"][2:].tolist() in ([1], [3])
         and layout.get("depths") == ("i", 1)
-        and len(arrays["depths"]) == len(Depths._fields)
-        and all(bits == 0 or LEAST_BITS <= bits <= MOST_BITS for bits in arrays["depths"])
+        and are_depths(arrays["depths"])
         and min(*arrays["shape"], arrays["n_features"]) > 0
         and all(w.dtype.kind in "fi" and np.isfinite(w).all() for w in weights.values())
     )

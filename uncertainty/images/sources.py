@@ -17,11 +17,13 @@ def read_images(
     size: tuple[int, int] | None = None,
     on_image: Callable[[int, int], None] = lambda done, total: None,
     depths: Depths = UNKNOWN_DEPTHS,
+    *,
+    files_only: bool = False,
 ) -> ImageSet:
     """The images in IDX files, CIFAR-10 batches or image files.
 
-    ``size`` is a height and a width. By default the first two keep their own. The ``depths``
-    that are not known are found from the image files.
+    ``size`` is a height and a width. Without it, or if it is for ``files_only``, the first two
+    keep their own. The ``depths`` that are not known are found from the image files.
     """
     try:
         if not source.exists():
@@ -41,4 +43,6 @@ def read_images(
     except OSError as error:
         reason = error.strerror or error
         raise InputError(f"Cannot read {error.filename or source}: {reason}.") from error
-    return conformed(images, Shape(*size, images.shape.channels)) if size else images
+    if size is None or files_only:
+        return images
+    return conformed(images, Shape(*size, images.shape.channels))
