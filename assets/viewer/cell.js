@@ -1,7 +1,7 @@
 // Makes an exported page part of a notebook: as tall as its content, and in the notebook's colors.
 
-// The viewer sizes its maps for a screen of this height, since the frame's follows the maps.
 const SCREEN_HEIGHT = 800;
+const PHONE_WIDTH = 400;
 const ACCENTS = { light: "#0f766e", dark: "#1fa896" };
 const pixel = new OffscreenCanvas(1, 1).getContext("2d", { willReadFrequently: true });
 
@@ -36,9 +36,19 @@ function takeColors(/** @type {HTMLElement} */ frame) {
   style.setProperty("--st-primary-color", isDark ? ACCENTS.dark : ACCENTS.light);
 }
 
+// The viewer sizes its maps for the screen. A frame is none, since its height follows the maps.
+// And a cell may grow, so where four maps abreast would be cramped, they stand as on a phone.
+function standInForScreen() {
+  const cramped = matchMedia("(width < 940px)"); // As in export.css.
+  Object.defineProperties(window, {
+    innerHeight: { value: SCREEN_HEIGHT },
+    innerWidth: { get: () => (cramped.matches ? PHONE_WIDTH : document.body.clientWidth) },
+  });
+}
+
 export function settleInCell(/** @type {HTMLElement} */ frame, /** @type {() => void} */ redraw) {
   document.documentElement.classList.add("in-cell");
-  Object.defineProperty(window, "innerHeight", { value: SCREEN_HEIGHT });
+  standInForScreen();
   frame.previousElementSibling?.remove();
   const fit = () => {
     const { height } = document.body.getBoundingClientRect();

@@ -116,9 +116,11 @@ def test_two_viewers_in_the_rendered_notebook_keep_to_themselves(executed, page,
     page.evaluate("document.body.className = 'dark'")
     expect(trees.viewer).to_have_css("background-color", "rgb(17, 17, 17)")
     expect(trees.viewer).to_have_css("color", "rgb(238, 238, 238)")
-    page.set_viewport_size({"width": 380, "height": 800})
-    expect(sizes.viewer.locator(".rows")).to_have_css("--columns", "2")
-    wait_until_cells_fit(page)
+    expect(sizes.viewer.locator(".rows")).to_have_css("--columns", "4")
+    for width in (800, 380):
+        page.set_viewport_size({"width": width, "height": 800})
+        expect(sizes.viewer.locator(".rows")).to_have_css("--columns", "2")
+        wait_until_cells_fit(page)
 
 
 @pytest.mark.usefixtures("executed")

@@ -152,5 +152,5 @@ def notebook_scene(
         rows=[Row(fields, overlays)],
         charts=charts if any(one.curves for one in shown) else [],
         texts=texts,
-        subject=f"{subject}, other features held fixed" if whole.held else subject,
+        subject=f"{subject}, a slice" if whole.held else subject,
     )
