@@ -107,8 +107,10 @@ def test_two_viewers_in_the_rendered_notebook_keep_to_themselves(executed, page,
     assert page.evaluate("keys") == []
     assert (sizes.viewer.get_attribute("data-n"), sizes.pixels(1)) == ("200", others)
 
+    sizes.viewer.get_by_label("Training size", exact=True).press("ArrowLeft")
+    expect(sizes.viewer).to_have_attribute("data-n", "150")
     sizes.viewer.get_by_role("button", name="Play").click()
-    expect(sizes.viewer).not_to_have_attribute("data-n", "200")
+    expect(sizes.viewer).to_have_attribute("data-n", "200")
     sizes.maps.first.locator(".stage").hover()
     expect(sizes.maps.first.locator(".tip")).to_contain_text("bits")
     expect(trees.viewer).to_have_attribute("data-members", "3")
