@@ -43,6 +43,8 @@ def test_the_promise_is_kept_and_most_rows_are_answered(name, n):
     assert misses <= MOST_MISSES
     if n == 2000 and name in ("rising", "ties"):
         assert of_the_best >= 0.8
+    if n == 2000 and name == "linear":  # The hard case that docs/review.md quotes.
+        assert round(of_the_best, 2) == 0.7
 
 
 def chance_of_reaching(errors, least_right, accuracy):

@@ -37,6 +37,7 @@ def said(*members):
             [[0.98, 0.01, 0.01], [0.1, 0.01, 0.89]],
             "the members disagree between a (54%) and c (45%)",
         ),
+        ([[0.95, 0.01, 0.04]] * 2, "slightly torn between a (95%) and c (4%)"),
         ([[1e-9, 1, 1e-9]] * 2, "next to no doubt about b"),
     ],
 )

@@ -14,14 +14,12 @@ from uncertainty.data.scenarios.scenario import STUDY_SIZE
 from uncertainty.data.splits import LabeledRows
 from uncertainty.errors import InputError, listed, whole_number
 from uncertainty.rejection.threshold import Threshold, rounded_up, threshold_for
-from uncertainty.studies.review import LEAST_DOUBT, worded
+from uncertainty.studies.review import LEAST_DOUBT, NOTABLE_DOUBT, worded
 from uncertainty.studies.scoring import Scored, Scorer
 from uncertainty.studies.unusual import Unusual
 
 MOST_HELD_OUT = 5000
 NO_PROMISE = "no accuracy can be promised"
-# Where every row goes to review, those with at least this doubt still get their own reason.
-NOTABLE_DOUBT = 0.1
 LOWER_TARGETS = (0.99, 0.98, 0.95, 0.9, 0.85, 0.8, 0.75, 0.7)
 
 

@@ -13,6 +13,7 @@ UNLIKE = "unlike the training rows"
 DISAGREEMENT = 1 / 3
 # A runner-up below this probability would be printed as 0.0%.
 LEAST_DOUBT = 0.0005
+NOTABLE_DOUBT = 0.1  # Of 1 − the top probability.
 
 
 def reasons(scores: Scores, X: Rows, training: Source) -> list[str]:
@@ -41,7 +42,8 @@ def worded(scores: Scores, classes: list[str], unusual: list[str]) -> list[str]:
             phrases.append(f"next to no doubt about {classes[first]}")
         else:
             pair = " and ".join(f"{classes[k]} ({_percent(shares[k])})" for k in (first, second))
-            phrases.append(f"{'the members disagree' if disagree[row] else 'torn'} between {pair}")
+            torn = "torn" if shares[first] <= 1 - NOTABLE_DOUBT else "slightly torn"
+            phrases.append(f"{'the members disagree' if disagree[row] else torn} between {pair}")
     return phrases
 
 
