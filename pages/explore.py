@@ -13,7 +13,7 @@ with page("explore", ExploreSettings) as settings:
         controls.model_controls(settings, settings.model)
         with controls.more_popover():
             controls.other_model_controls(settings, settings.model)
-            controls.show(settings, "resampling", *controls.ENSEMBLE, "curves")
+            controls.show(settings, "resampling", *controls.ENSEMBLE, "curves", "target")
         controls.show(settings, "wide")
         controls.closing_controls()
     show_viewer(explore_scene)

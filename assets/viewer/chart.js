@@ -173,7 +173,7 @@ export class Chart {
     const axes = axesOf(this.plot);
     if (!axes) return;
     const traces = this.moving.map((series) => this.#trace(series, this.#step));
-    paintCurves(this.canvas, traces, axes);
+    paintCurves(this.canvas, traces, axes, this.viewer.theme);
     this.cursor.hidden = !this.spec.cursor;
     if (this.cursor.hidden) return;
     const { x, y, isCategory } = axes;

@@ -3,6 +3,7 @@
 // In pixels, as Plotly has them for thin lines.
 const DASHES = { dot: [3, 3], dash: [9, 9], dashdot: [9, 3, 3, 3], longdash: [15, 15] };
 const STAR_CORNERS = 10;
+const GAP = 4;
 
 function pixelsOf(/** @type {Py.Curve} */ { x, y, x0, dx }, /** @type {Axes} */ axes) {
   return y.map((value, i) => {
@@ -34,6 +35,21 @@ function markerAt(/** @type {number[]} */ [x, y], /** @type {Style} */ { size = 
   return path;
 }
 
+// Below its point, as far as that keeps it in the plot, on a patch that hides the curves.
+/** @type {(context: CanvasRenderingContext2D, trace: Trace, axes: Axes, theme) => void} */
+function paintText(context, trace, axes, theme) {
+  const [[x, y]] = pixelsOf(trace, axes);
+  context.font = `600 ${theme.fontSize}px ${theme.font}`;
+  const [width, height] = [context.measureText(trace.text[0]).width + 4, theme.fontSize + 2];
+  const wanted = trace.textposition.endsWith("left") ? x - width - GAP : x + GAP;
+  const left = Math.max(0, Math.min(wanted, axes.x.size - width));
+  const top = y + GAP + height > axes.y.size ? y - GAP - height : y + GAP;
+  Object.assign(context, { globalAlpha: 0.8, fillStyle: theme.background });
+  context.fillRect(left, top, width, height);
+  Object.assign(context, { globalAlpha: 1, fillStyle: theme.ink, textBaseline: "middle" });
+  context.fillText(trace.text[0], left + 2, top + height / 2);
+}
+
 function paintTrace(context, /** @type {Trace} */ trace, /** @type {Axes} */ axes) {
   const { mode, line, marker, fill, opacity = 1 } = trace;
   const points = pixelsOf(trace, axes);
@@ -60,8 +76,8 @@ function paintTrace(context, /** @type {Trace} */ trace, /** @type {Axes} */ axe
 }
 
 // The canvas takes the place of the plot's inner area, and so clips as Plotly does.
-/** @type {(canvas: HTMLCanvasElement, traces: Trace[], axes: Axes) => void} */
-export function paintCurves(canvas, traces, axes) {
+/** @type {(canvas: HTMLCanvasElement, traces: Trace[], axes: Axes, theme) => void} */
+export function paintCurves(canvas, traces, axes, theme) {
   const [width, height] = [axes.x.size, axes.y.size];
   const place = `left:${axes.x.start}px;top:${axes.y.start}px;width:${width}px;height:${height}px`;
   if (canvas.dataset.place !== place) {
@@ -73,5 +89,8 @@ export function paintCurves(canvas, traces, axes) {
   context.setTransform(canvas.width / width, 0, 0, canvas.height / height, 0, 0);
   context.clearRect(0, 0, width, height);
   context.lineJoin = "round";
-  for (const trace of traces) if (trace.visible) paintTrace(context, trace, axes);
+  for (const trace of traces.filter(({ visible }) => visible)) {
+    if (trace.text) paintText(context, trace, axes, theme);
+    else paintTrace(context, trace, axes);
+  }
 }

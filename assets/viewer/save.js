@@ -15,6 +15,10 @@ function download(href, name) {
   element("a", { href, download: name }).click();
 }
 
+export function saveText(/** @type {Py.Download} */ { name, text }) {
+  download(`data:text/csv;charset=utf-8,${encodeURIComponent(text)}`, name);
+}
+
 function stepName(/** @type {Viewer} */ { scene, step }) {
   return `${scene.axis.symbol} = ${scene.axis.values[step]}`;
 }

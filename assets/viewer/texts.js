@@ -1,6 +1,10 @@
 // Sentences, tables and pictures that follow the slider.
 
-import { div, element } from "./dom.js";
+import { button, div, element } from "./dom.js";
+import { RowList } from "./row-list.js";
+import { saveText } from "./save.js";
+
+const REST_MS = 80;
 
 /** @typedef {Py.Sheet & { image?: HTMLImageElement }} Sheet */
 
@@ -27,10 +31,16 @@ function gallery(/** @type {Py.Gallery} */ { title, pictures }, /** @type {Sheet
 }
 
 export class TextBlock {
-  #shown = [];
+  /** @type {[Py.Words?, Sheet?]} */ #shown = [];
+  /** @type {Py.Download} */ #file = null;
+  #timer = null;
 
-  constructor(/** @type {Partial<Py.Text>} */ { title, folded }) {
+  constructor(/** @type {Partial<Py.Text>} */ { title, folded }, /** @type {Viewer} */ viewer) {
+    this.viewer = viewer;
     this.body = div("body");
+    this.list = new RowList(viewer);
+    this.download = button("Download CSV", `${title}: Download CSV`, () => saveText(this.#file));
+    this.download.className = "download";
     const heading = title ? element(folded ? "summary" : "b", {}, title) : "";
     this.node = element(folded ? "details" : "div", { className: "text" }, heading, this.body);
     this.node.hidden = true;
@@ -38,15 +48,33 @@ export class TextBlock {
 
   paint(/** @type {Py.Words & Py.Failure} */ payload, /** @type {Sheet} */ sheet) {
     this.node.classList.toggle("waiting", !payload);
+    if (this.download.disabled !== !payload) this.download.disabled = !payload;
+    this.list.markProbe();
     if (!payload || (payload === this.#shown[0] && sheet === this.#shown[1])) return;
     this.#shown = [payload, sheet];
+    clearTimeout(this.#timer);
+    // A list takes longer than a frame to lay out, so it waits for a pause of the slider.
+    if (this.list.node.parentNode && this.viewer.slider.isBusy)
+      this.#timer = setTimeout(() => this.#fill(payload, sheet), REST_MS);
+    else this.#fill(payload, sheet);
+  }
+
+  #fill(/** @type {Py.Words & Py.Failure} */ payload, /** @type {Sheet} */ sheet) {
+    this.#file = payload.file;
     const sentences = payload.error ? [payload.error] : (payload.sentences ?? []);
+    const isList = Boolean(payload.table?.points);
     const nodes = [
       ...sentences.map((sentence) => element("p", { className: payload.tone ?? "" }, sentence)),
-      ...(payload.table ? [table(payload.table)] : []),
+      ...(payload.table && !isList ? [table(payload.table)] : []),
       ...(sheet?.url ? (payload.galleries ?? []).map((one) => gallery(one, sheet)) : []),
     ];
     this.body.replaceChildren(...nodes);
+    if (isList) this.list.show(payload.table);
+    if (!isList) this.list.node.remove();
+    else if (!this.list.node.parentNode) this.node.append(this.list.node);
+    if (!payload.file) this.download.remove();
+    else if (!this.download.parentNode) this.body.before(this.download);
     this.node.hidden = !nodes.length;
+    this.list.markProbe();
   }
 }

@@ -2,7 +2,7 @@
 
 import { Chart } from "./chart.js";
 import { div, element, setText, whenChanged } from "./dom.js";
-import { fitCharts, pageOf } from "./fit.js";
+import { fitCharts, keepingChosenRow, pageOf } from "./fit.js";
 import { MapGrid } from "./map-grid.js";
 import { Payloads } from "./payloads.js";
 import { themeOf } from "./plots.js";
@@ -150,7 +150,7 @@ export class Viewer {
     if (!this.scene || !this.isOnPage || this.#hasFailed) return;
     try {
       setText(this.failure, "");
-      if (this.#needsArranging) this.#arrange();
+      if (this.#needsArranging) keepingChosenRow(this.root, () => this.#arrange());
       this.#needsArranging = false;
       this.#paint();
     } catch (error) {
@@ -197,7 +197,7 @@ export class Viewer {
   }
 
   #buildTexts = whenChanged((/** @type {Partial<Py.Text>[]} */ specs) => {
-    this.#texts = specs.map((spec) => new TextBlock(spec));
+    this.#texts = specs.map((spec) => new TextBlock(spec, this));
     const nodes = (leads) => this.#texts.filter((_, i) => specs[i].leads === leads);
     this.leading.replaceChildren(...nodes(true).map(({ node }) => node));
     this.trailing.replaceChildren(...nodes(false).map(({ node }) => node));

@@ -55,6 +55,8 @@ class Curve(TypedDict, total=False):
     x0: float
     dx: float
     customdata: Sequence[float | None]
+    text: Sequence[str]
+    textposition: str
     steps: "Sequence[Curve]"
 
 
@@ -62,8 +64,16 @@ Curves = Mapping[str, Curve | float]
 
 
 class Table(TypedDict):
+    """With ``points``, choosing a row sets the probe there, unless its point is empty."""
+
     columns: Sequence[str]
     rows: Sequence[Sequence[str]]
+    points: NotRequired[Sequence[Sequence[float]]]
+
+
+class Download(TypedDict):
+    name: str
+    text: str
 
 
 class Picture(TypedDict):
@@ -88,4 +98,5 @@ class Words(TypedDict, total=False):
     sentences: Sequence[str]
     tone: Literal["calm", "alarm"]
     table: Table
+    file: Download
     galleries: Sequence[Gallery]

@@ -42,7 +42,7 @@ def is_in_reach(sides: tuple[float, ...], window: Grid) -> bool:
     )
 
 
-def _is_near(point: tuple[float, ...], window: Grid, reach: float = REACH) -> bool:
+def is_near(point: tuple[float, ...], window: Grid, reach: float = REACH) -> bool:
     near = window.widened(reach)
     ranges = zip(point, (near.x, near.y), strict=True)
     return all(low <= value <= high for value, (low, high) in ranges)
@@ -55,7 +55,7 @@ class MapSettings(SourceSettings):
     seed: int = parameter(SEED)
     wide: bool = parameter(WIDE)
     zoom: tuple[float, ...] = parameter(lambda self: self.if_it_fits(ZOOM, is_in_reach))
-    probe: tuple[float, ...] = parameter(lambda self: self.if_it_fits(PROBE, _is_near))
+    probe: tuple[float, ...] = parameter(lambda self: self.if_it_fits(PROBE, is_near))
     show: tuple[str, ...] = parameter(SHOW)
     hidden: tuple[str, ...] = parameter(HIDDEN)
 
@@ -73,7 +73,7 @@ class MapSettings(SourceSettings):
         if not self.zoom:
             return ()
         left, right, bottom, top = self.zoom
-        is_inside = _is_near(((left + right) / 2, (bottom + top) / 2), self.window, reach=1)
+        is_inside = is_near(((left + right) / 2, (bottom + top) / 2), self.window, reach=1)
         return () if is_inside else (ZOOM.id,)
 
     def if_it_fits(

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 
 from uncertainty.arrays import Bools, Ints, Labels
@@ -96,7 +97,12 @@ class Reading(NamedTuple):
 
 
 def read_columns(
-    features: list[Column], label: Column, block: Block, title: str, notes: list[str]
+    features: list[Column],
+    label: Column,
+    id_: Column | None,
+    block: Block,
+    title: str,
+    notes: list[str],
 ) -> Reading:
     """Keep the rows that have a number in every feature, and a label."""
     rows = block.rows
@@ -131,6 +137,13 @@ def read_columns(
     names = tuple(column.name for column in features)
     X = np.array([column.values[kept] for column in features]).T
     dataset = Dataset(X, y, feature_names=names, label_name=label.name, title=title, notes=notes)
+    dataset.index = pd.Index(rows[kept], name="row")
+    if id_:
+        ids = pd.Index(
+            id_.cells.cast(pa.string()).fill_null("").filter(kept).to_pandas(), name=id_.name
+        )
+        is_enough = ids.is_unique and not id_.missing[kept].any()
+        dataset.index = ids if is_enough else pd.MultiIndex.from_arrays([ids, dataset.index])
     return Reading(dataset, names, label.name, rows[kept], dropped)
 
 

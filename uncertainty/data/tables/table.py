@@ -95,7 +95,10 @@ class Table:
         if count > 1:
             fault = "is both a feature and the label" if twice is target else "is chosen twice"
             raise InputError(f"Column {bare(twice.name)} {fault}: choose it once.")
-        return read_columns(chosen, target, self._block, title, notes)
+        ids = [column for column in free if column.kind == "id" and column is not target]
+        # Of equally telling ones, the last: the first is often a mere count.
+        id_ = max(reversed(ids), key=lambda column: column.n_distinct, default=None)
+        return read_columns(chosen, target, id_, self._block, title, notes)
 
 
 def parse_table(content: bytes, dialect: Dialect = GUESS) -> Table:
@@ -133,7 +136,8 @@ def read_table(
     Returns
     -------
     Dataset
-        The usable rows: ``X`` is (rows, features), and ``y`` holds their labels.
+        The usable rows: ``X`` is (rows, features), and ``y`` holds their labels. Its ``index``
+        holds their ids if the file has a column of them, and otherwise their numbers in the file.
 
     Examples
     --------

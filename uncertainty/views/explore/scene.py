@@ -3,13 +3,16 @@
 from collections import Counter
 from dataclasses import replace
 
+from uncertainty.data import Dataset
 from uncertainty.ensemble.catalog import MEASURES
 from uncertainty.ensemble.regions import REGION_POINTS, why_no_regions
 from uncertainty.runtime.jobs import Job
 from uncertainty.scene.payloads import Curves, Words
 from uncertainty.scene.style import INK, KIND_COLORS, MUTED, line, titled
 from uncertainty.scene.types import Brush, Chart, Scene, Series, Steps, Text
+from uncertainty.views.explore.review import review_list
 from uncertainty.views.explore.settings import REGIONS, ExploreSettings
+from uncertainty.views.explore.target import cost_text, target_series
 from uncertainty.views.sweep import charts as curves
 from uncertainty.views.sweep.jobs import Sweep
 from uncertainty.views.sweep.maps import sweep_scene
@@ -18,7 +21,7 @@ from uncertainty.views.sweep.probe import members_chart
 DASHES = ("solid", "dash", "dashdot", "longdash")
 
 
-def _rejection(sweep: Sweep, ids: list[str]) -> Chart:
+def _rejection(sweep: Sweep, ids: list[str], target: float | None) -> Chart:
     traces, seen = [], Counter[str]()
     for measure in map(MEASURES.__getitem__, ids):
         dash = DASHES[seen[measure.kind] % len(DASHES)]
@@ -27,6 +30,7 @@ def _rejection(sweep: Sweep, ids: list[str]) -> Chart:
         traces.append(curves.rejection_series(style, sweep, measure.id))
     traces.append(curves.rejection_series(line("Oracle", INK, "dot"), sweep, "oracle"))
     traces.append(curves.rejection_series(line("Random", MUTED, "dot"), sweep, "random"))
+    traces += target_series(sweep, target) if target else []
     chart = curves.rejection_chart("Does rejecting the uncertain help?", traces)
     return replace(chart, width=1.5, legend="side")
 
@@ -59,15 +63,18 @@ def _refused_payload(refusal: str) -> Words:
 
 
 def explore_scene(settings: ExploreSettings) -> Scene:
-    sweep = settings.sweep
+    sweep, target = settings.sweep, settings.target_accuracy
     scene = sweep_scene([("", sweep)], settings)
     charts = [
-        _rejection(sweep, settings.rejected_by),
+        _rejection(sweep, settings.rejected_by, target),
         _both_kinds("means", "Mean over held-out points", curves.metrics_steps(sweep)),
     ]
     if readout := scene.rows[0].readout:
         charts.append(members_chart([sweep], [""], settings.probe))
         charts.append(_both_kinds("probe", "Uncertainty at the probe", readout))
     hint = "" if readout else curves.PROBE_HINT
-    scene = replace(scene, charts=charts, hint=hint, subject=settings.model.title)
+    texts = [*([cost_text(sweep, target)] if target else []), *scene.texts]
+    if isinstance(settings.whole, Dataset):
+        texts.insert(bool(target), review_list(sweep, settings.whole, settings.window))
+    scene = replace(scene, charts=charts, texts=texts, hint=hint, subject=settings.model.title)
     return _with_brush(scene, settings) if settings.source.truth else scene

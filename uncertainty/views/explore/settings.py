@@ -8,9 +8,11 @@ from uncertainty.ensemble.regions import why_no_regions
 from uncertainty.estimators.models import SLOT, Model
 from uncertainty.settings.kinds import Choices, Coordinates
 from uncertainty.settings.page import parameter
+from uncertainty.views.explore.target import TARGET
 from uncertainty.views.settings import is_in_reach
 from uncertainty.views.sweep.jobs import Sweep, resampling_setting
 from uncertainty.views.sweep.settings import CurveSettings, SweepSettings
+from uncertainty.views.sweep.uncertain import RANKED_BY
 
 REGIONS = Coordinates("regions", "Regions", "Where more points are collected.", (), 4, 12)
 CURVES = Choices(
@@ -48,11 +50,16 @@ class ExploreSettings(CurveSettings):
     resampling: str = parameter(lambda self: resampling_setting(self.whole, SLOT))
     regions: tuple[float, ...] = parameter(_regions_setting)
     curves: tuple[str, ...] = parameter(CURVES)
+    target: str = parameter(TARGET)
+
+    @property
+    def target_accuracy(self) -> float | None:
+        return None if self.target == TARGET.default else float(self.target)
 
     @cached_property
     def sweep(self) -> Sweep:
         """It has the regions' points if its model can use them."""
-        sweep = self.sweep_of(self.model, self.resampling)
+        sweep = replace(self.sweep_of(self.model, self.resampling), lists_rows=not self.whole.truth)
         if not self.regions or why_no_regions(self.model.build(self.source)):
             return sweep
         return replace(sweep, recipe=replace(sweep.recipe, regions=_rectangles(self.regions)))
@@ -64,6 +71,7 @@ class ExploreSettings(CurveSettings):
     @property
     def rejected_by(self) -> list[str]:
         """The measures mapped or asked for, and one for each kind that is not among them."""
-        shown = [id_ for id_ in dict.fromkeys(self.maps + self.curves) if id_ in MEASURES]
+        asked = self.maps + self.curves + ((RANKED_BY,) if self.target_accuracy else ())
+        shown = [id_ for id_ in dict.fromkeys(asked) if id_ in MEASURES]
         kinds = {MEASURES[id_].kind for id_ in shown}
         return shown + [id_ for id_ in ONE_OF_EACH_KIND if MEASURES[id_].kind not in kinds]

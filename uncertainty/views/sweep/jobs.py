@@ -95,6 +95,8 @@ class Sweep:
 
     recipe: Recipe
     prior: float = 1.0
+    # Whether the usual `metrics` also hold the most uncertain rows, which need the same scores.
+    lists_rows: bool = field(default=False, compare=False)
     # A scene asks for the same job many times, and each would be hashed anew.
     _job: Callable[..., Job[Any]] = field(default_factory=lambda: cache(Job), compare=False)
 
@@ -112,7 +114,8 @@ class Sweep:
     def metrics(self, n: int, measure: str = "jsd") -> Job[results.HeldOutMetrics]:
         """The held-out results that include ``measure``. All include the baselines and means."""
         ids = (measure,) if measure in MEASURES and measure not in USUAL else USUAL
-        return self._job(results.held_out_metrics, self.ensembles[n], self.prior, ids)
+        with_rows = self.lists_rows and ids == USUAL
+        return self._job(results.held_out_metrics, self.ensembles[n], self.prior, ids, with_rows)
 
     def reading(self, n: int, point: tuple[float, ...]) -> Job[results.ProbeValues]:
         return Job(results.read_probe, self.ensembles[n], point, self.prior)

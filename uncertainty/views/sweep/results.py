@@ -14,6 +14,7 @@ from uncertainty.errors import InputError
 from uncertainty.grid import Grid
 from uncertainty.measures.probabilities import entropy
 from uncertainty.views.sweep.outlines import class_boundary, contours
+from uncertainty.views.sweep.uncertain import UncertainRows, uncertain_rows
 
 COUNT_LEVELS = (0.1, 1.0, 10.0, 100.0)
 MOST_POINTS_SHOWN = 5000
@@ -92,9 +93,12 @@ class HeldOutMetrics:
     curves: dict[str, Floats]
     means: dict[str, float]
     notes: tuple[str, ...]
+    rows: UncertainRows | None = None
 
 
-def held_out_metrics(ensemble: Ensemble, prior: float, ids: tuple[str, ...]) -> HeldOutMetrics:
+def held_out_metrics(
+    ensemble: Ensemble, prior: float, ids: tuple[str, ...], with_rows: bool = False
+) -> HeldOutMetrics:
     """Each measure's mean and rejection curve, the baselines, accuracy and map error."""
     held = ensemble.held_out(dirichlet_prior=prior)
     curves = {str(id_): one.to_numpy() for id_, one in held.rejection_curves(ids).items()}
@@ -104,7 +108,8 @@ def held_out_metrics(ensemble: Ensemble, prior: float, ids: tuple[str, ...]) -> 
             f"The curves leave out {held.left_out:,} of the rows, which nearly every member has "
             "trained on. More members would bring them in."
         )
-    return HeldOutMetrics(curves, held.means(ids), tuple(notes))
+    rows = uncertain_rows(ensemble, held) if with_rows else None
+    return HeldOutMetrics(curves, held.means(ids), tuple(notes), rows)
 
 
 @dataclass(frozen=True)

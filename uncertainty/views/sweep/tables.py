@@ -21,11 +21,12 @@ for row, (title, classifier, resampling) in enumerate(models):
         held_out, key = ensemble.held_out(dirichlet_prior=prior), (title, n, row)
         means[key] = pd.DataFrame([held_out.means()]).filter(averaged)
         if n == shown_size:
-            maps[key] = ensemble.maps(grid, dirichlet_prior=prior).to_frame(mapped).assign(**axes)
+            maps[key] = ensemble.maps(grid, dirichlet_prior=prior).to_frame(mapped)
             curves[key] = held_out.rejection_curves(rejected_by)
 
 for file, tables in {"maps.csv": maps, "curves.csv": curves, "sizes.csv": means}.items():
-    save(pd.concat(tables, names=["estimator", "n", "row"]).reset_index([0, 1]), file)
+    table = pd.concat(tables, names=["estimator", "n", "row"]).reset_index([0, 1])
+    save(table.assign(**axes) if tables is maps else table, file)
 """
 
 

@@ -1,0 +1,73 @@
+"""A table's most uncertain held-out rows, as a list to go through."""
+
+import numpy as np
+import pandas as pd
+
+from uncertainty.arrays import Floats, Ints
+from uncertainty.csv_text import as_csv
+from uncertainty.data import Dataset, Source
+from uncertainty.data.names import shortened
+from uncertainty.data.table_cache import kept_with_table
+from uncertainty.grid import Grid
+from uncertainty.runtime.jobs import Job
+from uncertainty.scene.payloads import Words
+from uncertainty.scene.types import Steps, Text
+from uncertainty.views.settings import DEEPEST_ZOOM, is_near
+from uncertainty.views.sweep.jobs import Sweep
+from uncertainty.views.sweep.results import HeldOutMetrics
+
+TITLES = ("Label", "Predicted", "Total entropy", "Why")
+
+
+@kept_with_table(1)
+def _test_rows(plane: Source) -> Ints:
+    rows = plane.test_rows().rows
+    assert rows is not None
+    return rows
+
+
+def _id_table(names: list[str], *columns: list[str]) -> pd.DataFrame:
+    return pd.DataFrame(zip(*columns, strict=True), columns=names)
+
+
+def _probe_at(point: Floats, window: Grid) -> list[float]:
+    """As few digits as the deepest zoom can show. A wild outlier is out of the probe's reach."""
+    digits = np.ceil(-np.log10(DEEPEST_ZOOM * np.ptp([window.x, window.y], axis=1)))
+    place = [round(value, int(n)) for value, n in zip(point.tolist(), digits, strict=True)]
+    return place if is_near(tuple(place), window) else []
+
+
+def list_payload(metrics: HeldOutMetrics, ids: pd.DataFrame, window: Grid, n: int) -> Words:
+    rows = metrics.rows
+    assert rows
+    table, ids = rows.table, ids.iloc[rows.table.index]
+    cells = [
+        [*map(shortened, names), str(label), str(predicted), f"{bits:.2f} bits", why]
+        for names, (label, predicted, bits, why) in zip(
+            ids.to_numpy().tolist(), table.itertuples(index=False), strict=True
+        )
+    ]
+    sentence = (
+        f"The first {len(table):,} of {rows.n_held_out:,} at N = {n:,}, each judged by the members "
+        "that did not train on it. Choose one to set the probe, which asks all members."
+    )
+    points = [_probe_at(point, window) for point in rows.points]
+    return Words(
+        sentences=[sentence],
+        table={
+            "columns": [*map(shortened, map(str, ids)), *TITLES],
+            "rows": cells,
+            "points": points,
+        },
+        file={"name": f"uncertain-rows-{n}.csv", "text": as_csv(pd.concat([ids, table], axis=1))},
+    )
+
+
+def review_list(sweep: Sweep, whole: Dataset, window: Grid) -> Text:
+    """The ids come from ``whole``: tables that differ in nothing else share their ensembles."""
+    index = whole.index[_test_rows(sweep.recipe.source)]
+    names = ["index" if name is None else str(name) for name in index.names]
+    levels = (list(map(str, index.get_level_values(k).tolist())) for k in range(index.nlevels))
+    ids = Job(_id_table, names, *levels)
+    payloads = Steps(Job(list_payload, sweep.metrics(n), ids, window, n) for n in sweep.ensembles)
+    return Text(payloads, "review", "The most uncertain held-out rows")
