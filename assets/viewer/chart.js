@@ -63,6 +63,7 @@ export class Chart {
     this.spec = spec;
     this.node.dataset.chart = spec.id;
     this.node.style.setProperty("--share", `${spec.width}`);
+    this.stage.parentElement.style.minHeight = `${spec.least_height}px`;
     this.node.dataset.legend = spec.legend;
     setText(this.title, spec.title);
     const hasData = (series) =>

@@ -6,6 +6,8 @@ import { axesFigure, geometryOf } from "./map-axes.js";
 import { legendEntries, paintMark, paintOverlays } from "./overlays.js";
 import { blankContext, surfaceOf } from "./surface.js";
 
+// A picture cannot load the page's font, and its texts must be measured in the one that it gets.
+const FONT = "Arial, sans-serif";
 const DENSITY = 3;
 const MAP_WIDTH = 400;
 const LINE = 26;
@@ -59,7 +61,8 @@ function legendPlaces(context, entries, width) {
 }
 
 export async function saveMaps(/** @type {Viewer} */ viewer) {
-  const { scene, extent, theme } = viewer;
+  const { scene, extent } = viewer;
+  const theme = { ...viewer.theme, font: FONT };
   const geometry = geometryOf(MAP_WIDTH, MAP_WIDTH, scene.frame, extent, theme);
   // All is read at once, since the viewer may move on while the picture is drawn.
   const rows = viewer.maps.rows.map((row, index) => ({
@@ -109,8 +112,7 @@ export async function saveChart(/** @type {import("./chart.js").Chart} */ chart,
     title: { text: title.innerHTML, y: 0.97, yanchor: "top" },
     paper_bgcolor: viewer.theme.background,
     margin: { l: 20, r: 20, t: 50, b: 20 },
-    // A picture cannot load the page's font, and Plotly must measure the one that it will get.
-    font: { ...layout.font, family: "Arial, sans-serif", size: 15 },
+    font: { ...layout.font, family: FONT, size: 15 },
     showlegend: true,
     legend: { font: { size: 14 } },
   });

@@ -30,10 +30,9 @@ def plot_names(classes: Iterable[object], width: int, lines: int = 1) -> list[st
 
 
 def _cut(name: str, width: int, lines: int) -> str:
-    whole = wrap(name, width)
-    if len(whole) <= lines:
-        return "\n".join(whole)
-    *first, last = whole[:lines]
-    if len(last) < width // 3:  # A word such as "the" says too little.
-        last = f"{last} {whole[lines]}"
-    return "\n".join([*first, f"{last[: width - 1]}…"])
+    whole = wrap(name, width, break_long_words=False)
+    kept = whole[:lines]
+    if len(whole) > lines:
+        # A word such as "the" says too little.
+        kept[-1] += f" {whole[lines]}…" if len(kept[-1]) < width // 3 else "…"
+    return "\n".join(line if len(line) <= width else f"{line[: width - 1]}…" for line in kept)

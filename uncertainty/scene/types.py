@@ -132,6 +132,7 @@ class Chart:
     y: Plotly
     _: KW_ONLY
     width: float = 1
+    least_height: int = 0  # In pixels.
     legend: Literal["above", "side"] = "above"
     steady: bool = False
     cursor: bool = False

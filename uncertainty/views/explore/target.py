@@ -65,10 +65,12 @@ def target_series(sweep: Sweep, target: float) -> list[Series]:
     style = line(f"Target {100 * target:g}%", INK, "dash")
     unlisted = style | {"showlegend": False, "hoverinfo": "skip", "cliponaxis": False}
     dot = {"mode": "markers", "marker": {"color": INK, "size": 8}}
+    # In a saved picture, the unseen marker keeps the text off the line.
+    label = {"mode": "markers+text", "marker": {"size": 12, "opacity": 0}}
     return [
         Series(style, payloads, "line"),
         Series(unlisted | dot, payloads, "dot"),
-        Series(unlisted | {"mode": "text"}, payloads, "cost"),
+        Series(unlisted | label, payloads, "cost"),
     ]
 
 

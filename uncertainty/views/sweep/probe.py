@@ -127,4 +127,5 @@ def members_chart(
     traces.append(Series(truth, payloads, "truth"))
     x, y, more = _axes(classes.tolist())
     title = f"Members at ({point[0]:.12g}, {point[1]:.12g})".replace("-", "−")
-    return Chart("members", title, sets + traces, x, y, layout=more, width=0.8)
+    height = 70 + 14 * len(classes) if len(classes) > 3 else 0  # A line for each name.
+    return Chart("members", title, sets + traces, x, y, layout=more, width=0.8, least_height=height)
