@@ -3,7 +3,7 @@
 const SCREEN_HEIGHT = 800;
 const PHONE_WIDTH = 400;
 const ACCENTS = { light: "#0f766e", dark: "#1fa896" };
-const pixel = new OffscreenCanvas(1, 1).getContext("2d", { willReadFrequently: true });
+const pixel = document.createElement("canvas").getContext("2d", { willReadFrequently: true });
 
 // The frame that `exports/notebook.py` has put around this page, if any.
 export function cellFrame() {
