@@ -13,8 +13,8 @@ ASKS_THE_KIND = re.compile(
 )
 # These draw from the truth, show it or edit it. Anywhere else, `.truth` only stands for the kind.
 NEED_THE_TRUTH = re.compile(
-    r"uncertainty/(ensemble|estimators|studies/scorecard|studies/calibration|dashboard/editor"
-    r"|views/(calibrate|compare|editor|explore|sweep|reject/settings))"
+    r"uncertainty/(ensemble|estimators|studies/(scorecard|promise|calibration)|dashboard/editor"
+    r"|views/(calibrate|compare|editor|explore|notebook|sweep|reject/settings))"
 )
 
 

@@ -11,7 +11,7 @@ from sklearn.compose import make_column_transformer
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.frozen import FrozenEstimator
 from sklearn.impute import SimpleImputer
-from sklearn.linear_model import LogisticRegression
+from sklearn.linear_model import LogisticRegression, RidgeClassifier
 from sklearn.naive_bayes import BernoulliNB, MultinomialNB
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder
@@ -224,6 +224,11 @@ def test_what_is_no_classifier_gets_a_sentence(classifier):
     for study in (fit_ensemble, um.rejection_study, um.calibration_study):
         with pytest.raises(InputError, match="must be a scikit-learn estimator"):
             study(Dataset(PLAIN, Y), classifier)
+
+
+def test_a_model_without_probabilities_is_not_told_about_units():
+    with pytest.raises(InputError, match=r"no predict_proba.*CalibratedClassifierCV\.$"):
+        fit_ensemble(Dataset(PLAIN, Y), RidgeClassifier())
 
 
 def test_what_is_no_map_gets_a_sentence():

@@ -20,6 +20,7 @@ from sklearn.utils import check_array
 from uncertainty.arrays import Floats, Ints, Labels, Rows, label_positions
 from uncertainty.classifiers.base import Member
 from uncertainty.classifiers.scoring import as_fitted, log_joint, unwrapped
+from uncertainty.data.sampling import class_sequence
 from uncertainty.errors import InputError, as_input_error
 
 MOST_VOTES = 1000
@@ -116,7 +117,8 @@ def inner_members(model: BaseEstimator, classes: Labels) -> list[FittedMember] |
             w for (_, one), w in zip(final.estimators, final.weights, strict=True) if one != "drop"
         ]
         shared = [replace(one, answer=_Shared(one.answer)) for one in members]
-        return [one for one, n in zip(shared, _votes(weights), strict=True) for _ in range(n)]
+        # In turns, so that the first few members stand for them all.
+        return [shared[voter] for voter in _turns(_votes(weights))]
     return members
 
 
@@ -149,3 +151,8 @@ def _votes(weights: Sequence[float]) -> list[int]:
             "0.2: round them, or pass the list of its estimators to weigh them equally."
         )
     return [round(share * total) for share in shares]
+
+
+def _turns(votes: list[int]) -> list[int]:
+    voters = np.flatnonzero(votes)
+    return list(voters[class_sequence(np.array(votes, np.float64)[voters], sum(votes))])

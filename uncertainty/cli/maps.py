@@ -20,7 +20,7 @@ from uncertainty.data.planes import PLANES, project
 from uncertainty.ensemble.catalog import FOUR_MAPS, MEASURES
 from uncertainty.ensemble.resampling import RESAMPLINGS, checked_draws
 from uncertainty.views.sweep.jobs import LARGEST_SIZE, Recipe
-from uncertainty.views.sweep.tables import labeled
+from uncertainty.views.sweep.tables import axis_columns, labeled
 
 NPZ_VERSION = 1
 
@@ -80,7 +80,7 @@ def _write_numbers(path: Path, recipe: Recipe, n: int, ids: list[str]) -> list[s
     source, ensemble = recipe.source, recipe.fit(n)
     maps = ensemble.maps()
     if path.suffix == ".csv":
-        table = labeled(recipe.model.title, n, maps.to_frame(ids))
+        table = labeled(recipe.model.title, n, maps.to_frame(ids).assign(**axis_columns(source)))
         path.write_text(as_csv(table), encoding="utf-8")
     else:
         arrays: dict[str, Any] = {

@@ -93,7 +93,7 @@ def run(given: argparse.Namespace) -> None:
     others = "; the column “reason” explains the others" if shift.n_points < stream.n_rows else ""
     say(f"Scored {shift.n_points:,} of {stream.n_rows:,} rows into {given.out}{others}.")
     if reviewer:
-        say_promise(reviewer, sheet.n_reviewed, stream.n_rows, has_table=source.n_rows is not None)
+        say_promise(reviewer, sheet.n_reviewed, stream.n_rows, n_labeled=source.n_rows)
     say(shift.verdict)
     if reviewer and shift.alarm and sheet.n_reviewed < stream.n_rows:
         say("So do not rely on the promise: it holds only for rows like the labeled ones.")

@@ -32,7 +32,7 @@ def chosen_target(given: argparse.Namespace) -> dict[str, Any]:
     return target
 
 
-def say_promise(reviewer: Reviewer, n_reviewed: int, n_rows: int, *, has_table: bool) -> None:
+def say_promise(reviewer: Reviewer, n_reviewed: int, n_rows: int, *, n_labeled: int | None) -> None:
     promise = reviewer.promise
     say(f"To review: {n_reviewed:,} of {n_rows:,} rows ({n_reviewed / n_rows:.1%}); see “why”.")
     if promise.threshold > -inf:
@@ -48,7 +48,7 @@ def say_promise(reviewer: Reviewer, n_reviewed: int, n_rows: int, *, has_table: 
         return
     say(f"{promise} The model was fitted to {reviewer.n_train:,} other rows.")
     remedies = ["try another --estimator or better features"]
-    if has_table and promise.rows_needed and promise.rows_needed <= MOST_HELD_OUT:
+    if n_labeled and promise.rows_needed and promise.rows_needed <= MOST_HELD_OUT:
         remedies = [f"label about {2 * promise.rows_needed:,} rows in all"]
     if lower := reviewer.lower_target():
         remedies.append(f"ask for less (these rows support --target-accuracy {lower:g})")

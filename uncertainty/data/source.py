@@ -38,6 +38,10 @@ class Source(Protocol):
         """Whether every column is of a numeric type, and has no gap."""
 
     @property
+    def why_not_numbers(self) -> str:
+        """A sentence that names a column with text or gaps. It is empty if there is none."""
+
+    @property
     def is_frame(self) -> bool:
         """Whether the user has given the rows as a data frame, or as a list of texts."""
 

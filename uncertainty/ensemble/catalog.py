@@ -12,6 +12,7 @@ from uncertainty.measures.credal import MOST_HARTLEY_CLASSES
 from uncertainty.measures.variance import label_variance, squared_distance
 
 FOUR_MAPS = ("expected_entropy", "jsd", "dirichlet_entropy", "log_count_density")
+ONE_OF_EACH_KIND = ("expected_entropy", "jsd", "total_entropy", "log_count_density")
 COLORS = {
     "aleatoric": "Inferno",
     "epistemic": "Viridis",

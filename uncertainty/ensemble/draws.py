@@ -13,7 +13,7 @@ from sklearn.base import BaseEstimator
 from uncertainty.arrays import Bools, Floats, Ints, Rows
 from uncertainty.classifiers.base import Member, fit_bayes_members
 from uncertainty.classifiers.cost import Cost, model_cost, sizes_in_words
-from uncertainty.classifiers.scoring import ForeignMember, has_density, require_probabilities
+from uncertainty.classifiers.scoring import ForeignMember, has_density
 from uncertainty.classifiers.seeding import fit_seeded
 from uncertainty.data import Source
 from uncertainty.data.inputs import Form, Inputs
@@ -141,7 +141,6 @@ class Draws(ABC):
             if has_density(classifier, as_counts=True):
                 fitted += fit_bayes_members(classifier, np.array(X), codes[0], classes, notes)
                 continue
-            require_probabilities(classifier)
             for number, points in zip(numbers, X, strict=True):
                 seed, y = model_seed(self.seed, number), classes[codes[0]]
                 fitted.append(ForeignMember(fit_seeded(classifier, seed, points, y)))

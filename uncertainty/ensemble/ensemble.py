@@ -14,6 +14,7 @@ from uncertainty.arrays import Bools, Floats, Labels, Rows
 from uncertainty.classifiers.base import Member
 from uncertainty.classifiers.cost import Cost
 from uncertainty.classifiers.inputs import choose_inputs, explaining_refusals
+from uncertainty.classifiers.scoring import require_probabilities
 from uncertainty.data import Source
 from uncertainty.data.slices import slice_of
 from uncertainty.ensemble.blocks import bands, block_size, runs
@@ -298,6 +299,7 @@ def fit_ensemble(
     if n_members == 1:
         raise InputError("One member cannot disagree with itself: use two members or more.")
     count = whole_number("n_members", n_members, least=2)
+    require_probabilities(classifier)
     cost = draws.checked_cost(classifier, count, n_jobs)
     with explaining_refusals(inputs, input_notes):
         members, notes = draws.fit(classifier, count, n_jobs)

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from uncertainty.arrays import Floats, Ints
+from uncertainty.data.planes import axis_titles
 from uncertainty.data.slices import Slice, slice_of
 from uncertainty.ensemble.catalog import FOUR_MAPS, MEASURES, Measure
 from uncertainty.ensemble.draws import Draws
@@ -123,6 +124,7 @@ class Maps(Scores):
         super().__init__(predictions)
         self.grid, self.source, self._draws, self._plane = grid, draws.source, draws, plane
         self.features = plane.features if plane else draws.source.feature_names  # Along x and y.
+        self.titles = plane.features if plane else axis_titles(draws.source)
         self.held = plane.held if plane else {}  # In a slice, the other features' values.
         self.caption = plane.caption if plane else ""
 

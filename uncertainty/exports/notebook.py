@@ -11,7 +11,7 @@ from sklearn.base import BaseEstimator
 from sklearn.pipeline import Pipeline
 
 from uncertainty.classifiers import GenerativeClassifier
-from uncertainty.data import Dataset, Source
+from uncertainty.data import Source
 from uncertainty.data.slices import slice_of
 from uncertainty.data.source import check_source
 from uncertainty.density import KDE
@@ -62,7 +62,7 @@ def _checked_source(source: Source, features: Sequence[str | int] | None, at: An
 
 
 def _default_classifier(source: Source) -> BaseEstimator:
-    if isinstance(source, Dataset) and source.why_not_numbers:
+    if source.why_not_numbers:
         raise InputError(
             "The default classifier takes numbers only, so pass a pipeline that can read this "
             f"table. {source.why_not_numbers}"

@@ -58,7 +58,7 @@ class Backbone:
 
     def _load(self, name: str, folder: Path, config: Any) -> None:
         # Given a folder, the library would also follow its pointers to other files and kernels.
-        model, report = transformers.MODEL_MAPPING[type(config)].from_pretrained(
+        model, report = _model_class(config).from_pretrained(
             None,
             config=config,
             state_dict=load_file(folder / WEIGHTS),
@@ -176,10 +176,14 @@ def _image_config(name: str, folder: Path) -> Any:
     return config
 
 
+def _model_class(config: Any) -> Any:
+    return transformers.MODEL_MAPPING[type(config)]
+
+
 def _takes_images(config: Any) -> bool:
     if config.is_encoder_decoder or type(config) not in transformers.MODEL_MAPPING:
         return False
-    model = transformers.MODEL_MAPPING[type(config)]
+    model = _model_class(config)
     return hasattr(config, "vision_config") or model.main_input_name == "pixel_values"
 
 

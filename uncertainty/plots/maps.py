@@ -79,7 +79,7 @@ def plot_maps(
         figure.add_trace(heatmap, row, column)
     if points:
         _add_points(figure, maps, [(at // columns + 1, at % columns + 1) for at in range(len(ids))])
-    x_name, y_name = map(plot_text, maps.features)
+    x_name, y_name = map(plot_text, maps.titles)
     figure.update_xaxes(title_text=x_name, matches="x", range=maps.grid.x)
     figure.update_yaxes(title_text=y_name, matches="y", range=maps.grid.y)
     caption = "<br>".join(map(plot_text, wrap(maps.caption, 60 * columns)))

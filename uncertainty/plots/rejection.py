@@ -5,12 +5,9 @@ from collections.abc import Sequence
 import plotly.graph_objects as go
 
 from uncertainty.ensemble import HeldOut
-from uncertainty.ensemble.catalog import MEASURES
+from uncertainty.ensemble.catalog import ONE_OF_EACH_KIND
 from uncertainty.errors import InputError
-from uncertainty.plots.colors import KIND_COLORS
-
-ONE_OF_EACH_KIND = ("expected_entropy", "jsd", "total_entropy", "log_count_density")
-DASHES = ("solid", "dash", "dashdot", "longdash")
+from uncertainty.plots.colors import measure_strokes
 
 
 def plot_rejection(held_out: HeldOut, *, measures: Sequence[str] | None = None) -> go.Figure:
@@ -34,11 +31,9 @@ def plot_rejection(held_out: HeldOut, *, measures: Sequence[str] | None = None) 
     if not isinstance(held_out, HeldOut):
         raise InputError("plot_rejection takes what ensemble.held_out() gives.")
     ids = held_out.scores.chosen(measures, ONE_OF_EACH_KIND)
-    curves, kinds = held_out.rejection_curves(ids), [MEASURES[id_].kind for id_ in ids]
-    styles = {
-        id_: (MEASURES[id_].title, KIND_COLORS[kind], DASHES[kinds[:at].count(kind) % len(DASHES)])
-        for at, (id_, kind) in enumerate(zip(ids, kinds, strict=True))
-    } | {"oracle": ("Oracle", "black", "dot"), "random": ("Random", "gray", "dot")}
+    curves = held_out.rejection_curves(ids)
+    baselines = {"oracle": ("Oracle", "black", "dot"), "random": ("Random", "gray", "dot")}
+    styles = measure_strokes(ids) | baselines
     figure = go.Figure()
     for id_, (name, color, dash) in styles.items():
         line = {"color": color, "dash": dash}

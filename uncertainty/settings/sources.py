@@ -107,15 +107,18 @@ class SourceSettings(PageSettings):
         id_ = self.scenario.id
         return load_scenario(id_) if id_ in SCENARIOS else whole_table(id_)
 
+    @property
+    def whole_table(self) -> Dataset | None:
+        """`whole`, unless it is a scenario."""
+        return self.whole if isinstance(self.whole, Dataset) else None
+
     @cached_property
     def source(self) -> Source:
         """`whole`, with the two features that the maps show."""
-        if not isinstance(self.whole, Dataset):
-            return self.whole
-        if self.plane is None:
+        if (table := self.whole_table) is None or self.plane is None:
             self.whole.require_plane()
             return self.whole
-        return _plane(self.whole, self.plane, *filter(None, (self.x, self.y)))
+        return _plane(table, self.plane, *filter(None, (self.x, self.y)))
 
     @property
     def owner(self) -> str:

@@ -8,7 +8,7 @@ import numpy as np
 from sklearn.base import BaseEstimator
 
 from uncertainty.arrays import Floats
-from uncertainty.data import Dataset, Scenario, Source
+from uncertainty.data import Dataset, Source
 from uncertainty.data.sampling import Stream, random_stream
 from uncertainty.data.scenarios.scenario import STUDY_SIZE
 from uncertainty.data.splits import LabeledRows
@@ -108,11 +108,11 @@ def _hold_out(source: Source, n_train: int | None, seed: int) -> tuple[Source, F
     rng = random_stream(seed, Stream.TEST, member=1)
     if n_train is not None:
         whole_number("n_train", n_train, least=len(source.classes))
-    if not isinstance(source, Dataset):
-        truth = cast(Scenario, source.truth)
+    if truth := source.truth:
         codes = rng.choice(len(truth.classes), MOST_HELD_OUT, p=truth.priors)
         drawn = LabeledRows(truth.points_of(codes, rng), truth.classes[codes], codes)
         return source, source.draw(n_train or STUDY_SIZE, seed).X, drawn
+    source = cast(Dataset, source)
     n_train = n_train or len(source) - min(len(source) // 2, MOST_HELD_OUT)
     if n_train >= len(source):
         raise InputError(

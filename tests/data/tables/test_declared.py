@@ -2,6 +2,7 @@
 
 import io
 import zipfile
+from decimal import Decimal
 
 import numpy as np
 import openpyxl
@@ -9,6 +10,7 @@ import pandas as pd
 import pytest
 
 from tests.data.tables.writing import HEADER, ROWS, as_parquet, as_text, as_xlsx
+from tests.support import assert_close
 from uncertainty import InputError, read_table
 from uncertainty.data.tables import Dialect, parse_table
 
@@ -103,6 +105,14 @@ def test_strict_open_xml_is_refused_by_its_name():
     )
     with pytest.raises(InputError, match="Strict Open XML"):
         read_table(strict)
+
+
+def test_whole_decimals_in_parquet_keep_every_digit():
+    codes = [10**17, 10**17 + 1] * 3
+    frame = pd.DataFrame({"x": [Decimal(str(row[0])) for row in X], "class": map(Decimal, codes)})
+    dataset = read_table(frame.to_parquet())
+    assert dataset.y.tolist() == codes
+    assert_close(dataset.X[:, 0], [row[0] for row in X], 1e-15)
 
 
 WET = [True, False, False, True, True, True]

@@ -146,6 +146,7 @@ class Scenario:
     dropped: ClassVar[tuple[str, ...]] = ()
     n_rows: ClassVar[None] = None
     is_plain: ClassVar[bool] = True
+    why_not_numbers: ClassVar[str] = ""
     is_frame: ClassVar[bool] = False
 
     def __post_init__(self) -> None:

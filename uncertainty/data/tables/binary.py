@@ -47,7 +47,7 @@ def _blocks(reader: pq.ParquetFile) -> Iterator[Block]:
 def _cells(column: pa.Array) -> pa.Array:
     if pa.types.is_dictionary(column.type):
         column = column.dictionary_decode()
-    if pa.types.is_floating(column.type) or pa.types.is_decimal(column.type):
+    if pa.types.is_floating(column.type) or getattr(column.type, "scale", 0) > 0:
         return column.cast(pa.float64())
     try:
         return column.cast(pa.string()).fill_null("")

@@ -1,15 +1,12 @@
 """The scene of the Explore page."""
 
-from collections import Counter
 from dataclasses import replace
 
-from uncertainty.data import Dataset
-from uncertainty.ensemble.catalog import MEASURES
 from uncertainty.ensemble.regions import REGION_POINTS, why_no_regions
 from uncertainty.runtime.jobs import Job
 from uncertainty.scene.payloads import Curves, Words
-from uncertainty.scene.style import INK, KIND_COLORS, MUTED, line, titled
-from uncertainty.scene.types import Brush, Chart, Scene, Series, Steps, Text
+from uncertainty.scene.style import titled
+from uncertainty.scene.types import Brush, Chart, Scene, Steps, Text
 from uncertainty.views.explore.review import review_list
 from uncertainty.views.explore.settings import REGIONS, ExploreSettings
 from uncertainty.views.explore.target import cost_text, target_series
@@ -18,31 +15,16 @@ from uncertainty.views.sweep.jobs import Sweep
 from uncertainty.views.sweep.maps import sweep_scene
 from uncertainty.views.sweep.probe import members_chart
 
-DASHES = ("solid", "dash", "dashdot", "longdash")
-
 
 def _rejection(sweep: Sweep, ids: list[str], target: float | None) -> Chart:
-    traces, seen = [], Counter[str]()
-    for measure in map(MEASURES.__getitem__, ids):
-        dash = DASHES[seen[measure.kind] % len(DASHES)]
-        style = line(measure.title, KIND_COLORS[measure.kind], dash)
-        seen[measure.kind] += 1
-        traces.append(curves.rejection_series(style, sweep, measure.id))
-    traces.append(curves.rejection_series(line("Oracle", INK, "dot"), sweep, "oracle"))
-    traces.append(curves.rejection_series(line("Random", MUTED, "dot"), sweep, "random"))
+    traces = [curves.rejection_series(s, sweep, i) for i, s in curves.rejection_styles(ids).items()]
     traces += target_series(sweep, target) if target else []
     chart = curves.rejection_chart("Does rejecting the uncertain help?", traces)
     return replace(chart, width=1.5, legend="side")
 
 
 def _both_kinds(id_: str, title: str, payloads: Steps[Curves]) -> Chart:
-    aleatoric, epistemic = KIND_COLORS["aleatoric"], KIND_COLORS["epistemic"]
-    styles = {
-        "expected_entropy": line("Aleatoric", aleatoric, markers=True),
-        "jsd": line("Epistemic", epistemic, markers=True),
-        "true_entropy": line("Truth", aleatoric, "dot"),
-    }
-    traces = [Series(style, payloads, pick, across=True) for pick, style in styles.items()]
+    traces = curves.both_kinds(payloads)
     return curves.size_chart(id_, title, traces, titled("bits", rangemode="tozero"))
 
 
@@ -74,7 +56,7 @@ def explore_scene(settings: ExploreSettings) -> Scene:
         charts.append(_both_kinds("probe", "Uncertainty at the probe", readout))
     hint = "" if readout else curves.PROBE_HINT
     texts = [*([cost_text(sweep, target)] if target else []), *scene.texts]
-    if isinstance(settings.whole, Dataset):
-        texts.insert(bool(target), review_list(sweep, settings.whole, settings.window))
+    if table := settings.whole_table:
+        texts.insert(bool(target), review_list(sweep, table, settings.window))
     scene = replace(scene, charts=charts, texts=texts, hint=hint, subject=settings.model.title)
     return _with_brush(scene, settings) if settings.source.truth else scene

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from uncertainty.ensemble.catalog import MEASURES
+from uncertainty.ensemble.catalog import MEASURES, ONE_OF_EACH_KIND
 from uncertainty.ensemble.regions import why_no_regions
 from uncertainty.estimators.models import SLOT, Model
 from uncertainty.settings.kinds import Choices, Coordinates
@@ -24,7 +24,6 @@ CURVES = Choices(
     0,
     4,
 )
-ONE_OF_EACH_KIND = ("expected_entropy", "jsd", "total_entropy", "log_count_density")
 
 
 def _rectangles(corners: tuple[float, ...]) -> tuple[tuple[float, ...], ...]:

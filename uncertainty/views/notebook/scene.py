@@ -1,7 +1,6 @@
 """Maps and curves at every stop, of a model that no page offers."""
 
 import json
-from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from typing import TypeVar
@@ -16,7 +15,7 @@ from uncertainty.runtime.jobs import Job
 from uncertainty.scene.layers import layers_for
 from uncertainty.scene.packing import extent_of
 from uncertainty.scene.payloads import Curves, Lines, Points, Words
-from uncertainty.scene.style import INK, KIND_COLORS, MUTED, class_marks, line, titled
+from uncertainty.scene.style import class_marks, titled
 from uncertainty.scene.types import (
     Axis,
     Chart,
@@ -29,11 +28,10 @@ from uncertainty.scene.types import (
     Text,
     ViewState,
 )
-from uncertainty.views.explore.scene import DASHES
-from uncertainty.views.notebook.payloads import MEANS, Shown, shown_of
+from uncertainty.views.notebook.payloads import Shown, shown_of
 from uncertainty.views.notebook.stops import Stops
 from uncertainty.views.settings import OVERLAYS
-from uncertainty.views.sweep.charts import rejection_chart
+from uncertainty.views.sweep.charts import both_kinds, rejection_chart, rejection_styles
 from uncertainty.views.sweep.maps import boundaries_payload
 from uncertainty.views.sweep.results import map_truth
 
@@ -83,24 +81,15 @@ def _at_each_stop(
 
 
 def _rejection(curves: Steps[Curves], measures: Sequence[str]) -> Chart:
-    styles, seen = {}, Counter[str]()
-    for measure in map(MEASURES.__getitem__, measures):
-        dash = DASHES[seen[measure.kind]]
-        styles[measure.id] = line(measure.title, KIND_COLORS[measure.kind], dash)
-        seen[measure.kind] += 1
-    styles |= {"oracle": line("Oracle", INK, "dot"), "random": line("Random", MUTED, "dot")}
+    styles = rejection_styles(measures)
     series = [Series(style, curves, f"curve:{id_}") for id_, style in styles.items()]
     return replace(rejection_chart("Does rejecting the uncertain help?", series), width=1.4)
 
 
 def _means(curves: Steps[Curves], axis: Axis) -> Chart:
-    kinds = {id_: MEASURES[id_].kind for id_ in MEANS}
-    styles = {id_: line(k.capitalize(), KIND_COLORS[k], markers=True) for id_, k in kinds.items()}
-    styles["true_entropy"] = line("Truth", KIND_COLORS["aleatoric"], "dot")
-    series = [Series(style, curves, id_, across=True) for id_, style in styles.items()]
     x = titled(f"{axis.label} {axis.symbol}", type="log", tickvals=axis.values, tickformat="d")
     y = titled("bits", rangemode="tozero")
-    return Chart("means", "Mean over held-out points", series, x, y, cursor=True)
+    return Chart("means", "Mean over held-out points", both_kinds(curves), x, y, cursor=True)
 
 
 def _held_fixed(maps: Maps) -> list[Text]:
@@ -144,7 +133,7 @@ def notebook_scene(
     return Scene(
         axis,
         ViewState(axis.values[-1], maps=opening, show=("points",)),
-        frame=Frame(extent_of(whole.grid), list(map(plot_text, whole.features)), DEEPEST_ZOOM),
+        frame=Frame(extent_of(whole.grid), list(map(plot_text, whole.titles)), DEEPEST_ZOOM),
         classes=marks,
         marks=marks,
         layers={id_: layers[id_] for id_ in fields},

@@ -1,9 +1,12 @@
 """The curves under a sweep's maps."""
 
+from collections.abc import Sequence
+
+from uncertainty.plots.colors import KIND_COLORS, measure_strokes
 from uncertainty.runtime.jobs import Job
 from uncertainty.scene.packing import rounded
 from uncertainty.scene.payloads import Curve, Curves
-from uncertainty.scene.style import titled
+from uncertainty.scene.style import INK, MUTED, line, titled
 from uncertainty.scene.types import Chart, Plotly, Series, Steps
 from uncertainty.views.sweep.jobs import Sweep
 from uncertainty.views.sweep.results import HeldOutMetrics
@@ -42,3 +45,20 @@ def size_chart(id_: str, title: str, traces: list[Series], y: Plotly) -> Chart:
     sizes = [30, 100, 300, 1000, 5000, 20_000, 100_000]
     x = titled("Training size N", type="log", tickvals=sizes, tickformat="d")
     return Chart(id_, title, traces, x, y, cursor=True)
+
+
+def rejection_styles(ids: Sequence[str]) -> dict[str, Plotly]:
+    """A line for each of these measures, and for the two baselines."""
+    styles = {id_: line(*stroke) for id_, stroke in measure_strokes(ids).items()}
+    return styles | {"oracle": line("Oracle", INK, "dot"), "random": line("Random", MUTED, "dot")}
+
+
+def both_kinds(payloads: Steps[Curves]) -> list[Series]:
+    """Aleatoric and epistemic uncertainty, and the truth, with a point from each stop."""
+    aleatoric, epistemic = KIND_COLORS["aleatoric"], KIND_COLORS["epistemic"]
+    styles = {
+        "expected_entropy": line("Aleatoric", aleatoric, markers=True),
+        "jsd": line("Epistemic", epistemic, markers=True),
+        "true_entropy": line("Truth", aleatoric, "dot"),
+    }
+    return [Series(style, payloads, pick, across=True) for pick, style in styles.items()]
