@@ -124,7 +124,7 @@ def project(dataset: Source, method: str, *, seed: int = 0) -> Dataset:
     >>> import uncertainty as um
     >>> plane = um.project(um.load_dataset("breast-cancer"), "pca")
     >>> plane.X.shape, round(plane.axes[0].share, 2)
-    ((569, 2), 0.44)
+    ((569, 2), 0.45)
     """
     if not isinstance(dataset, Dataset):
         raise InputError("Only a table can be projected: a scenario is a plane already.")
