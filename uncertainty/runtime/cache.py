@@ -2,6 +2,7 @@
 
 import pickle
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from operator import attrgetter
 
@@ -9,6 +10,8 @@ import cachetools
 
 ENTRY_BYTES = 500
 SMALL_SHARE = 1 / 4000
+
+RETRIES = 10
 
 
 @dataclass(frozen=True)
@@ -22,6 +25,15 @@ class Outcome:
 
 
 def size_of(value: object) -> int:
+    """The bytes that ``value`` holds."""
+    # A result shares its source with other jobs, which may fill in a cached property meanwhile.
+    for _ in range(RETRIES):
+        with suppress(RuntimeError):
+            return _pickled_size(value)
+    return _pickled_size(value)
+
+
+def _pickled_size(value: object) -> int:
     """About how many bytes ``value`` keeps alive. Arrays are counted without being copied."""
     buffers: list[pickle.PickleBuffer] = []
     rest = pickle.dumps(value, protocol=5, buffer_callback=buffers.append)
