@@ -28,6 +28,9 @@ class Job(Generic[Result_co]):
         call = function.__module__, function.__qualname__, _identity(arguments)
         self.key = hashlib.blake2b(repr(call).encode(), digest_size=12).hexdigest()
         self.inputs: list[Job[Any]] = [value for value in arguments if isinstance(value, Job)]
+        computed = (one for one in self.inputs if not isinstance(one, Given))
+        # The key of the job that this one goes back to by first arguments: as a rule, a fit.
+        self.origin: str = next((one.origin for one in computed), self.key)
 
     def __repr__(self) -> str:
         return f"<Job {self.key}>"
@@ -36,6 +39,17 @@ class Job(Generic[Result_co]):
         """Run the function, given a way to get its inputs."""
         values = [result_of(a) if isinstance(a, Job) else a for a in self.arguments]
         return self.function(*values)
+
+
+class Given(Job[Result]):
+    """A large argument of many jobs. It is digested once, and sent to a worker once."""
+
+    def __init__(self, value: Result) -> None:
+        super().__init__(_itself, value)
+
+
+def _itself(value: Result) -> Result:
+    return value
 
 
 def _identity(value: Any) -> object:

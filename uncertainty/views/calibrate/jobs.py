@@ -1,6 +1,6 @@
 """One model's calibration on one source, at every training size: the settings and the jobs."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import pandas as pd
@@ -8,7 +8,7 @@ import pandas as pd
 from uncertainty.calibration.calibrators import METHODS
 from uncertainty.data import Source
 from uncertainty.grid import Grid
-from uncertainty.runtime.jobs import Job, Run
+from uncertainty.runtime.jobs import Given, Job, Run
 from uncertainty.settings.kinds import Choice, Count, Number
 from uncertainty.studies.calibration import assessment
 from uncertainty.studies.calibration.partition import Partition
@@ -62,12 +62,11 @@ class CalibrationSweep:
 
     @cached_property
     def partition_job(self) -> Job[Partition]:
-        """As a job, the source is spelled out in one key only."""
-        return Job(replace, self.partition)
+        return Given(self.partition)
 
     @cached_property
     def truth_job(self) -> Job[object]:
-        return Job(getattr, self.partition_job, "source")
+        return Given(self.partition.source)
 
     @cached_property
     def answers(self) -> dict[int, Job[list[assessment.MemberOutputs]]]:

@@ -11,7 +11,7 @@ from uncertainty.ensemble.catalog import FOUR_MAPS, MEASURES
 from uncertainty.ensemble.resampling import RESAMPLINGS, resamplings_for
 from uncertainty.estimators.models import Model, Slot
 from uncertainty.grid import Grid
-from uncertainty.runtime.jobs import Job
+from uncertainty.runtime.jobs import Given, Job
 from uncertainty.settings.kinds import Choice, Count, Number
 from uncertainty.views.sweep import results
 
@@ -102,7 +102,7 @@ class Sweep:
 
     @cached_property
     def ensembles(self) -> dict[int, Job[Ensemble]]:
-        recipe = Job(replace, self.recipe)
+        recipe = Given(self.recipe)
         return {n: Job(Recipe.fit, recipe, n) for n in sizes_for(self.recipe.source)}
 
     def fields(self, n: int, grid: Grid, layer: str = "predicted") -> Job[results.MapValues]:
