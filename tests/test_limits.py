@@ -16,7 +16,7 @@ from uncertainty.cli import main
 from uncertainty.data.scenarios.scenario import Component, Group, Scenario
 from uncertainty.ensemble import blocks
 from uncertainty.studies import scoring
-from uncertainty.views.sweep.results import map_with_lines
+from uncertainty.views.sweep.results import member_boundaries
 
 BLOBS = um.load_scenario("two-blobs")
 QDA = um.GaussianClassifier()
@@ -156,7 +156,7 @@ def test_the_viewer_refuses_what_it_cannot_hold():
     scenario = crowd(100, 1024)
     ensemble = um.fit_ensemble(scenario, QDA, n_members=2)
     with pytest.raises(um.InputError, match="fewer cells"):
-        map_with_lines(ensemble, scenario.window, 1.0, ("jsd",))
+        member_boundaries(ensemble, scenario.window, None)
 
 
 def test_a_command_refuses_in_one_line(tmp_path, capsys, two_gigabytes):

@@ -15,14 +15,17 @@ def ensemble():
 
 
 def test_the_true_boundary_lies_halfway_between_the_classes():
-    (boundary,) = results.map_truth(SCENARIO, Grid((-5, 6), (-2, 3), (20, 31))).boundaries
+    boundary = results.true_boundary(SCENARIO, Grid((-5, 6), (-2, 3), (20, 31)))
     x = boundary[~np.isnan(boundary[:, 0]), 0]
     assert np.unique(x.round(9)).tolist() == [-1.5, 1.5]
 
 
 def test_a_members_boundary_is_where_its_two_best_classes_tie(ensemble):
-    fields = results.map_with_lines(ensemble, Grid((-3, 3), (-2, 2), (150, 200)), 1.0, USUAL)
-    for member, line in enumerate(fields.boundaries):
+    grid = Grid((-3, 3), (-2, 2), (150, 200))
+    lines = results.member_boundaries(ensemble, grid, None)
+    assert len(lines) == 4
+    for member, line in enumerate(lines):
+        np.testing.assert_allclose(*results.member_boundaries(ensemble, grid, member), line)
         p = np.sort(ensemble.predict_proba(line[~np.isnan(line[:, 0])])[member])
         assert np.abs(p[:, -1] - p[:, -2]).max() < 0.01
 

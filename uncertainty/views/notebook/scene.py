@@ -32,8 +32,7 @@ from uncertainty.views.notebook.payloads import Shown, shown_of
 from uncertainty.views.notebook.stops import Stops
 from uncertainty.views.settings import OVERLAYS
 from uncertainty.views.sweep.charts import both_kinds, rejection_chart, rejection_styles
-from uncertainty.views.sweep.maps import boundaries_payload
-from uncertainty.views.sweep.results import map_truth
+from uncertainty.views.sweep.maps import true_boundary_payload
 
 Payload = TypeVar("Payload")
 
@@ -120,7 +119,7 @@ def notebook_scene(
     }
     if source.truth and whole.features == source.feature_names:
         titles["truth"] = OVERLAYS["truth"]
-        overlays["truth"] = _ready(boundaries_payload(map_truth(source.truth, whole.grid), None))
+        overlays["truth"] = _ready(true_boundary_payload(source.truth, whole.grid))
     curves = _steps(one.curves for one in shown)
     charts = [_rejection(curves, measures), *([_means(curves, axis)] if len(shown) > 1 else [])]
     texts = [

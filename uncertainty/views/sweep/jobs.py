@@ -107,9 +107,8 @@ class Sweep:
 
     def fields(self, n: int, grid: Grid, layer: str = "predicted") -> Job[results.MapValues]:
         """The maps that include ``layer``."""
-        if layer == "predicted" or layer in USUAL:
-            return self._job(results.map_with_lines, self.ensembles[n], grid, self.prior, USUAL)
-        return self._job(results.map_measures, self.ensembles[n], grid, self.prior, (layer,))
+        ids = USUAL if layer == "predicted" or layer in USUAL else (layer,)
+        return self._job(results.map_measures, self.ensembles[n], grid, self.prior, ids)
 
     def metrics(self, n: int, measure: str = "jsd") -> Job[results.HeldOutMetrics]:
         """The held-out results that include ``measure``. All include the baselines and means."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from uncertainty.data import Scenario
 from uncertainty.ensemble import Ensemble
 from uncertainty.grid import Grid
 from uncertainty.runtime.jobs import Job
@@ -23,14 +24,18 @@ def field_payload(fields: results.MapValues, layer: str) -> Map | Missing:
     return pack_field(fields.values[layer], fields.grid)
 
 
-def boundaries_payload(fields: results.MapValues, member: int | None) -> Lines:
+def boundaries_payload(ensemble: Ensemble, grid: Grid, member: int | None) -> Lines:
     """One member's boundary, or all."""
-    lines = fields.boundaries if member is None else [fields.boundaries[member]]
-    return {"lines": [pack_positions(one, fields.grid) for one in lines]}
+    lines = results.member_boundaries(ensemble, grid, member)
+    return {"lines": [pack_positions(one, grid) for one in lines]}
+
+
+def true_boundary_payload(scenario: Scenario, grid: Grid) -> Lines:
+    return {"lines": [pack_positions(results.true_boundary(scenario, grid), grid)]}
 
 
 def contours_payload(fields: results.MapValues) -> Lines:
-    return {"lines": [pack_positions(fields.count_contours, fields.grid)]}
+    return {"lines": [pack_positions(results.count_contours(fields), fields.grid)]}
 
 
 def points_payload(ensemble: Ensemble, member: int, grid: Grid) -> Points:
@@ -58,7 +63,6 @@ def _automatic_choices(sweep: Sweep, title: str, member: int) -> Text:
 def _row(sweep: Sweep, view: SweepSettings, title: str, color: str) -> Row:
     sizes, grid = list(sweep.ensembles), view.grid
     truth = Job(results.map_truth, sweep.recipe.source, grid)
-    usual = [sweep.fields(n, grid) for n in sizes]
     member = view.member - 1
 
     def field(layer: str) -> Lazy[Map | Missing]:
@@ -68,13 +72,13 @@ def _row(sweep: Sweep, view: SweepSettings, title: str, color: str) -> Row:
 
     def overlay(name: str) -> Lazy[Points | Lines]:
         if name == "truth":
-            return Job(boundaries_payload, truth, None)
+            return Job(true_boundary_payload, sweep.recipe.source, grid)
         if name == "points":
             return Steps(Job(points_payload, fit, member, grid) for fit in sweep.ensembles.values())
         if name == "counts":
-            return Steps(Job(contours_payload, fields) for fields in usual)
+            return Steps(Job(contours_payload, sweep.fields(n, grid)) for n in sizes)
         whose = member if name == "boundary" else None
-        return Steps(Job(boundaries_payload, fields, whose) for fields in usual)
+        return Steps(Job(boundaries_payload, fit, grid, whose) for fit in sweep.ensembles.values())
 
     overlays = {name: overlay(name) for name in _overlays(view) if name in view.show}
     readouts = (Job(readout_payload, sweep.reading(n, view.probe)) for n in sizes)

@@ -1,6 +1,6 @@
 """What is shown of one fitted ensemble, as plain arrays."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -23,13 +23,11 @@ MOST_VALUES_DRAWN = 200_000_000  # Members times classes times cells.
 
 @dataclass(frozen=True)
 class MapValues:
-    """Maps by id, a sentence for each that cannot be made, and lines to draw over them."""
+    """Maps by id, and a sentence for each that cannot be made."""
 
     grid: Grid
     values: dict[str, Floats]
     missing: dict[str, str]
-    boundaries: list[Floats]
-    count_contours: Floats
 
 
 def _split(scores: Scores, ids: tuple[str, ...]) -> tuple[dict[str, Floats], dict[str, str]]:
@@ -51,21 +49,27 @@ def map_table(ensemble: Ensemble, grid: Grid, prior: float, ids: tuple[str, ...]
 
 
 def map_measures(ensemble: Ensemble, grid: Grid, prior: float, ids: tuple[str, ...]) -> MapValues:
+    """Some measures, and the predicted class, which costs next to nothing beside them."""
     maps = ensemble.maps(grid, dirichlet_prior=prior)
-    return MapValues(grid, *_split(maps, ids), [], np.empty((0, 2)))
-
-
-def map_with_lines(ensemble: Ensemble, grid: Grid, prior: float, ids: tuple[str, ...]) -> MapValues:
-    """Some measures, the predicted class, each member's boundary and the count contours."""
-    _require_drawable(grid, len(ensemble.classes), len(ensemble.members))
-    maps = ensemble.maps(grid, dirichlet_prior=prior)
-    boundaries = [class_boundary(joint, grid) for joint in maps.predictions.log_joint]
     values, missing = _split(maps, ids)
     values["predicted"] = maps.predicted_codes.reshape(grid.shape).astype(np.float64)
-    counts = np.empty((0, 2))
-    if "log_count_density" in maps:
-        counts = contours(maps["log_count_density"], grid, np.log10(COUNT_LEVELS).tolist())
-    return MapValues(grid, values, missing, boundaries, counts)
+    return MapValues(grid, values, missing)
+
+
+def member_boundaries(ensemble: Ensemble, grid: Grid, member: int | None) -> list[Floats]:
+    """The boundary of one member, who alone is asked, or those of all."""
+    if member is not None:
+        ensemble = replace(ensemble, members=[ensemble.members[member]])
+    _require_drawable(grid, len(ensemble.classes), len(ensemble.members))
+    return [class_boundary(joint, grid) for joint in ensemble.maps(grid).predictions.log_joint]
+
+
+def count_contours(fields: MapValues) -> Floats:
+    """There are none for a model without a density."""
+    if "log_count_density" not in fields.values:
+        return np.empty((0, 2))
+    levels = np.log10(COUNT_LEVELS).tolist()
+    return contours(fields.values["log_count_density"], fields.grid, levels)
 
 
 def map_truth(scenario: Scenario, grid: Grid) -> MapValues:
@@ -75,7 +79,12 @@ def map_truth(scenario: Scenario, grid: Grid) -> MapValues:
         "true_class": joint.argmax(axis=0).reshape(grid.shape).astype(np.float64),
         "true_entropy": entropy(softmax(joint, axis=0).T).reshape(grid.shape),
     }
-    return MapValues(grid, values, {}, [class_boundary(joint, grid)], np.empty((0, 2)))
+    return MapValues(grid, values, {})
+
+
+def true_boundary(scenario: Scenario, grid: Grid) -> Floats:
+    _require_drawable(grid, len(scenario.classes), 2)
+    return class_boundary(scenario.log_joint(grid.points), grid)
 
 
 def training_points(ensemble: Ensemble, member: int) -> tuple[Floats, Ints]:
