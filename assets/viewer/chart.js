@@ -46,6 +46,7 @@ function acrossRange(/** @type {Py.Chart} */ { x }, /** @type {number[]} */ valu
 export class Chart {
   #drawn = "";
   #step = null;
+  #isEmpty = true;
   #catchUp = null;
 
   constructor(/** @type {Viewer} */ viewer) {
@@ -131,22 +132,27 @@ export class Chart {
     const { spec, viewer } = this;
     const keys = spec.series.flatMap((series) => series.payloads);
     const arrived = keys.map((key) => viewer.payloads.at(key)).filter(Boolean);
-    this.node.classList.toggle("waiting", !arrived.length);
+    this.#isEmpty = !arrived.length;
     // The maps give the reason; axes without curves would only puzzle.
     this.node.hidden = arrived.length > 0 && arrived.every(({ error }) => error);
     const size = [this.stage.clientWidth, this.stage.clientHeight];
     // While sizes stream in, a few redraws are enough, and leave the processor to the server.
     const progress = Math.floor((REDRAWS * arrived.length) / keys.length);
     const hasStep = spec.series.every((series) => viewer.payloads.at(series.payloads, step));
+    const isMoving = this.moving.length > 0;
     const { theme } = viewer;
     const signature = JSON.stringify([spec, progress, hasStep, size, theme, this.legend.off]);
+    // This stop's curves may be among the few payloads that Plotly is not called for.
+    if (isMoving && arrived.length && this.node.matches(".waiting")) this.#step = null;
     if (signature === this.#drawn || !arrived.length || !size.every(Boolean)) return;
     [this.#drawn, this.#step] = [signature, step];
     this.#plot();
   }
 
   paint(step) {
-    if (step === this.#step || !isPlotted(this.plot) || this.node.matches(".waiting")) return;
+    const lacks = (series) => !this.viewer.payloads.at(series.payloads, step);
+    this.node.classList.toggle("waiting", this.#isEmpty || this.moving.some(lacks));
+    if (step === this.#step || !isPlotted(this.plot)) return;
     this.#step = step;
     this.#follow();
     // Plotly's hover catches up once the slider rests.
@@ -155,7 +161,7 @@ export class Chart {
   }
 
   #plot() {
-    if (!this.viewer.isOnPage) return;
+    if (!this.viewer.isOnPage || this.#isEmpty) return;
     this.#react().catch((error) => {
       this.#drawn = "";
       this.viewer.fail(error);
@@ -175,7 +181,7 @@ export class Chart {
     if (!axes) return;
     const traces = this.moving.map((series) => this.#trace(series, this.#step));
     paintCurves(this.canvas, traces, axes, this.viewer.theme);
-    this.cursor.hidden = !this.spec.cursor;
+    this.cursor.hidden = !this.spec.cursor || this.#isEmpty;
     if (this.cursor.hidden) return;
     const { x, y, isCategory } = axes;
     const place = isCategory ? this.#step : this.viewer.scene.axis.values[this.#step];

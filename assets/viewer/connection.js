@@ -10,6 +10,8 @@ class Connection {
   #edit = 0;
   #turn = null;
   #queue = Promise.resolve();
+  #address = 0;
+  #life = new AbortController();
 
   constructor(parent) {
     this.viewer = new Viewer(parent, (changes) => {
@@ -17,6 +19,18 @@ class Connection {
       this.#edit += 1;
       this.#report();
     });
+    addEventListener("addresschange", () => this.#checkAddress(), { signal: this.#life.signal });
+  }
+
+  close() {
+    this.#life.abort();
+    this.viewer.close();
+  }
+
+  // A widget's change reaches the address before its scene reaches the viewer.
+  #checkAddress() {
+    const isOwn = Object.keys(this.#changes).length > 0;
+    if (!isOwn && window.lastAddress?.turn > this.#address) this.viewer.outdate();
   }
 
   receive(data, setStateValue) {
@@ -26,7 +40,7 @@ class Connection {
       .catch((error) => this.viewer.fail(error));
   }
 
-  async #take(/** @type {Py.Update} */ data) {
+  async #take(/** @type {Py.Update & { address: number }} */ data) {
     // The same data comes again when only the theme has changed.
     if (data.turn === this.#turn) return this.viewer.refresh();
     this.#turn = data.turn;
@@ -39,6 +53,8 @@ class Connection {
       this.#changes = {};
     }
     this.viewer.show(data.scene, data.keys, isAnswered);
+    this.#address = data.address;
+    this.#checkAddress();
     if (!isAnswered || !data.keys.every((key) => payloads.has(key))) this.#report();
   }
 
@@ -61,6 +77,6 @@ export function deliver(parent, data, setStateValue) {
 // Streamlit also cleans up after an update that a newer one has overtaken.
 export function closeIfRemoved(parent) {
   if (parent.isConnected) return;
-  connections.get(parent)?.viewer.close();
+  connections.get(parent)?.close();
   connections.delete(parent);
 }

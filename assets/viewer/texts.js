@@ -34,6 +34,7 @@ export class TextBlock {
   /** @type {[Py.Words?, Sheet?]} */ #shown = [];
   /** @type {Py.Download} */ #file = null;
   #timer = null;
+  #step = null;
 
   constructor(/** @type {Partial<Py.Text>} */ { title, folded }, /** @type {Viewer} */ viewer) {
     this.viewer = viewer;
@@ -46,8 +47,10 @@ export class TextBlock {
     this.node.hidden = true;
   }
 
-  paint(/** @type {Py.Words & Py.Failure} */ payload, /** @type {Sheet} */ sheet) {
+  paint(/** @type {Py.Words & Py.Failure} */ payload, /** @type {Sheet} */ sheet, step) {
+    if (payload) this.#step = step;
     this.node.classList.toggle("waiting", !payload);
+    this.node.classList.toggle("elsewhere", step !== this.#step);
     if (this.download.disabled !== !payload) this.download.disabled = !payload;
     this.list.markProbe();
     if (!payload || (payload === this.#shown[0] && sheet === this.#shown[1])) return;

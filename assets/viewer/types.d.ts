@@ -15,4 +15,5 @@ type Overlays = Pick<Py.ViewState, "probe" | "regions"> & {
 };
 
 declare const Plotly: Style;
+declare var lastAddress: { turn: number };
 declare var viewerModule: Promise<typeof import("./connection.js")>;

@@ -23,6 +23,7 @@ export class Viewer {
   /** @type {Py.ViewState} */ view;
   #wantsBrush = false;
   #hasFailed = false;
+  #isOutdated = false;
   /** @type {TextBlock[]} */ #texts = [];
   #frame = null;
   #needsArranging = false;
@@ -52,7 +53,7 @@ export class Viewer {
     const top = [bar, this.toolbar.node, this.brushHint, this.leading];
     this.failure = element("p", { className: "failure", role: "alert" });
     this.root = div("viewer", this.failure, ...top, figures, this.trailing);
-    this.root.dataset.testid = "viewer";
+    Object.assign(this.root.dataset, { testid: "viewer", maps: "false" });
     parent.append(this.root);
     const resizes = new ResizeObserver(() => this.refresh());
     resizes.observe(pageOf(this.root));
@@ -101,13 +102,22 @@ export class Viewer {
     this.keys = keys;
     this.#wantsBrush &&= Boolean(scene.brush);
     this.#hasFailed = false;
+    this.#isOutdated = false;
     this.root.dataset.complete = "false";
+    if (!this.#hasAllStops()) this.root.dataset.maps = "false";
     this.refresh();
+  }
+
+  // The settings have changed, and their scene is on its way.
+  outdate() {
+    this.#isOutdated = true;
+    this.root.dataset.maps = "false";
   }
 
   change(/** @type {Partial<Py.ViewState>} */ changes) {
     Object.assign(this.view, changes);
     this.report?.(changes);
+    if (!this.#hasAllStops()) this.root.dataset.maps = "false";
     this.refresh();
   }
 
@@ -115,7 +125,7 @@ export class Viewer {
   fail(error) {
     this.#hasFailed = true;
     setText(this.failure, FAILURE);
-    this.root.dataset.complete = "false";
+    Object.assign(this.root.dataset, { complete: "false", maps: "false" });
     document.body.classList.remove("presenting");
     reportError(error);
   }
@@ -163,6 +173,20 @@ export class Viewer {
     for (const piece of [this.slider, this.maps, ...this.charts.values()]) piece.close();
     this.root.remove();
     document.body.classList.remove("presenting");
+  }
+
+  // Whether the maps at this stop have arrived, or the charts of a scene without maps.
+  #hasStop(step) {
+    const { scene, view, payloads } = this;
+    const sources = scene.rows.length
+      ? scene.rows.flatMap(({ fields }) => view.maps.map((id) => fields[id]))
+      : scene.charts.flatMap((chart) => chart.series.map((one) => one.payloads));
+    return sources.every((source) => payloads.at(source, step));
+  }
+
+  #hasAllStops() {
+    const isCurrent = this.isAnswered && !this.#isOutdated;
+    return isCurrent && this.scene.axis.values.every((_, step) => this.#hasStop(step));
   }
 
   #move(step) {
@@ -222,11 +246,7 @@ export class Viewer {
     const arrived = this.keys.filter((key) => payloads.has(key)).length;
     Object.assign(this.progress, { max: this.keys.length, value: arrived });
     this.progress.hidden = arrived === this.keys.length;
-    const sources = scene.rows.length
-      ? scene.rows.flatMap((row) => Object.values(row.fields))
-      : scene.charts.flatMap((chart) => chart.series.map((one) => one.payloads));
-    const stepped = sources.filter(Array.isArray);
-    this.slider.show(scene.axis, step, (i) => stepped.every((keys) => payloads.has(keys[i])));
+    this.slider.show(scene.axis, step, (i) => this.#hasStop(i));
     setText(this.hint, this.isLive ? scene.hint : "");
     setText(this.brushHint, this.#wantsBrush ? scene.brush.hint : "");
     this.#buildCharts(scene.charts.map(({ id }) => id));
@@ -237,13 +257,14 @@ export class Viewer {
     this.maps.arrange();
     this.#paintTexts();
     fitCharts(root);
+    root.dataset.maps = `${this.#hasAllStops()}`;
     for (const chart of this.charts.values()) chart.arrange(step);
   }
 
   #paintTexts() {
     const { scene, payloads, step } = this;
     scene.texts.forEach((spec, i) => {
-      this.#texts[i].paint(payloads.at(spec.payloads, step), payloads.at(spec.sheet, step));
+      this.#texts[i].paint(payloads.at(spec.payloads, step), payloads.at(spec.sheet, step), step);
     });
   }
 

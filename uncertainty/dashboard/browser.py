@@ -25,24 +25,29 @@ def asset(name: str) -> str:
     return (ASSETS / "dashboard" / name).read_text(encoding="utf-8")
 
 
-def show_address(visit: Visit, place: str) -> None:
-    """Make the address restore what is shown. A page and its fragment each have a ``place``."""
+def show_address(visit: Visit, place: str) -> int:
+    """Make the address restore what is shown, and return that message's turn.
+
+    A page and its fragment each have a ``place``.
+    """
     address = visit.memory.address
     visit.note_shown()
     # Streamlit keeps a copy, which is all that it tells a new session after a lost connection.
     # On the first run it has the link, and would add a history entry: navigation.js is not there.
     if visit.has_run_before and st.query_params.to_dict() != address:
         st.query_params.from_dict(address)
+    turn = visit.next_turn()
     data = {
         "page": visit.page,
         "pages": list(PAGES),
         "query": address,
         "visit": visit.id,
-        "turn": visit.next_turn(),
+        "turn": turn,
         "cookie": f"{COOKIE}={visit.browser}",
     }
     with st.container(key=f"script-{place}"):
         v2.component("address", js=asset("address.js"))(key=f"address-{place}", data=data)
+    return turn
 
 
 def share_button(visit: Visit) -> None:

@@ -74,7 +74,7 @@ def show_viewer(
     try:
         with visit.inputs.exclusive():
             settings = memory.settings()
-        show_address(visit, "viewer")
+        address = show_address(visit, "viewer")
         show_problems(memory.problems)
         scene = scene_of(settings)
     except InputError as error:
@@ -89,6 +89,7 @@ def show_viewer(
     data = {
         "code": _served("code", ASSETS / "viewer"),
         "styles": VIEWER_STYLES,
+        "address": address,
         "plotly": _served("plotly", Path(plotly.__file__).with_name("package_data")),
     }
     component = v2.component("viewer", js=MOUNT_SCRIPT, isolate_styles=False)
