@@ -13,6 +13,7 @@ from sklearn.base import BaseEstimator
 from uncertainty.arrays import Bools, Floats, Ints, Rows
 from uncertainty.classifiers.base import Member, fit_bayes_members
 from uncertainty.classifiers.cost import Cost, model_cost, sizes_in_words
+from uncertainty.classifiers.forest import fit_forest, is_plain_forest
 from uncertainty.classifiers.scoring import ForeignMember, has_density
 from uncertainty.classifiers.seeding import fit_seeded
 from uncertainty.data import Source
@@ -143,5 +144,8 @@ class Draws(ABC):
                 continue
             for number, points in zip(numbers, X, strict=True):
                 seed, y = model_seed(self.seed, number), classes[codes[0]]
-                fitted.append(ForeignMember(fit_seeded(classifier, seed, points, y)))
+                if self.form == "standardized" and is_plain_forest(classifier, points):
+                    fitted.append(fit_forest(classifier, seed, points, codes[0]))
+                else:
+                    fitted.append(ForeignMember(fit_seeded(classifier, seed, points, y)))
         return fitted, notes
