@@ -3,6 +3,7 @@ import pytest
 from sklearn.calibration import CalibratedClassifierCV
 from sklearn.frozen import FrozenEstimator
 
+from tests.calibration.twin import fit_twin
 from tests.support import assert_close, logistic_regression
 from uncertainty import load_scenario
 from uncertainty.calibration.calibrators import METHODS, fit_calibrator
@@ -42,3 +43,33 @@ def test_few_points_sure_answers_and_absent_classes_give_probabilities(method, c
     assert p.min() >= 0
     assert_close(p.sum(axis=1), 1, 1e-12)
     assert np.array_equal(p[:, absent], queries[:, absent])
+
+
+DISTORTIONS = {
+    "none": lambda p: p,
+    "bold": lambda p: p**30,
+    "timid": lambda p: p**0.01,
+    "tied": lambda p: p.round(1),
+    "reversed": lambda p: 1 - p,
+    "constant": lambda p: np.ones_like(p) + np.arange(p.shape[1]),
+}
+
+
+@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("distortion", DISTORTIONS)
+@pytest.mark.parametrize(("n", "n_classes"), [(12, 2), (400, 2), (25, 3), (400, 5)])
+def test_it_is_scikit_learns_calibrator_on_any_probabilities(method, distortion, n, n_classes):
+    rng = np.random.default_rng(1)
+    truth = rng.dirichlet(np.ones(n_classes), n + 200)
+    codes = rng.multinomial(1, truth[:n]).argmax(axis=1)
+    p = DISTORTIONS[distortion](truth)
+    p = p / p.sum(axis=1, keepdims=True)
+    assert_close(fit_calibrator(method, p[:n], codes)(p), fit_twin(method, p[:n], codes)(p), 1e-6)
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_it_is_scikit_learns_calibrator_when_every_point_is_right(method):
+    codes, sure = np.arange(40) % 2, np.linspace(0.6, 1, 40)
+    p = np.where(np.eye(2)[codes], sure[:, None], 1 - sure[:, None])
+    close = 0.5 + np.geomspace(1e-6, 0.5, 30)[:, None] * [1, -1]
+    assert_close(fit_calibrator(method, p, codes)(close), fit_twin(method, p, codes)(close), 1e-6)

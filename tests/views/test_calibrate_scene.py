@@ -9,6 +9,7 @@ from uncertainty import Dataset, GaussianClassifier, fit_ensemble, load_scenario
 from uncertainty.estimators.models import ESTIMATORS
 from uncertainty.runtime.jobs import Runner
 from uncertainty.scene.types import as_json
+from uncertainty.studies.calibration.partition import Partition
 from uncertainty.views.calibrate.scene import calibrate_scene
 from uncertainty.views.calibrate.settings import CalibrateSettings
 
@@ -71,3 +72,11 @@ def test_the_numbers_are_those_on_the_page():
     assert_close(curve["y"], accuracy.dropna(), 1e-5)
     assert 0 < single["venn_abers", "width"] < 1
     assert 0 < single["density_sets", "coverage"] <= 1
+
+
+def test_the_maps_ask_only_the_member_that_they_show(monkeypatch):
+    asked, held_back = set(), Partition.held_back
+    monkeypatch.setattr(Partition, "held_back", lambda one, k: asked.add(k) or held_back(one, k))
+    scene = calibrate_scene(opened(CalibrateSettings, {"members": 3, "member": 2}, table(2)))
+    list(map(Runner(), scene.shown_maps))
+    assert asked == {1}

@@ -1,44 +1,28 @@
-"""scikit-learn's calibrators, applied to probabilities that are already at hand."""
+"""The calibrators of scikit-learn's ``CalibratedClassifierCV``, for probabilities that are at hand.
+
+A page fits a thousand of them, and scikit-learn's checks would take most of the time.
+Arrays in here are (classes, points).
+"""
 
 from collections.abc import Callable
-from typing import Self
+from functools import partial
 
 import numpy as np
-from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.calibration import CalibratedClassifierCV
+from scipy.optimize import isotonic_regression, minimize_scalar
+from scipy.special import expit
 
-from uncertainty.arrays import Floats, Ints
+from uncertainty.arrays import LEAST_EXPONENT, Bools, Floats, Ints, clamped_exp, softmax
 from uncertainty.calibration.scores import LEAST_PROBABILITY
 
 METHODS = ("sigmoid", "isotonic", "temperature")
+MOST_NEWTON_STEPS = 100
+TIE = 1e-15  # Scores that are closer count as equal, as in scikit-learn.
+
+Curve = Callable[[Floats], Floats]
 
 
-class _Logits(ClassifierMixin, BaseEstimator):
-    """A classifier whose input is its probabilities.
-
-    Given probabilities, scikit-learn would fit its sigmoid to them as they are, and so bend even
-    perfect ones. On log-odds, leaving them alone is among its choices.
-    """
-
-    def __init__(self, *, one_against_rest: bool) -> None:
-        self.one_against_rest = one_against_rest
-
-    def fit(self, p: Floats, codes: Ints) -> Self:
-        self.classes_ = np.unique(codes)
-        return self
-
-    def predict(self, p: Floats) -> Ints:
-        return np.asarray(p.argmax(axis=1))
-
-    def decision_function(self, p: Floats) -> Floats:
-        logs: Floats = np.log(p)
-        if p.shape[1] == 2:
-            return logs[:, 1] - logs[:, 0]
-        return logs - np.log(p @ (1 - np.eye(p.shape[1]))) if self.one_against_rest else logs
-
-
-def fit_calibrator(method: str, p: Floats, codes: Ints) -> Callable[[Floats], Floats]:
-    """A function from a model's probabilities to calibrated ones.
+def fit_calibrator(method: str, p: Floats, codes: Ints) -> Curve:
+    """A function from a model's probabilities to calibrated ones, both (points, classes).
 
     A class without calibration points keeps its probability, and the others share the rest.
     """
@@ -50,17 +34,97 @@ def fit_calibrator(method: str, p: Floats, codes: Ints) -> Callable[[Floats], Fl
     least = 0.1 / len(p) if method == "sigmoid" else LEAST_PROBABILITY
 
     def floored(values: Floats) -> Floats:
-        return np.maximum(values[:, present], least)
+        return np.maximum(values.T[present], least)
 
-    # The logits learn nothing, so the one "split" may calibrate on every row.
-    rows, logits = np.arange(len(p)), _Logits(one_against_rest=method != "temperature")
-    model = CalibratedClassifierCV(logits, method=method, cv=[(rows, rows)], ensemble=True)
-    model.fit(floored(p), labels)
+    if method == "temperature":
+        mend = _temperature(floored(p), labels)
+    else:
+        fit = {"sigmoid": _sigmoid, "isotonic": _isotonic}[method]
+        mend = _one_against_rest(fit, floored(p), labels)
 
     def calibrated(values: Floats) -> Floats:
-        result = values.copy()
-        rest = 1 - np.delete(values, present, axis=1).sum(axis=1, keepdims=True)
-        result[:, present] = model.predict_proba(floored(values)) * np.maximum(rest, 0)
-        return result
+        result = values.T.copy()
+        rest = 1 - np.delete(result, present, axis=0).sum(axis=0)
+        result[present] = mend(floored(values)) * np.maximum(rest, 0)
+        return result.T
 
     return calibrated
+
+
+def _log_odds(p: Floats) -> Floats:
+    """A sigmoid of probabilities would bend even perfect ones. Of log-odds, it can leave them."""
+    return np.asarray(np.log(p) - np.log(p.T @ (1 - np.eye(len(p)))).T)
+
+
+def _one_against_rest(fit: Callable[[Floats, Bools], Curve], p: Floats, labels: Ints) -> Curve:
+    """A curve for each class, and then normalized. Of two classes, the second's curve will do."""
+    scores, count = _log_odds(p), len(p)
+    curves = {k: fit(scores[k], labels == k) for k in ([1] if count == 2 else range(count))}
+
+    def mend(values: Floats) -> Floats:
+        odds = _log_odds(values)
+        shares = np.array([curve(odds[k]) for k, curve in curves.items()])
+        if count == 2:
+            return np.concatenate([1 - shares, shares])
+        shares[:, ~shares.any(axis=0)] = 1
+        return np.asarray(shares / shares.sum(axis=0))
+
+    return mend
+
+
+def _sigmoid(scores: Floats, positive: Bools) -> Curve:
+    """Platt's scaling: logistic regression on softened labels, by Newton's method."""
+    ones, zeros = positive.sum(), (~positive).sum()
+    targets = np.where(positive, (ones + 1) / (ones + 2), 1 / (zeros + 2))
+    design = np.array([scores, np.ones(len(scores))])
+
+    def loss_of(line: Floats) -> float:
+        logits = line @ design
+        return float(np.logaddexp(0, logits).sum() - targets @ logits)
+
+    line = np.array([0, np.log((ones + 1) / (zeros + 1))])
+    loss = loss_of(line)
+    for _ in range(MOST_NEWTON_STEPS):
+        fitted = expit(line @ design)
+        gradient, hessian = design @ (fitted - targets), design * (fitted * (1 - fitted)) @ design.T
+        step = np.linalg.lstsq(hessian, gradient, rcond=1e-12)[0]  # All scores may be equal.
+        if gradient @ step < 1e-12 * loss:  # The loss is too coarse to judge this last step.
+            line -= step
+            break
+        while (lower := loss_of(line - step)) > loss:
+            step /= 2
+        line, loss = line - step, lower
+    return lambda queries: np.asarray(expit(line[0] * queries + line[1]))
+
+
+def _isotonic(scores: Floats, positive: Bools) -> Curve:
+    """The best rising fit at the scores, straight between them and level beyond."""
+    order = np.argsort(scores)
+    starts, knots = [0], [float(scores[order[0]])]
+    for place, score in enumerate(scores[order].tolist()):
+        if score - knots[-1] >= TIE:
+            starts.append(place)
+            knots.append(score)
+    counts = np.diff(starts, append=len(scores))
+    fit = isotonic_regression(np.add.reduceat(positive[order], starts) / counts, weights=counts)
+    # Few knots are quicker to search, and a level stretch needs only its ends.
+    ends = np.union1d(fit.blocks[:-1], fit.blocks[1:] - 1)
+    return partial(np.interp, xp=np.take(knots, ends), fp=fit.x[ends])
+
+
+def _temperature(p: Floats, labels: Ints) -> Curve:
+    """The power of the probabilities with the least log loss.
+
+    If every point is right, no power is the best. The search is scikit-learn's, to end as it does.
+    """
+    factor = 2 if len(p) == 2 else 1  # scikit-learn takes ± the log-odds as two classes' logits.
+    gaps = factor * np.log(p / p.max(axis=0))
+    own = gaps[labels, np.arange(len(labels))].sum()
+
+    def loss(log_power: float) -> float:
+        power = np.exp(log_power)
+        weights = clamped_exp(power * gaps, LEAST_EXPONENT)
+        return float(np.log(weights.sum(axis=0)).sum() - power * own) / len(labels)
+
+    best = minimize_scalar(loss, bounds=(-10, 10), options={"xatol": 64 * np.finfo(float).eps}).x
+    return lambda values: softmax(factor * np.exp(best) * np.log(values), axis=0)

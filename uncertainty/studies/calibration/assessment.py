@@ -58,18 +58,19 @@ def _probabilities(log_joint: Floats) -> Floats:
     return softmax(log_joint, axis=0).T
 
 
-def ask_members(ensemble: Ensemble, partition: Partition) -> list[MemberOutputs]:
-    """Each member's answers on its calibration and test points."""
-    answers, whole = [], Inputs(partition.source, ensemble.draws.form)
+def ask_member(ensemble: Ensemble, partition: Partition, number: int) -> MemberOutputs:
+    """One member's answers on its calibration and test points."""
+    member, whole = ensemble.members[number], Inputs(partition.source, ensemble.draws.form)
+    own, test = map(whole.given, partition.held_back(number))
+    points = ensemble.draws.inputs.points(join_rows([own.X, test.X]))
+    ensemble.require_room_for(len(points))
     with one_blas_thread():
-        for number, member in enumerate(ensemble.members):
-            own, test = map(whole.given, partition.held_back(number))
-            points = ensemble.draws.inputs.points(join_rows([own.X, test.X]))
-            if number == 0:
-                ensemble.require_room_for(len(points))
-            at_own, at_test = np.split(member.log_joint(points), [len(own)], axis=1)
-            answers.append(MemberOutputs(at_own, own.codes, at_test, test.codes, member.has_counts))
-    return answers
+        at_own, at_test = np.split(member.log_joint(points), [len(own)], axis=1)
+    return MemberOutputs(at_own, own.codes, at_test, test.codes, member.has_counts)
+
+
+def ask_members(ensemble: Ensemble, partition: Partition) -> list[MemberOutputs]:
+    return [ask_member(ensemble, partition, number) for number in range(len(ensemble.members))]
 
 
 @dataclass(frozen=True)

@@ -86,7 +86,7 @@ class CalibrationSweep:
 
     def maps(self, n: int, member: int, grid: Grid) -> Job[MemberMaps]:
         """The maps of one member, counted from 0."""
-        return Job(map_member, self.sweep.ensembles[n], self.answers[n], member, grid)
+        return Job(map_member, self.sweep.ensembles[n], self.partition_job, member, grid)
 
     def numbers(self, run: Run) -> pd.DataFrame:
         tables = [

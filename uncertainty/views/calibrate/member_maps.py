@@ -1,6 +1,5 @@
 """One member's probabilities, intervals and sets, over a grid or along its own scale."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,7 +9,8 @@ from uncertainty.data import Scenario
 from uncertainty.ensemble import Ensemble
 from uncertainty.ensemble.parallel import one_blas_thread
 from uncertainty.grid import Grid
-from uncertainty.studies.calibration.assessment import MemberOutputs
+from uncertainty.studies.calibration.assessment import MemberOutputs, ask_member
+from uncertainty.studies.calibration.partition import Partition
 
 CURVE_POINTS = 201
 
@@ -39,14 +39,13 @@ class MemberMaps:
         return self.answers.sets(self.log_joint, conformity, alpha).reshape(*self.grid.shape, -1)
 
 
-def map_member(
-    ensemble: Ensemble, answers: Sequence[MemberOutputs], member: int, grid: Grid
-) -> MemberMaps:
+def map_member(ensemble: Ensemble, partition: Partition, member: int, grid: Grid) -> MemberMaps:
     """Score the grid once for all of a member's maps."""
+    answers = ask_member(ensemble, partition, member)
     cells = ensemble.source.standardize_grid(grid)
     with one_blas_thread():
         log_joint = ensemble.members[member].log_joint_grid(cells, len(ensemble.classes))
-    return MemberMaps(grid, answers[member], log_joint)
+    return MemberMaps(grid, answers, log_joint)
 
 
 def interval_curves(answers: MemberOutputs, method: str, code: int) -> dict[str, Floats]:
