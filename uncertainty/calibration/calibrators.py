@@ -5,7 +5,6 @@ Arrays in here are (classes, points).
 """
 
 from collections.abc import Callable
-from functools import partial
 
 import numpy as np
 from scipy.optimize import isotonic_regression, minimize_scalar
@@ -109,7 +108,8 @@ def _isotonic(scores: Floats, positive: Bools) -> Curve:
     fit = isotonic_regression(np.add.reduceat(positive[order], starts) / counts, weights=counts)
     # Few knots are quicker to search, and a level stretch needs only its ends.
     ends = np.union1d(fit.blocks[:-1], fit.blocks[1:] - 1)
-    return partial(np.interp, xp=np.take(knots, ends), fp=fit.x[ends])
+    places, levels = np.take(knots, ends), fit.x[ends]
+    return lambda queries: np.asarray(np.interp(queries, places, levels))
 
 
 def _temperature(p: Floats, labels: Ints) -> Curve:

@@ -88,7 +88,7 @@ def is_plain_forest(model: BaseEstimator, X: Floats) -> bool:
 def fit_forest(forest: RandomForestClassifier, seed: int, X: Floats, codes: Ints) -> ForestMember:
     """The trees that ``forest`` would grow, with ``seed`` if its ``random_state`` is open."""
     with as_input_error():
-        forest._validate_params()
+        forest._validate_params()  # noqa: SLF001 - The public way to check them is a whole fit.
     (n, d), n_classes = X.shape, np.array([codes.max() + 1], np.intp)
     # The trees do not depend on the order of the rows, and grow faster from this one.
     order = np.lexsort([X[:, 0], codes])
