@@ -1,4 +1,4 @@
-"""One estimator's maps, at every training size."""
+"""One estimator's maps, at every stop of the slider."""
 
 from uncertainty.dashboard import controls
 from uncertainty.dashboard.page import page
@@ -11,6 +11,7 @@ with page("explore", ExploreSettings) as settings:
     with control_row():
         controls.source_controls(settings)
         controls.model_controls(settings, settings.model)
+        controls.slider_controls(settings)
         with controls.more_popover():
             controls.other_model_controls(settings, settings.model)
             controls.show(settings, "resampling", *controls.ENSEMBLE, "curves", "target")

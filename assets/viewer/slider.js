@@ -1,10 +1,12 @@
 // The slider with its Play button. It reports every move, and once more when it comes to rest.
 
-import { button, div, element, setText, whenChanged } from "./dom.js";
+import { button, div, element, formatNumber, setText, whenChanged } from "./dom.js";
 
 const PLAY_SECONDS = 8;
 const MOST_LABELS = 25;
 const MOST_NARROW_LABELS = 6;
+
+const shortened = (value) => (Number.isInteger(value) ? `${value}` : formatNumber(value, 4));
 
 export class Slider {
   #timer = null;
@@ -42,10 +44,14 @@ export class Slider {
   #label = whenChanged((/** @type {Py.Axis} */ axis) => {
     this.input.max = `${axis.values.length - 1}`;
     this.input.setAttribute("aria-label", axis.label);
+    // A setting without a symbol has its name above its value, in a width that never moves the track.
+    const longest = Math.max(...axis.values.map((value) => shortened(value).length));
+    this.value.dataset.name = axis.symbol === axis.label ? axis.label : "";
+    this.value.style.setProperty("--digits", `${longest}ch`);
     const stride = Math.ceil(axis.values.length / MOST_LABELS);
     const narrowStride = stride * Math.ceil(axis.values.length / stride / MOST_NARROW_LABELS);
     const stop = (value, i) => {
-      const label = element("i", {}, i % stride ? "" : `${value}`);
+      const label = element("i", {}, i % stride ? "" : shortened(value));
       return element("span", { className: i % narrowStride ? "minor" : "" }, label);
     };
     this.stops.replaceChildren(...axis.values.map(stop));
@@ -72,8 +78,9 @@ export class Slider {
   }
 
   #describe() {
-    const text = `${this.axis.symbol} = ${this.axis.values[this.step]}`;
-    setText(this.value, text);
+    const number = shortened(this.axis.values[this.step]);
+    const text = `${this.axis.symbol} = ${number}`;
+    setText(this.value, this.value.dataset.name ? number : text);
     this.input.setAttribute("aria-valuetext", text);
   }
 

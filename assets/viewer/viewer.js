@@ -270,7 +270,8 @@ export class Viewer {
 
   #paint() {
     const { scene, root, step } = this;
-    if (this.maps.paint(step)) root.dataset[scene.axis.id] = `${scene.axis.values[step]}`;
+    if (this.maps.paint(step))
+      root.setAttribute(`data-${scene.axis.id}`, `${scene.axis.values[step]}`);
     for (const chart of this.charts.values()) chart.paint(step);
     this.#paintTexts();
     this.saveMenu.paint();

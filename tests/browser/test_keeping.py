@@ -112,5 +112,5 @@ def test_an_export_after_another_tab_has_removed_the_file_asks_for_it(visit):
     other.page.goto(urljoin(user.page.url, "data"))
     other.press("Remove mine.csv")
     expect(other.page.get_by_text("usable rows")).to_have_count(0)
-    user.press("Maps at this size")
+    user.press("Maps at this stop")
     expect(user.page.get_by_text("This link needs the file mine.csv")).to_be_visible()

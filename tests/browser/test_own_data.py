@@ -113,7 +113,7 @@ def test_figures_and_numbers_can_be_saved(visit):
     user.page.keyboard.press("ArrowRight")
     user.linked("n", "150")
     user.page.get_by_role("button", name="Export").click()
-    lines = user.download("Maps at this size").path().read_text().splitlines()
+    lines = user.download("Maps at this stop").path().read_text().splitlines()
     assert len(lines) == 1 + 128 * 128
     assert lines[1].startswith("Gaussian mixture,150,-9.0,-6.0,")
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 SWEEPS = ("explore", "compare", "calibrate")
 ONE_MODEL = ("explore", "reject", "calibrate")
 MAPS = (*SWEEPS, "reject")
-OF_ONE_PAGE = ("maps", "only", "hidden")
+OF_ONE_PAGE = ("maps", "only", "hidden", "slider")
 ALWAYS_LINKED = {"n": SWEEPS, "alpha": ("reject",), "lesson": ("lessons",), "bring": ("data",)}
 ESTIMATORS = {
     "mixture": "Gaussian mixture",
@@ -19,6 +19,7 @@ ESTIMATORS = {
     "gaussian": "One Gaussian per class",
 }
 KERNELS = {"gaussian": "Gaussian", "t7": "Student's t (7)"}
+SLIDERS = {"n": "Training size", "prior": "Dirichlet prior"}
 FOUR_MAPS = "expected_entropy,jsd,dirichlet_entropy,log_count_density"
 
 
@@ -68,7 +69,13 @@ CONTROLS = [
     ),
     Control("members", SWEEPS, "slider", "Members", same(25, 2, 3), "More"),
     Control("seed", MAPS, "number", "Seed", same(0, 5, 77), "More"),
-    Control("prior", SWEEPS, "slider", "Dirichlet prior", same(1, 0.5, 2), "More"),
+    Control("slider", ("explore", "compare"), "picker", "Slider", SLIDERS),
+    Control(
+        "prior", SWEEPS, "slider", "Dirichlet prior", same(1, 0.5, 2), "More", when("slider", "n")
+    ),
+    Control(
+        "prior", SWEEPS, "stops", "Dirichlet prior", same(1, 0.5, 2), "", when("slider", "prior")
+    ),
     Control("wide", SWEEPS, "switch", "Wide view", same(0, 1)),
     Control("wide", ("reject",), "switch", "Wide view", same(0, 1), "More"),
     Control("rows", ("compare",), "slider", "Estimators", same(3, 2), "More"),
@@ -103,7 +110,10 @@ CONTROLS = [
     Control(
         "bring", ("data",), "segments", "Bring your own", {"table": "Table", "scenario": "Scenario"}
     ),
-    Control("n", SWEEPS, "stops", "Training size", same(100, 30, 45, 65)),
+    Control("n", SWEEPS, "stops", "Training size", same(100, 30, 45, 65), "", when("slider", "n")),
+    Control(
+        "n", SWEEPS, "slider", "Training size", same(100, 30, 45, 65), "", when("slider", "prior")
+    ),
     Control("alpha", ("reject",), "stops", "Level α", same(0.1, 0.2, 0.05)),
     Control("show", MAPS, "overlay", " points", same("points", "none")),
     Control(

@@ -78,3 +78,30 @@ def test_bad_input_gives_one_sentence_and_no_file(name, flags, cause, tmp_path, 
     (line,) = capsys.readouterr().err.splitlines()
     assert cause in line
     assert list(tmp_path.iterdir()) == []
+
+
+def test_the_viewers_slider_can_move_a_setting(tmp_path):
+    out = tmp_path / "maps.html"
+    flags = ["--out", str(out), "--n-train", "80", "--slider", "bandwidth", *MODEL]
+    assert main(["maps", "cross", *flags]) == 0
+    content = json.loads(out.read_text("utf-8").split('application/json">')[1].split("</script")[0])
+    scene = content["scene"]
+    assert (scene["axis"]["id"], scene["view"]["stop"]) == ("bandwidth", 0.7)
+    key = scene["rows"][0]["fields"]["jsd"][scene["axis"]["values"].index(0.7)]
+    expected = direct(load_scenario("cross"), 80).maps()["jsd"]
+    assert unpack_field(content["payloads"][key]) == pytest.approx(expected, rel=1e-4, abs=1e-12)
+
+
+@pytest.mark.parametrize(
+    ("flags", "words"),
+    [
+        ("--out a.html --slider k", "--slider must be one of n, scale, bandwidth"),
+        ("--out a.csv --slider scale", "Only the viewer"),
+        ("--out a.html --slider bandwidth --scale 2", "--scale applies only"),
+        ("--out a.html --slider bandwidth --width rule", "only with --width number"),
+    ],
+)
+def test_a_slider_that_cannot_work_is_refused(flags, words, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    assert main(["maps", "cross", "--estimator", "kde", *flags.split()]) != 0
+    assert words in capsys.readouterr().err

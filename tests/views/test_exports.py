@@ -23,6 +23,13 @@ PAGES = [
     ("explore", {"scenario": "wine", "plane": "lda", "estimator": "network"}),
     ("explore", {"scenario": "own", "x": "c", "y": "a", "maps": "rescaled_error,predicted"}),
     ("compare", {"scenario": "iris", "a": "forest", "b.scale": 0.5, "c": "gaussian", "by": "jsd"}),
+    ("explore", {"estimator": "knn", "slider": "k", "k": 4, "n": 45}),
+    ("explore", {"estimator": "gaussian", "slider": "prior", "prior": 0.3}),
+    (
+        "explore",
+        {"estimator": "adaptive-kde", "bandwidth": 1, "slider": "adaptive", "regions": "1,3,1,3"},
+    ),
+    ("compare", {"a": "gaussian", "c.bandwidth": 2, "slider": "bandwidth", "n": 30}),
     ("reject", {"scenario": "cross", "new.share": 0.05, "train": 400, "beta": 2}),
     ("reject", {"scenario": "wine", "hide": 3, "against": "logistic", "covariance": "auto"}),
 ]

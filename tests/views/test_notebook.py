@@ -159,3 +159,50 @@ def test_what_cannot_be_shown_is_refused_with_the_cause(table):
     ]:
         with pytest.raises(um.InputError, match=cause):
             um.explore(given, **options)
+
+
+def test_the_slider_runs_through_a_parameter_on_the_same_training_sets():
+    options = {"n_members": 3, "n_train": 40, "seed": 2}
+    model = um.GenerativeClassifier(um.KDE(2.0))
+    cell = Cell(um.explore(BLOBS, model, slider={"bandwidth": np.array([2, 0.1, 0.5])}, **options))
+    assert (cell.stops, cell.scene["view"]["stop"], model.density.bandwidth) == (
+        [0.1, 0.5, 2],
+        2,
+        2,
+    )
+    for width in cell.stops:
+        direct = um.fit_ensemble(BLOBS, um.GenerativeClassifier(um.KDE(width)), **options)
+        assert cell.map("jsd", width) == to_four_digits(direct.maps()["jsd"])
+
+
+def test_a_fitted_ensemble_can_have_the_prior_on_its_slider():
+    ensemble = um.fit_ensemble(BLOBS, um.GaussianClassifier(), n_members=3)
+    cell = Cell(um.explore(ensemble, slider={"dirichlet_prior": [0.1, 1, 5]}))
+    for prior in (0.1, 1, 5):
+        expected = ensemble.maps(dirichlet_prior=prior)["dirichlet_entropy"]
+        assert cell.map("dirichlet_entropy", prior) == to_four_digits(expected)
+    with pytest.raises(um.InputError, match="fitted already"):
+        um.explore(ensemble, slider={"C": [1, 2]})
+
+
+def test_a_value_that_the_classifier_refuses_loses_its_stop():
+    slider = {"n_neighbors": [0, 1, 5]}
+    cell = Cell(um.explore(BLOBS, KNeighborsClassifier(), slider=slider, n_members=2, n_train=30))
+    assert cell.stops == [1, 5]
+    assert "leaves out n_neighbors = 0" in cell.words
+
+
+@pytest.mark.parametrize(
+    ("slider", "words"),
+    [
+        ("bandwidth", "one parameter"),
+        ({"bandwidth": [1, 1.0]}, "different finite"),
+        ({"bandwidth": [1, np.nan]}, "different finite"),
+        ({"bandwidth": range(10**12)}, "2 to 25"),
+        ({"depth": [1, 2]}, "cannot set 'depth'"),
+        ({"dirichlet_prior": [0, 1]}, "dirichlet_prior"),
+    ],
+)
+def test_a_bad_slider_is_refused(slider, words):
+    with pytest.raises(um.InputError, match=words):
+        um.explore(BLOBS, slider=slider, n_members=2)

@@ -1,6 +1,6 @@
 """Fit an ensemble to SOURCE and map it.
 
-An .html file is the viewer with all training sizes; .csv and .npz hold the maps of one size.
+An .html file is the viewer with its slider; .csv and .npz hold the maps of one size.
 """
 
 import argparse
@@ -19,7 +19,9 @@ from uncertainty.data import Source
 from uncertainty.data.planes import PLANES, project
 from uncertainty.ensemble.catalog import FOUR_MAPS, MEASURES
 from uncertainty.ensemble.resampling import RESAMPLINGS, checked_draws
+from uncertainty.errors import InputError
 from uncertainty.views.sweep.jobs import LARGEST_SIZE, Recipe
+from uncertainty.views.sweep.slider import SIZE
 from uncertainty.views.sweep.tables import axis_columns, labeled
 
 NPZ_VERSION = 1
@@ -33,6 +35,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--resampling", choices=tuple(RESAMPLINGS), help="default: fresh, or bootstrap for a table")
     add("--plane", choices=PLANES, help="for more than two features; default: pca")
     add(
+        "--slider",
+        default=SIZE.id,
+        metavar="SETTING",
+        help="for .html: n, prior, or a numeric setting of the estimator; default: n",
+    )
+    add(
         "--measures",
         nargs="+",
         choices=MEASURES,
@@ -45,7 +53,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(given: argparse.Namespace) -> None:
-    model = chosen_model(given)
+    model = chosen_model(given, given.slider)
+    if given.slider != SIZE.id and Path(given.out).suffix.lower() != ".html":
+        raise InputError(
+            "Only the viewer has a slider: write an .html file, or leave out --slider."
+        )
     with (
         warnings_as_notes(),
         progress() as show,
@@ -61,7 +73,8 @@ def run(given: argparse.Namespace) -> None:
                 shown, notes = given.n_train or min(draws.n, LARGEST_SIZE), list(source.notes)
                 if shown < draws.n:
                     notes.append(f"The viewer trains on up to {shown:,} of the {draws.n:,} rows.")
-                draft.write_text(viewer_html(recipe, shown, given.measures, show), encoding="utf-8")
+                page = viewer_html(recipe, shown, given.measures, given.slider, show)
+                draft.write_text(page, encoding="utf-8")
             else:
                 show(f"Fitting {given.members} members")
                 notes = _write_numbers(draft, recipe, draws.n, given.measures)
@@ -80,7 +93,10 @@ def _write_numbers(path: Path, recipe: Recipe, n: int, ids: list[str]) -> list[s
     source, ensemble = recipe.source, recipe.fit(n)
     maps = ensemble.maps()
     if path.suffix == ".csv":
-        table = labeled(recipe.model.title, n, maps.to_frame(ids).assign(**axis_columns(source)))
+        table = labeled(
+            {"estimator": recipe.model.title, "n": n},
+            maps.to_frame(ids).assign(**axis_columns(source)),
+        )
         path.write_text(as_csv(table), encoding="utf-8")
     else:
         arrays: dict[str, Any] = {

@@ -45,7 +45,7 @@ def add_model_flags(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--scheduler", metavar="ADDRESS", help=cluster)
 
 
-def chosen_model(given: argparse.Namespace) -> Model:
+def chosen_model(given: argparse.Namespace, slider: str | None = None) -> Model:
     """The model that the flags describe. A flag that would have no effect is refused."""
     if whole_number("--members", given.members, least=2) > MOST_MEMBERS:
         raise InputError(f"--members must be at most {MOST_MEMBERS}, not {given.members}.")
@@ -63,7 +63,10 @@ def chosen_model(given: argparse.Namespace) -> Model:
             declared[name][given.estimator].parse(text)
         except InputError as allowed:
             raise InputError(f"--{name} must be {allowed}, not {text!r}.") from allowed
-    model = SLOT.read(Query({"estimator": given.estimator, **texts}))
+    model = SLOT.read(Query({"estimator": given.estimator, **texts}), needed=slider)
+    moved = declared.get(slider or "", {}).get(given.estimator)
+    if moved and (need := moved.only_if) and texts.get(need[0], need[1]) != need[1]:
+        raise InputError(f"--slider {slider} applies only with --{need[0]} {need[1]}.")
     for name in texts:
         if (need := declared[name][given.estimator].only_if) and name not in dict(model.values):
             raise InputError(f"--{name} applies only with --{need[0]} {need[1]}.")

@@ -15,15 +15,16 @@ from uncertainty.settings.page import PageSettings
 from uncertainty.settings.sources import FileNeeded, SourceSettings
 from uncertainty.views.registry import VIEWS
 from uncertainty.views.sweep.jobs import SEED
+from uncertainty.views.sweep.slider import SIZE, SLIDER
 
 ENSEMBLE = ("members", "seed", "prior")
 
 
 def show(settings: PageSettings, *names: str, width: Width = "stretch") -> None:
-    """The settings with these names in a link. One that does not apply just now is left out."""
+    """The settings with these names in a link. One that has no control just now is left out."""
     for name in names:
-        if name in settings.entries:
-            control(current_visit().memory, settings.entries[name], width)
+        if entry := settings.controls.get(name):
+            control(current_visit().memory, entry, width)
 
 
 def source_controls(settings: SourceSettings) -> None:
@@ -47,6 +48,11 @@ def model_popover(settings: PageSettings, slot: Slot, model: Model) -> None:
     with st.popover(f"{slot.name.upper()}: {model.estimator.title}", key=f"model-{slot.name}"):
         names = [*(one.id for one in model.estimator.settings), "resampling"]
         show(settings, slot.name, *map(slot.key, names))
+
+
+def slider_controls(settings: PageSettings) -> None:
+    """What the slider moves, and the training size while that is something else."""
+    show(settings, SLIDER.id, SIZE.id, width=PICKER_WIDTH)
 
 
 def more_popover() -> st.delta_generator.DeltaGenerator:

@@ -67,7 +67,7 @@ def widget(entry: Entry, report: Report, width: Width = "stretch", prefix: str =
         _choice(setting, value, report, width, prefix)
     elif isinstance(setting, Switch):
         st.toggle(value=value, **bound(value))
-    elif isinstance(setting, Number):
+    elif isinstance(setting, Number | Count) and setting.stops:
         stops = sorted({*setting.stops, value})
         given = bound(value, stops)
         st.select_slider(options=stops, value=value, format_func=as_text, width=width, **given)

@@ -43,6 +43,10 @@ class Model:
                 changes.append(f"{setting.title.lower()} {titles.get(value, as_text(value))}")
         return ", ".join([self.estimator.title, *changes])
 
+    def without(self, setting_id: str) -> "Model":
+        """For a title that leaves one setting open."""
+        return Model(self.id, tuple(pair for pair in self.values if pair[0] != setting_id))
+
     def is_automatic(self, source: Source) -> bool:
         """Whether it tries several models and picks one."""
         values = dict(self.values)
@@ -70,16 +74,19 @@ class Slot:
         """A setting's name in a link."""
         return setting_id if self.name == "estimator" else f"{self.name}.{setting_id}"
 
-    def read(self, query: Query) -> Model:
+    def read(self, query: Query, needed: str | None = None) -> Model:
+        """The setting ``needed`` applies, if the estimator has it, whatever else the link says."""
         estimator = ESTIMATORS[self.picker.read(query)]
         given = [one for one in estimator.settings if query.text(self.key(one.id)) is not None]
         # A link that gives only a bandwidth means that it should be used.
         implied = dict(one.only_if for one in given if one.only_if)
+        forced = dict(one.only_if for one in estimator.settings if one.only_if and one.id == needed)
         values: dict[str, Any] = {}
         for one in estimator.settings:
             if not one.only_if or values[one.only_if[0]] == one.only_if[1]:
                 default = implied.get(one.id, one.default)
-                values[one.id] = replace(one, id=self.key(one.id), default=default).read(query)
+                value = replace(one, id=self.key(one.id), default=default).read(query)
+                values[one.id] = forced.get(one.id, value)
         return Model(estimator.id, tuple(values.items()))
 
     def entries(self, model: Model) -> Iterator[Entry]:

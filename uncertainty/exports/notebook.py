@@ -1,6 +1,6 @@
 """The viewer in a notebook's cell."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from html import escape
 from os import PathLike
@@ -16,11 +16,20 @@ from uncertainty.data.slices import slice_of
 from uncertainty.data.source import check_source
 from uncertainty.density import KDE
 from uncertainty.ensemble import Ensemble
+from uncertainty.ensemble.scores import Maps
 from uncertainty.errors import InputError
 from uncertainty.exports.html import viewer_page
 from uncertainty.runtime.jobs import Runner
 from uncertainty.views.notebook.scene import notebook_scene
-from uncertainty.views.notebook.stops import by_members, by_size
+from uncertainty.views.notebook.stops import (
+    PRIOR,
+    Stops,
+    by_members,
+    by_parameter,
+    by_prior,
+    by_size,
+    checked_slider,
+)
 
 # A frame keeps styles, keys and Plotly apart from the notebook's and from other viewers'. Once it
 # runs, `offline.js` removes the notice and sets the height.
@@ -77,6 +86,15 @@ def _name(model: BaseEstimator) -> str:
     return type(model.density if is_one_density else model).__name__
 
 
+def _without_refit(ensemble: Ensemble, moved: tuple[str, list[float]] | None) -> Stops:
+    if moved and moved[0] != PRIOR:
+        raise InputError(
+            f"An ensemble is fitted already, so its slider can move {PRIOR}, but not {moved[0]}: "
+            "pass ensemble.source and a classifier to fit anew."
+        )
+    return by_prior(ensemble, moved[1]) if moved else by_members(ensemble)
+
+
 def explore(
     source_or_ensemble: Source | Ensemble,
     classifier: BaseEstimator | None = None,
@@ -84,6 +102,7 @@ def explore(
     features: Sequence[str | int] | None = None,
     at: Any = None,
     measures: Sequence[str] | None = None,
+    slider: Mapping[str, Iterable[float]] | None = None,
     **options: Any,
 ) -> Viewer:
     """The dashboard's viewer for a notebook's cell, with slider, Play and hover, and no server.
@@ -102,8 +121,12 @@ def explore(
     measures
         One to four maps, by a measure's id or ``"predicted"``. By default the usual ones that the
         model has.
+    slider
+        One of the classifier's parameters with 2 to 25 values, such as ``{"bandwidth": [0.1, 0.3,
+        1]}``, for the slider to run through at the size ``n_train``. ``"dirichlet_prior"`` needs
+        no refit, so it suits an `Ensemble` too.
     **options
-        For `fit_ensemble`, such as ``n_members``, ``seed`` or ``standardize``. The slider ends at
+        For `fit_ensemble`, such as ``n_members``, ``seed`` or ``standardize``. The sizes end at
         ``n_train``, by default 5,000 for a scenario and a table's rows up to 100,000.
 
     Returns
@@ -117,17 +140,27 @@ def explore(
     >>> um.explore(um.load_scenario("two-blobs"), n_members=5, n_train=100)  # doctest: +ELLIPSIS
     <Viewer of Two blobs: KDE, ... MB>
     """
+    moved = None if slider is None else checked_slider(slider)
     if isinstance(source_or_ensemble, Ensemble):
         if given := [*(["classifier"] if classifier is not None else []), *options]:
             raise InputError(
                 f"An ensemble is fitted already, so {given[0]} would have no effect: leave it "
                 "out, or pass ensemble.source to fit anew."
             )
-        stops, subject = by_members(source_or_ensemble), "Fitted model"
+        stops, subject = _without_refit(source_or_ensemble, moved), "Fitted model"
     else:
         source = _checked_source(source_or_ensemble, features, at)
         model = _default_classifier(source) if classifier is None else classifier
-        stops, subject = by_size(source, model, options), _name(model)
-    scene = notebook_scene(stops, lambda one: one.maps(features=features, at=at), measures, subject)
+        stops = (
+            by_parameter(source, model, options, *moved)
+            if moved
+            else by_size(source, model, options)
+        )
+        subject = _name(model)
+
+    def maps_of(ensemble: Ensemble, prior: float) -> Maps:
+        return ensemble.maps(features=features, at=at, dirichlet_prior=prior)
+
+    scene = notebook_scene(stops, maps_of, measures, subject)
     title = ": ".join(filter(None, (stops.whole.source.title, subject)))
     return Viewer(title, viewer_page(scene, title, Runner()))

@@ -16,11 +16,13 @@ Named = TypeVar("Named", Chart, Text)
 
 
 def controls_named(names: Sequence[str], settings: PageSettings) -> list[Entry]:
-    """The settings with these names in a link. One that does not apply just now is left out."""
+    """The settings with these names in a link. One that has no control just now is left out."""
     rows = {slot.name: f", row {number}" for number, slot in enumerate(SLOTS, start=1)}
     return [
         Entry(replace(setting, title=setting.title + rows.get(setting.id.split(".")[0], "")), value)
-        for setting, value in (settings.entries[name] for name in names if name in settings.entries)
+        for setting, value in (
+            settings.controls[name] for name in names if name in settings.controls
+        )
     ]
 
 

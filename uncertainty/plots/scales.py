@@ -14,22 +14,22 @@ from uncertainty.measures import dirichlet_entropy
 GAP_DECADES = 4
 
 
-def position(scale: Scale, values: Floats) -> Floats:
+def position(scale: Scale, values: Floats, decades: int = GAP_DECADES) -> Floats:
     """Where values lie on a color bar, from 0 to 1. ``scales.js`` paints by the same rule."""
     share = np.clip((values - scale.low) / (scale.high - scale.low), 0, 1)
     if scale.warp == "gap":
-        return np.asarray(-np.log10(np.maximum(1 - share, 10.0**-GAP_DECADES)) / GAP_DECADES)
+        return np.asarray(-np.log10(np.maximum(1 - share, 10.0**-decades)) / decades)
     return np.sqrt(share) if scale.warp == "sqrt" else share
 
 
-def ticks(scale: Scale) -> tuple[list[float], list[str]]:
+def ticks(scale: Scale, decades: int = GAP_DECADES) -> tuple[list[float], list[str]]:
     """Positions on the color bar, and their labels in true units."""
     span = scale.high - scale.low
     if scale.warp == "power":
         values = np.arange(scale.low, scale.high + 1.0)
         labels = [f"{10**value:g}" for value in values]
     elif scale.warp == "gap":
-        powers = range(floor(log10(span)), ceil(log10(span)) - GAP_DECADES - 1, -1)
+        powers = range(floor(log10(span)), ceil(log10(span)) - decades - 1, -1)
         labels = [f"{scale.high - 10.0**power:.{max(0, -power)}f}" for power in powers]
         values = np.array([float(label) for label in labels])
     else:
@@ -39,7 +39,7 @@ def ticks(scale: Scale) -> tuple[list[float], list[str]]:
         if scale.warp == "sqrt":
             values = np.array([v for v in (0, 0.02, 0.1, 0.25, 0.5, 1, 2, 4) if v <= scale.high])
         labels = [f"{value:g}" for value in values]
-    return position(scale, values).tolist(), [label.replace("-", "−") for label in labels]
+    return position(scale, values, decades).tolist(), [label.replace("-", "−") for label in labels]
 
 
 def under_prior(measure: Measure, n_classes: int, prior: float) -> Measure:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
+from math import ceil, log10
 
 from uncertainty.ensemble.catalog import MEASURES, Scale
 from uncertainty.plots.scales import GAP_DECADES, colors_of, ticks, under_prior
@@ -11,8 +12,18 @@ from uncertainty.scene.types import ColorBar, Layer
 TRUTH_LAYERS = ("true_entropy", "true_class")
 
 
-def color_bar(scale: Scale, colors: Sequence[str]) -> ColorBar:
-    return ColorBar(scale.low, scale.high, scale.warp, GAP_DECADES, colors, *ticks(scale))
+def color_bar(scale: Scale, colors: Sequence[str], decades: int = GAP_DECADES) -> ColorBar:
+    return ColorBar(scale.low, scale.high, scale.warp, decades, colors, *ticks(scale, decades))
+
+
+def across_priors(layers: dict[str, Layer], n_classes: int, faintest: float) -> dict[str, Layer]:
+    """``layers`` with one scale for every prior: the usual one, with more decades at its foot."""
+    measure = MEASURES["dirichlet_entropy"]
+    faint = under_prior(measure, n_classes, faintest)
+    usual, low = measure.scale(n_classes), faint.scale(n_classes).low
+    decades = GAP_DECADES + ceil(log10((usual.high - low) / (usual.high - usual.low)))
+    bar = color_bar(replace(usual, low=low), colors_of(measure), decades)
+    return layers | {measure.id: replace(layers[measure.id], meaning=faint.meaning, bar=bar)}
 
 
 def set_layer(title: str, meaning: str) -> Layer:

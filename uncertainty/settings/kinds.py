@@ -13,6 +13,9 @@ from uncertainty.settings.own import OwnSource
 
 Value = TypeVar("Value")
 
+MOST_EVEN_STOPS = 13
+_ROUND_COUNTS = sorted({step * 10**power for step in (1, 2, 3, 5, 7, 15) for power in range(7)})
+
 
 class Query:
     """A link's parameters while they are being read, and the sources that its reader has brought.
@@ -84,6 +87,11 @@ class Setting(ABC, Generic[Value]):
     def entries(self, value: Value) -> Iterator[Entry]:
         yield Entry(self, value)
 
+    @property
+    def slider_stops(self) -> tuple[float, ...]:
+        """Where the viewer's slider rests if it moves this setting. None unless it is numeric."""
+        return ()
+
     def on_slider(self, stops: Sequence[float]) -> Self:
         """This setting as the viewer's slider, which rests on ``stops`` and is in every link."""
         return replace(self, adjust=partial(nearest, stops), is_always_linked=True)
@@ -103,6 +111,11 @@ class Choice(Setting[str]):
     options: Mapping[str, str]
     advanced: Mapping[str, str] = field(default_factory=dict)
     compact: bool = False
+
+    @property
+    def slider_stops(self) -> tuple[float, ...]:
+        counts = sorted(int(id_) for id_ in self.options if id_.isdecimal())
+        return tuple(counts) if len(counts) > 1 else ()
 
     def parse(self, text: str) -> str:
         if text not in self.options and text not in self.advanced:
@@ -131,6 +144,10 @@ class Number(Setting[float]):
 
     stops: tuple[float, ...]
 
+    @property
+    def slider_stops(self) -> tuple[float, ...]:
+        return tuple(sorted({*self.stops, self.default}))
+
     def parse(self, text: str) -> float:
         low, high = self.stops[0], self.stops[-1]
         numbers = _numbers(text)
@@ -141,10 +158,19 @@ class Number(Setting[float]):
 
 @dataclass(frozen=True)
 class Count(Setting[int]):
-    """A whole number from ``low`` to ``high``."""
+    """A whole number from ``low`` to ``high``. Sliders rest on ``stops``, if it has any."""
 
     low: int
     high: int
+    stops: tuple[int, ...] = ()
+
+    @property
+    def slider_stops(self) -> tuple[float, ...]:
+        counts = range(self.low, self.high + 1)
+        if self.stops or len(counts) <= MOST_EVEN_STOPS:
+            return self.stops or tuple(counts)
+        rounded = (count for count in _ROUND_COUNTS if count in counts)
+        return tuple(sorted({self.low, self.default, self.high, *rounded}))
 
     def parse(self, text: str) -> int:
         if not (text.isdecimal() and len(text) < 20 and self.low <= int(text) <= self.high):

@@ -13,7 +13,7 @@ from uncertainty.settings.sources import OWN_PARAMETERS, FileNeeded
 # Gives the user's own sources, as a link with these parameters needs them.
 Own = Callable[[Mapping[str, str]], Sequence[OwnSource]]
 
-OF_ONE_PAGE = ("maps", "only", "hidden")
+OF_ONE_PAGE = ("maps", "only", "hidden", "slider")
 _OF_ONE_SOURCE = ("x", "y", "hide", "new", "regions")
 _OF_ONE_PLANE = ("zoom", "probe")
 
@@ -41,7 +41,7 @@ class Memory:
         return twin
 
     def turn_to(self, kind: type[PageSettings]) -> None:
-        """Go to another page. All settings follow, but for each page's own maps and curves."""
+        """Go to another page. All settings follow, but for a page's own maps, curves and slider."""
         self._by_page[self.kind] = {
             name: self.texts.pop(name) for name in OF_ONE_PAGE if name in self.texts
         }
@@ -70,9 +70,12 @@ class Memory:
         """Apply a user's changes, and forget what loses its meaning through them."""
         texts = {name: as_text(value) for name, value in changes.items()}
         try:
-            shown = {name: entry.text for name, entry in self.settings().entries.items()}
+            settings = self.settings()
         except FileNeeded:
             shown = self.texts.copy()
+        else:
+            shown = {name: entry.text for name, entry in settings.entries.items()}
+            texts = settings.entailed_by(texts) | texts
         for name, text in texts.items():
             self._forget(self._outdated_by(name, shown.get(name, self.texts.get(name)), text))
         # An axis that takes the other's column hands over its own.

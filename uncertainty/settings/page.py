@@ -4,7 +4,7 @@ Each field declares its parameter once. The link, the controls and the scene all
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import Field, dataclass, field, fields
+from dataclasses import Field, dataclass, field, fields, replace
 from functools import cached_property
 from typing import Any, Literal, Protocol, Self, TypeVar
 
@@ -64,15 +64,36 @@ class PageSettings:
             if entry.setting.is_always_linked or not entry.is_default
         }
 
+    def changed(self, texts: Mapping[str, object]) -> Self:
+        """These settings with other values for some parameters. Only their fields are read anew."""
+        values = {}
+        for name, (found, entries) in self._declared.items():
+            if not texts.keys().isdisjoint(entries):
+                kept = {id_: entry.text for id_, entry in entries.items()}
+                values[name] = found.read(Query({**kept, **texts}))
+        return replace(self, **values)
+
+    @cached_property
+    def _declared(self) -> dict[str, tuple[Parameter[Any], dict[str, Entry]]]:
+        return {
+            one.name: (found, {e.setting.id: e for e in found.entries(getattr(self, one.name))})
+            for one in fields(self)
+            if (found := self._parameter_of(one))
+        }
+
     @cached_property
     def entries(self) -> dict[str, Entry]:
         """Each setting that applies, with its value, under its name in a link."""
-        return {
-            entry.setting.id: entry
-            for declared in fields(self)
-            if (found := self._parameter_of(declared))
-            for entry in found.entries(getattr(self, declared.name))
-        }
+        return {id_: one for _, held in self._declared.values() for id_, one in held.items()}
+
+    @cached_property
+    def controls(self) -> dict[str, Entry]:
+        """Those of `entries` that a widget may change."""
+        return self.entries
+
+    def entailed_by(self, changes: Mapping[str, str]) -> dict[str, str]:
+        """What else a user's ``changes`` to these settings change."""
+        return {}
 
     @property
     def owner(self) -> str:

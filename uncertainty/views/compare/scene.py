@@ -2,18 +2,20 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 from uncertainty.ensemble.catalog import MEASURES
 from uncertainty.scene.payloads import Curves
 from uncertainty.scene.style import MUTED, ROW_COLORS, line, titled
-from uncertainty.scene.types import Chart, Plotly, Scene, Series, Steps
+from uncertainty.scene.types import Axis, Chart, Plotly, Scene, Series, Steps
 from uncertainty.views.compare.settings import CompareSettings
 from uncertainty.views.sweep import charts as curves
 from uncertainty.views.sweep.maps import sweep_scene
 from uncertainty.views.sweep.probe import members_chart
 
 
-def _against_size(
+def _against(
+    axis: Axis,
     pick: str,
     title: str,
     y: Plotly,
@@ -25,21 +27,22 @@ def _against_size(
         Series(line(name, color, markers=True), payloads, pick, across=True)
         for payloads, name, color in zip(rows, titles, ROW_COLORS, strict=False)
     ]
-    return curves.size_chart(prefix + pick, title, traces, y)
+    return curves.axis_chart(axis, prefix + pick, title, traces, y)
 
 
 def compare_scene(settings: CompareSettings) -> Scene:
     """A row of maps for each model, on the same training sets, and their curves overlaid."""
     titles, sweeps = zip(*settings.named_sweeps, strict=True)
     scene = sweep_scene(settings.named_sweeps, settings)
+    against = partial(_against, scene.axis)
     means = [curves.metrics_steps(sweep) for sweep in sweeps]
     bits = titled("bits", type="log", dtick=1)
-    charts = [_against_size("jsd", "Mean JSD", bits, means, titles)]
+    charts = [against("jsd", "Mean JSD", bits, means, titles)]
     if settings.source.truth:
         y = titled("Mean absolute error", rangemode="tozero")
-        charts.append(_against_size("map_error", "Map error against the truth", y, means, titles))
+        charts.append(against("map_error", "Map error against the truth", y, means, titles))
     y = titled("Accuracy of a member", tickformat=".1~%")
-    charts.append(_against_size("accuracy", "Test accuracy", y, means, titles))
+    charts.append(against("accuracy", "Test accuracy", y, means, titles))
 
     measure = MEASURES[settings.by]
     traces = [
@@ -54,7 +57,7 @@ def compare_scene(settings: CompareSettings) -> Scene:
     readouts = [row.readout for row in scene.rows if row.readout]
     y = titled("bits", rangemode="tozero")
     for pick, kind in (("jsd", "Epistemic"), ("expected_entropy", "Aleatoric")):
-        charts.append(_against_size(pick, f"{kind} at the probe", y, readouts, titles, "probe-"))
+        charts.append(against(pick, f"{kind} at the probe", y, readouts, titles, "probe-"))
     truth = Series(line("Truth", MUTED, "dot"), readouts[0], "true_entropy", across=True)
     charts[-1] = replace(charts[-1], series=[*charts[-1].series, truth])
     return replace(scene, charts=charts)

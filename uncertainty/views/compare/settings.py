@@ -8,8 +8,9 @@ from uncertainty.ensemble.catalog import MEASURES
 from uncertainty.estimators.models import SLOTS, Model, Slot
 from uncertainty.settings.kinds import Choice, Count, Entry, Query
 from uncertainty.settings.page import parameter
-from uncertainty.views.sweep.jobs import Sweep, resampling_setting
+from uncertainty.views.sweep.jobs import Recipe, resampling_setting
 from uncertainty.views.sweep.settings import CurveSettings
+from uncertainty.views.sweep.slider import SlidingSlot, slider_setting
 
 ROWS = Count("rows", "Estimators", "How many estimators are compared.", 3, 2, len(SLOTS))
 REJECT_BY = Choice(
@@ -33,7 +34,7 @@ class _Rows:
 
     def read(self, query: Query) -> tuple[ModelRow, ...]:
         return tuple(
-            (slot.read(query), resampling_setting(self.source, slot).read(query))
+            (SlidingSlot(slot).read(query), resampling_setting(self.source, slot).read(query))
             for slot in self.slots
         )
 
@@ -50,15 +51,22 @@ class CompareSettings(CurveSettings):
     rows: int = parameter(ROWS)
     models: tuple[ModelRow, ...] = parameter(lambda self: _Rows(SLOTS[: self.rows], self.whole))
     by: str = parameter(REJECT_BY)
+    slider: str = parameter(lambda self: slider_setting(self.movables))
 
     @property
-    def named_sweeps(self) -> list[tuple[str, Sweep]]:
-        """Each row's title and sweep. Titles name the resampling if the rows differ in it."""
-        differ = len({resampling for _, resampling in self.models}) > 1
-        return [
-            (model.title + f", {resampling}" * differ, self.sweep_of(model, resampling))
-            for model, resampling in self.models
-        ]
+    def slotted_models(self) -> list[tuple[Slot, Model]]:
+        return [(slot, model) for slot, (model, _) in zip(SLOTS, self.models, strict=False)]
+
+    @property
+    def recipes(self) -> list[Recipe]:
+        return [self.recipe_of(model, resampling) for model, resampling in self.models]
+
+    @property
+    def titles(self) -> list[str]:
+        """They name the resampling if the rows differ in it."""
+        ways = [resampling for _, resampling in self.models]
+        differ = len(set(ways)) > 1
+        return [t + f", {way}" * differ for t, way in zip(super().titles, ways, strict=True)]
 
     @property
     def rejected_by(self) -> list[str]:

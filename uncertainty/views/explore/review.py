@@ -69,5 +69,8 @@ def review_list(sweep: Sweep, whole: Dataset, window: Grid) -> Text:
     names = ["index" if name is None else str(name) for name in index.names]
     levels = (list(map(str, index.get_level_values(k).tolist())) for k in range(index.nlevels))
     ids = Job(_id_table, names, *levels)
-    payloads = Steps(Job(list_payload, sweep.metrics(n), ids, window, n) for n in sweep.ensembles)
+    payloads = Steps(
+        Job(list_payload, sweep.metrics(at), ids, window, stop.n)
+        for at, stop in sweep.stops.items()
+    )
     return Text(payloads, "review", "The most uncertain held-out rows")

@@ -5,13 +5,14 @@ from functools import cached_property
 
 from uncertainty.ensemble.catalog import MEASURES, ONE_OF_EACH_KIND
 from uncertainty.ensemble.regions import why_no_regions
-from uncertainty.estimators.models import SLOT, Model
+from uncertainty.estimators.models import SLOT, Model, Slot
 from uncertainty.settings.kinds import Choices, Coordinates
 from uncertainty.settings.page import parameter
 from uncertainty.views.explore.target import TARGET
 from uncertainty.views.settings import is_in_reach
-from uncertainty.views.sweep.jobs import Sweep, resampling_setting
+from uncertainty.views.sweep.jobs import Recipe, Sweep, resampling_setting
 from uncertainty.views.sweep.settings import CurveSettings, SweepSettings
+from uncertainty.views.sweep.slider import SlidingSlot, slider_setting
 from uncertainty.views.sweep.uncertain import RANKED_BY
 
 REGIONS = Coordinates("regions", "Regions", "Where more points are collected.", (), 4, 12)
@@ -45,27 +46,36 @@ def _regions_setting(settings: SweepSettings) -> Coordinates:
 class ExploreSettings(CurveSettings):
     """One model, and the regions in which it gets more points."""
 
-    model: Model = parameter(SLOT)
+    model: Model = parameter(SlidingSlot(SLOT))
     resampling: str = parameter(lambda self: resampling_setting(self.whole, SLOT))
     regions: tuple[float, ...] = parameter(_regions_setting)
     curves: tuple[str, ...] = parameter(CURVES)
     target: str = parameter(TARGET)
+    slider: str = parameter(lambda self: slider_setting(self.movables))
 
     @property
     def target_accuracy(self) -> float | None:
         return None if self.target == TARGET.default else float(self.target)
 
-    @cached_property
-    def sweep(self) -> Sweep:
-        """It has the regions' points if its model can use them."""
-        sweep = replace(self.sweep_of(self.model, self.resampling), lists_rows=not self.whole.truth)
-        if not self.regions or why_no_regions(self.model.build(self.source)):
-            return sweep
-        return replace(sweep, recipe=replace(sweep.recipe, regions=_rectangles(self.regions)))
+    @property
+    def slotted_models(self) -> list[tuple[Slot, Model]]:
+        return [(SLOT, self.model)]
 
     @property
-    def named_sweeps(self) -> list[tuple[str, Sweep]]:
-        return [(self.model.title, self.sweep)]
+    def recipes(self) -> list[Recipe]:
+        """It has the regions' points if its model can use them."""
+        recipe = self.recipe_of(self.model, self.resampling)
+        if not self.regions or why_no_regions(self.model.build(self.source)):
+            return [recipe]
+        return [replace(recipe, regions=_rectangles(self.regions))]
+
+    @cached_property
+    def sweeps(self) -> list[Sweep]:
+        return [replace(one, lists_rows=not self.whole.truth) for one in super().sweeps]
+
+    @property
+    def sweep(self) -> Sweep:
+        return self.sweeps[0]
 
     @property
     def rejected_by(self) -> list[str]:

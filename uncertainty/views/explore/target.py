@@ -61,7 +61,7 @@ def cost_payload(metrics: HeldOutMetrics, target: float) -> Words:
 
 
 def target_series(sweep: Sweep, target: float) -> list[Series]:
-    payloads = Steps(Job(target_payload, sweep.metrics(n), target) for n in sweep.ensembles)
+    payloads = Steps(Job(target_payload, sweep.metrics(at), target) for at in sweep.stops)
     style = line(f"Target {100 * target:g}%", INK, "dash")
     unlisted = style | {"showlegend": False, "hoverinfo": "skip", "cliponaxis": False}
     dot = {"mode": "markers", "marker": {"color": INK, "size": 8}}
@@ -75,5 +75,5 @@ def target_series(sweep: Sweep, target: float) -> list[Series]:
 
 
 def cost_text(sweep: Sweep, target: float) -> Text:
-    payloads = Steps(Job(cost_payload, sweep.metrics(n), target) for n in sweep.ensembles)
+    payloads = Steps(Job(cost_payload, sweep.metrics(at), target) for at in sweep.stops)
     return Text(payloads, "target")

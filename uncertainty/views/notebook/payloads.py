@@ -31,7 +31,7 @@ def shown_of(ensemble: Ensemble, maps: Maps, measures: Sequence[str]) -> Shown:
     grid = maps.grid
     values = {**maps.available(measures), "predicted": maps.predicted_codes}
     boundary = class_boundary(maps.probabilities.T, grid)
-    curves, notes = _held_out(ensemble, measures)
+    curves, notes = _held_out(ensemble, maps.predictions.dirichlet_prior, measures)
     return Shown(
         {id_: pack_field(one, grid) for id_, one in values.items()},
         pack_points(*maps.shown_points(), grid),
@@ -41,9 +41,11 @@ def shown_of(ensemble: Ensemble, maps: Maps, measures: Sequence[str]) -> Shown:
     )
 
 
-def _held_out(ensemble: Ensemble, measures: Sequence[str]) -> tuple[Curves, Sequence[str]]:
+def _held_out(
+    ensemble: Ensemble, prior: float, measures: Sequence[str]
+) -> tuple[Curves, Sequence[str]]:
     try:
-        metrics = held_out_metrics(ensemble, 1.0, (*measures, *MEANS))
+        metrics = held_out_metrics(ensemble, prior, (*measures, *MEANS))
     except InputError as error:  # The maps are of use even if no row is held out.
         return {}, [*ensemble.notes, f"There are no curves here. {error}"]
     return curves_payload(metrics), metrics.notes

@@ -12,7 +12,7 @@ from uncertainty.ensemble.scores import Maps
 from uncertainty.errors import InputError, listed
 from uncertainty.plots.scales import plot_text
 from uncertainty.runtime.jobs import Job
-from uncertainty.scene.layers import layers_for
+from uncertainty.scene.layers import across_priors, layers_for
 from uncertainty.scene.packing import extent_of
 from uncertainty.scene.payloads import Curves, Lines, Points, Words
 from uncertainty.scene.style import class_marks, titled
@@ -29,9 +29,9 @@ from uncertainty.scene.types import (
     ViewState,
 )
 from uncertainty.views.notebook.payloads import Shown, shown_of
-from uncertainty.views.notebook.stops import Stops
+from uncertainty.views.notebook.stops import PRIOR, Stops
 from uncertainty.views.settings import OVERLAYS
-from uncertainty.views.sweep.charts import both_kinds, rejection_chart, rejection_styles
+from uncertainty.views.sweep.charts import axis_chart, both_kinds, rejection_chart, rejection_styles
 from uncertainty.views.sweep.maps import true_boundary_payload
 
 Payload = TypeVar("Payload")
@@ -64,14 +64,13 @@ def _chosen_layers(maps: Maps, wanted: Sequence[str] | None) -> tuple[str, ...]:
 
 
 def _at_each_stop(
-    stops: Stops, show: Callable[[Ensemble], Shown]
+    stops: Stops, show: Callable[[Ensemble, float], Shown]
 ) -> tuple[dict[float, Shown], list[str]]:
-    """A model may refuse a small sample, which then loses its stop. A sentence says why."""
-    *earlier, last = stops.axis.values
-    shown, refusals = {last: show(stops.whole)}, {}
-    for value in earlier:
+    """A stop is lost if the model refuses it, as it may a small sample. A sentence says why."""
+    shown, refusals = {stops.opening: show(stops.whole, stops.prior(stops.opening))}, {}
+    for value in (one for one in stops.axis.values if one != stops.opening):
         try:
-            shown[value] = show(stops.smaller(int(value)))
+            shown[value] = show(stops.at(value), stops.prior(value))
         except InputError as error:
             refusals[value] = str(error)
     left_out = f"The slider leaves out {stops.axis.symbol} = {listed(list(refusals))}"
@@ -86,9 +85,12 @@ def _rejection(curves: Steps[Curves], measures: Sequence[str]) -> Chart:
 
 
 def _means(curves: Steps[Curves], axis: Axis) -> Chart:
-    x = titled(f"{axis.label} {axis.symbol}", type="log", tickvals=axis.values, tickformat="d")
     y = titled("bits", rangemode="tozero")
-    return Chart("means", "Mean over held-out points", both_kinds(curves), x, y, cursor=True)
+    chart = axis_chart(axis, "means", "Mean over held-out points", both_kinds(curves), y)
+    if axis.symbol == axis.label:
+        return chart
+    x = titled(f"{axis.label} {axis.symbol}", type="log", tickvals=axis.values, tickformat="d")
+    return replace(chart, x=x)
 
 
 def _held_fixed(maps: Maps) -> list[Text]:
@@ -102,13 +104,18 @@ def _held_fixed(maps: Maps) -> list[Text]:
 
 
 def notebook_scene(
-    stops: Stops, maps_of: Callable[[Ensemble], Maps], wanted: Sequence[str] | None, subject: str
+    stops: Stops,
+    maps_of: Callable[[Ensemble, float], Maps],
+    wanted: Sequence[str] | None,
+    subject: str,
 ) -> Scene:
-    """The ``wanted`` maps, or usual ones that the model has. It opens on the last stop."""
-    source, whole = stops.whole.source, maps_of(stops.whole)
+    """The ``wanted`` maps, or usual ones that the model has."""
+    source, whole = stops.whole.source, maps_of(stops.whole, 1.0)
     opening = _chosen_layers(whole, wanted)
     measures = [id_ for id_ in opening if id_ in MEASURES]
-    by_stop, refusals = _at_each_stop(stops, lambda one: shown_of(one, maps_of(one), measures))
+    by_stop, refusals = _at_each_stop(
+        stops, lambda one, prior: shown_of(one, maps_of(one, prior), measures)
+    )
     axis, shown = replace(stops.axis, values=list(by_stop)), list(by_stop.values())
 
     fields = {id_: _steps(one.fields[id_] for one in shown) for id_ in shown[0].fields}
@@ -129,9 +136,11 @@ def notebook_scene(
     ]
     marks = class_marks(source.classes.tolist())
     layers = layers_for(len(marks), has_truth=False)
+    if axis.id == PRIOR:
+        layers = across_priors(layers, len(marks), axis.values[0])
     return Scene(
         axis,
-        ViewState(axis.values[-1], maps=opening, show=("points",)),
+        ViewState(stops.opening, maps=opening, show=("points",)),
         frame=Frame(extent_of(whole.grid), list(map(plot_text, whole.titles)), DEEPEST_ZOOM),
         classes=marks,
         marks=marks,

@@ -2,16 +2,22 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from uncertainty.plots.colors import KIND_COLORS, measure_strokes
+from uncertainty.plots.scales import plot_text
 from uncertainty.runtime.jobs import Job
 from uncertainty.scene.packing import rounded
 from uncertainty.scene.payloads import Curve, Curves
 from uncertainty.scene.style import INK, MUTED, line, titled
-from uncertainty.scene.types import Chart, Plotly, Series, Steps
+from uncertainty.scene.types import Axis, Chart, Plotly, Series, Steps
 from uncertainty.views.sweep.jobs import Sweep
 from uncertainty.views.sweep.results import HeldOutMetrics
+from uncertainty.views.sweep.slider import SIZE
 
 PROBE_HINT = "Click or tap a map to see what the members say at that point."
+MOST_TICKS = 7
+LEAST_LOG_RATIO = 20  # Of the last stop to the first.
 
 
 def curves_payload(metrics: HeldOutMetrics) -> Curves:
@@ -25,8 +31,8 @@ def curves_payload(metrics: HeldOutMetrics) -> Curves:
 
 
 def metrics_steps(sweep: Sweep, measure: str = "jsd") -> Steps[Curves]:
-    """The held-out results that include ``measure``, at every size."""
-    return Steps(Job(curves_payload, sweep.metrics(n, measure)) for n in sweep.ensembles)
+    """The held-out results that include ``measure``, at every stop."""
+    return Steps(Job(curves_payload, sweep.metrics(at, measure)) for at in sweep.stops)
 
 
 def rejection_series(style: Plotly, sweep: Sweep, id_: str) -> Series:
@@ -45,6 +51,31 @@ def size_chart(id_: str, title: str, traces: list[Series], y: Plotly) -> Chart:
     sizes = [30, 100, 300, 1000, 5000, 20_000, 100_000]
     x = titled("Training size N", type="log", tickvals=sizes, tickformat="d")
     return Chart(id_, title, traces, x, y, cursor=True)
+
+
+def axis_chart(axis: Axis, id_: str, title: str, traces: list[Series], y: Plotly) -> Chart:
+    """Values against whatever the slider moves, with a cursor that follows it."""
+    if axis.id == SIZE.id:
+        return size_chart(id_, title, traces, y)
+    x = titled(plot_text(axis.label), tickformat="~g", **_scale(axis.values))
+    return Chart(id_, title, traces, x, y, cursor=True)
+
+
+def _scale(stops: Sequence[float]) -> Plotly:
+    """Logarithmic for geometric stops. If these include zero, they are spaced evenly."""
+    positive = [stop for stop in stops if stop > 0]
+    is_wide = len(positive) > 1 and positive[-1] >= LEAST_LOG_RATIO * positive[0]
+    if not is_wide or np.median(positive) > positive[-1] / 3 + positive[0]:
+        return {"type": "linear"}
+    if len(positive) < len(stops):
+        return {"type": "category"}
+    powers = range(int(np.floor(np.log10(stops[0]))), int(np.log10(stops[-1])) + 1)
+    for digits in ((1, 2, 5), (1, 3), (1,)):
+        round_ones = (float(f"{digit}e{power}") for power in powers for digit in digits)
+        ticks = [tick for tick in round_ones if stops[0] <= tick <= stops[-1]]
+        if len(ticks) <= MOST_TICKS:
+            break
+    return {"type": "log", "tickvals": ticks[:: -(-len(ticks) // MOST_TICKS)]}
 
 
 def rejection_styles(ids: Sequence[str]) -> dict[str, Plotly]:

@@ -1,9 +1,9 @@
-"""One model on one source, at every training size."""
+"""One model on one source, at every stop of the slider."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 from uncertainty.data import Source
 from uncertainty.ensemble import Ensemble, fit_ensemble
@@ -21,6 +21,8 @@ LARGEST_SIZE = 100_000
 MOST_CLASS_MAPS = 1000
 # Computed in one go, since scoring the members costs more than these measures do.
 USUAL = (*FOUR_MAPS, "total_entropy")
+
+Place = Any  # The value at a stop: a whole number or not, as its setting has it.
 
 MEMBERS = Count(
     "members",
@@ -89,32 +91,48 @@ class Recipe:
         )
 
 
-@dataclass(frozen=True)
-class Sweep:
-    """The jobs that a page, a lesson or a command can ask for, size by size."""
+class Stop(NamedTuple):
+    """All that fixes the numbers at one place of the slider."""
 
     recipe: Recipe
-    prior: float = 1.0
+    n: int
+    prior: float
+
+
+@dataclass(frozen=True)
+class Sweep:
+    """The jobs that a page, a lesson or a command can ask for, stop by stop.
+
+    A job depends on its `Stop` alone, so its key is the same whatever the slider moves.
+    ``recipe`` is that of the shown stop.
+    """
+
+    recipe: Recipe
+    stops: Mapping[Place, Stop]
     # Whether the usual `metrics` also hold the most uncertain rows, which need the same scores.
     lists_rows: bool = field(default=False, compare=False)
     # A scene asks for the same job many times, and each would be hashed anew.
     _job: Callable[..., Job[Any]] = field(default_factory=lambda: cache(Job), compare=False)
 
     @cached_property
-    def ensembles(self) -> dict[int, Job[Ensemble]]:
-        recipe = Given(self.recipe)
-        return {n: Job(Recipe.fit, recipe, n) for n in sizes_for(self.recipe.source)}
+    def ensembles(self) -> dict[Place, Job[Ensemble]]:
+        shown = Given(self.recipe)
+        return {
+            place: self._job(Recipe.fit, shown if recipe == self.recipe else Given(recipe), n)
+            for place, (recipe, n, _) in self.stops.items()
+        }
 
-    def fields(self, n: int, grid: Grid, layer: str = "predicted") -> Job[results.MapValues]:
+    def fields(self, place: Place, grid: Grid, layer: str = "predicted") -> Job[results.MapValues]:
         """The maps that include ``layer``."""
         ids = USUAL if layer == "predicted" or layer in USUAL else (layer,)
-        return self._job(results.map_measures, self.ensembles[n], grid, self.prior, ids)
+        prior = self.stops[place].prior
+        return self._job(results.map_measures, self.ensembles[place], grid, prior, ids)
 
-    def metrics(self, n: int, measure: str = "jsd") -> Job[results.HeldOutMetrics]:
+    def metrics(self, place: Place, measure: str = "jsd") -> Job[results.HeldOutMetrics]:
         """The held-out results that include ``measure``. All include the baselines and means."""
         ids = (measure,) if measure in MEASURES and measure not in USUAL else USUAL
-        with_rows = self.lists_rows and ids == USUAL
-        return self._job(results.held_out_metrics, self.ensembles[n], self.prior, ids, with_rows)
+        prior, with_rows = self.stops[place].prior, self.lists_rows and ids == USUAL
+        return self._job(results.held_out_metrics, self.ensembles[place], prior, ids, with_rows)
 
-    def reading(self, n: int, point: tuple[float, ...]) -> Job[results.ProbeValues]:
-        return Job(results.read_probe, self.ensembles[n], point, self.prior)
+    def reading(self, place: Place, point: tuple[float, ...]) -> Job[results.ProbeValues]:
+        return self._job(results.read_probe, self.ensembles[place], point, self.stops[place].prior)

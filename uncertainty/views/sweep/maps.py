@@ -1,21 +1,21 @@
 """The maps of one or more sweeps, a row each."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
-from uncertainty.data import Scenario
+from uncertainty.data import Scenario, Source
 from uncertainty.ensemble import Ensemble
 from uncertainty.grid import Grid
 from uncertainty.runtime.jobs import Job
-from uncertainty.scene.layers import TRUTH_LAYERS, layers_for
+from uncertainty.scene.layers import TRUTH_LAYERS
 from uncertainty.scene.packing import pack_field, pack_points, pack_positions
 from uncertainty.scene.payloads import Lines, Map, Missing, Points, Words
 from uncertainty.scene.style import ROW_COLORS, class_marks
-from uncertainty.scene.types import Axis, Lazy, Row, Scene, Steps, Text
+from uncertainty.scene.types import Lazy, Payload, Row, Scene, Steps, Text
 from uncertainty.views.candidates import candidates_table
 from uncertainty.views.settings import OVERLAYS
 from uncertainty.views.sweep import results
 from uncertainty.views.sweep.jobs import Sweep
-from uncertainty.views.sweep.settings import SIZE, SweepSettings
+from uncertainty.views.sweep.settings import SweepSettings
 
 
 def field_payload(fields: results.MapValues, layer: str) -> Map | Missing:
@@ -60,28 +60,35 @@ def _automatic_choices(sweep: Sweep, title: str, member: int) -> Text:
     return Text(payloads, title=heading, folded=True)
 
 
+def _by_source(sweep: Sweep, job_of: Callable[[Source], Job[Payload]]) -> Lazy[Payload]:
+    """One job, unless the slider changes the source."""
+    sources = [stop.recipe.source for stop in sweep.stops.values()]
+    is_fixed = all(source is sources[0] for source in sources)
+    return job_of(sources[0]) if is_fixed else Steps(map(job_of, sources))
+
+
 def _row(sweep: Sweep, view: SweepSettings, title: str, color: str) -> Row:
-    sizes, grid = list(sweep.ensembles), view.grid
-    truth = Job(results.map_truth, sweep.recipe.source, grid)
-    member = view.member - 1
+    places, grid, member = list(sweep.stops), view.grid, view.member - 1
 
     def field(layer: str) -> Lazy[Map | Missing]:
         if layer in TRUTH_LAYERS:
-            return Job(field_payload, truth, layer)
-        return Steps(Job(field_payload, sweep.fields(n, grid, layer), layer) for n in sizes)
+            return _by_source(
+                sweep, lambda one: Job(field_payload, Job(results.map_truth, one, grid), layer)
+            )
+        return Steps(Job(field_payload, sweep.fields(at, grid, layer), layer) for at in places)
 
     def overlay(name: str) -> Lazy[Points | Lines]:
         if name == "truth":
-            return Job(true_boundary_payload, sweep.recipe.source, grid)
+            return _by_source(sweep, lambda one: Job(true_boundary_payload, one, grid))
         if name == "points":
             return Steps(Job(points_payload, fit, member, grid) for fit in sweep.ensembles.values())
         if name == "counts":
-            return Steps(Job(contours_payload, sweep.fields(n, grid)) for n in sizes)
+            return Steps(Job(contours_payload, sweep.fields(at, grid)) for at in places)
         whose = member if name == "boundary" else None
         return Steps(Job(boundaries_payload, fit, grid, whose) for fit in sweep.ensembles.values())
 
     overlays = {name: overlay(name) for name in _overlays(view) if name in view.show}
-    readouts = (Job(readout_payload, sweep.reading(n, view.probe)) for n in sizes)
+    readouts = (Job(readout_payload, sweep.reading(at, view.probe)) for at in places)
     readout = Steps(readouts) if view.probe else None
     return Row({layer: field(layer) for layer in view.maps}, overlays, readout, title, color)
 
@@ -94,7 +101,7 @@ def sweep_scene(named: Sequence[tuple[str, Sweep]], view: SweepSettings) -> Scen
     """The slider, a row of maps for each titled sweep, and their notes. A page adds its charts."""
     source, marks = view.source, class_marks(view.source.classes.tolist())
     notes = [
-        Text(Steps(Job(notes_payload, sweep.metrics(n), title) for n in sweep.ensembles))
+        Text(Steps(Job(notes_payload, sweep.metrics(at), title) for at in sweep.stops))
         for title, sweep in named
     ]
     notes += [
@@ -103,12 +110,12 @@ def sweep_scene(named: Sequence[tuple[str, Sweep]], view: SweepSettings) -> Scen
         if sweep.recipe.model.is_automatic(source)
     ]
     return Scene(
-        Axis(SIZE.id, SIZE.title, "N", list(view.sizes)),
-        view.view_state(view.n),
+        view.axis,
+        view.view_state(view.place),
         frame=view.frame,
         classes=marks,
         marks=marks,
-        layers=layers_for(len(marks), has_truth=bool(source.truth), prior=view.prior),
+        layers=view.layers,
         overlays=_overlays(view),
         members=view.members,
         rows=[_row(one, view, title, ROW_COLORS[k]) for k, (title, one) in enumerate(named)],

@@ -113,7 +113,7 @@ def members_chart(
     sets, traces = [], []
     for row, (sweep, title) in enumerate(zip(sweeps, titles, strict=True)):
         payloads = Steps(
-            Job(members_payload, sweep.reading(n, point), row, len(sweeps)) for n in sweep.ensembles
+            Job(members_payload, sweep.reading(at, point), row, len(sweeps)) for at in sweep.stops
         )
         dots = {"color": ROW_COLORS[row], "size": 7, "opacity": 0.65}
         style = {"name": plot_text(title or "Members"), "mode": "markers", "marker": dots}

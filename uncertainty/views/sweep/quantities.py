@@ -10,6 +10,7 @@ from uncertainty.settings.kinds import Choice, Query
 from uncertainty.views.settings import REJECTED
 from uncertainty.views.sweep.jobs import Sweep, resampling_setting
 from uncertainty.views.sweep.settings import SweepSettings
+from uncertainty.views.sweep.slider import SlidingSlot
 
 FAR_DEVIATIONS = 6
 AGREEMENT_BITS = 0.01
@@ -19,7 +20,8 @@ _ROW = Choice("row", "Row", "Which of Compare's rows.", SLOT.name, dict.fromkeys
 
 def _sweep(query: Query) -> tuple[Sweep, SweepSettings]:
     slot, view = _SLOTS[_ROW.read(query)], SweepSettings.read(query)
-    return view.sweep_of(slot.read(query), resampling_setting(view.whole, slot).read(query)), view
+    model = SlidingSlot(slot).read(query)
+    return view.sweep_of(model, resampling_setting(view.whole, slot).read(query)), view
 
 
 def _mean(query: Query, run: Run, name: str) -> float:

@@ -1,20 +1,30 @@
-"""The settings of pages that map ensembles at every training size."""
+"""The settings of pages that map ensembles at every stop of a slider."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from uncertainty.data import Source
 from uncertainty.ensemble.catalog import FOUR_MAPS
-from uncertainty.estimators.models import Model
-from uncertainty.scene.layers import layers_for
-from uncertainty.scene.types import ViewState
-from uncertainty.settings.kinds import Choices, Count
+from uncertainty.estimators.models import Model, Slot
+from uncertainty.scene.layers import across_priors, layers_for
+from uncertainty.scene.types import Axis, Layer, ViewState
+from uncertainty.settings.kinds import Choices, Count, Entry
 from uncertainty.settings.page import parameter
 from uncertainty.views.settings import MapSettings
-from uncertainty.views.sweep.jobs import MEMBERS, PRIOR, Recipe, Sweep, members_setting, sizes_for
+from uncertainty.views.sweep.jobs import (
+    MEMBERS,
+    PRIOR,
+    Place,
+    Recipe,
+    Stop,
+    Sweep,
+    members_setting,
+    sizes_for,
+)
+from uncertainty.views.sweep.slider import SIZE, SLIDER, Movable, movables_of
 
-SIZE = Count("n", "Training size", "Points per member.", 100, 1, 1_000_000)
 MEMBER = Count("member", "Member", "Whose points and boundary are drawn.", 1, 1, MEMBERS.high)
 ENLARGED = Count("only", "Enlarged map", "The one map that is shown; 0 is all.", 0, 0, 4)
 
@@ -23,13 +33,17 @@ def _at_most(setting: Count, most: int) -> Count:
     return replace(setting, adjust=lambda value: min(value, most))
 
 
+def _size_setting(sizes: tuple[int, ...]) -> Count:
+    return replace(SIZE, stops=sizes).on_slider(sizes)
+
+
 @dataclass(frozen=True)
 class SweepSettings(MapSettings):
     """Of a page that maps ensembles at every training size."""
 
     members: int = parameter(lambda self: members_setting(self.whole))
     prior: float = parameter(PRIOR)
-    n: int = parameter(lambda self: SIZE.on_slider(self.sizes))
+    n: int = parameter(lambda self: _size_setting(tuple(self.sizes)))
     maps: tuple[str, ...] = parameter(lambda self: self.maps_setting)
     member: int = parameter(lambda self: _at_most(MEMBER, self.members))
     only: int = parameter(lambda self: _at_most(ENLARGED, len(self.maps)))
@@ -39,27 +53,121 @@ class SweepSettings(MapSettings):
         return sizes_for(self.whole)
 
     @property
+    def axis(self) -> Axis:
+        return Axis(SIZE.id, SIZE.title, "N", list(self.sizes))
+
+    @property
+    def place(self) -> Place:
+        """The slider's."""
+        return self.n
+
+    @property
+    def layers(self) -> dict[str, Layer]:
+        source = self.source
+        return layers_for(len(source.classes), has_truth=bool(source.truth), prior=self.prior)
+
+    @property
     def maps_setting(self) -> Choices:
         layers = layers_for(len(self.whole.classes), has_truth=bool(self.whole.truth))
         titles = {id_: layer.title for id_, layer in layers.items()}
         return Choices("maps", "Maps", "What each map shows.", FOUR_MAPS, titles, 1, 4)
 
+    def recipe_of(self, model: Model, resampling: str, source: Source | None = None) -> Recipe:
+        """On ``source``, or else on the page's own."""
+        return Recipe(source or self.source, model, self.members, resampling, self.seed)
+
     def sweep_of(self, model: Model, resampling: str, source: Source | None = None) -> Sweep:
-        """One model at every size, on ``source`` or else on the page's own."""
-        recipe = Recipe(source or self.source, model, self.members, resampling, self.seed)
-        return Sweep(recipe, self.prior)
+        """One model at every size."""
+        recipe = self.recipe_of(model, resampling, source)
+        return Sweep(recipe, {n: Stop(recipe, n, self.prior) for n in sizes_for(recipe.source)})
 
     def view_state(self, stop: float) -> ViewState:
         return replace(super().view_state(stop), maps=self.maps, member=self.member, only=self.only)
 
 
 class CurveSettings(SweepSettings, ABC):
-    """Of a page that also draws its ensembles' rejection curves."""
+    """Of a page that also draws rejection curves, and whose slider moves any numeric setting.
+
+    Each stop is the same page with that one value changed.
+    """
+
+    slider: str  # A page declares this field last, since its choices depend on the models.
+
+    @cached_property
+    def movables(self) -> dict[str, Movable]:
+        """What the slider can move, by the id that the picker gives it."""
+        size, prior = (Movable(one, (one.id,)) for one in (_size_setting(tuple(self.sizes)), PRIOR))
+        return {SIZE.id: size, **movables_of(self.slotted_models), PRIOR.id: prior}
+
+    @property
+    def moved(self) -> Movable:
+        return self.movables[self.slider]
+
+    @property
+    def place(self) -> Place:
+        """The setting's value. While that is a word, such as “auto”, it is the first stop."""
+        value = self.entries[self.moved.names[0]].value
+        if isinstance(value, str):
+            return int(value) if value.isdecimal() else self.moved.setting.slider_stops[0]
+        return value
+
+    @property
+    def axis(self) -> Axis:
+        """A value between the setting's stops is one more stop."""
+        if self.slider == SIZE.id:
+            return super().axis
+        setting, name = self.moved.setting, self.moved.names[0]
+        return Axis(name, setting.title, setting.title, sorted({*setting.slider_stops, self.place}))
+
+    @property
+    def layers(self) -> dict[str, Layer]:
+        if self.slider != PRIOR.id:
+            return super().layers
+        return across_priors(super().layers, len(self.source.classes), PRIOR.stops[0])
+
+    @cached_property
+    def controls(self) -> dict[str, Entry]:
+        decided = {*self.moved.names, *self.moved.implied}
+        return {name: entry for name, entry in self.entries.items() if name not in decided}
+
+    def entailed_by(self, changes: Mapping[str, str]) -> dict[str, str]:
+        """A move of the slider is one of every row, and a new axis brings what it implies."""
+        first, *others = self.moved.names
+        entailed = dict.fromkeys(others, changes[first]) if first in changes else {}
+        chosen = self.movables.get(changes.get(SLIDER.id, ""))
+        return entailed | dict(chosen.implied if chosen else {})
+
+    @cached_property
+    def sweeps(self) -> list[Sweep]:
+        """One for each row of maps."""
+        pages = {at: self.changed(dict.fromkeys(self.moved.names, at)) for at in self.axis.values}
+        stops = [[Stop(one, p.n, p.prior) for one in p.recipes] for p in pages.values()]
+        rows = (dict(zip(pages, row, strict=True)) for row in zip(*stops, strict=True))
+        return [Sweep(row[self.place].recipe, row) for row in rows]
+
+    @property
+    def titles(self) -> list[str]:
+        """Each row's estimator and its settings, but for the one that the slider moves."""
+        return [
+            (
+                model.without(self.slider) if slot.key(self.slider) in self.moved.names else model
+            ).title
+            for slot, model in self.slotted_models
+        ]
+
+    @property
+    def named_sweeps(self) -> list[tuple[str, Sweep]]:
+        return list(zip(self.titles, self.sweeps, strict=True))
 
     @property
     @abstractmethod
-    def named_sweeps(self) -> list[tuple[str, Sweep]]:
-        """Each row of maps: its title, and its sweep."""
+    def slotted_models(self) -> list[tuple[Slot, Model]]:
+        """Each row's model, and where it is in a link."""
+
+    @property
+    @abstractmethod
+    def recipes(self) -> list[Recipe]:
+        """Each row's, with every setting as the link has it."""
 
     @property
     @abstractmethod

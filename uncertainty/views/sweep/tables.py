@@ -1,6 +1,7 @@
 """The numbers of Explore and Compare as tables, and the program that writes the same ones."""
 
 from collections.abc import Mapping
+from string import Template
 
 import pandas as pd
 
@@ -8,31 +9,38 @@ from uncertainty.data import Source
 from uncertainty.data.planes import axis_titles
 from uncertainty.ensemble.catalog import MEASURES
 from uncertainty.runtime.jobs import Job, Run
+from uncertainty.views.sweep.jobs import Place, Sweep
 from uncertainty.views.sweep.results import map_table
 from uncertainty.views.sweep.settings import CurveSettings
+from uncertainty.views.sweep.slider import SIZE
 from uncertainty.views.view import Program, Table
 
 MEANS = ["expected_entropy", "jsd", "accuracy", "map_error"]
-_BODY = """
+_BODY = Template("""
 maps, curves, means = {}, {}, {}
 for row, (title, classifier, resampling) in enumerate(models):
-    for n in sizes:
-        ensemble = um.fit_ensemble(source, classifier, n_train=n, resampling=resampling, **shared)
-        held_out, key = ensemble.held_out(dirichlet_prior=prior), (title, n, row)
+    for stop in stops:
+        options = {"n_train": $n, "resampling": resampling, "regions": $regions, **shared}
+        ensemble = um.fit_ensemble(source, $classifier, **options)
+        held_out, key = ensemble.held_out(dirichlet_prior=$prior), (title, $labels, row)
         means[key] = pd.DataFrame([held_out.means()]).filter(averaged)
-        if n == shown_size:
-            maps[key] = ensemble.maps(grid, dirichlet_prior=prior).to_frame(mapped)
+        if stop == shown_stop:
+            maps[key] = ensemble.maps(grid, dirichlet_prior=$prior).to_frame(mapped)
             curves[key] = held_out.rejection_curves(rejected_by)
 
 for file, tables in {"maps.csv": maps, "curves.csv": curves, "sizes.csv": means}.items():
-    table = pd.concat(tables, names=["estimator", "n", "row"]).reset_index([0, 1])
+    table = pd.concat(tables, names=[*labels, "row"]).reset_index(labels)
     save(table.assign(**axes) if tables is maps else table, file)
-"""
+""")
 
 
-def labeled(title: str, n: int, table: pd.DataFrame) -> pd.DataFrame:
+def labeled(labels: Mapping[str, object], table: pd.DataFrame) -> pd.DataFrame:
     """``table`` behind columns that say whose numbers it holds."""
-    return pd.DataFrame({"estimator": title, "n": n, **dict(table.items())})
+    return pd.DataFrame({**labels, **dict(table.items())})
+
+
+def _labels(settings: CurveSettings, title: str, sweep: Sweep, place: Place) -> dict[str, object]:
+    return {"estimator": title, SIZE.id: sweep.stops[place].n, settings.slider: place}
 
 
 def axis_columns(source: Source) -> dict[str, str]:
@@ -45,51 +53,79 @@ def _mapped(settings: CurveSettings) -> tuple[str, ...]:
 
 
 def _maps(settings: CurveSettings, run: Run) -> pd.DataFrame:
-    n, cells = settings.n, (settings.grid, settings.prior, _mapped(settings))
+    place, cells = settings.place, (settings.grid, settings.prior, _mapped(settings))
     return pd.concat(
-        labeled(title, n, run(Job(map_table, sweep.ensembles[n], *cells)))
+        labeled(
+            _labels(settings, title, sweep, place),
+            run(Job(map_table, sweep.ensembles[place], *cells)),
+        )
         for title, sweep in settings.named_sweeps
     ).assign(**axis_columns(settings.source))
 
 
 def _curves(settings: CurveSettings, run: Run) -> pd.DataFrame:
-    n, tables = settings.n, []
+    place, tables = settings.place, []
     for title, sweep in settings.named_sweeps:
         ids = ("rejected", *settings.rejected_by, "oracle", "random")
-        found = {id_: run(sweep.metrics(n, id_)).curves.get(id_) for id_ in ids}
-        tables.append(labeled(title, n, pd.DataFrame(found).dropna(axis=1)))
+        found = pd.DataFrame({id_: run(sweep.metrics(place, id_)).curves.get(id_) for id_ in ids})
+        tables.append(labeled(_labels(settings, title, sweep, place), found.dropna(axis=1)))
     return pd.concat(tables)
 
 
 def _means(settings: CurveSettings, run: Run) -> pd.DataFrame:
     rows: list[Mapping[str, object]] = [
-        {"estimator": title, "n": n, **run(sweep.metrics(n)).means}
+        {**_labels(settings, title, sweep, place), **run(sweep.metrics(place)).means}
         for title, sweep in settings.named_sweeps
-        for n in sweep.ensembles
+        for place in sweep.stops
     ]
-    return pd.DataFrame(rows).filter(["estimator", "n", *MEANS])
+    return pd.DataFrame(rows).filter([*_label_names(settings), *MEANS])
+
+
+def _label_names(settings: CurveSettings) -> list[str]:
+    return list(dict.fromkeys(["estimator", SIZE.id, settings.slider]))
 
 
 TABLES = (
-    Table("maps.csv", "Maps at this size", _maps),
-    Table("curves.csv", "Rejection curves at this size", _curves),
-    Table("sizes.csv", "Means at every size", _means),
+    Table("maps.csv", "Maps at this stop", _maps),
+    Table("curves.csv", "Rejection curves at this stop", _curves),
+    Table("sizes.csv", "Means at every stop", _means),
 )
 
 
+def _classifiers(sweep: Sweep) -> dict[Place, object]:
+    return {at: one.recipe.model.build(one.recipe.source) for at, one in sweep.stops.items()}
+
+
 def program(settings: CurveSettings) -> Program:
-    recipes = [(title, sweep.recipe) for title, sweep in settings.named_sweeps]
-    first = recipes[0][1]
-    values = {
-        "models": [(title, one.model.build(one.source), one.resampling) for title, one in recipes],
-        "shared": {"n_members": first.members, "seed": first.seed, "regions": first.regions},
-        "sizes": list(settings.sizes),
-        "shown_size": settings.n,
+    """What the slider changes is written out for each stop, and the rest once."""
+    first, places = settings.sweeps[0], list(settings.axis.values)
+    by_model = any(
+        one.recipe.model != s.recipe.model for s in settings.sweeps for one in s.stops.values()
+    )
+    models = []
+    for title, sweep in settings.named_sweeps:
+        built = _classifiers(sweep)
+        models.append(
+            (title, built if by_model else built[settings.place], sweep.recipe.resampling)
+        )
+    values: dict[str, object] = {"models": models, "stops": places, "shown_stop": settings.place}
+    code = {"classifier": "classifier[stop]" if by_model else "classifier"}
+    at_stops = ((one.n, one.prior, one.recipe.regions) for one in first.stops.values())
+    for name, each in zip(("n", "prior", "regions"), zip(*at_stops, strict=True), strict=True):
+        if name == settings.slider:
+            code[name] = "stop"
+        elif len(set(each)) == 1:
+            code[name], values[name] = name, each[0]
+        else:
+            code[name], values[name] = f"{name}[stop]", dict(zip(places, each, strict=True))
+    values |= {
+        "shared": {"n_members": settings.members, "seed": settings.seed},
+        "labels": _label_names(settings),
         "grid": settings.grid,
         "axes": axis_columns(settings.source),
-        "prior": settings.prior,
         "mapped": list(_mapped(settings)),
         "rejected_by": settings.rejected_by,
         "averaged": MEANS,
     }
-    return Program(values, _BODY)
+    labels = ", ".join(dict.fromkeys([code["n"], "stop"]))
+    return Program(values, _BODY.substitute(code, labels=labels))

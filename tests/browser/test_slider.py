@@ -1,0 +1,19 @@
+from playwright.sync_api import expect
+
+
+def test_the_bandwidth_goes_on_the_slider_and_the_size_among_the_controls(visit):
+    user = visit("compare?rows=2&a=gaussian&members=2&maps=jsd&slider=prior").complete()
+    user.choose("Slider", "Bandwidth")
+    expect(user.viewer).to_have_attribute("data-b.bandwidth", "0.5")
+    still, moving = user.complete().pixels(0), user.pixels(1)
+    user.drag_slider("Bandwidth", 0.5, 0)
+    user.repainted(moving, 1)
+    user.page.mouse.up()
+    user.linked("b.bandwidth", "0.05")
+    assert user.pixels(0) == still
+
+    user.page.get_by_test_id("stSlider").get_by_role("slider", name="Training size").press("Home")
+    user.linked("n", "30")
+    user.choose("Slider", "Training size")
+    expect(user.viewer).to_have_attribute("data-n", "30")
+    assert user.link["b.bandwidth"] == "0.05"

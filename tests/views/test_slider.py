@@ -1,0 +1,187 @@
+"""The slider moves any numeric setting, and each stop is the page with that value."""
+
+import json
+
+import numpy as np
+import pytest
+
+from tests.support import opened
+from tests.views.unpack import unpack_field
+from uncertainty import KDE, GenerativeClassifier, fit_ensemble, load_scenario
+from uncertainty.estimators.models import ESTIMATORS
+from uncertainty.lessons.files import parse_lesson
+from uncertainty.lessons.quantities import filled
+from uncertainty.lessons.scene import controls_named, lesson_scene
+from uncertainty.runtime.jobs import Runner
+from uncertainty.scene.types import Steps, as_json
+from uncertainty.settings.kinds import Count, Query
+from uncertainty.settings.memory import Memory
+from uncertainty.views.compare.scene import compare_scene
+from uncertainty.views.compare.settings import CompareSettings
+from uncertainty.views.explore.scene import explore_scene
+from uncertainty.views.explore.settings import ExploreSettings
+from uncertainty.views.sweep.charts import _scale
+
+AXES = [
+    (estimator, slider)
+    for estimator in ESTIMATORS
+    for slider in opened(ExploreSettings, {"estimator": estimator}).movables
+    if slider != "n" and (slider != "prior" or estimator == "kde")
+]
+ALL_SHOWN = {"probe": "1,1", "show": "points,boundary,counts", "target": 0.9, "n": 45}
+
+
+def keys_at(scene, place):
+    """Of everything that is shown at one stop."""
+    step, (row,) = scene.axis.values.index(place), scene.rows
+    lazy = [*row.fields.values(), *row.overlays.values(), row.readout]
+    lazy += [series.payloads for chart in scene.charts for series in chart.series]
+    lazy += [text.payloads for text in scene.texts]
+    return [(one[step] if isinstance(one, Steps) else one).key for one in lazy]
+
+
+def memory_of(kind, **link):
+    memory = Memory(kind)
+    memory.open(link)
+    return memory
+
+
+def after(memory, **changes):
+    memory.change(changes)
+    return memory.settings().to_query()
+
+
+@pytest.mark.parametrize("scenario", ["cross", "iris"])
+@pytest.mark.parametrize(("estimator", "slider"), AXES)
+def test_each_stop_has_the_jobs_of_the_page_with_that_value(estimator, slider, scenario):
+    link = ALL_SHOWN | {"estimator": estimator, "scenario": scenario}
+    settings = opened(ExploreSettings, link | {"slider": slider})
+    assert opened(ExploreSettings, settings.to_query()) == settings
+    scene = explore_scene(settings)
+    assert len(scene.axis.values) > 2
+    for place in scene.axis.values:
+        ordinary = explore_scene(opened(ExploreSettings, link | {slider: place}))
+        assert keys_at(scene, place) == keys_at(ordinary, 45)
+
+
+@pytest.mark.parametrize(("estimator", "slider"), AXES)
+def test_both_ends_work_with_the_fewest_points(estimator, slider):
+    link = {"estimator": estimator, "slider": slider, "n": 30, "members": 2}
+    scene, run = explore_scene(opened(ExploreSettings, link)), Runner()
+    first, *_, last = scene.rows[0].fields["dirichlet_entropy" if slider == "prior" else "jsd"]
+    assert json.dumps(run(first), allow_nan=False) != json.dumps(run(last), allow_nan=False)
+
+
+def test_a_value_between_the_stops_is_one_more_stop():
+    link = {"estimator": "kde", "slider": "bandwidth", "bandwidth": 0.33, "members": 3}
+    scene = explore_scene(opened(ExploreSettings, link))
+    assert (scene.axis.values[4:7], scene.view.stop) == ([0.3, 0.33, 0.4], 0.33)
+    model = GenerativeClassifier(KDE(0.33))
+    direct = fit_ensemble(load_scenario("six-three-one"), model, n_train=100, n_members=3)
+    shown = unpack_field(Runner()(scene.rows[0].fields["jsd"][5]))
+    assert shown == pytest.approx(direct.maps()["jsd"], rel=1e-4, abs=1e-12)
+
+
+def test_the_prior_needs_no_refit_and_has_one_scale():
+    pages = [opened(ExploreSettings, {"slider": "prior", "prior": prior}) for prior in (0.001, 2)]
+    assert len({fit.key for page in pages for fit in page.sweep.ensembles.values()}) == 1
+    faint, strong = (page.layers["dirichlet_entropy"].bar for page in pages)
+    assert faint == strong
+    assert faint.low < -1000
+    assert np.diff(faint.positions) == pytest.approx(1 / faint.decades, abs=0.03)
+
+
+def test_switching_back_and_forth_keeps_both_values():
+    memory = memory_of(ExploreSettings, estimator="kde", n=250, scale=2)
+    after(memory, slider="bandwidth")
+    assert {"n", "bandwidth", "width"} & set(memory.settings().controls) == {"n"}
+    after(memory, bandwidth=0.2)
+    by_number = {"n": "250", "estimator": "kde", "width": "number", "bandwidth": "0.2"}
+    assert after(memory, slider="n") == by_number
+    assert {"n", "bandwidth", "width"} - set(memory.settings().controls) == {"n"}
+    after(memory, slider="scale")
+    assert after(memory, slider="n") == {"n": "250", "estimator": "kde", "scale": "2"}
+    assert after(memory, slider="bandwidth") == by_number | {"slider": "bandwidth"}
+
+
+def test_a_word_is_kept_until_the_slider_moves():
+    memory = memory_of(ExploreSettings, slider="components", components="auto")
+    assert memory.settings().place == 1
+    assert after(memory, slider="n")["components"] == "auto"
+
+
+def test_an_estimator_without_the_setting_gets_the_size_and_it_stays():
+    memory = memory_of(ExploreSettings, estimator="knn", slider="k", k=3, n=45)
+    assert after(memory, estimator="kde") == {"n": "45", "estimator": "kde"}
+    assert after(memory, estimator="knn") == {"n": "45", "estimator": "knn", "k": "3"}
+    assert memory.problems == []
+    assert ExploreSettings.read(query := Query({"slider": "k"})).slider == "n"
+    assert "Slider (slider) must be" in query.problems[0]
+
+
+def test_compare_moves_the_rows_that_have_the_setting():
+    link = {"b.bandwidth": 0.1, "c.bandwidth": 2, "c.adaptive": 0.5}
+    memory = memory_of(CompareSettings, **link, slider="bandwidth")
+    settings = memory.settings()
+    assert settings.titles == ["Gaussian mixture", "Fixed KDE", "Adaptive KDE, adaptivity 0.5"]
+    scene = compare_scene(settings)
+    assert (scene.axis.id, scene.view.stop) == ("b.bandwidth", 0.1)
+    for step, place in enumerate(scene.axis.values):
+        both = link | {"b.bandwidth": place, "c.bandwidth": place}
+        ordinary = compare_scene(opened(CompareSettings, both))
+        for row, same in zip(scene.rows, ordinary.rows, strict=True):
+            assert row.fields["jsd"][step].key == same.fields["jsd"][3].key
+    assert len(set(as_json(scene.rows[0].fields["jsd"]))) == 1
+    assert after(memory, slider="n")["c.bandwidth"] == "2"
+    after(memory, slider="bandwidth")
+    assert after(memory, **{"b.bandwidth": 0.3})["c.bandwidth"] == "0.3"
+
+
+def test_only_the_stops_that_cannot_use_collected_points_say_so():
+    link = {"estimator": "adaptive-kde", "bandwidth": 1, "slider": "adaptive", "regions": "0,1,0,1"}
+    settings = opened(ExploreSettings, link)
+    notes = map(Runner(), explore_scene(settings).texts[-1].payloads)
+    has_points = [bool(stop.recipe.regions) for stop in settings.sweep.stops.values()]
+    assert has_points == [not note["sentences"] for note in notes] == [True] + [False] * 10
+
+
+@pytest.mark.parametrize(
+    ("stops", "kind"),
+    [
+        ((0.05, 0.1, 0.3, 1, 5), "log"),
+        ((0, 0.001, 0.01, 0.1, 1), "category"),
+        ((0, 0.01, *np.arange(1, 11) / 10), "linear"),
+        (range(1, 10), "linear"),
+        (Count("width", "", "", 16, 2, 256).slider_stops, "log"),
+    ],
+)
+def test_the_curves_scale_suits_the_stops(stops, kind):
+    assert _scale(stops)["type"] == kind
+
+
+LESSON = """+++
+version = 1
+title = "Width"
+figure = "explore"
+charts = ["means"]
+controls = ["slider", "n", "bandwidth"]
+choices = ["Yes"]
+answer = 1
+settings = { estimator = "kde", slider = "bandwidth", members = 3, n = 45 }
+numbers = { usual = { of = "mean.jsd" }, narrow = { of = "mean.jsd", bandwidth = 0.1 } }
++++
+## Question
+## Look
+## Explanation
+{{usual}} {{narrow}}
+"""
+
+
+def test_a_lesson_sets_it_offers_it_and_quotes_its_curve():
+    lesson, run = parse_lesson("width", LESSON), Runner()
+    offered = controls_named(lesson.controls, lesson.start)
+    assert [entry.setting.id for entry in offered] == ["slider", "n"]
+    scene = lesson_scene(lesson, lesson.start)
+    curve = dict(zip(scene.axis.values, scene.charts[0].series[0].payloads, strict=True))
+    quoted = " ".join(f"{run(curve[width])['jsd']:.2f}" for width in (0.5, 0.1))
+    assert filled(lesson, "Explanation", run) == quoted
