@@ -8,7 +8,6 @@ from collections import defaultdict
 from collections.abc import Awaitable
 
 import numpy as np
-import psutil
 
 from benchmarks.common import print_header, print_row
 from benchmarks.server import Server, served
@@ -21,6 +20,7 @@ LOOKING_SECONDS = (3.0, 12.0)
 UPLOADING_EVERY = 5
 MOST_BYTES = 2e9
 LINKS_CHECKED = 10
+WIDE_SHAPE = (4000, 400)
 
 Waits = dict[str, list[float]]
 
@@ -102,17 +102,39 @@ async def lecture(server: Server, end: float, waits: Waits) -> list[str]:
     return errors
 
 
-async def load(server: Server, count: int, seconds: float) -> tuple[list[Visitor], bool]:
+def wide_table() -> bytes:
+    """Just under a classroom's limit on uploads."""
+    X = np.random.default_rng(0).normal(size=WIDE_SHAPE)
+    rows = (",".join([*(f"{x:.2f}" for x in row + i % 3), "abc"[i % 3]]) for i, row in enumerate(X))
+    return "\n".join([",".join([*(f"x{k}" for k in range(X.shape[1])), "label"]), *rows]).encode()
+
+
+async def burden(server: Server, end: float) -> None:
+    """Again and again: upload a wide table, open Reject, ask for a new draw, and leave."""
+    table = await asyncio.to_thread(wide_table)
+    while time.monotonic() < end:
+        visitor = Visitor(server, "data", "")
+        await visitor.arrive()
+        await visitor.upload(table)
+        await visitor.go_to("reject")
+        if not visitor.data:
+            raise SystemExit(f"The heavy visitor got no page: {visitor.errors}")
+        for _ in range(2):
+            await visitor.use("Estimator", string_value=random.choice(visitor.choices("Estimator")))
+            await visitor.use("New draw", trigger_value=True)
+            await visitor.look_for(LOOKING_SECONDS[1])
+        await visitor.leave()
+
+
+async def load(
+    server: Server, count: int, seconds: float, *, heavy: bool
+) -> tuple[list[Visitor], bool]:
     """Print the waits and the memory, and return the visitors and whether all went well."""
-    process, memory, waits = (
-        psutil.Process(server.pid),
-        list[int](),
-        defaultdict[str, list[float]](list),
-    )
+    memory, waits = list[int](), defaultdict[str, list[float]](list)
 
     async def watch() -> None:
         while True:
-            memory.append(process.memory_info().rss)
+            memory.append(server.memory)
             await asyncio.sleep(0.25)
 
     watcher = asyncio.create_task(watch())
@@ -120,7 +142,8 @@ async def load(server: Server, count: int, seconds: float) -> tuple[list[Visitor
     await asyncio.gather(*(open_lesson(visitor, waits) for visitor in visitors))
     end, first = time.monotonic() + seconds, len(memory)
     lecturer = asyncio.create_task(lecture(server, end, waits))
-    await asyncio.gather(*(play(one, number, end, waits) for number, one in enumerate(visitors)))
+    playing = [play(one, number, end, waits) for number, one in enumerate(visitors)]
+    await asyncio.gather(*playing, *([burden(server, end)] if heavy else []))
     errors = await lecturer + [error for visitor in visitors for error in visitor.errors]
     watcher.cancel()
     await asyncio.gather(*(visitor.leave() for visitor in visitors))
@@ -155,11 +178,14 @@ def main() -> None:
     parser.add_argument("--visitors", type=int, default=50, choices=range(1, 101), metavar="1-100")
     parser.add_argument("--seconds", type=int, default=120, choices=range(5, 601), metavar="5-600")
     parser.add_argument("--cold", action="store_true", help="do not wait for the warming")
+    parser.add_argument("--heavy", action="store_true", help="add a visitor with a wide table")
     given = parser.parse_args()
     start = time.monotonic()
     with served(classroom=True, warmed=not given.cold) as server:
         print(f"Started after {time.monotonic() - start:.0f} s.")
-        visitors, is_fine = asyncio.run(load(server, given.visitors, given.seconds))
+        visitors, is_fine = asyncio.run(
+            load(server, given.visitors, given.seconds, heavy=given.heavy)
+        )
     with served() as server:
         is_fine &= asyncio.run(same_after_restart(server, visitors))
     raise SystemExit(not is_fine)

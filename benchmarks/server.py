@@ -5,10 +5,14 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from pathlib import Path
+
+import psutil
 
 HOST = "127.0.0.1"
+QUIET_PERCENT = 15
 
 
 @dataclass(frozen=True)
@@ -23,15 +27,26 @@ class Server:
         """Its home page."""
         return f"http://{HOST}:{self.port}/"
 
+    @property
+    def memory(self) -> int:
+        """The resident bytes of all its processes. Libraries that they share count each time."""
+        server, total = psutil.Process(self.pid), 0
+        for process in (server, *server.children(recursive=True)):
+            with suppress(psutil.NoSuchProcess):
+                total += process.memory_info().rss
+        return total
+
 
 @contextmanager
-def served(*, classroom: bool = False, warmed: bool = False) -> Iterator[Server]:
-    """A fresh server. ``warmed`` waits until a classroom's lessons are ready."""
+def served(
+    *, classroom: bool = False, warmed: bool = False, folder: Path | None = None
+) -> Iterator[Server]:
+    """A fresh server, of the code in ``folder``. ``warmed`` waits for a classroom's lessons."""
     with socket.create_server((HOST, 0)) as unused:
         port = unused.getsockname()[1]
     command = [sys.executable, "-m", "uncertainty.cli", "--no-browser", "--port", str(port)]
     command += ["--classroom", "--address", HOST] * classroom
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, cwd=folder) as process:
         try:
             while not _answers(port):
                 if process.poll() is not None:
@@ -47,3 +62,10 @@ def served(*, classroom: bool = False, warmed: bool = False) -> Iterator[Server]
 def _answers(port: int) -> bool:
     with socket.socket() as client:
         return client.connect_ex((HOST, port)) == 0
+
+
+def wait_for_quiet() -> None:
+    """Until the workers have started and all else is done, or for half a minute."""
+    for _ in range(100):
+        if psutil.cpu_percent(0.3) < QUIET_PERCENT:
+            return

@@ -1,6 +1,7 @@
 """What tests share: the reference files and the one way to compare numbers."""
 
 import json
+import time
 from pathlib import Path
 
 import numpy as np
@@ -52,3 +53,11 @@ def opened(kind, texts=None, source=None):
     settings = kind.read(query)
     assert query.problems == []
     return settings
+
+
+def eventually(condition, seconds=90):
+    """Whether another thread or process makes ``condition()`` true."""
+    end = time.monotonic() + seconds
+    while not (is_met := condition()) and time.monotonic() < end:
+        time.sleep(0.02)
+    return is_met

@@ -3,6 +3,7 @@
 `classifiers/cost.py` estimates the work of each kind of model.
 """
 
+import math
 import os
 import sys
 from contextlib import suppress
@@ -16,6 +17,7 @@ from uncertainty.errors import InputError
 FLOAT = 8  # bytes
 MOST_HOURS = 1.0
 HOURS_VARIABLE = "UNCERTAINTY_MAPS_HOURS"
+MEMORY_VARIABLE = "UNCERTAINTY_MAPS_MEGABYTES"  # That one process may take.
 # Work below this is not worth a question to the system.
 SMALL_BYTES = 50e6
 MACHINE_SHARE = 0.8  # Of the free memory. The rest is for other programs, and an estimate's error.
@@ -36,7 +38,7 @@ class Work:
                 f"{task} would need about {_gigabytes(self.memory)} of memory, "
                 f"and {_gigabytes(free)} is available: {remedy}."
             )
-        if (hours := self.seconds / 3600) > (most := _most_hours()):
+        if (hours := self.seconds / 3600) > (most := _limit(HOURS_VARIABLE, MOST_HOURS)):
             raise InputError(
                 f"{task} would take about {hours:,.1f} hours, and the limit is {most:g}: {remedy}. "
                 f"The environment variable {HOURS_VARIABLE} sets another limit."
@@ -47,6 +49,7 @@ def free_memory() -> float:
     """The bytes that this process can still get, from the machine and under its own limits."""
     used = psutil.Process().memory_info()
     rooms = [MACHINE_SHARE * (psutil.virtual_memory().available + psutil.swap_memory().free)]
+    rooms.append(process_memory() - used.rss)
     if sys.platform == "linux":
         import resource
 
@@ -58,12 +61,17 @@ def free_memory() -> float:
     return float(max(0, min(rooms)))
 
 
-def _most_hours() -> float:
-    text = os.environ.get(HOURS_VARIABLE) or MOST_HOURS
+def process_memory(default: float = math.inf) -> float:
+    """The bytes that one process may take."""
+    return 1e6 * _limit(MEMORY_VARIABLE, default / 1e6)
+
+
+def _limit(variable: str, default: float) -> float:
+    text = os.environ.get(variable) or default
     with suppress(ValueError):
         if float(text) > 0:
             return float(text)
-    raise InputError(f"{HOURS_VARIABLE} must be a positive number or inf, not {text!r}.")
+    raise InputError(f"{variable} must be a positive number or inf, not {text!r}.")
 
 
 def _gigabytes(count: float) -> str:

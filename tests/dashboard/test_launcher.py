@@ -56,7 +56,7 @@ def test_by_default_only_this_computer_is_served(started, capsys):
 
 def test_a_classroom_gets_the_address_to_share_without_a_lookup(started, capsys):
     assert main(["--classroom", "--no-browser", "--port", "9000"]) == 0
-    assert (started["server.address"], started["with_lessons"]) == ("0.0.0.0", True)
+    assert (started["server.address"], started["classroom"]) == ("0.0.0.0", True)
     shared = [line for line in capsys.readouterr().out.splitlines() if "Share" in line]
     assert shared == ["Share with the class: http://192.0.2.7:9000/"]
     assert launcher.net_util.get_external_ip() is launcher.net_util.get_internal_ip() is None

@@ -3,6 +3,7 @@ import weakref
 
 import pytest
 
+from tests.support import eventually
 from uncertainty import InputError
 from uncertainty.dashboard.upload_store import KEPT_HOURS, UploadStore
 from uncertainty.locations import SITE
@@ -54,14 +55,19 @@ def test_nothing_of_a_file_is_left_in_memory_when_it_ends(ends):
 
     tables = use_on_pages()
     store.sweep()
-    assert scheduler.cache.bytes > 0
+    assert scheduler.cache.currsize > 0
     if ends == "by ×":
         store.remove("me", "table")
     else:
         clock.now += KEPT
         store.sweep()
-    gc.collect()
-    assert (scheduler.cache.bytes, [table() for table in tables]) == (0, [None, None])
+    assert scheduler.cache.currsize == 0
+
+    def is_gone():
+        gc.collect()
+        return not any(table() for table in tables)
+
+    assert eventually(is_gone)
 
 
 def test_what_does_not_fit_is_refused_and_nothing_is_lost():

@@ -64,12 +64,15 @@ def test_a_zoom_and_probe_from_another_source_are_set_aside():
     assert ([*view.zoom], [*view.probe], view.stop) == ([], [], 150)
 
 
-def test_the_shown_size_is_asked_for_first():
-    scene = compare_scene(opened(CompareSettings, {"n": 700}))
-    rows = scene.rows
-    shown = {steps[SIZES.index(700)].key for row in rows for steps in row.fields.values()}
-    assert shown <= {payload.key for payload in scene.jobs[: len(scene.shown_maps)]}
-    assert len(scene.shown_maps) < 20
+def test_the_shown_maps_come_first_then_the_other_maps_and_then_the_curves():
+    scene = compare_scene(opened(CompareSettings, {"n": 700, "show": "boundaries"}))
+    first, second, third = ({job.key for job in stage} for stage in scene.stages)
+    fields = [steps for row in scene.rows for steps in row.fields.values()]
+    lines = [row.overlays["boundaries"] for row in scene.rows]
+    assert first == {steps[SIZES.index(700)].key for steps in fields + lines}
+    assert second == {job.key for steps in fields for job in steps} - first
+    assert {job.key for job in scene.charts[0].series[0].payloads} < third
+    assert len(scene.jobs) == len(first | second | third)
 
 
 @pytest.mark.parametrize("n", [30, 5000])

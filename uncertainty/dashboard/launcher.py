@@ -129,7 +129,7 @@ def launch(port: int | None, address: str | None, *, classroom: bool, open_brows
         raise InputError("--address needs --classroom, since it lets other computers connect.")
     address = address or (EVERYWHERE if classroom else LOOPBACK)
     port = _free_port(address, [port] if port else USUAL_PORTS)
-    start_warming(with_lessons=classroom)
+    start_warming(classroom=classroom)
     if classroom:
         keep_memory_level()
     flags = server_flags(address, port, classroom=classroom)

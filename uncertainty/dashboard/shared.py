@@ -2,27 +2,42 @@
 
 import gc
 import threading
+from functools import partial
 
+import psutil
 import streamlit as st
+from cachetools import cached
 from cachetools.func import lru_cache
 from joblib import cpu_count
 
 from uncertainty.dashboard.upload_store import UploadStore
 from uncertainty.estimators.discriminative import expect_short_training
+from uncertainty.limits import process_memory
 from uncertainty.runtime.scheduler import Scheduler
+from uncertainty.runtime.workers import ProcessWorker
 
-CACHE_BYTES = 360_000_000
+CACHE_BYTES = 200_000_000
 MOST_CORES = 8
+BYTES_A_CORE = 2_000_000_000
+CLASSROOM_WORKER_BYTES = 700_000_000
+MOST_FIT_BYTES = 300_000_000  # That a worker caches.
+WARM_UP = "uncertainty.views.warm_up:warm_up"
 LEAST_UPLOAD_BYTES = 400_000_000
 # A file, its parsed cells and its numbers together take several times the file's size.
 UPLOAD_LIMITS_PER_BROWSER = 10
 SWEEP_SECONDS = 30
 
 
-@lru_cache(1)  # Unlike functools', it makes one only, however many threads ask at once.
-def shared_scheduler() -> Scheduler:
+# Unlike functools', it makes one only, however many threads ask at once.
+@cached({}, key=lambda **_: None, condition=threading.Condition())
+def shared_scheduler(*, classroom: bool = False) -> Scheduler:
+    """The first call starts the workers, and decides how much memory they may take."""
     expect_short_training()
-    return Scheduler(min(cpu_count(), MOST_CORES), CACHE_BYTES)
+    machine = psutil.virtual_memory().total
+    cores = max(1, min(cpu_count(), MOST_CORES, round(machine / BYTES_A_CORE)))
+    memory = process_memory(CLASSROOM_WORKER_BYTES if classroom else machine / 2)
+    new_worker = partial(ProcessWorker, int(min(memory / 7, MOST_FIT_BYTES)), memory, WARM_UP)
+    return Scheduler(cores, CACHE_BYTES, new_worker)
 
 
 @lru_cache(1)

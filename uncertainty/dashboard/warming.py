@@ -31,10 +31,13 @@ def warm(scheduler: Scheduler, lessons: list[Lesson]) -> None:
                 filled(lesson, section, when_idle)
 
 
-def start_warming(*, with_lessons: bool) -> None:
+def start_warming(*, classroom: bool) -> None:
+    """Start the workers too. A classroom gets its lessons as well as the default view."""
+    scheduler = shared_scheduler(classroom=classroom)
+
     def work() -> None:
-        warm(shared_scheduler(), list(load_lessons()[0].values()) if with_lessons else [])
-        if with_lessons:
+        warm(scheduler, list(load_lessons()[0].values()) if classroom else [])
+        if classroom:
             print("The default view and the lessons are ready.", flush=True)
 
     threading.Thread(target=work, daemon=True, name="warming").start()

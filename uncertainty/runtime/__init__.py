@@ -1,1 +1,1 @@
-"""Jobs, and the scheduler and cache that run each of them once."""
+"""Jobs, and the scheduler, workers and caches that run each of them once."""

@@ -3,162 +3,200 @@
 import logging
 import threading
 import time
-from collections.abc import Container, Sequence
-from dataclasses import dataclass, field, replace
-from itertools import product
+from collections.abc import Callable, Sequence, Set
+from functools import partial
 from typing import Any, TypeVar
 from uuid import uuid4
 
 from uncertainty.errors import InputError
-from uncertainty.runtime.cache import Cache, Outcome, size_of
+from uncertainty.runtime.cache import Cache, Outcome
+from uncertainty.runtime.evaluation import unexpected
 from uncertainty.runtime.jobs import Job
+from uncertainty.runtime.turns import Request, Seat, Turn, Turns
+from uncertainty.runtime.workers import POLL_SECONDS, ThreadWorker, Worker, WorkerLost
 
-LEASE_SECONDS = 5.0
+LEASE_SECONDS = 6.0
+IDLE_SECONDS = 1.0
+RESTART_SECONDS = 10.0
+TOO_LARGE = "This result is too large to keep: use fewer members, rows or cells."
 
 Result = TypeVar("Result")
 
 
-@dataclass
-class _Visitor:
-    queues: list[list[Job[Any]]] = field(default_factory=list)  # The urgent jobs, and the rest.
-    expires: float = 0.0
-    running: int = 0
-    # Turns go by this time: that of asking, put back by the work done since.
-    due: float = 0.0
-    awaited: frozenset[str] = frozenset()
-    owner: str = ""
-
-
 class Scheduler:
-    """Worker threads over one cache. A request lapses unless its visitor repeats it in time."""
+    """Hands jobs to workers, and caches what visitors asked for. Steps on the way stay behind.
 
-    def __init__(self, cores: int, capacity: int, lease: float = LEASE_SECONDS) -> None:
-        self.cache, self._cores, self._lease = Cache(capacity), cores, lease
-        self._visitors: dict[str, _Visitor] = {}
-        self._running: set[str] = set()
-        self._changed = threading.Condition()
-        # One more than a visitor may use, so that long jobs of one never block all others.
-        for _ in range(cores + 1):
-            threading.Thread(target=self._work, daemon=True, name="scheduler").start()
+    A request lapses unless its visitor repeats it within ``lease`` seconds. Until ``cores``
+    workers have come from ``new_worker``, a thread stands in. By default, all are threads.
+    """
+
+    def __init__(
+        self,
+        cores: int,
+        capacity: int,
+        new_worker: Callable[[], Worker] | None = None,
+        lease: float = LEASE_SECONDS,
+    ) -> None:
+        self.cache, self._turns, self._lease = Cache(capacity), Turns(cores), lease
+        self._changed, self._starting = threading.Condition(), threading.Lock()
+        self._owners: Set[str] | None = None
+        self._started, self._is_closed = 0, False
+        new_thread = partial(ThreadWorker, capacity)
+        tending = [partial(self._keep_up, new_worker or new_thread)] * (cores + 1)
+        if new_worker:
+            tending.append(lambda: self._serve(new_thread(), lambda: self._started < cores))
+        self._threads = [threading.Thread(target=one, daemon=True, name="tend") for one in tending]
+        for thread in self._threads:
+            thread.start()
 
     def ask(
         self,
         visitor: str,
-        jobs: Sequence[Job[Any]],
+        stages: Sequence[Sequence[Job[Any]]],
         *,
-        urgent: int = 0,
         seconds: float = 0.0,
         owner: str = "",
     ) -> dict[str, Outcome]:
-        """Make ``jobs``, in order, all that ``visitor`` wants, and return those that are done.
+        """Make the jobs of ``stages`` all that ``visitor`` wants, and return those that are done.
 
-        The first ``urgent`` go before what any visitor only wants in advance. It waits up to
-        ``seconds`` for those, or without any, for all. ``owner`` names the upload that they use.
+        The first stage goes before what any visitor only wants in advance. It waits up to
+        ``seconds`` for the first stage that has jobs. ``owner`` names the upload that they use.
         """
         with self._changed:
-            entry = self._visitors.setdefault(visitor, _Visitor())
-            entry.queues = [list(jobs[:urgent]), list(jobs[urgent:])]
-            awaited = frozenset(job.key for job in jobs[:urgent])
-            if not entry.due or not awaited <= entry.awaited:
-                entry.due = time.monotonic()
-            entry.awaited, entry.owner = awaited, owner
-            entry.expires = time.monotonic() + seconds + self._lease
+            request = self._turns.requests.setdefault(visitor, Request(visitor))
+            awaited = frozenset(job.key for job in stages[0])
+            if not any(request.queues) or not awaited <= request.awaited:
+                request.due = time.monotonic()
+            request.awaited, request.owner = awaited, owner
+            request.expires = time.monotonic() + seconds + self._lease
+            request.want(stages, self.cache)
             self._changed.notify_all()
-            first = jobs[:urgent] or jobs
-            self._changed.wait_for(lambda: all(job.key in self.cache for job in first), seconds)
-            return {job.key: self.cache[job.key] for job in jobs if job.key in self.cache}
+            first = next((q for q, jobs in zip(request.queues, stages, strict=True) if jobs), {})
+            self._changed.wait_for(lambda: not first, seconds)
+            jobs = (job for stage in stages for job in stage)
+            found = {job.key: self.cache.get(job.key, request.lost.get(job.origin)) for job in jobs}
+            return {key: outcome for key, outcome in found.items() if outcome}
 
     def __call__(self, job: Job[Result], owner: str = "") -> Result:
         """The result of ``job``, however long it takes."""
         visitor, done = uuid4().hex, dict[str, Outcome]()
         while not done:
-            done = self.ask(visitor, [job], urgent=1, seconds=1.0, owner=owner)
+            done = self.ask(visitor, [[job]], seconds=1.0, owner=owner)
         outcome: Any = done[job.key]
         if outcome.error:
-            raise InputError(str(outcome.error))
+            raise InputError(outcome.error)
         result: Result = outcome.value
         return result
 
-    def keep_only(self, owners: Container[str]) -> None:
-        """Drop the results and the waiting jobs of every upload but these."""
+    def keep_only(self, owners: Set[str]) -> None:
+        """Drop the results and the jobs of every upload but these. Workers do so between tasks."""
         with self._changed:
-            self.cache.discard(lambda outcome: outcome.owner != "" and outcome.owner not in owners)
-            for visitor in self._visitors.values():
-                if visitor.owner and visitor.owner not in owners:
-                    visitor.queues = [[], []]
+            self.cache.keep_only(owners)
+            self._owners = frozenset(owners)
+            for request in self._turns.waiting:
+                if request.owner and request.owner not in owners:
+                    request.queues = []
+            self._changed.notify_all()
 
     @property
     def crowding(self) -> float:
-        """Visitors with a request, per core."""
-        return len(self._visitors) / self._cores
+        """Visitors who wait, per core."""
+        with self._changed:
+            return len(self._turns.waiting) / self._turns.cores
 
     def wait_until_idle(self) -> None:
         with self._changed:
-            while any(map(self._is_waiting, self._visitors.values())):
+            while self._turns.waiting:
                 self._changed.wait(self._lease)
 
-    def _is_waiting(self, visitor: _Visitor) -> bool:
-        lacks = any(job.key not in self.cache for queue in visitor.queues for job in queue)
-        return lacks and visitor.expires >= time.monotonic()
+    def close(self) -> None:
+        """End the workers. They also end by themselves when this process does."""
+        with self._changed:
+            self._is_closed = True
+            self._turns.requests.clear()
+            self._changed.notify_all()
+        for thread in self._threads:
+            thread.join()
 
-    def _work(self) -> None:
+    def _is_open(self) -> bool:
+        return not self._is_closed and threading.main_thread().is_alive()
+
+    def _keep_up(self, new_worker: Callable[[], Worker]) -> None:
         while True:
-            self._do_one()
+            try:
+                with self._starting:  # One at a time, which leaves a core to the first page.
+                    if not self._is_open():
+                        return
+                    worker = new_worker()
+                    self._started += 1
+            except (WorkerLost, OSError):
+                with self._changed:
+                    if not self._changed.wait_for(lambda: not self._is_open(), RESTART_SECONDS):
+                        logging.getLogger(__name__).exception("A worker did not start")
+            else:
+                self._serve(worker, lambda: True)
 
-    def _do_one(self) -> None:
+    def _serve(self, worker: Worker, is_needed: Callable[[], bool]) -> None:
+        seat, told = Seat(), None
         with self._changed:
-            while (task := self._next_task()) is None:
-                self._changed.wait()
-            visitor, job = task
-            inputs = {needed.key: self.cache[needed.key] for needed in job.inputs}
-            self._running.add(job.key)
-            visitor.running += 1
-            owner = visitor.owner
-        started = time.monotonic()
-        outcome = self._attempt(job, inputs)
+            self._turns.seats.append(seat)
+        try:
+            while self._is_open() and is_needed():
+                worker.check()
+                if (owners := self._owners) is not told and owners is not None:
+                    worker.keep_only(told := owners)
+                self._take_turn(worker, seat)
+        except WorkerLost as error:
+            if self._is_open() and str(error):
+                logging.getLogger(__name__).warning("A worker is replaced: %s", error)
+        finally:
+            with self._changed:
+                self._turns.seats.remove(seat)
+                self._changed.notify_all()
+            worker.close()
+
+    def _take_turn(self, worker: Worker, seat: Seat) -> None:
         with self._changed:
-            self.cache[job.key] = replace(outcome, owner=owner)
-            self._running.remove(job.key)
-            visitor.running -= 1
-            visitor.due += time.monotonic() - started
+            if not (turn := self._turns.next_for(seat)):
+                self._changed.wait(POLL_SECONDS if self._turns.waiting else IDLE_SECONDS)
+                return
+            seat.turn = turn
             self._changed.notify_all()
 
-    def _attempt(self, job: Job[Any], inputs: dict[str, Outcome]) -> Outcome:
-        if failed := [outcome for outcome in inputs.values() if outcome.error]:
-            return failed[0]
+        def is_wanted() -> bool:
+            with self._changed:
+                return self._turns.should_go_on(seat)
+
         try:
-            value = job.call(lambda needed: inputs[needed.key].value)
-            # A result must leave room for the others that are needed with it.
-            if (size := size_of(value)) > self.cache.capacity // 3:
-                raise InputError("This model is too large to keep: use fewer members or rows.")
-        except InputError as error:
-            # A new exception, since the old one's traceback holds the data.
-            return Outcome(error=InputError(str(error)))
-        except Exception as error:
-            logging.getLogger(__name__).exception("A computation failed")
-            message = f"This could not be computed ({type(error).__name__}); see the server's log."
-            return Outcome(error=RuntimeError(message))
-        return Outcome(value, size=size)
+            outcomes = worker.run(turn.task, is_wanted)
+        except WorkerLost as error:
+            self._lose(turn, str(error))
+            raise
+        except Exception as error:  # Such as an argument that cannot be pickled.
+            self._lose(turn, unexpected(error).error)
+            raise WorkerLost from error
+        self._finish(seat, turn, outcomes)
 
-    def _next_task(self) -> tuple[_Visitor, Job[Any]] | None:
-        """An urgent job, or else any, of the visitor whose turn it is."""
-        for name, visitor in list(self._visitors.items()):
-            if not self._is_waiting(visitor):
-                visitor.queues = [[], []]
-                if not visitor.running:
-                    del self._visitors[name]
-        free = [visitor for visitor in self._visitors.values() if visitor.running < self._cores]
-        free.sort(key=lambda visitor: (visitor.running, visitor.due))
-        for rank, visitor in product(range(2), free):
-            queue = visitor.queues[rank]
-            queue[:] = [job for job in queue if job.key not in self.cache]
-            if job := next(filter(None, map(self._ready, queue)), None):
-                return visitor, job
-        return None
+    def _finish(self, seat: Seat, turn: Turn, outcomes: dict[str, Outcome]) -> None:
+        with self._changed:
+            for key, outcome in outcomes.items():
+                is_large = outcome.size > self.cache.maxsize // 3  # Others are needed with it.
+                self.cache[key] = (
+                    Outcome(None, TOO_LARGE, owner=outcome.owner) if is_large else outcome
+                )
+            for request in self._turns.waiting:
+                request.strike(turn.origin, outcomes)
+            if outcomes:
+                seat.origins.setdefault(turn.origin, turn.seconds)
+            turn.request.due += turn.seconds
+            seat.turn = None
+            self._changed.notify_all()
 
-    def _ready(self, job: Job[Any]) -> Job[Any] | None:
-        """The first job on the way to ``job`` that can start now."""
-        if job.key in self._running:
-            return None
-        lacking = [needed for needed in job.inputs if needed.key not in self.cache]
-        return next(filter(None, map(self._ready, lacking)), None) if lacking else job
+    def _lose(self, turn: Turn, reason: str) -> None:
+        """Those who waited get ``reason`` for all of the origin's jobs, which would fare alike."""
+        with self._changed:
+            for request in self._turns.waiting:
+                lacking = request.lacking(turn.origin)
+                if reason and lacking & turn.keys:
+                    request.lost[turn.origin] = Outcome(error=reason)
+                    request.strike(turn.origin, lacking)

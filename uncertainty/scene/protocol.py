@@ -12,7 +12,7 @@ from uncertainty.scene.payloads import Failure
 from uncertainty.scene.types import Scene
 
 # Each answer costs the host some work, so in a crowd they come less often.
-POLL_SECONDS, LONGEST_POLL_SECONDS = 0.3, 3.0
+POLL_SECONDS, LONGEST_POLL_SECONDS = 0.4, 3.0
 
 
 @dataclass(frozen=True)
@@ -53,11 +53,10 @@ class Connection:
         have, edit, scheduler = set(report.have), self._edit, self._scheduler
         done = scheduler.ask(
             self._visitor,
-            [job for job in scene.jobs if job.key not in have],
-            urgent=sum(job.key not in have for job in scene.shown_maps),
+            [[job for job in stage if job.key not in have] for stage in scene.stages],
             seconds=min(POLL_SECONDS * max(1, scheduler.crowding), LONGEST_POLL_SECONDS),
             owner=owner,
         )
-        ready = {k: Failure(error=str(o.error)) if o.error else o.value for k, o in done.items()}
+        ready = {k: Failure(error=o.error) if o.error else o.value for k, o in done.items()}
         self._turn += 1
         return Update(scene, [job.key for job in scene.jobs], ready, edit, self._turn)

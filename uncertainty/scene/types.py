@@ -7,7 +7,6 @@ The browser gets the scene with each job's key in its place, and the payloads as
 from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property
-from operator import itemgetter
 from typing import Any, Literal, TypeVar
 
 from uncertainty.runtime.jobs import Job
@@ -186,30 +185,37 @@ class Scene:
     subject: str = ""
 
     @cached_property
-    def shown_maps(self) -> list[Job[object]]:
-        """The jobs for the maps at the slider's place."""
-        return _nearest_first(self._on_maps(), self.axis.values.index(self.view.stop), reach=0)
+    def stages(self) -> list[list[Job[object]]]:
+        """Every job once, as the eye needs them: the shown maps, the other stops' maps, the rest.
+
+        Training points cost next to nothing, so they come with their maps.
+        """
+        maps: list[Any] = [
+            one for row in self.rows for one in (*row.fields.values(), row.overlays.get("points"))
+        ]
+        on_maps: list[Any] = [
+            one for row in self.rows for one in (*row.overlays.values(), row.readout)
+        ]
+        rest: list[Any] = [one.payloads for chart in self.charts for one in chart.series]
+        rest += [one for text in self.texts for one in (text.payloads, text.sheet)]
+        shown, last = self.axis.values.index(self.view.stop), len(self.axis.values) - 1
+        # The last stop tends to take longest, and begun last it would leave the other cores idle.
+        stops = sorted(range(last + 1), key=lambda i: (i != shown, i != last, abs(i - shown)))
+        wanted = (maps + on_maps or rest, [shown]), (maps, stops), (on_maps + rest, stops)
+        seen: dict[str, Job[object]] = {}
+        stages = []
+        for lazy, places in wanted:
+            before = len(seen)
+            jobs = (
+                one[i] if isinstance(one, Steps) else one for i in places for one in lazy if one
+            )
+            seen |= {job.key: job for job in jobs}
+            stages.append(list(seen.values())[before:])
+        return stages
 
     @cached_property
     def jobs(self) -> list[Job[object]]:
-        """Every job once: the shown maps, the rest of that stop, then its neighbors, outwards."""
-        lazy = self._on_maps() + [one.payloads for chart in self.charts for one in chart.series]
-        lazy += [one for text in self.texts for one in (text.payloads, text.sheet) if one]
-        return _nearest_first(lazy, self.axis.values.index(self.view.stop), len(self.axis.values))
-
-    def _on_maps(self) -> list[Lazy[object]]:
-        held = ((*row.fields.values(), *row.overlays.values(), row.readout) for row in self.rows)
-        return [one for of_row in held for one in of_row if one]
-
-
-def _nearest_first(lazy: Sequence[Lazy[object]], shown: int, reach: int) -> list[Job[object]]:
-    placed = [
-        (abs(stop - shown), job)
-        for one in lazy
-        for stop, job in (enumerate(one) if isinstance(one, Steps) else [(shown, one)])
-    ]
-    placed.sort(key=itemgetter(0))
-    return list({job.key: job for distance, job in placed if distance <= reach}.values())
+        return [job for stage in self.stages for job in stage]
 
 
 def as_json(value: Any) -> Any:

@@ -1,0 +1,89 @@
+"""The waits after New draw in Chromium, beside those of a released commit."""
+
+import argparse
+import subprocess
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import numpy as np
+from playwright.sync_api import Page
+
+from benchmarks.browser import COMPLETE, chromium_page
+from benchmarks.common import print_header, print_row
+from benchmarks.server import served, wait_for_quiet
+
+RELEASE = "abf1fb6"
+PAGES = {name: f"?estimator={name}" for name in ("mixture", "kde", "knn", "forest")}
+PAGES |= {"compare": "compare", "calibrate": "calibrate"}
+
+# Seconds from the next click until the slider works at every stop, and until the page is complete.
+# The release has no `data-maps`, but marks each stop whose maps have arrived.
+WATCH = """() => {
+    const root = document.querySelector("[data-testid=viewer]");
+    const hasMaps = () => root.dataset.maps ?? `${!root.querySelector(".stops > :not(.ready)")}`;
+    const until = (isMet) => new Promise((resolve) => {
+        const look = () => isMet() && (observer.disconnect(), resolve(performance.now()));
+        const observer = new MutationObserver(look);
+        observer.observe(root, { attributeFilter: ["data-complete", "data-maps"] });
+        look();
+    });
+    window.waits = new Promise((resolve) => addEventListener("click", async () => {
+        const start = performance.now();
+        await until(() => hasMaps() === "false");
+        const maps = await until(() => hasMaps() === "true");
+        const all = await until(() => root.dataset.complete === "true");
+        resolve([(maps - start) / 1000, (all - start) / 1000]);
+    }, { once: true, capture: true }));
+}"""
+
+
+@contextmanager
+def checked_out(commit: str) -> Iterator[Path]:
+    with tempfile.TemporaryDirectory() as folder:
+        archive = subprocess.run(["git", "archive", commit], capture_output=True, check=True)
+        subprocess.run(["tar", "-x", "-C", folder], input=archive.stdout, check=True)
+        yield Path(folder)
+
+
+def open_page(page: Page, url: str) -> None:
+    page.goto(url)
+    page.wait_for_selector(COMPLETE)
+
+
+def new_draw(page: Page) -> list[float]:
+    wait_for_quiet()
+    page.evaluate(WATCH)
+    page.get_by_role("button", name="New draw").click()
+    waits: list[float] = page.evaluate("window.waits")
+    return waits
+
+
+def main() -> None:
+    """Print the medians. The two servers take turns, and the other one is idle meanwhile."""
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--pages", nargs="+", choices=PAGES, default=list(PAGES))
+    parser.add_argument("--rounds", type=int, default=3, help="draws on each page")
+    parser.add_argument("--against", default=RELEASE, metavar="COMMIT")
+    given = parser.parse_args()
+    with (
+        checked_out(given.against) as folder,
+        served(folder=folder) as released,
+        served() as ours,
+        chromium_page() as first,
+    ):
+        assert first.context.browser
+        pages = first, first.context.browser.new_page(viewport=first.viewport_size)
+        pages[1].set_default_timeout(120_000)
+        columns = ("released", "ours", "times sooner")
+        print_header("page", *(f"{wait}: {one}" for wait in ("maps", "all") for one in columns))
+        for name in given.pages:
+            for page, server in zip(pages, (released, ours), strict=True):
+                open_page(page, server.url + PAGES[name])
+            old, new = np.median([list(map(new_draw, pages)) for _ in range(given.rounds)], axis=0)
+            print_row([name, *np.column_stack([old, new, old / new]).ravel().tolist()])
+
+
+if __name__ == "__main__":
+    main()
