@@ -44,7 +44,7 @@ class Scheduler:
         new_thread = partial(ThreadWorker, capacity)
         tending = [partial(self._keep_up, new_worker or new_thread)] * (cores + 1)
         if new_worker:
-            tending.append(lambda: self._serve(new_thread(), lambda: self._started < cores))
+            tending.append(partial(self._serve, new_thread(), lambda: self._started < cores))
         self._threads = [threading.Thread(target=one, daemon=True, name="tend") for one in tending]
         for thread in self._threads:
             thread.start()
