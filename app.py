@@ -1,7 +1,9 @@
 """Uncertainty Maps: ``streamlit run app.py``."""
 
 import streamlit as st
+from starlette.middleware import Middleware
 
+from uncertainty.dashboard import code_files
 from uncertainty.dashboard.launcher import prepare_server
 from uncertainty.dashboard.page import navigate
 
@@ -10,4 +12,6 @@ if __name__ == "__main__":
 else:
     # Streamlit imports a file that makes an App before it answers anyone.
     prepare_server()
-    app = st.App(__file__)
+    app = st.App(
+        __file__, routes=[code_files.route()], middleware=[Middleware(code_files.Preloading)]
+    )

@@ -7,7 +7,8 @@ import { axesOf, baseLayout, CONFIG, isPlotted, themed } from "./plots.js";
 
 const MOST_TICKS = 6;
 const REST_MS = 400;
-const REDRAWS = 3;
+const FIRST_MS = 600;
+const REDRAW_MS = 2500;
 
 /** @type {(series: Py.Series, step: number, viewer: Viewer) => Py.Curve} */
 function dataOf({ payloads: source, pick, across }, step, { payloads, scene }) {
@@ -44,9 +45,11 @@ function acrossRange(/** @type {Py.Chart} */ { x }, /** @type {number[]} */ valu
 }
 
 export class Chart {
-  #drawn = "";
+  #drawn = null;
   #step = null;
-  #isEmpty = true;
+  // An earlier scene's plot stays up, dimmed, until this one's is drawn.
+  #isOutdated = true;
+  #redraw = null;
   #catchUp = null;
 
   constructor(/** @type {Viewer} */ viewer) {
@@ -127,43 +130,64 @@ export class Chart {
     return { data, layout };
   }
 
+  get #payloads() {
+    const keys = this.spec.series.flatMap((series) => series.payloads);
+    return keys.map((key) => this.viewer.payloads.at(key));
+  }
+
+  // What Plotly's drawing depends on.
+  #state() {
+    const { spec, viewer, stage } = this;
+    const arrived = this.#payloads.filter(Boolean);
+    const size = [stage.clientWidth, stage.clientHeight];
+    return {
+      spec: JSON.stringify(spec),
+      look: JSON.stringify([size, viewer.theme, this.legend.off]),
+      count: arrived.length,
+      isWhole: arrived.length === this.#payloads.length,
+      canDraw: viewer.canPlot && arrived.length > 0 && size.every(Boolean),
+    };
+  }
+
   // Has Plotly draw everything, if anything has changed since the last time.
-  arrange(step) {
-    const { spec, viewer } = this;
-    const keys = spec.series.flatMap((series) => series.payloads);
-    const arrived = keys.map((key) => viewer.payloads.at(key)).filter(Boolean);
-    this.#isEmpty = !arrived.length;
+  arrange() {
+    const arrived = this.#payloads.filter(Boolean);
     // The maps give the reason; axes without curves would only puzzle.
     this.node.hidden = arrived.length > 0 && arrived.every(({ error }) => error);
-    const size = [this.stage.clientWidth, this.stage.clientHeight];
-    // While sizes stream in, a few redraws are enough, and leave the processor to the server.
-    const progress = Math.floor((REDRAWS * arrived.length) / keys.length);
-    const hasStep = spec.series.every((series) => viewer.payloads.at(series.payloads, step));
-    const isMoving = this.moving.length > 0;
-    const { theme } = viewer;
-    const signature = JSON.stringify([spec, progress, hasStep, size, theme, this.legend.off]);
-    // This stop's curves may be among the few payloads that Plotly is not called for.
-    if (isMoving && arrived.length && this.node.matches(".waiting")) this.#step = null;
-    if (signature === this.#drawn || !arrived.length || !size.every(Boolean)) return;
-    [this.#drawn, this.#step] = [signature, step];
-    this.#plot();
+    const [state, drawn] = [this.#state(), this.#drawn];
+    this.#isOutdated = state.spec !== drawn?.spec;
+    const isRestyled = !this.#isOutdated && state.look !== drawn.look;
+    if (!state.canDraw || !(this.#isOutdated || isRestyled || state.count !== drawn.count)) return;
+    if (state.isWhole || isRestyled) return this.#plot();
+    // While payloads stream in, a few redraws are enough, and leave the processor to the server.
+    this.#redraw ??= setTimeout(() => this.#plot(), this.#isOutdated ? FIRST_MS : REDRAW_MS);
+    if (!this.#isOutdated) this.#follow();
   }
 
   paint(step) {
-    const lacks = (series) => !this.viewer.payloads.at(series.payloads, step);
-    this.node.classList.toggle("waiting", this.#isEmpty || this.moving.some(lacks));
+    this.#dim();
     if (step === this.#step || !isPlotted(this.plot)) return;
-    this.#step = step;
     this.#follow();
     // Plotly's hover catches up once the slider rests.
     clearTimeout(this.#catchUp);
     if (this.moving.length) this.#catchUp = setTimeout(() => this.#plot(), REST_MS);
   }
 
+  #dim() {
+    const { payloads, step } = this.viewer;
+    const lacks = (/** @type {Py.Series} */ series) => !payloads.at(series.payloads, step);
+    this.node.classList.toggle("waiting", this.#isOutdated || this.moving.some(lacks));
+  }
+
   #plot() {
-    if (!this.viewer.isOnPage || this.#isEmpty) return;
+    clearTimeout(this.#redraw);
+    this.#redraw = null;
+    const state = this.#state();
+    if (!this.viewer.isOnPage || !state.canDraw) return;
+    [this.#drawn, this.#isOutdated, this.#step] = [state, false, this.viewer.step];
+    this.#dim();
     this.#react().catch((error) => {
-      this.#drawn = "";
+      this.#drawn = null;
       this.viewer.fail(error);
     });
   }
@@ -179,9 +203,11 @@ export class Chart {
   #follow() {
     const axes = axesOf(this.plot);
     if (!axes) return;
-    const traces = this.moving.map((series) => this.#trace(series, this.#step));
+    this.#step = this.viewer.step;
+    const moving = this.#isOutdated ? [] : this.moving;
+    const traces = moving.map((series) => this.#trace(series, this.#step));
     paintCurves(this.canvas, traces, axes, this.viewer.theme);
-    this.cursor.hidden = !this.spec.cursor || this.#isEmpty;
+    this.cursor.hidden = !this.spec.cursor || this.#isOutdated;
     if (this.cursor.hidden) return;
     const { x, y, isCategory } = axes;
     const place = isCategory ? this.#step : this.viewer.scene.axis.values[this.#step];
@@ -190,6 +216,7 @@ export class Chart {
 
   close() {
     clearTimeout(this.#catchUp);
-    Plotly.purge(this.plot);
+    clearTimeout(this.#redraw);
+    if (isPlotted(this.plot)) Plotly.purge(this.plot);
   }
 }

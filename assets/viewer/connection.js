@@ -13,12 +13,13 @@ class Connection {
   #address = 0;
   #life = new AbortController();
 
-  constructor(parent) {
-    this.viewer = new Viewer(parent, (changes) => {
+  constructor(parent, loadPlotly) {
+    const report = (changes) => {
       Object.assign(this.#changes, changes);
       this.#edit += 1;
       this.#report();
-    });
+    };
+    this.viewer = new Viewer(parent, report, loadPlotly);
     addEventListener("addresschange", () => this.#checkAddress(), { signal: this.#life.signal });
   }
 
@@ -68,9 +69,9 @@ class Connection {
 
 const connections = new WeakMap();
 
-export function deliver(parent, data, setStateValue) {
+export function deliver(parent, data, setStateValue, loadPlotly) {
   if (!parent.isConnected) return;
-  if (!connections.has(parent)) connections.set(parent, new Connection(parent));
+  if (!connections.has(parent)) connections.set(parent, new Connection(parent, loadPlotly));
   connections.get(parent).receive(data, setStateValue);
 }
 

@@ -21,10 +21,16 @@ class MapRow {
   overlay = document.createElement("canvas");
   // The marks stay with their points, which may belong to classes that a new scene lacks.
   /** @type {Pick<Overlays, "payloads" | "marks">} */ last = { payloads: [], marks: [] };
+  /** @type {unknown[]} What the last painting was made from. */ painted = [];
 
   constructor(viewer, mapCount) {
     this.panels = Array.from({ length: mapCount }, (_, slot) => new MapPanel(viewer, slot));
     this.node = div("row", this.title, div("maps", ...this.panels.map((panel) => panel.node)));
+  }
+
+  shows(/** @type {unknown[]} */ parts) {
+    const { painted } = this;
+    return parts.length === painted.length && parts.every((part, i) => part === painted[i]);
   }
 }
 
@@ -87,19 +93,30 @@ export class MapGrid {
     if (!this.rows.length) return true;
     const { scene, view, payloads, extent } = this.viewer;
     const surface = surfaceOf(extent, this.geometry.size, devicePixelRatio);
+    const { layers, classes, marks } = scene;
+    const { theme } = this.viewer;
+    const looks = [view, extent, surface, theme, classes, marks, view.maps.map((id) => layers[id])];
+    const look = JSON.stringify(looks);
     const results = this.rows.flatMap((row, index) => {
       const sources = scene.rows[index];
       const contents = view.maps.map((id) => this.#content(sources, id, step));
+      const isShown = row.panels.map((panel, slot) => panel.node.hidden || Boolean(contents[slot]));
+      const overlays = view.show.map((name) => payloads.at(sources.overlays[name], step));
+      const fields = contents.flatMap((content) => [content?.payload, content?.readout]);
+      const parts = [look, ...fields, ...overlays];
+      // Most of the server's answers bring other stops only.
+      if (row.shows(parts)) return isShown;
       const arrived = Object.entries(sources.overlays).map(([name, keys]) => ({
         name,
         ...payloads.at(keys, step),
       }));
       if (contents.some(Boolean)) row.last = { payloads: arrived, marks: scene.marks };
       paintOverlays(blankContext(row.overlay, surface), surface, this.overlaysOf(row));
-      return row.panels.map((panel, slot) => {
+      row.panels.forEach((panel, slot) => {
         if (!panel.node.hidden) panel.paint(contents[slot], surface, row.overlay);
-        return panel.node.hidden || Boolean(contents[slot]);
       });
+      row.painted = parts;
+      return isShown;
     });
     return results.every(Boolean);
   }

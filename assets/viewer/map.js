@@ -75,7 +75,7 @@ export class MapPanel {
     this.node.style.setProperty("--indent", `${margin.l}px`);
     this.node.style.setProperty("--width", `${width}px`);
     this.extent = extent;
-    this.#drawAxes(layer, extent, geometry, theme);
+    if (this.viewer.canPlot) this.#drawAxes(layer, extent, geometry, theme);
   }
 
   // `content` is undefined while it is being computed.
@@ -98,7 +98,7 @@ export class MapPanel {
 
   close() {
     this.#gesture?.abort();
-    Plotly.purge(this.plot);
+    if (isPlotted(this.plot)) Plotly.purge(this.plot);
   }
 
   #zoomed(change) {

@@ -14,9 +14,13 @@ async function load({ code, styles, plotly }) {
   const [module] = await Promise.all([
     import(url(`${code}connection.js`)),
     ...styles.map((name) => added("link", { rel: "stylesheet", href: url(`${code}${name}`) })),
-    added("script", { src: url(`${plotly}plotly.min.js`) }),
   ]);
-  return module;
+  let plotting;
+  const loadPlotly = () => {
+    plotting ??= added("script", { src: url(plotly) });
+    return plotting;
+  };
+  return { ...module, loadPlotly };
 }
 
 export default function mount(/** @type {Style} */ { data: bytes, parentElement, setStateValue }) {
@@ -27,6 +31,8 @@ export default function mount(/** @type {Style} */ { data: bytes, parentElement,
     parentElement.replaceChildren(FAILURE);
     console.error(error);
   };
-  loading.then(({ deliver }) => deliver(parentElement, data, setStateValue)).catch(fail);
+  const start = ({ deliver, loadPlotly }) =>
+    deliver(parentElement, data, setStateValue, () => loadPlotly().then(() => true, fail));
+  loading.then(start).catch(fail);
   return () => loading.then(({ closeIfRemoved }) => closeIfRemoved(parentElement), fail);
 }

@@ -6,7 +6,12 @@ export async function inflate(base64) {
   const text = atob(base64);
   const bytes = new Uint8Array(text.length);
   for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
-  const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"));
+  // Not from a Blob, which would travel to the browser's main process and back.
+  const start = (/** @type {ReadableStreamDefaultController} */ source) => {
+    source.enqueue(bytes);
+    source.close();
+  };
+  const stream = new ReadableStream({ start }).pipeThrough(new DecompressionStream("deflate"));
   return new Uint8Array(await new Response(stream).arrayBuffer());
 }
 

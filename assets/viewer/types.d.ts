@@ -16,4 +16,6 @@ type Overlays = Pick<Py.ViewState, "probe" | "regions"> & {
 
 declare const Plotly: Style;
 declare var lastAddress: { turn: number };
-declare var viewerModule: Promise<typeof import("./connection.js")>;
+declare var viewerModule: Promise<
+  typeof import("./connection.js") & { loadPlotly: () => Promise<Event> }
+>;

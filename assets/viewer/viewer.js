@@ -28,10 +28,14 @@ export class Viewer {
   #frame = null;
   #needsArranging = false;
   #reported = null;
+  #loadPlotly;
   #life = new AbortController();
 
   // Without `report` there is no server, and the viewer offers only what it already has.
-  constructor(parent, report = null) {
+  // `loadPlotly` is called once the maps are up, since that takes longer than all the rest.
+  constructor(parent, report = null, loadPlotly = null) {
+    this.canPlot = !loadPlotly;
+    this.#loadPlotly = loadPlotly;
     this.report = report;
     this.isLive = report !== null;
     this.slider = new Slider({
@@ -163,9 +167,21 @@ export class Viewer {
       if (this.#needsArranging) keepingChosenRow(this.root, () => this.#arrange());
       this.#needsArranging = false;
       this.#paint();
+      this.#awaitPlotly();
     } catch (error) {
       this.fail(error);
     }
+  }
+
+  #awaitPlotly() {
+    const load = this.#loadPlotly;
+    if (!load) return;
+    this.#loadPlotly = null;
+    // After this frame is on the screen.
+    setTimeout(async () => {
+      this.canPlot = await load();
+      this.refresh();
+    });
   }
 
   close() {
@@ -178,6 +194,7 @@ export class Viewer {
   // Whether the maps at this stop have arrived, or the charts of a scene without maps.
   #hasStop(step) {
     const { scene, view, payloads } = this;
+    /** @type {(Py.Key<object> | Py.Key<object>[])[]} */
     const sources = scene.rows.length
       ? scene.rows.flatMap(({ fields }) => view.maps.map((id) => fields[id]))
       : scene.charts.flatMap((chart) => chart.series.map((one) => one.payloads));
@@ -258,7 +275,7 @@ export class Viewer {
     this.#paintTexts();
     fitCharts(root);
     root.dataset.maps = `${this.#hasAllStops()}`;
-    for (const chart of this.charts.values()) chart.arrange(step);
+    for (const chart of this.charts.values()) chart.arrange();
   }
 
   #paintTexts() {
@@ -275,6 +292,6 @@ export class Viewer {
     for (const chart of this.charts.values()) chart.paint(step);
     this.#paintTexts();
     this.saveMenu.paint();
-    root.dataset.complete = `${this.progress.hidden}`;
+    root.dataset.complete = `${Boolean(this.progress.hidden && this.canPlot)}`;
   }
 }

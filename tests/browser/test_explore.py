@@ -83,8 +83,8 @@ def test_hover_probe_and_colors_are_the_models_values(visit, ensemble):
         values = np.linspace(scale.low - 1, scale.high + 1, 301)
         painted = user.page.evaluate(
             """async ([scale, values]) => {
-                const folder = "/component/uncertainty.dashboard.viewer.code/";
-                const { position } = await import(folder + "scales.js");
+                const styles = document.querySelector("link[href$='/viewer.css']");
+                const { position } = await import(new URL("scales.js", styles.href));
                 return values.map((value) => position(scale, value));
             }""",
             [vars(scale) | {"decades": 4}, values.tolist()],

@@ -170,7 +170,7 @@ def test_a_failure_is_a_sentence(page, server, exported, lacking, is_live):
     page.add_init_script(f"""{{
         const fail = (act) => (...given) => {{
             const caller = new Error().stack.split("\\n")[2];
-            if (/data:text|viewer\\.code/.test(caller)) throw new TypeError("unsupported");
+            if (/data:text|\\/viewer\\//.test(caller)) throw new TypeError("unsupported");
             return act(...given);
         }};
         {lacking} = new Proxy({lacking}, {{

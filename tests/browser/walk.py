@@ -23,7 +23,8 @@ ROWS = (f"{i % 17 + i % 2 * 5},{i % 13}.5,{i % 11},{'xy'[i % 2]}" for i in range
 TABLE = Upload("walk.csv", "\n".join(["a,b,c,kind", *ROWS]).encode()).read({})
 # A resize makes the viewer redraw, which gives it away.
 COMPUTED_KEYS = """async () => {
-    const { Viewer } = await import("/component/uncertainty.dashboard.viewer.code/viewer.js");
+    const styles = document.querySelector("link[href$='/viewer.css']");
+    const { Viewer } = await import(new URL("viewer.js", styles.href));
     const { refresh } = Viewer.prototype;
     let keys = null;
     Viewer.prototype.refresh = function () { if (this.isOnPage) keys = this.keys; };

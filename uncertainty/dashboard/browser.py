@@ -25,7 +25,7 @@ def asset(name: str) -> str:
     return (ASSETS / "dashboard" / name).read_text(encoding="utf-8")
 
 
-def show_address(visit: Visit, place: str) -> int:
+def show_address(visit: Visit, place: str, *, is_poll: bool = False) -> int:
     """Make the address restore what is shown, and return that message's turn.
 
     A page and its fragment each have a ``place``.
@@ -36,7 +36,10 @@ def show_address(visit: Visit, place: str) -> int:
     # On the first run it has the link, and would add a history entry: navigation.js is not there.
     if visit.has_run_before and st.query_params.to_dict() != address:
         st.query_params.from_dict(address)
-    turn = visit.next_turn()
+    # A poll that changes nothing repeats the message, which spares the browser from acting on it.
+    if not is_poll or visit.addressed[1] != address:
+        visit.addressed = visit.next_turn(), address
+    turn = visit.addressed[0]
     data = {
         "page": visit.page,
         "pages": list(PAGES),

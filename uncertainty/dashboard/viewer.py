@@ -1,23 +1,21 @@
 """The viewer as a Streamlit component. Each of its reports reruns one fragment."""
 
 import json
-import threading
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import replace
-from functools import cache, partial
-from pathlib import Path
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
-import plotly
 import streamlit as st
-from streamlit.components import v1, v2
+from streamlit.components import v2
 
 from uncertainty.dashboard.browser import show_address
+from uncertainty.dashboard.code_files import addresses
 from uncertainty.dashboard.visit import Visit, current_visit
 from uncertainty.dashboard.widgets import plain, show_problems
 from uncertainty.errors import InputError
-from uncertainty.locations import ASSETS, VIEWER_STYLES
+from uncertainty.locations import ASSETS
 from uncertainty.scene.protocol import Report
 from uncertainty.scene.types import Scene, as_json
 from uncertainty.settings.memory import Memory
@@ -28,15 +26,14 @@ MOUNT_SCRIPT = (ASSETS / "viewer" / "mount.js").read_text(encoding="utf-8")
 
 OnClick = Callable[[float, float], None]
 
-# Streamlit finds the declaring module with `inspect.getmodule`, which fails when threads race.
-_declaring = threading.Lock()
 
+@dataclass(frozen=True)
+class _Shown:
+    """A scene with what every answer repeats, kept while the viewer asks for its payloads."""
 
-@cache
-def _served(name: str, folder: Path) -> str:
-    """The relative URL at which Streamlit serves a folder."""
-    with _declaring:
-        return f"component/{v1.declare_component(name, path=folder).name}/"
+    link: tuple[dict[str, str], str, bool]
+    scene: Scene
+    constant: dict[str, object]
 
 
 def _take_report(
@@ -71,12 +68,19 @@ def show_viewer(
     """
     visit = current_visit()
     memory, is_alone = memory or visit.memory, visit.resume()
+    shown: _Shown | None = visit.extras.pop("viewer", None)
     try:
         with visit.inputs.exclusive():
             settings = memory.settings()
-        address = show_address(visit, "viewer")
+            present = PRESENT.id in visit.memory.address
+            link = memory.address, settings.owner, present
+        address = show_address(visit, "viewer", is_poll=is_alone)
         show_problems(memory.problems)
-        scene = scene_of(settings)
+        # A scene can depend on more than its link, but that changes only with the whole page.
+        if not (is_alone and shown and shown.link == link):
+            scene = scene_of(settings)
+            scene = replace(scene, view=replace(scene.view, present=present))
+            shown = _Shown(link, scene, addresses() | {"scene": as_json(scene)})
     except InputError as error:
         if is_alone and isinstance(error, FileNeeded):  # Another tab has removed it.
             st.rerun()
@@ -84,17 +88,14 @@ def show_viewer(
         return
     key = visit.inputs.component_key("viewer", partial(_take_report, visit, memory, on_click))
     report = Report(**(st.session_state.get(key) or {}).get("report") or {})
-    scene = replace(scene, view=replace(scene.view, present=PRESENT.id in visit.memory.address))
-    update = visit.connection.answer(report, scene, settings.owner)
-    data = {
-        "code": _served("code", ASSETS / "viewer"),
-        "styles": VIEWER_STYLES,
-        "address": address,
-        "plotly": _served("plotly", Path(plotly.__file__).with_name("package_data")),
-    }
+    update = visit.connection.answer(report, shown.scene, settings.owner)
     component = v2.component("viewer", js=MOUNT_SCRIPT, isolate_styles=False)
     # As bytes, since Streamlit would encode a dict twice: once more to identify the component.
-    message = json.dumps(data | vars(update) | {"scene": as_json(update.scene)}).encode()
+    message = json.dumps(vars(update) | shown.constant | {"address": address}).encode()
     component(key=key, data=message, on_report_change=lambda: None)
+    # An idle tab holds no scene, and so no upload that may be removed.
+    if set(update.keys).difference(report.have, update.payloads):
+        with visit.inputs.exclusive():
+            visit.extras["viewer"] = shown
     if footer:
         footer()

@@ -42,6 +42,7 @@ class Visit:
         self.page = ""
         # Counts what the browser is sent, so that it can tell new from old.
         self.turn = 0
+        self.addressed: tuple[int, dict[str, str]] = 0, {}  # The last address, after its turn.
         self.connection = Connection(shared_scheduler(), self.id)
         self.has_run_before = False
         self.refusal = ""  # Why the last file could not be opened or kept.
@@ -76,6 +77,7 @@ class Visit:
         link = st.query_params.to_dict()
         with self.inputs.exclusive():
             self.has_run_before = bool(self.page)
+            self.extras.pop("viewer", None)
             self.inputs.take()
             if page == self.page and not (context and context.is_history_navigation):
                 return
