@@ -124,6 +124,11 @@ def test_the_estimate_of_memory_is_near_the_real_peak(model, shape):
     assert 0.7 < estimate / peak < 4
 
 
+def test_the_automatic_choice_keeps_no_matrices_of_beaten_models():
+    source, one_set = table(60, 200, 5), 8 * 5 * 200**2
+    assert peak_bytes(lambda: um.GaussianClassifier("auto").fit(source.X, source.y)) < 5 * one_set
+
+
 @pytest.mark.parametrize("block", [40, 200, 700])  # Runs of points, and bands of rows.
 @pytest.mark.parametrize("model", [KDE, KNN, LogisticRegression()])
 def test_blocks_give_the_same_results(model, block, monkeypatch):

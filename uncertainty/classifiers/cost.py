@@ -164,5 +164,5 @@ def _mixture(model: Mixture, n: float, d: int, classes: Labels) -> Cost:
 def _gaussian(model: GaussianClassifier, n: float, d: int, classes: Labels) -> Cost:
     models = len(models_to_try(model.covariance, [n / len(classes)] * len(classes), d))
     cost = _gaussians(len(classes), n, d)
-    scratch = FLOAT * len(classes) * ((models + 4) * d * d + n) + FLOAT * n * d * 5
+    scratch = FLOAT * len(classes) * ((min(models, 2) + 4) * d * d + n) + FLOAT * n * d * 5
     return _with_spreads(replace(cost, fit=models * cost.fit / 2, scratch=scratch), n, d)

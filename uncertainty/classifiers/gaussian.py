@@ -1,5 +1,6 @@
 """One Gaussian per class, under any of the 14 covariance models."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from math import log, nan
 
@@ -24,6 +25,8 @@ from uncertainty.errors import InputError, one_of
 EFFORT = Effort(tol=1e-14, max_iter=2000)
 # What a model may spend on that, in the units of `affordable_steps`.
 WORK = 2e8
+
+Trial = tuple[Candidate, Floats]  # A model's scores and covariances.
 
 
 class GaussianClassifier(BayesClassifier):
@@ -92,15 +95,25 @@ class GaussianClassifier(BayesClassifier):
         X = np.concatenate(class_points)
         sizes = [context.inliers.shape[1] for context in contexts]
         models = capacity.models_to_try(self.covariance, sizes, X.shape[1])
-        trials = [_try_model(model, X, counts, means, scatter, shrinkage) for model in models]
-        candidates = tuple(candidate for candidate, _ in trials)
-        chosen, covariances = trials[best_index(candidates, self.criterion)]
+        trials = (_try_model(model, X, counts, means, scatter, shrinkage) for model in models)
+        candidates, (chosen, covariances) = self._compare(trials)
         self._report(chosen, candidates, contexts[0].notes)
         capacity.note_covariance(contexts[0], self.covariance, chosen.covariance, sizes)
         return tuple(
             Selected(np.ones(1), mean[None], covariance[None], chosen, candidates)
             for mean, covariance in zip(means, covariances, strict=True)
         )
+
+    def _compare(self, trials: Iterator[Trial]) -> tuple[tuple[Candidate, ...], Trial]:
+        """All scores, and the winner. A beaten model's matrices go at once: they may be large."""
+        candidates: list[Candidate] = []
+        leaders: list[Trial] = []
+        for trial in trials:
+            candidates.append(trial[0])
+            best = max(candidates, key=lambda one: one.merit(self.criterion))
+            leaders = [t for t in (*leaders, trial) if not best_index([t[0], best], self.criterion)]
+            del trial
+        return tuple(candidates), leaders[0]
 
     def _report(
         self, chosen: Candidate, candidates: tuple[Candidate, ...], notes: list[str]
@@ -120,10 +133,15 @@ class GaussianClassifier(BayesClassifier):
         if note not in notes:
             notes.append(note)
 
+    @property
+    def covariances_(self) -> Floats:
+        """Gathered on demand, since a second copy of a wide table's would fill memory."""
+        fits = self._member.densities
+        return np.concatenate([fit.covariances for fit in fits if isinstance(fit, Selected)])
+
     def _publish(self, member: BayesMember) -> None:
         fits = [density for density in member.densities if isinstance(density, Selected)]
         self.means_ = np.concatenate([fit.means for fit in fits])
-        self.covariances_ = np.concatenate([fit.covariances for fit in fits])
         model = fits[0].chosen.covariance
         fits[0].publish(self, f"The {model} covariances did not converge: try another model.")
 
@@ -135,7 +153,7 @@ def _try_model(
     means: Floats,
     scatter: Floats,
     shrinkage: Shrinkage | None,
-) -> tuple[Candidate, Floats]:
+) -> Trial:
     """A model's scores and covariances. The priors are known from the labels, so they are free."""
     n_classes, d = means.shape
     n_parameters = n_classes * d + n_covariance_parameters(model, n_classes, d)
