@@ -1,10 +1,12 @@
 import numpy as np
 import pytest
+from scipy.spatial import KDTree
 
 from tests.density import naive
 from tests.density.samples import WINDOW, clusters, on_grid
 from tests.support import assert_close
 from uncertainty import Grid, InputError, KNNDensity
+from uncertainty.density.knn.search import radii_in_the_plane
 
 
 @pytest.mark.parametrize("d", [1, 2, 5])
@@ -17,7 +19,9 @@ def test_queries_match_sorted_distances(k, n, d):
     assert_close(actual, naive.knn(train, queries, k), 1e-12)
 
 
-@pytest.mark.parametrize(("n", "k"), [(9, 9), (40, 1), (140, 9), (900, 9), (900, 60)])
+@pytest.mark.parametrize(
+    ("n", "k"), [(9, 9), (40, 1), (40, 2), (200, 150), (140, 9), (900, 9), (900, 60)]
+)
 @pytest.mark.parametrize(
     "grid",
     [WINDOW, Grid((-1, 1), (-2, 0), (40, 33)), Grid((1e8, 2e8), (0, 1), (2, 9))],
@@ -59,3 +63,11 @@ def test_close_neighbors_among_many_features_keep_their_digits():
     queries = np.vstack([centers, clusters(20, seed=2, d=40)])
     actual = KNNDensity(3).fit(train).score_samples(queries)
     assert_close(actual, naive.knn(train, queries, 3), 1e-12)
+
+
+@pytest.mark.parametrize("n", [5, 60, 180])
+def test_few_points_in_the_plane_keep_their_ties(n):
+    """Conformal p-values count ties, so no way of searching may round differently."""
+    tree, queries = KDTree(clusters(n).round(1)), clusters(500, seed=1).round(1)
+    radii = np.sqrt(np.sort(((queries[:, None] - tree.data) ** 2).sum(axis=-1))[:, 4])
+    assert np.array_equal(radii_in_the_plane(tree, queries, 5), radii)

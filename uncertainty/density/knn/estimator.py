@@ -8,12 +8,18 @@ from scipy.spatial import KDTree
 
 from uncertainty.arrays import Floats
 from uncertainty.density.base import Context, Density, Fitted
-from uncertainty.density.knn.search import radii_by_products, radii_by_tree, radii_on_grid
+from uncertainty.density.knn.search import (
+    radii_by_products,
+    radii_by_tree,
+    radii_in_the_plane,
+    radii_on_grid,
+)
 from uncertainty.errors import whole_number
 from uncertainty.grid import Grid
 
 # A tree saves work only if it can split along every feature and still have points to spare.
 POINTS_PER_ORTHANT = 60
+MOST_POINTS_FOR_PAIRS = 180  # In the plane.
 MOST_POINTS_FOR_TILES = 15_000
 MOST_CELLS_TIMES_POINTS = 2**32  # Tiles take a byte for each 64 of these.
 
@@ -32,7 +38,10 @@ class FittedKNN(Fitted):
     least_radius: float
 
     def log_density(self, X: Floats) -> Floats:
-        search = radii_by_tree if suits_a_tree(*self.tree.data.shape) else radii_by_products
+        n, d = self.tree.data.shape
+        search = radii_by_tree if suits_a_tree(n, d) else radii_by_products
+        if d == 2 and n <= MOST_POINTS_FOR_PAIRS:
+            search = radii_in_the_plane
         return self._from_radii(search(self.tree, X, self.k))
 
     def log_density_grid(self, grid: Grid) -> Floats:
