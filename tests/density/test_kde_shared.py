@@ -46,3 +46,14 @@ def test_a_result_does_not_depend_on_what_was_asked_before():
     assert np.array_equal(kde.score_samples(queries), first)
     queries += 1
     assert_close(kde.score_samples(queries), naive.kde(train, queries, 0.5), EXACT)
+
+
+@pytest.mark.parametrize("adaptive", [0.0, 0.3, 1.0])
+@pytest.mark.parametrize("bandwidth", [0.77, (0.6, 1.9)])
+@pytest.mark.parametrize(("stretch", "shift"), [(1, 0), (0.5, 2), (1.4, 0)])
+def test_the_lattice_takes_kernels_of_any_width(adaptive, bandwidth, stretch, shift):
+    train, queries = clusters(300) * stretch + shift, clusters(900, seed=1)
+    kde = KDE(bandwidth, adaptive=adaptive).fit(train)
+    assert np.isfinite(log_sum_on_shared_lattice(kde._fitted.kernels, queries)).all()
+    expected = naive.kde(train, queries, bandwidth, adaptive=adaptive)
+    assert_close(kde.score_samples(queries), expected, EXACT)

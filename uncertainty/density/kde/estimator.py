@@ -18,7 +18,6 @@ from uncertainty.grid import Grid
 @dataclass(frozen=True)
 class FittedKDE(Fitted):
     kernels: KernelSum
-    has_given_widths: bool = False  # Then other training sets have the same kernels.
 
     @property
     def log_constant(self) -> float:
@@ -28,7 +27,7 @@ class FittedKDE(Fitted):
         return float(d * self.kernels.kernel.log_peak - np.log(n) - log_volume)
 
     def log_density(self, X: Floats) -> Floats:
-        sums = log_sum_on_shared_lattice(self.kernels, X) if self.has_given_widths else None
+        sums = log_sum_on_shared_lattice(self.kernels, X)
         sums = log_sum_at(self.kernels, X) if sums is None else completed(sums, self.kernels, X)
         return sums + self.log_constant
 
@@ -84,7 +83,6 @@ class KDE(Density):
         bandwidths = self._bandwidths(samples, context) * positive_number("scale", self.scale)
         narrowest = np.minimum((context.rounding_error / bandwidths).max(axis=1), 1.0)
         equal_widths = np.ones(samples.shape[1])
-        has_given_widths = not adaptive and not isinstance(self.bandwidth, str)
         fitted: list[Fitted] = []
         for points, bandwidth, floor in zip(samples, bandwidths, narrowest, strict=True):
             kernels = KernelSum(kernel, points, bandwidth, equal_widths)
@@ -94,7 +92,7 @@ class KDE(Density):
                 if widths.min() < floor:
                     context.note("has coarse values, so no kernel is narrower than their rounding")
                 kernels = replace(kernels, widths=np.maximum(widths, floor))
-            fitted.append(FittedKDE(kernels, has_given_widths))
+            fitted.append(FittedKDE(kernels))
         return fitted
 
     def _bandwidths(self, samples: Floats, context: Context) -> Floats:
