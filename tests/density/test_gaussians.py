@@ -16,7 +16,7 @@ def random_parameters(n_components, d, spread=1.0):
 
 
 @pytest.mark.parametrize("n_components", [1, 6])
-@pytest.mark.parametrize("spread", [0.01, 1.0])
+@pytest.mark.parametrize("spread", [0.01, 0.1, 0.3, 1.0, 30.0])
 @pytest.mark.parametrize("grid", [WINDOW, Grid((1e6, 2e6), (-1e7, 5), (3, 8))], ids=["wide", "far"])
 def test_a_grid_matches_scipy(grid, spread, n_components):
     parameters = random_parameters(n_components, 2, spread)
@@ -30,3 +30,14 @@ def test_near_and_very_far_queries_match_scipy(d):
     queries = clusters(60, seed=1, d=d) * np.geomspace(1, 1e12, 60)[:, None]
     expected = naive.gaussians(queries, *parameters)
     assert_close(Gaussians(*parameters).log_density(queries), expected, 1e-10)
+
+
+@pytest.mark.parametrize("origin", [0.0, 1e3, 1e9])
+@pytest.mark.parametrize("rows", [2, 17, 200])
+def test_a_fine_grid_matches_its_points_wherever_it_lies(rows, origin):
+    weights, means, covariances = random_parameters(6, 2, 0.5)
+    gaussians = Gaussians(weights, means + origin, covariances)
+    grid = Grid((origin - 9, origin + 9), (origin - 2.1, origin + 3), (rows, 20))
+    assert_close(
+        gaussians.log_density_grid(grid).ravel(), gaussians.log_density(grid.points), 1e-10
+    )

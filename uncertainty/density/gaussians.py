@@ -2,14 +2,18 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from math import ulp
 
 import numpy as np
 
-from uncertainty.arrays import NEGLIGIBLE_NATS, Floats, exp_of_gaps, log_sum_exp
+from uncertainty.arrays import NEGLIGIBLE_NATS, Floats, exp_below_max, log_sum_exp
 from uncertainty.density.base import Fitted
 from uncertainty.grid import Grid
 
 LOG_2PI = float(np.log(2 * np.pi))
+LONGEST_RUN = 16
+# In nats: how far an exponent may move along a run, and by the rounding of the rows' spacing.
+MOST_DRIFT, UNEVENNESS = 200.0, 1e-11
 
 
 def whitening(covariances: Floats) -> tuple[Floats, Floats]:
@@ -39,9 +43,10 @@ def _whitening_in_the_plane(covariances: Floats) -> tuple[Floats, Floats]:
 def log_gaussians(X: Floats, means: Floats, whiteners: Floats, log_peaks: Floats) -> Floats:
     """Each component's log-density at each row of ``X``, (components, points)."""
     result = np.empty((len(means), len(X)))
+    columns = np.ascontiguousarray(X.T)
     with np.errstate(over="ignore"):
         for index, (mean, whitener) in enumerate(zip(means, whiteners, strict=True)):
-            white = whitener @ (X.T - mean[:, None])
+            white = whitener @ (columns - mean[:, None])
             result[index] = log_peaks[index] - np.einsum("ij,ij->j", white, white) / 2
     return result
 
@@ -64,7 +69,8 @@ class Gaussians(Fitted):
         return log_gaussians(X, self.means, *self._whitening)
 
     def log_density(self, X: Floats) -> Floats:
-        return log_sum_exp(self.log_joint(X), axis=0)
+        joint = self.log_joint(X)
+        return np.asarray(joint[0]) if len(joint) == 1 else log_sum_exp(joint, axis=0)
 
     def log_density_grid(self, grid: Grid) -> Floats:
         with np.errstate(over="ignore", invalid="ignore"):
@@ -72,20 +78,38 @@ class Gaussians(Fitted):
         return values if np.isfinite(values).all() else super().log_density_grid(grid)
 
     def _by_rows_and_columns(self, grid: Grid) -> Floats:
-        """With L⁻¹ = [[a, 0], [b, c]], −½|L⁻¹δ|² is a product of [1, y, y²] and three rows in x."""
+        """With L⁻¹ = [[a, 0], [b, c]], an exponent is ln peak − ((a·δx)² + (b·δx + c·δy)²)/2.
+
+        A run of rows shares the exponentials of its middle. A step u from there in c·δy adds
+        −b·δx·u, which is the same for all runs, and −(c·δy + u/2)·u, the same for all columns.
+        """
         whiteners, log_peaks = self._whitening
-        dx, dy = grid.xs - self.means[:, :1], grid.ys - self.means[:, 1:]
-        first, cross = whiteners[:, 0, :1] * dx, whiteners[:, 1, :1] * dx
-        second = whiteners[:, 1, 1:] * dy
-        in_y, in_x = np.ones((*dy.shape, 3)), np.full((len(dx), 3, dx.shape[1]), -0.5)
-        in_y[..., 1], in_y[..., 2] = second, second**2
-        in_x[:, 0], in_x[:, 1] = log_peaks[:, None] - (first**2 + cross**2) / 2, -cross
-        exponents = in_y @ in_x
-        if len(exponents) == 1:
-            return np.asarray(exponents[0])
-        top: Floats = exponents.max(axis=0)
-        exponents -= top
-        # On most of a map all components but one or two are negligible, and need no exp.
-        sums = exp_of_gaps(exponents, -NEGLIGIBLE_NATS).sum(axis=0)
-        top += np.log(sums, out=np.zeros_like(sums), where=sums > 1)
-        return top
+        ys, (n_rows, n_columns) = grid.ys, grid.shape
+        dx, c = grid.xs - self.means[:, :1], whiteners[:, 1, 1:]
+        cross, second = whiteners[:, 1, :1] * dx, c * (ys - self.means[:, 1:])
+        heights = log_peaks[:, None] - ((whiteners[:, 0, :1] * dx) ** 2 + cross**2) / 2
+        if len(c) == 1:
+            return np.asarray(_exponents(heights, cross, second)[0])
+        step = (grid.y[1] - grid.y[0]) / (n_rows - 1)
+        reach = np.abs(cross).max(axis=1) + np.abs(second).max(axis=1)
+        slope = float((c[:, 0] * (reach + LONGEST_RUN * step * c[:, 0])).max())
+        is_even = slope * ulp(max(map(abs, grid.y))) <= UNEVENNESS
+        run = int(min(LONGEST_RUN, 1 + 2 * MOST_DRIFT / max(slope * step, 1))) if is_even else 1
+        u = c * step * (np.arange(run) - (run - 1) / 2)
+        middles = second[:, ::run] - u[:, :1]
+        shared = _exponents(heights, cross, middles)
+        top = exp_below_max(shared, axis=0, least=-2 * MOST_DRIFT - NEGLIGIBLE_NATS)[0]
+        by_column = np.exp(-u.T[..., None] * cross)
+        by_row = np.exp(-u.T * (middles.T[:, None] + u.T / 2))
+        terms = np.multiply(shared.swapaxes(0, 1)[:, None], by_column, order="C")
+        sums: Floats = np.log(by_row[:, :, None] @ terms)[:, :, 0]
+        sums += top[:, None]
+        return sums.reshape(-1, n_columns)[:n_rows]
+
+
+def _exponents(heights: Floats, cross: Floats, second: Floats) -> Floats:
+    """heights − cross · second − second²/2, (components, rows, columns), as a matrix product."""
+    in_y, in_x = np.ones((*second.shape, 3)), np.full((len(cross), 3, cross.shape[1]), -0.5)
+    in_y[..., 1], in_y[..., 2] = second, second**2
+    in_x[:, 0], in_x[:, 1] = heights, -cross
+    return in_y @ in_x
