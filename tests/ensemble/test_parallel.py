@@ -1,7 +1,19 @@
+import threading
+
+import numpy as np
 import pytest
 from threadpoolctl import threadpool_info, threadpool_limits
 
-from uncertainty import InputError
+from uncertainty import (
+    KDE,
+    GenerativeClassifier,
+    InputError,
+    KNNDensity,
+    Mixture,
+    fit_ensemble,
+    load_scenario,
+)
+from uncertainty.ensemble.catalog import FOUR_MAPS
 from uncertainty.ensemble.parallel import map_batches, one_blas_thread
 
 
@@ -36,3 +48,25 @@ def test_overlapping_blas_limits_end_with_the_last_user():
             first.__exit__(None, None, None)
             assert blas_threads() == [1] * len(before)
         assert blas_threads() == before
+
+
+def test_batches_run_at_the_same_time():
+    meeting = threading.Barrier(2, timeout=30)
+    assert sorted(map_batches(lambda _: meeting.wait(), range(2), 2, tiny=False)) == [0, 1]
+
+
+def test_a_workers_error_reaches_the_caller():
+    with pytest.raises(ZeroDivisionError):
+        map_batches(lambda batch: 1 / batch[0], range(2), 2, tiny=False)
+
+
+def maps_and_scores(density, n_jobs):
+    source, classifier = load_scenario("six-three-one"), GenerativeClassifier(density)
+    ensemble = fit_ensemble(source, classifier, n_train=3000, n_members=7, n_jobs=n_jobs)
+    results = ensemble.maps(), ensemble.held_out().scores
+    return np.concatenate([one[id_].ravel() for one in results for id_ in FOUR_MAPS])
+
+
+@pytest.mark.parametrize("density", [KDE(), KNNDensity(), Mixture(3)], ids=repr)
+def test_two_cores_give_the_very_same_maps_and_scores(density):
+    assert np.array_equal(maps_and_scores(density, 2), maps_and_scores(density, 1))

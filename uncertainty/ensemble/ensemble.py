@@ -20,7 +20,7 @@ from uncertainty.data.slices import slice_of
 from uncertainty.ensemble.blocks import bands, block_size, runs
 from uncertainty.ensemble.draws import Draws
 from uncertainty.ensemble.held_out import HeldOut, out_of_bag_scores
-from uncertainty.ensemble.parallel import count_workers, map_batches
+from uncertainty.ensemble.parallel import count_workers, map_batches, shares_memory
 from uncertainty.ensemble.predictions import Predictions
 from uncertainty.ensemble.regions import why_no_regions
 from uncertainty.ensemble.resampling import checked_draws
@@ -187,16 +187,21 @@ class Ensemble:
         return replace(whole, blocks=blocks)
 
     def _predictions(self, ask: Ask, points: Rows, prior: float) -> Predictions:
+        tiny = self.draws.n * len(points) < TINY_QUERY
+
         def evaluate() -> Floats:
             Work(memory=2 * FLOAT * self._values_a_point * len(points)).require(
                 f"Keeping the answers of {len(self.members):,} members for "
                 f"{len(self.classes)} classes at {len(points):,} points",
                 "use fewer points, cells or members",
             )
-            tiny = self.draws.n * len(points) < TINY_QUERY
-            ask_each = partial(_ask_each, ask, (len(self.classes), len(points)))
-            batches = map_batches(ask_each, list(enumerate(self.members)), self._n_jobs, tiny=tiny)
-            return batches[0] if len(batches) == 1 else np.concatenate(batches)
+            members, shape = list(enumerate(self.members)), (len(self.classes), len(points))
+            if count_workers(self._n_jobs, tiny=tiny) > 1 and not shares_memory():
+                ask_each = partial(_answers, ask, shape)
+                return np.concatenate(map_batches(ask_each, members, self._n_jobs, tiny=False))
+            answers = np.empty((len(members), *shape))
+            map_batches(partial(_fill, ask, answers), members, self._n_jobs, tiny=tiny)
+            return answers
 
         truth = self.source.truth
         return Predictions(
@@ -206,6 +211,7 @@ class Ensemble:
             partial(truth.predict_proba, points) if truth else None,
             positive_number("dirichlet_prior", prior),
             has_members=len(self.members) > 1,
+            threads=count_workers(self._n_jobs, tiny=tiny or not shares_memory()),
         )
 
 
@@ -213,11 +219,16 @@ def _run_of(rows: Rows, run: slice) -> Rows:
     return take_rows(rows, np.arange(run.start, run.stop))
 
 
-def _ask_each(ask: Ask, shape: tuple[int, int], members: Sequence[tuple[int, Member]]) -> Floats:
+def _answers(ask: Ask, shape: tuple[int, int], members: Sequence[tuple[int, Member]]) -> Floats:
     answers = np.empty((len(members), *shape))
     for (number, member), answer in zip(members, answers, strict=True):
         ask(number, member, answer)
     return answers
+
+
+def _fill(ask: Ask, answers: Floats, members: Sequence[tuple[int, Member]]) -> None:
+    for number, member in members:
+        ask(number, member, answers[number])
 
 
 def _ask_on_grid(grid: Grid, _: int, member: Member, out: Floats) -> None:

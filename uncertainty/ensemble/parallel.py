@@ -1,13 +1,15 @@
-"""Run batches of members through joblib."""
+"""Run batches of members on the workers that joblib's configuration names."""
 
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from functools import cache
+from functools import cache, partial
+from multiprocessing.pool import ThreadPool
 from typing import TypeVar
 
 import numpy as np
-from joblib import Parallel, delayed, effective_n_jobs
+from joblib import Parallel, delayed, effective_n_jobs, parallel_config
+from joblib.parallel import ThreadingBackend, get_active_backend
 from threadpoolctl import ThreadpoolController
 
 from uncertainty.errors import InputError
@@ -43,6 +45,22 @@ def count_workers(n_jobs: int | None, *, tiny: bool = False) -> int:
     return 1 if tiny else max(1, int(effective_n_jobs(n_jobs)))
 
 
+def shares_memory() -> bool:
+    """Whether the workers are threads, as they are unless joblib is configured otherwise."""
+    return isinstance(get_active_backend(prefer="threads")[0], ThreadingBackend)
+
+
+def in_threads(
+    function: Callable[[Item], Result], items: Sequence[Item], workers: int
+) -> list[Result]:
+    """``function`` of each item. joblib's own threads would be polled, in steps of 10 ms."""
+    if (workers := min(workers, len(items))) <= 1:
+        return list(map(function, items))
+    # As in joblib's workers, a model with an n_jobs of its own starts no processes.
+    with ThreadPool(workers, partial(parallel_config, backend="threading")) as pool:
+        return pool.map(function, items, chunksize=1)
+
+
 def map_batches(
     function: Callable[[Sequence[Item]], Result],
     items: Sequence[Item],
@@ -51,13 +69,15 @@ def map_batches(
     tiny: bool,
     largest_batch: int | None = None,
 ) -> list[Result]:
-    """``function`` of a few large batches, in order. Tiny jobs run inline: joblib polls slowly."""
+    """``function`` of a few large batches, in order. Tiny jobs run inline."""
     workers = count_workers(n_jobs, tiny=tiny)
     size = min(-(-len(items) // workers), largest_batch or len(items))
     batches = [items[start : start + size] for start in range(0, len(items), size)]
     with one_blas_thread():
         if workers == 1:
             return [function(batch) for batch in batches]
+        if shares_memory():
+            return in_threads(function, batches, workers)
         jobs = (delayed(_in_worker)(function, batch) for batch in batches)
         return list(Parallel(n_jobs, prefer="threads")(jobs))
 

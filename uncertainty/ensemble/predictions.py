@@ -14,6 +14,7 @@ from uncertainty.arrays import (
     finite_max,
     log_sum_exp,
 )
+from uncertainty.ensemble.parallel import in_threads
 from uncertainty.limits import FLOAT, Work
 from uncertainty.measures.information import split_total
 
@@ -22,7 +23,7 @@ Value = TypeVar("Value")
 # A member's total is at most the number of classes, so a product of this many stays finite.
 TOTALS_PER_LOG = 32
 FEWEST_POINTS = 64
-BLOCK_VALUES = 70_000  # A block this size stays in the processor's cache.
+BLOCK_VALUES = 160_000  # It fits the processor's cache, and threads seldom need Python's lock.
 
 
 class _Once(Generic[Value]):
@@ -58,6 +59,7 @@ class Predictions:
     dirichlet_prior: float = 1.0
     blocks: Callable[[], Iterator[tuple[slice, "Predictions"]]] | None = None
     has_members: bool = True  # False for one classifier, which cannot disagree with itself.
+    threads: int = 1  # That reduce the members to measures.
     _kept: dict[object, Floats] = field(default_factory=dict, init=False, repr=False)
 
     def __reduce__(self) -> tuple[type, tuple[object, ...]]:
@@ -99,7 +101,8 @@ class Predictions:
 
     @_Once
     def _summary(self) -> _Summary:
-        parts = (_summarize(self.log_joint[..., block]) for block in _blocks(self.log_joint))
+        blocks = [self.log_joint[..., block] for block in _blocks(self.log_joint)]
+        parts = in_threads(_summarize, blocks, self.threads)
         return _Summary(*(np.concatenate(part, axis=-1) for part in zip(*parts, strict=True)))
 
     @_Once
@@ -163,9 +166,8 @@ def _blocks(log_joint: Floats) -> list[slice]:
 
 def _weigh(log_joint: Floats) -> tuple[Floats, Floats, Floats]:
     """Each member's largest log-weight, the gaps to it, and their exponentials."""
-    gaps = log_joint.copy()
-    top = finite_max(gaps, axis=1)
-    gaps -= top
+    top = finite_max(log_joint, axis=1)
+    gaps = log_joint - top
     gaps.clip(LEAST_EXPONENT, 0.0, out=gaps)
     return top[:, 0], gaps, exp_of_gaps(gaps, LEAST_EXPONENT)
 
