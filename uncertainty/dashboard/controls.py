@@ -18,6 +18,7 @@ from uncertainty.views.sweep.jobs import SEED
 from uncertainty.views.sweep.slider import SIZE, SLIDER
 
 ENSEMBLE = ("members", "seed", "prior")
+NARROW_WIDTH = 140  # With it, the usual row of controls fits on one line of a laptop.
 
 
 def show(settings: PageSettings, *names: str, width: Width = "stretch") -> None:
@@ -52,7 +53,9 @@ def model_popover(settings: PageSettings, slot: Slot, model: Model) -> None:
 
 def slider_controls(settings: PageSettings) -> None:
     """What the slider moves, and the training size while that is something else."""
-    show(settings, SLIDER.id, SIZE.id, width=PICKER_WIDTH)
+    is_usual = settings.entries[SLIDER.id].is_default
+    show(settings, SLIDER.id, width=NARROW_WIDTH if is_usual else PICKER_WIDTH)
+    show(settings, SIZE.id, width=NARROW_WIDTH)
 
 
 def more_popover() -> st.delta_generator.DeltaGenerator:

@@ -36,7 +36,8 @@ for file, tables in {"maps.csv": maps, "curves.csv": curves, "sizes.csv": means}
 
 def labeled(labels: Mapping[str, object], table: pd.DataFrame) -> pd.DataFrame:
     """``table`` behind columns that say whose numbers it holds."""
-    return pd.DataFrame({**labels, **dict(table.items())})
+    columns = {str(name): column for name, column in table.items()}
+    return pd.DataFrame({**labels, **columns})
 
 
 def _labels(settings: CurveSettings, title: str, sweep: Sweep, place: Place) -> dict[str, object]:
