@@ -78,7 +78,7 @@ def label_positions(labels: Labels, classes: Labels) -> Ints:
     return np.array([positions.get(label, -1) for label in labels.tolist()], dtype=np.intp)
 
 
-def clamped_exp(exponents: Floats, least: float) -> Floats:
+def clamped_exp(exponents: Floats, least: float | Floats) -> Floats:
     """Overwrite ``exponents`` with exp(e), at least e^least."""
     return np.exp(np.maximum(exponents, least, out=exponents), out=exponents)
 

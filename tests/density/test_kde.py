@@ -153,3 +153,20 @@ def test_data_and_window_far_from_the_origin_are_exact(settings):
     train, grid = clusters(200) + 1e9, Grid((1e9 - 12, 1e9 + 12), (1e9 - 9, 1e9 + 15), (30, 41))
     expected = naive.kde(train, grid.points, 0.5, **settings)
     assert_close(on_grid(KDE(0.5, **settings), train, grid), expected, EXACT)
+
+
+@pytest.mark.parametrize("bandwidth", ["normal", 0.08, 0.5])
+def test_many_sums_on_a_grid_are_each_the_naive_sum_whatever_comes_with_them(bandwidth):
+    grid = Grid((-30, 12), (-9, 15), (61, 83))
+    trains = [clusters(40, seed=seed) * stretch for seed, stretch in enumerate([1, 0.05, 30, 0.3])]
+    trains.insert(2, clusters(7))
+    kdes = [KDE(bandwidth).fit(train) for train in trains]
+    fitted, offsets, out = [kde._fitted for kde in kdes], np.arange(5.0), np.empty((5, 61, 83))
+    fitted[0].write_grids(fitted, grid, offsets, out)
+    for kde, train, offset, together in zip(kdes, trains, offsets, out, strict=True):
+        assert_close(
+            together.ravel() - offset, naive.kde(train, grid.points, kde.bandwidth_), 1e-10
+        )
+        alone = np.empty((1, 61, 83))
+        kde._fitted.write_grids([kde._fitted], grid, offset[None], alone)
+        assert np.array_equal(alone[0], together)

@@ -1,8 +1,10 @@
 """Classifiers by Bayes' rule, p(k|x) = N_k f_k(x) / Σ_c N_c f_c(x), and the seam that fits many."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, ClassVar, Self
+from itertools import groupby
+from typing import Any, ClassVar, Self, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -18,6 +20,8 @@ from uncertainty.errors import as_input_error
 from uncertainty.frames import name_faults
 from uncertainty.grid import Grid
 
+Item = TypeVar("Item")
+
 
 class Member(ABC):
     """One fitted classifier, without validation."""
@@ -31,6 +35,12 @@ class Member(ABC):
     def write_log_joint_grid(self, grid: Grid, out: Floats) -> None:
         """`log_joint` at the grid's points, written into ``out`` to save a copy."""
         out[:] = self.log_joint(grid.points)
+
+    @classmethod
+    def write_grids(cls, members: Sequence[Self], grid: Grid, out: Floats) -> None:
+        """`write_log_joint_grid` for members of one ensemble, (members, classes, cells)."""
+        for member, own in zip(members, out, strict=True):
+            member.write_log_joint_grid(grid, own)
 
     def log_joint_grid(self, grid: Grid, n_classes: int) -> Floats:
         joint = np.empty((n_classes, grid.shape[0] * grid.shape[1]))
@@ -55,8 +65,23 @@ class BayesMember(Member):
         return self.log_density(X) + np.log(self.counts)[:, None]
 
     def write_log_joint_grid(self, grid: Grid, out: Floats) -> None:
-        for density, log_count, row in zip(self.densities, np.log(self.counts), out, strict=True):
-            density.write_log_density_grid(grid, log_count, row.reshape(grid.shape, copy=False))
+        self.write_grids([self], grid, out[None])
+
+    @classmethod
+    def write_grids(cls, members: Sequence[Self], grid: Grid, out: Floats) -> None:
+        log_counts = np.log([member.counts for member in members])
+        maps = out.reshape(*log_counts.shape, *grid.shape, copy=False)
+        for code in range(maps.shape[1]):
+            for run, densities in runs_of_one_type([one.densities[code] for one in members]):
+                densities[0].write_grids(densities, grid, log_counts[run, code], maps[run, code])
+
+
+def runs_of_one_type(items: Sequence[Item]) -> Iterator[tuple[slice, Sequence[Item]]]:
+    """The places of neighbors that have the same type, and those neighbors."""
+    start = 0
+    for _, alike in groupby(items, type):
+        run = slice(start, start := start + len(list(alike)))
+        yield run, items[run]
 
 
 class BayesClassifier(ClassifierMixin, BaseEstimator, ABC):

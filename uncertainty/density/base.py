@@ -1,6 +1,7 @@
 """The seam between density estimators and the fast paths: fit many sets, score a grid."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -70,9 +71,13 @@ class Fitted(ABC):
         """ln f at each cell of ``grid``."""
         return self.log_density(grid.points).reshape(grid.shape)
 
-    def write_log_density_grid(self, grid: Grid, offset: float, out: Floats) -> None:
-        """`log_density_grid` plus ``offset`` into ``out``, which can save a pass."""
-        np.add(self.log_density_grid(grid), offset, out=out)
+    @classmethod
+    def write_grids(
+        cls, densities: Sequence[Self], grid: Grid, offsets: Floats, out: Floats
+    ) -> None:
+        """Each one's `log_density_grid` plus its offset, into ``out``, (densities, *shape)."""
+        for density, offset, own in zip(densities, offsets, out, strict=True):
+            np.add(density.log_density_grid(grid), offset, out=own)
 
 
 class Density(DensityMixin, BaseEstimator, ABC):

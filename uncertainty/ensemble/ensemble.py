@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator
 
 from uncertainty.arrays import Bools, Floats, Labels, Rows
-from uncertainty.classifiers.base import Member
+from uncertainty.classifiers.base import Member, runs_of_one_type
 from uncertainty.classifiers.cost import Cost
 from uncertainty.classifiers.inputs import choose_inputs, explaining_refusals
 from uncertainty.classifiers.scoring import require_probabilities
@@ -34,8 +34,8 @@ TINY_QUERY = 1_000_000  # Training points times queries. Below it, joblib is not
 VALUE_SECONDS = 1e-8  # To turn one member's weight for one class into measures.
 VALUES_KEPT_A_POINT = 20  # Its coordinates, and some measures.
 
-# Writes the log-joint of a member, given with its number, to an array (classes, points).
-Ask = Callable[[int, Member, Floats], None]
+Numbered = Sequence[tuple[int, Member]]  # Neighbors in an ensemble, with their places in it.
+Ask = Callable[[Numbered, Floats], None]  # Writes their log-joints, (members, classes, points).
 
 
 @dataclass(frozen=True, eq=False)
@@ -219,34 +219,34 @@ def _run_of(rows: Rows, run: slice) -> Rows:
     return take_rows(rows, np.arange(run.start, run.stop))
 
 
-def _answers(ask: Ask, shape: tuple[int, int], members: Sequence[tuple[int, Member]]) -> Floats:
+def _answers(ask: Ask, shape: tuple[int, int], members: Numbered) -> Floats:
     answers = np.empty((len(members), *shape))
-    for (number, member), answer in zip(members, answers, strict=True):
-        ask(number, member, answer)
+    ask(members, answers)
     return answers
 
 
-def _fill(ask: Ask, answers: Floats, members: Sequence[tuple[int, Member]]) -> None:
-    for number, member in members:
-        ask(number, member, answers[number])
+def _fill(ask: Ask, answers: Floats, members: Numbered) -> None:
+    ask(members, answers[members[0][0] :][: len(members)])
 
 
-def _ask_on_grid(grid: Grid, _: int, member: Member, out: Floats) -> None:
-    member.write_log_joint_grid(grid, out)
+def _ask_on_grid(grid: Grid, members: Numbered, out: Floats) -> None:
+    for run, alike in runs_of_one_type([member for _, member in members]):
+        alike[0].write_grids(alike, grid, out[run])
 
 
-def _ask_at(points: Rows, _: int, member: Member, out: Floats) -> None:
-    out[:] = member.log_joint(points)
+def _ask_at(points: Rows, members: Numbered, out: Floats) -> None:
+    for (_, member), own in zip(members, out, strict=True):
+        own[:] = member.log_joint(points)
 
 
-def _ask_out_of_bag(
-    points: Rows, out_of_bag: Bools, number: int, member: Member, out: Floats
-) -> None:
+def _ask_out_of_bag(points: Rows, out_of_bag: Bools, members: Numbered, out: Floats) -> None:
     """Zeros stand where the member has seen the row. Nothing reads them."""
     out.fill(0.0)
-    if len(rows := np.flatnonzero(out_of_bag[number])):
-        asked = points if len(rows) == len(points) else take_rows(points, rows)
-        out[:, rows] = member.log_joint(asked)
+    for (number, member), own in zip(members, out, strict=True):
+        if len(rows := np.flatnonzero(out_of_bag[number])) == len(points):
+            own[:] = member.log_joint(points)
+        elif len(rows):
+            own[:, rows] = member.log_joint(take_rows(points, rows))
 
 
 def fit_ensemble(

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 
 from uncertainty.arrays import Floats, finite_array
 from uncertainty.density.base import Context, Density, Fitted
-from uncertainty.density.kde.grid import log_sum_on_grid
+from uncertainty.density.kde.batch import log_sums_on_grid
 from uncertainty.density.kde.kernels import KERNELS, KernelSum
 from uncertainty.density.kde.lattice import completed, log_sum_at
 from uncertainty.density.kde.shared_lattice import log_sum_on_shared_lattice
@@ -32,10 +33,16 @@ class FittedKDE(Fitted):
         return sums + self.log_constant
 
     def log_density_grid(self, grid: Grid) -> Floats:
-        return log_sum_on_grid(self.kernels, grid.xs, grid.ys, self.log_constant)
+        out = np.empty((1, *grid.shape))
+        self.write_grids([self], grid, np.zeros(1), out)
+        return np.asarray(out[0])
 
-    def write_log_density_grid(self, grid: Grid, offset: float, out: Floats) -> None:
-        log_sum_on_grid(self.kernels, grid.xs, grid.ys, self.log_constant + offset, out)
+    @classmethod
+    def write_grids(
+        cls, densities: Sequence[Self], grid: Grid, offsets: Floats, out: Floats
+    ) -> None:
+        constants = offsets + [one.log_constant for one in densities]
+        log_sums_on_grid([one.kernels for one in densities], grid.xs, grid.ys, constants, out)
 
 
 class KDE(Density):

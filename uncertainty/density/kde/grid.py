@@ -20,18 +20,25 @@ def log_sum_on_grid(
 ) -> Floats:
     """ln S + ``offset`` at every (ys[i], xs[j])."""
     product = _gaussian_product if kernels.kernel.is_gaussian else _t7_product
-    # Whatever leaves the range of floats here is not trusted, and is done again below.
+    result = np.empty((len(ys), len(xs))) if out is None else out
+    # Whatever leaves the range of floats here is not trusted.
     with np.errstate(over="ignore", invalid="ignore", divide="ignore"):
-        result = np.empty((len(ys), len(xs))) if out is None else out
-        trusted = product(kernels, xs, ys, offset, result)
-        if kernels.kernel.is_gaussian and not trusted.all():
-            np.add(log_sum_on_tiles(kernels, xs, ys, ~trusted), offset, out=result, where=~trusted)
-            trusted = ~np.isnan(result)
+        if not (trusted := product(kernels, xs, ys, offset, result)).all():
+            mend(kernels, xs, ys, offset, result, trusted)
+    return result
+
+
+def mend(
+    kernels: KernelSum, xs: Floats, ys: Floats, offset: float, result: Floats, trusted: Bools
+) -> None:
+    """Compute the cells of ``result`` that are not trusted again, in log space."""
+    if kernels.kernel.is_gaussian:
+        np.add(log_sum_on_tiles(kernels, xs, ys, ~trusted), offset, out=result, where=~trusted)
+        trusted = ~np.isnan(result)
     if not trusted.all():
         rows, columns = np.nonzero(~trusted)
         cells = np.column_stack([xs[columns], ys[rows]])
         result[rows, columns] = log_sum_directly(kernels, cells) + offset
-    return result
 
 
 def sum_of_products(

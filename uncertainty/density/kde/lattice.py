@@ -21,6 +21,7 @@ MOST_POINTS_TO_REMEMBER = 10_000
 # In multiply-adds of a matrix product: a direct term, and a lattice factor by runs or by exp.
 TERM_COST, RUN_COST, EXP_COST = 130, 50, 150
 FEWEST_POINTS = 50
+LOWERING = np.exp(-HEADROOM)  # Keeps a product of three factors finite.
 
 
 def log_sum_at(kernels: KernelSum, queries: Floats) -> Floats:
@@ -89,7 +90,7 @@ def _convolve(points: Floats, widths: Floats, queries: Floats) -> Floats | None:
     sums = np.empty(n_queries)
     for start in range(0, n_queries, BLOCK):
         block = slice(start, start + BLOCK)
-        sums[block] = gather(lattice, gather_x.of(block), gather_y.of(block))
+        sums[block] = gather(lattice, gather_x.of(block), LOWERING * gather_y.of(block))
     floor = max(spread_x.floor, spread_y.floor, gather_x.floor, gather_y.floor)
     return trusted_logs(sums, floor, lattice.size) + constant
 
@@ -107,10 +108,8 @@ def level(lattice: Floats, lift_x: Floats, lift_y: Floats, n_points: int) -> flo
 
 
 def gather(lattice: Floats, along_x: Floats, along_y: Floats) -> Floats:
-    """The lattice's weighted sum for each query, from factors of shape (nodes, queries)."""
-    rows = lattice @ along_x
-    rows *= np.exp(-HEADROOM)
-    return np.asarray(np.einsum("ij,ij->j", rows, along_y))
+    """Each query's weighted sum, from factors (nodes, queries), those in y times `LOWERING`."""
+    return np.asarray(np.einsum("ij,ij->j", lattice @ along_x, along_y))
 
 
 def trusted_logs(sums: Floats, floor: float, n_nodes: int) -> Floats:

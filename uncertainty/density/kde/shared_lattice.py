@@ -16,6 +16,7 @@ from uncertainty.density.kde.grid import sum_of_products
 from uncertainty.density.kde.kernels import KernelSum
 from uncertainty.density.kde.lattice import (
     EXP_COST,
+    LOWERING,
     MARGIN,
     RUN_COST,
     SLACK,
@@ -29,7 +30,7 @@ from uncertainty.density.kde.lattice import (
 from uncertainty.density.kde.points import log_sum_directly
 
 FEWEST_QUERIES, MOST_QUERIES = 500, 4096
-MOST_FACTORS, AXES_REMEMBERED = 750_000, 16  # At most 6 MB for each, and as a rule 2 MB.
+MOST_FACTORS, AXES_REMEMBERED = 1_000_000, 12  # At most 8 MB for each, and as a rule 2 MB.
 UNITS_PER_DOUBLING = 4
 PATCHES_PER_SIDE = 3
 # Points may lie this much farther from the middle than the queries do.
@@ -107,11 +108,11 @@ def _convolve(points: Floats, bandwidth: Floats, widths: Floats, asked: _Queries
     lifts = spread_x.lift + gather_x.lift[x0:x1], spread_y.lift + gather_y.lift[y0:y1]
     constant = level(lattice, *lifts, n) + np.log(weights.max() * (bandwidth / units).prod())
     sums = np.empty(n_queries)
-    for patch, (left, bottom), (right, top) in zip(
-        asked.patches, starts.tolist(), stops.tolist(), strict=True
+    for patch, in_x, in_y, (left, bottom), (right, top) in zip(
+        asked.patches, along_x, along_y, starts.tolist(), stops.tolist(), strict=True
     ):
         part = lattice[bottom - y0 : top - y0, left - x0 : right - x0]
-        sums[patch] = gather(part, along_x[left:right, patch], along_y[bottom:top, patch])
+        sums[patch] = gather(part, in_x[left:right], in_y[bottom:top])
     floor = max(spread_x.floor, spread_y.floor, gather_x.floor, gather_y.floor)
     return np.asarray(trusted_logs(sums, floor, lattice.size) + constant)
 
@@ -127,11 +128,13 @@ def _spans(points: Floats, variances: Floats, lows: Floats, highs: Floats) -> tu
 
 
 @lru_cache(maxsize=AXES_REMEMBERED)
-def _gathering(asked: _Queries, axis: int, unit: float, half_side: float) -> tuple[Factors, Floats]:
-    """The queries' factors along one axis, and their values, (nodes, queries)."""
+def _gathering(
+    asked: _Queries, axis: int, unit: float, half_side: float
+) -> tuple[Factors, list[Floats]]:
+    """The queries' factors along one axis, and each patch's values, (nodes, queries)."""
     nodes, centers = STEP * np.arange(-half_side, half_side + 1), asked.columns[axis] / unit
     factors = gaussian_factors(nodes, centers, np.ones(len(centers)), lifted=False, slack=SLACK)
-    return factors, factors.of(slice(None))
+    return factors, [factors.of(patch) * (LOWERING if axis else 1) for patch in asked.patches]
 
 
 @lru_cache(maxsize=4)
