@@ -1,18 +1,20 @@
-"""What a second core gains on fit, maps and held-out scores together, by the wall clock."""
+"""What n_jobs=2 gains against n_jobs=1, by the wall clock."""
 
 import time
 from collections.abc import Callable
 from functools import partial
+from itertools import product
 
 import numpy as np
 import psutil
 from joblib import Parallel, delayed
 from threadpoolctl import threadpool_limits
 
-from benchmarks.common import command_line, print_header, print_row
+from benchmarks.common import command_line, fit_and_map, print_header, print_row
 from benchmarks.stages import all_stages
 
 Task = Callable[[int], object]  # It takes n_jobs.
+TASKS = {"fit and maps": fit_and_map, "with held-out": all_stages}
 
 # Other load takes the second core away, so a run counts only if that stayed below this many cores.
 MOST_OTHER_LOAD = 0.1
@@ -55,13 +57,12 @@ def measure(task: Task, rounds: int) -> list[object]:
 
 def main() -> None:
     options = command_line(__doc__).parse_args()
-    print_header("estimator", "N", "one core", "two cores", "gain")
+    print_header("estimator", "N", "task", "n_jobs=1", "n_jobs=2", "gain")
     with threadpool_limits(1):
-        print_row(["two matrix products", "", *measure(two_products, options.rounds)])
-        for estimator in options.estimators:
-            for n in options.sizes:
-                task = partial(all_stages, estimator, n)
-                print_row([estimator, n, *measure(task, options.rounds)])
+        print_row(["two matrix products", "", "", *measure(two_products, options.rounds)])
+        for estimator, n, name in product(options.estimators, options.sizes, TASKS):
+            task = partial(TASKS[name], estimator, n)
+            print_row([estimator, n, name, *measure(task, options.rounds)])
 
 
 if __name__ == "__main__":
