@@ -7,6 +7,7 @@ export default function showAddress({ data }) {
   // Streamlit repeats old data when the theme changes.
   if (last?.visit === data.visit && last.turn >= data.turn) return;
   window.lastAddress = data;
+  dispatchEvent(new Event("settingsread"));
   // biome-ignore lint/suspicious/noDocumentCookie: the Cookie Store needs HTTPS.
   document.cookie = `${data.cookie}; path=/; SameSite=Lax`;
 

@@ -20,7 +20,7 @@ class Connection {
       this.#report();
     };
     this.viewer = new Viewer(parent, report, loadPlotly);
-    addEventListener("addresschange", () => this.#checkAddress(), { signal: this.#life.signal });
+    addEventListener("settingsread", () => this.#checkAddress(), { signal: this.#life.signal });
   }
 
   close() {
@@ -28,7 +28,7 @@ class Connection {
     this.viewer.close();
   }
 
-  // A widget's change reaches the address before its scene reaches the viewer.
+  // After a widget's change, address.js hears from the server before the new scene comes.
   #checkAddress() {
     const isOwn = Object.keys(this.#changes).length > 0;
     if (!isOwn && window.lastAddress?.turn > this.#address) this.viewer.outdate();

@@ -7,12 +7,11 @@ export async function inflate(base64) {
   const bytes = new Uint8Array(text.length);
   for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
   // Not from a Blob, which would travel to the browser's main process and back.
-  const start = (/** @type {ReadableStreamDefaultController} */ source) => {
-    source.enqueue(bytes);
-    source.close();
-  };
-  const stream = new ReadableStream({ start }).pipeThrough(new DecompressionStream("deflate"));
-  return new Uint8Array(await new Response(stream).arrayBuffer());
+  const { readable, writable } = new DecompressionStream("deflate");
+  const writer = writable.getWriter();
+  const whole = new Response(readable).arrayBuffer();
+  await Promise.all([whole, writer.write(bytes), writer.close()]);
+  return new Uint8Array(await whole);
 }
 
 function values(planes) {

@@ -24,7 +24,8 @@ export class SaveMenu {
 
   paint() {
     for (const { figure, buttons, state } of this.#lines) {
-      const isWaiting = !this.viewer.isAnswered || !figure.isReady(this.viewer.step);
+      const { isAnswered, canPlot, step } = this.viewer;
+      const isWaiting = !(isAnswered && canPlot && figure.isReady(step));
       for (const node of buttons) if (node.disabled !== isWaiting) node.disabled = isWaiting;
       setText(state, isWaiting ? "Computing…" : "");
     }

@@ -112,7 +112,7 @@ export class Viewer {
     this.refresh();
   }
 
-  // The settings have changed, and their scene is on its way.
+  // The settings may have changed, and their scene is on its way.
   outdate() {
     this.#isOutdated = true;
     this.root.dataset.maps = "false";

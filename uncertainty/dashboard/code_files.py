@@ -85,7 +85,9 @@ def route() -> Route:
 def _preloads() -> str:
     code, kinds = _code(), {".js": "rel=modulepreload", ".css": "rel=preload; as=style"}
     links = [f"<{code.folder}{name}>; {kinds[Path(name).suffix]}" for name in code.names]
-    return ", ".join([*links, f"<{_plotly_address()}>; rel=preload; as=script"])
+    # On a slow network, Streamlit's own code must come first.
+    last = f"<{_plotly_address()}>; rel=preload; as=script; fetchpriority=low"
+    return ", ".join([*links, last])
 
 
 async def _send_with_preloads(send: Send, message: Message) -> None:
