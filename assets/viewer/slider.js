@@ -73,6 +73,11 @@ export class Slider {
     this.#rest();
   }
 
+  letGo() {
+    this.#stop();
+    this.#isHeld = false;
+  }
+
   close() {
     this.#stop();
   }
@@ -114,8 +119,7 @@ export class Slider {
   }
 
   #rest() {
-    this.#stop();
-    this.#isHeld = false;
+    this.letGo();
     this.onRest(this.step);
   }
 }

@@ -97,6 +97,8 @@ export class Viewer {
   show(/** @type {Py.Scene} */ scene, keys, isAnswered) {
     const { id, values } = scene.axis;
     const isSameKind = this.scene?.axis.id === id && this.view.maps.every((m) => m in scene.layers);
+    // Play must not run on through another setting.
+    if (this.scene?.axis.id !== id) this.slider.letGo();
     const held = this.slider.isBusy && values.includes(this.view?.stop) && { stop: this.view.stop };
     if (isAnswered || !isSameKind) {
       this.view = { ...scene.view, ...held };

@@ -14,6 +14,9 @@ def test_the_bandwidth_goes_on_the_slider_and_the_size_among_the_controls(visit)
 
     user.page.get_by_test_id("stSlider").get_by_role("slider", name="Training size").press("Home")
     user.linked("n", "30")
-    user.choose("Slider", "Training size")
-    expect(user.viewer).to_have_attribute("data-n", "30")
     assert user.link["b.bandwidth"] == "0.05"
+
+    user.press("Play")
+    user.choose("Slider", "Training size")
+    expect(user.viewer.locator("output")).to_have_text("N = 30")
+    assert user.viewer.get_by_role("button", name="Play").is_visible()

@@ -76,6 +76,7 @@ def test_a_value_between_the_stops_is_one_more_stop():
     link = {"estimator": "kde", "slider": "bandwidth", "bandwidth": 0.33, "members": 3}
     scene = explore_scene(opened(ExploreSettings, link))
     assert (scene.axis.values[4:7], scene.view.stop) == ([0.3, 0.33, 0.4], 0.33)
+    assert scene.subject == "Fixed KDE, N = 100"
     model = GenerativeClassifier(KDE(0.33))
     direct = fit_ensemble(load_scenario("six-three-one"), model, n_train=100, n_members=3)
     shown = unpack_field(Runner()(scene.rows[0].fields["jsd"][5]))

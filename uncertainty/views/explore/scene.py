@@ -64,5 +64,6 @@ def explore_scene(settings: ExploreSettings) -> Scene:
     texts = [*([cost_text(sweep, target)] if target else []), *scene.texts]
     if table := settings.whole_table:
         texts.insert(bool(target), review_list(sweep, table, settings.window))
-    scene = replace(scene, charts=charts, texts=texts, hint=hint, subject=settings.titles[0])
+    subject = ", ".join(filter(None, (*settings.titles, scene.subject)))
+    scene = replace(scene, charts=charts, texts=texts, hint=hint, subject=subject)
     return _with_brush(scene, settings) if settings.source.truth else scene

@@ -16,6 +16,7 @@ from uncertainty.views.settings import OVERLAYS
 from uncertainty.views.sweep import results
 from uncertainty.views.sweep.jobs import Sweep
 from uncertainty.views.sweep.settings import SweepSettings
+from uncertainty.views.sweep.slider import SIZE
 
 
 def field_payload(fields: results.MapValues, layer: str) -> Map | Missing:
@@ -109,8 +110,9 @@ def sweep_scene(named: Sequence[tuple[str, Sweep]], view: SweepSettings) -> Scen
         for title, sweep in named
         if sweep.recipe.model.is_automatic(source)
     ]
+    axis = view.axis
     return Scene(
-        view.axis,
+        axis,
         view.view_state(view.place),
         frame=view.frame,
         classes=marks,
@@ -120,4 +122,5 @@ def sweep_scene(named: Sequence[tuple[str, Sweep]], view: SweepSettings) -> Scen
         members=view.members,
         rows=[_row(one, view, title, ROW_COLORS[k]) for k, (title, one) in enumerate(named)],
         texts=notes,
+        subject="" if axis.id == SIZE.id else f"N = {view.n}",
     )
