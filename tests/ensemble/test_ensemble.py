@@ -41,9 +41,9 @@ def test_a_member_is_the_classifier_fitted_to_its_training_set(classifier):
 
 @pytest.mark.parametrize("resampling", ["fresh", "bootstrap"])
 @pytest.mark.parametrize("classifier", [*OURS, *UNSEEDED], ids=range(6))
+@pytest.mark.usefixtures("nothing_runs_inline")
 def test_the_result_is_the_same_for_any_n_jobs(classifier, resampling):
     def jsd_map(n_jobs):
-        # Large enough that neither the fit nor the map runs inline.
         ensemble = fit_ensemble(
             SCENARIO, classifier, n_train=4000, n_members=5, resampling=resampling, n_jobs=n_jobs
         )

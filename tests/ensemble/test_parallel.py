@@ -1,7 +1,9 @@
+import os
 import threading
 
 import numpy as np
 import pytest
+from joblib import parallel_config
 from threadpoolctl import threadpool_info, threadpool_limits
 
 from uncertainty import (
@@ -62,11 +64,20 @@ def test_a_workers_error_reaches_the_caller():
 
 def maps_and_scores(density, n_jobs):
     source, classifier = load_scenario("six-three-one"), GenerativeClassifier(density)
-    ensemble = fit_ensemble(source, classifier, n_train=3000, n_members=7, n_jobs=n_jobs)
+    ensemble = fit_ensemble(source, classifier, n_train=600, n_members=7, n_jobs=n_jobs)
     results = ensemble.maps(), ensemble.held_out().scores
     return np.concatenate([one[id_].ravel() for one in results for id_ in FOUR_MAPS])
 
 
 @pytest.mark.parametrize("density", [KDE(), KNNDensity(), Mixture(3)], ids=repr)
+@pytest.mark.usefixtures("nothing_runs_inline")
 def test_two_cores_give_the_very_same_maps_and_scores(density):
     assert np.array_equal(maps_and_scores(density, 2), maps_and_scores(density, 1))
+
+
+@pytest.mark.usefixtures("nothing_runs_inline")
+def test_a_configured_backend_gets_the_work_and_gives_the_same_numbers():
+    expected = maps_and_scores(KDE(), 1)
+    with parallel_config(backend="loky", n_jobs=2):
+        assert os.getpid() not in map_batches(lambda _: os.getpid(), range(2), None, tiny=False)
+        assert np.array_equal(maps_and_scores(KDE(), None), expected)

@@ -55,6 +55,7 @@ def test_the_draws_have_the_posteriors_moments():
         assert_mean(n * np.vecdot(offsets, np.matvec(np.linalg.inv(covariances), offsets)), d)
 
 
+@pytest.mark.usefixtures("nothing_runs_inline")
 def test_a_member_depends_on_neither_the_others_nor_the_cores_nor_the_spelling():
     grid = BLOBS.window.points[::20]
     expected = posterior(BLOBS, n_train=2000, n_members=6).predict_proba(grid)

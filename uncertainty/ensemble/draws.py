@@ -20,10 +20,12 @@ from uncertainty.data import Source
 from uncertainty.data.inputs import Form, Inputs
 from uncertainty.data.sampling import Stream, model_seed, random_stream
 from uncertainty.data.splits import LabeledRows
-from uncertainty.ensemble.parallel import count_workers, map_batches
+from uncertainty.ensemble.parallel import count_workers, map_batches, shares_memory
 from uncertainty.ensemble.regions import Region, region_points
 
-TINY_FIT = 20_000  # Training points in all. Below it, starting joblib costs more than it saves.
+TINY_FIT = 20_000  # Training points in all. Below it, workers cost more than they save.
+# The same in values, for our densities in threads: small batches mostly hold Python's lock.
+TINY_THREADED_FIT = 150_000
 BATCH_VALUES = 500_000
 BATCH_BYTES = 300e6
 
@@ -107,12 +109,17 @@ class Draws(ABC):
     def checked_cost(self, classifier: BaseEstimator, count: int, n_jobs: int | None) -> Cost:
         """`cost`, or a refusal if ``count`` members are over a limit."""
         cost = self.cost(classifier)
-        workers = count_workers(n_jobs, tiny=self.n * count < TINY_FIT)
+        workers = count_workers(n_jobs, tiny=self._is_tiny(classifier, count))
         cost.fitting(count, at_once=self._largest_batch(cost), workers=workers).require(
             f"Fitting {count:,} members to {sizes_in_words(self.n, self.source)}",
             f"{cost.remedy}, or fewer members",
         )
         return cost
+
+    def _is_tiny(self, classifier: BaseEstimator, count: int) -> bool:
+        if has_density(classifier, as_counts=True) and shares_memory():
+            return self.n * count * len(self.source.feature_names) < TINY_THREADED_FIT
+        return self.n * count < TINY_FIT
 
     def _largest_batch(self, cost: Cost) -> int:
         values = self.n * len(self.source.feature_names)
@@ -124,7 +131,7 @@ class Draws(ABC):
             partial(self._fit_batch, classifier),
             range(count),
             n_jobs,
-            tiny=self.n * count < TINY_FIT,
+            tiny=self._is_tiny(classifier, count),
             largest_batch=self._largest_batch(self.cost(classifier)),
         )
         members = [member for fitted, _ in batches for member in fitted]

@@ -30,7 +30,9 @@ from uncertainty.frames import take_rows
 from uncertainty.grid import Grid
 from uncertainty.limits import FLOAT, Work
 
-TINY_QUERY = 1_000_000  # Training points times queries. Below it, joblib is not worth starting.
+# Queries times training values, of which any model counts as having some. Below it, the arrays are
+# so small that threads would mostly wait for Python's lock.
+TINY_QUERY, FEWEST_TRAINING_VALUES = 16_000_000, 2_000
 VALUE_SECONDS = 1e-8  # To turn one member's weight for one class into measures.
 VALUES_KEPT_A_POINT = 20  # Its coordinates, and some measures.
 
@@ -187,7 +189,8 @@ class Ensemble:
         return replace(whole, blocks=blocks)
 
     def _predictions(self, ask: Ask, points: Rows, prior: float) -> Predictions:
-        tiny = self.draws.n * len(points) < TINY_QUERY
+        values = max(self.draws.n * len(self.source.feature_names), FEWEST_TRAINING_VALUES)
+        tiny = values * len(points) < TINY_QUERY
 
         def evaluate() -> Floats:
             Work(memory=2 * FLOAT * self._values_a_point * len(points)).require(

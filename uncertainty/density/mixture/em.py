@@ -18,7 +18,7 @@ WORK_PER_STEP, WORK_PER_RUN = 2e5, 2e8
 SINGULAR = 1e-13
 # A negligible floor under the responsibilities keeps subnormals out of the next matrix product.
 LEAST_LOG_SHARE = -345.0
-BLOCK_TERMS = 2**15  # A block this size stays in the processor's cache.
+BLOCK_TERMS = 2**17  # It fits the processor's cache, and threads seldom need Python's lock.
 
 
 @dataclass(frozen=True)
