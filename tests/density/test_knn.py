@@ -6,7 +6,7 @@ from tests.density import naive
 from tests.density.samples import WINDOW, clusters, on_grid
 from tests.support import assert_close
 from uncertainty import Grid, InputError, KNNDensity
-from uncertainty.density.knn.search import radii_in_the_plane
+from uncertainty.density.knn.search import radii_in_the_plane, radii_on_grid
 
 
 @pytest.mark.parametrize("d", [1, 2, 5])
@@ -71,3 +71,11 @@ def test_few_points_in_the_plane_keep_their_ties(n):
     tree, queries = KDTree(clusters(n).round(1)), clusters(500, seed=1).round(1)
     radii = np.sqrt(np.sort(((queries[:, None] - tree.data) ** 2).sum(axis=-1))[:, 4])
     assert np.array_equal(radii_in_the_plane(tree, queries, 5), radii)
+
+
+@pytest.mark.parametrize("unit", [1e-100, 1e149, 3e152])
+def test_a_grid_matches_the_tree_in_any_unit(unit):
+    tree = KDTree((clusters(300) + 10) * unit)
+    grid = Grid((0, 20 * unit), (0, 20 * unit), (40, 40))
+    expected = tree.query(grid.points, [9])[0].reshape(grid.shape)
+    assert_close(radii_on_grid(tree, grid, 9) / unit, expected / unit, 1e-12)

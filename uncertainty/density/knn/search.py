@@ -1,7 +1,7 @@
 """The distance to the k-th nearest point, where a search tree is not the fastest way."""
 
 from collections.abc import Callable, Iterator
-from itertools import accumulate
+from itertools import pairwise
 
 import numpy as np
 from scipy.spatial import KDTree
@@ -16,7 +16,7 @@ BLOCK_TERMS = 2**16
 MOST_CANDIDATES = 256
 # Tiles are done together if they have at least this share of the first one's candidates.
 LEAST_FILLED = 0.75
-MOST_COMPARISONS = 100  # For each cell. Beyond them, a partition is quicker.
+MOST_COMPARISONS = 110  # For each cell. Beyond them, a partition is quicker.
 FAR = 1e150  # Stands for infinity, but has a square. Radii near it are left to the tree.
 # Expanding |q − p|² loses about 1e-16 · |q|², so |q|² may be at most this many squared radii.
 LARGEST_EXPANSION = 200.0
@@ -76,11 +76,10 @@ def radii_on_grid(tree: KDTree, grid: Grid, k: int) -> Floats:
         found = np.flatnonzero(_candidates(tree, tiles_x, tiles_y, k))
         bounds = found.searchsorted(np.arange(len(tiles_y) * len(tiles_x) + 1) * tree.n)
         counts = np.diff(bounds)
-        # The last point is too far away to matter, and fills up the shorter lists.
-        x, y = (np.append(column.take(found % tree.n), FAR) for column in tree.data.T)
+        x, y = tree.data.T.take(found % tree.n, axis=1)
         for tiles, select in _groups(counts, k):
-            places = np.arange(counts[tiles[0]])[:, None]
-            chosen = np.where(places < counts[tiles], bounds[tiles] + places, -1)
+            # Shorter lists run on into others' candidates, which the selection leaves out.
+            chosen = (bounds[tiles] + np.arange(counts[tiles[0]])[:, None]) % len(found)
             row, column = np.divmod(tiles, len(tiles_x))
             parts = np.empty((2 * TILE, *chosen.shape))
             np.subtract(tiles_y.T.take(row, axis=1)[:, None], y.take(chosen), out=parts[:TILE])
@@ -98,7 +97,7 @@ def _groups(counts: Ints, k: int) -> Iterator[tuple[Ints, Selection]]:
     """Tiles with about as many candidates, those with the most first, and what suits them."""
     order = np.argsort(-counts, kind="stable")
     rising = -counts[order]
-    few = k + MOST_COMPARISONS // k
+    few = k - 1 + MOST_COMPARISONS // k
     start, first_of_few = rising.searchsorted([-MOST_CANDIDATES - 8 * k, -few]).tolist()
     while start < len(order):
         most = int(counts[order[start]])
@@ -113,7 +112,8 @@ def _groups(counts: Ints, k: int) -> Iterator[tuple[Ints, Selection]]:
 
 def _by_partition(parts: Floats, counts: Ints, k: int) -> Floats:
     """The k-th least square, (tiles, cells), from (rows and columns, candidates, tiles)."""
-    squares = _ROW_PLUS_COLUMN.T @ np.ascontiguousarray(parts.transpose(2, 0, 1))
+    is_own = np.arange(counts[0]) < counts[:, None, None]
+    squares = _ROW_PLUS_COLUMN.T @ np.where(is_own, parts.transpose(2, 0, 1).copy(), FAR**2)
     squares.partition(k - 1)
     return squares[..., k - 1]
 
@@ -121,18 +121,20 @@ def _by_partition(parts: Floats, counts: Ints, k: int) -> Floats:
 def _by_comparisons(parts: Floats, counts: Ints, k: int) -> Floats:
     """`_by_partition` for few candidates, with each comparison made for all cells at once.
 
-    After round e, ``least[j]`` is the (j + 1)-th least of the first j + e + 1 candidates.
+    After e candidates beyond the k-th, ``least[j]`` is the (j + 1)-th least of the first j + e + 1.
     """
-    n_tiles = (-counts).searchsorted(-np.arange(counts[0])).tolist()  # That have each candidate.
-    squares = [parts[:, i, :n].T @ _ROW_PLUS_COLUMN for i, n in enumerate(n_tiles)]
-    least = list(accumulate(squares[:k], np.maximum))
-    for extra, n in enumerate(n_tiles[k:], start=1):
-        before = None
-        for values, following in zip(least, squares[extra:], strict=False):
-            own = values[:n]
-            np.minimum(own, following[:n], out=own)
-            before = own if before is None else np.maximum(own, before, out=own)
-    return least[-1]
+    squares = np.empty((*parts.shape[1:], TILE * TILE))
+    np.matmul(parts[:, :k].transpose(1, 2, 0), _ROW_PLUS_COLUMN, out=squares[:k])
+    least = squares[:k].copy()
+    for last in range(k - 1, counts[0]):
+        n = np.count_nonzero(counts > last)  # The tiles that have this candidate come first.
+        own = least[:, :n]
+        if last >= k:
+            np.matmul(parts[:, last, :n].T, _ROW_PLUS_COLUMN, out=squares[last, :n])
+            np.minimum(own, squares[last - k + 1 : last + 1, :n], out=own)
+        for before, values in pairwise(own):
+            np.maximum(values, before, out=values)
+    return np.asarray(least[-1])
 
 
 def _candidates(tree: KDTree, tiles_x: Floats, tiles_y: Floats, k: int) -> Bools:
