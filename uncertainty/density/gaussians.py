@@ -112,4 +112,4 @@ def _exponents(heights: Floats, cross: Floats, second: Floats) -> Floats:
     in_y, in_x = np.ones((*second.shape, 3)), np.full((len(cross), 3, cross.shape[1]), -0.5)
     in_y[..., 1], in_y[..., 2] = second, second**2
     in_x[:, 0], in_x[:, 1] = heights, -cross
-    return in_y @ in_x
+    return np.asarray(in_y @ in_x)

@@ -29,7 +29,7 @@ def log_sums_on_grid(
             for batch in np.array_split(alike, min(len(alike), 1 + values // BATCH_VALUES)):
                 chosen, rows = [sums[i] for i in batch], [out[i] for i in batch]
                 done[batch] = _write_products(chosen, xs, ys, offsets[batch], rows)
-    for i in np.flatnonzero(~done):
+    for i in np.flatnonzero(~done).tolist():
         log_sum_on_grid(sums[i], xs, ys, offsets[i], out[i])
 
 
@@ -44,7 +44,7 @@ def _write_products(
     points = np.array([one.points.T for one in sums]).swapaxes(0, 1)
     units = np.array([one.units for one in sums]).T
     drifts = np.array(list(map(_drifts, (xs, ys), points, units)))
-    suited: Bools = (drifts <= 2 * SLACK).all(axis=0)
+    suited: Bools = drifts.max(axis=0) <= 2 * SLACK
     (along_x, lift_x), (along_y, lift_y) = map(
         _factors, (xs, ys), points[:, suited], units[:, suited], drifts[:, suited]
     )
@@ -54,7 +54,7 @@ def _write_products(
     trusted = logs > least[:, None, None]
     logs -= (lift_y + (2 * HEADROOM - offsets[suited, None]))[..., None]
     is_whole = trusted.all(axis=(1, 2))
-    for row, i in enumerate(np.flatnonzero(suited)):
+    for row, i in enumerate(np.flatnonzero(suited).tolist()):
         np.subtract(logs[row], lift_x[row], out=out[i])
         if not is_whole[row]:
             mend(sums[i], xs, ys, offsets[i], out[i], trusted[row])

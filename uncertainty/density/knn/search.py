@@ -79,7 +79,7 @@ def radii_on_grid(tree: KDTree, grid: Grid, k: int) -> Floats:
         x, y = tree.data.T.take(found % tree.n, axis=1)
         for tiles, select in _groups(counts, k):
             # Shorter lists run on into others' candidates, which the selection leaves out.
-            chosen = (bounds[tiles] + np.arange(counts[tiles[0]])[:, None]) % len(found)
+            chosen = np.minimum(bounds[tiles] + np.arange(counts[tiles[0]])[:, None], len(x) - 1)
             row, column = np.divmod(tiles, len(tiles_x))
             parts = np.empty((2 * TILE, *chosen.shape))
             np.subtract(tiles_y.T.take(row, axis=1)[:, None], y.take(chosen), out=parts[:TILE])
@@ -112,8 +112,9 @@ def _groups(counts: Ints, k: int) -> Iterator[tuple[Ints, Selection]]:
 
 def _by_partition(parts: Floats, counts: Ints, k: int) -> Floats:
     """The k-th least square, (tiles, cells), from (rows and columns, candidates, tiles)."""
-    is_own = np.arange(counts[0]) < counts[:, None, None]
-    squares = _ROW_PLUS_COLUMN.T @ np.where(is_own, parts.transpose(2, 0, 1).copy(), FAR**2)
+    by_tile = parts.transpose(2, 1, 0).copy()
+    by_tile[np.arange(counts[0]) >= counts[:, None]] = FAR**2
+    squares = _ROW_PLUS_COLUMN.T @ by_tile.swapaxes(1, 2)
     squares.partition(k - 1)
     return squares[..., k - 1]
 
