@@ -19,6 +19,7 @@ TASKS = {"fit and maps": fit_and_map, "with held-out": all_stages}
 # Other load takes the second core away, so a run counts only if that stayed below this many cores.
 MOST_OTHER_LOAD = 0.1
 TRIES_PER_ROUND = 4
+TICK = 0.01  # The machine counts CPU time in steps of so many seconds.
 
 
 def two_products(n_jobs: int) -> object:
@@ -38,7 +39,7 @@ def undisturbed_seconds(task: Task, n_jobs: int) -> float | None:
     others, start = busy_seconds(), time.perf_counter()
     task(n_jobs)
     seconds = time.perf_counter() - start
-    return seconds if busy_seconds() - others <= MOST_OTHER_LOAD * seconds else None
+    return seconds if busy_seconds() - others <= MOST_OTHER_LOAD * seconds + TICK else None
 
 
 def measure(task: Task, rounds: int) -> list[object]:
