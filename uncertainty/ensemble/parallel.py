@@ -57,8 +57,12 @@ def in_threads(
     if (workers := min(workers, len(items))) <= 1:
         return list(map(function, items))
     # As in joblib's workers, a model with an n_jobs of its own starts no processes.
-    with ThreadPool(workers, partial(parallel_config, backend="threading")) as pool:
-        return pool.map(function, items, chunksize=1)
+    nested = partial(parallel_config, backend="threading")
+    # The caller takes a share, since it is already running and its memory is warm.
+    own = -(-len(items) // workers)
+    with ThreadPool(workers - 1, nested) as pool, nested():
+        others = pool.map_async(function, items[own:], chunksize=1)
+        return [*map(function, items[:own]), *others.get()]
 
 
 def map_batches(
