@@ -81,3 +81,10 @@ def test_a_configured_backend_gets_the_work_and_gives_the_same_numbers():
     with parallel_config(backend="loky", n_jobs=2):
         assert os.getpid() not in map_batches(lambda _: os.getpid(), range(2), None, tiny=False)
         assert np.array_equal(maps_and_scores(KDE(), None), expected)
+
+
+def test_a_batch_may_run_batches_of_its_own():
+    def inner(batch):
+        return sum(map_batches(sum, batch, 2, tiny=False))
+
+    assert map_batches(inner, range(8), 2, tiny=False) == [6, 22]

@@ -2,9 +2,9 @@
 
 import threading
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
-from functools import cache, partial
-from multiprocessing.pool import ThreadPool
+from functools import cache, lru_cache, partial
 from typing import TypeVar
 
 import numpy as np
@@ -21,6 +21,8 @@ _lock = threading.Lock()
 _limit = ExitStack()
 _users: list[None] = []
 _controller = cache(ThreadpoolController)
+# As in joblib's workers, a model with an n_jobs of its own starts no processes.
+_nested = partial(parallel_config, backend="threading")
 
 
 @contextmanager
@@ -56,13 +58,23 @@ def in_threads(
     """``function`` of each item. joblib's own threads would be polled, in steps of 10 ms."""
     if (workers := min(workers, len(items))) <= 1:
         return list(map(function, items))
-    # As in joblib's workers, a model with an n_jobs of its own starts no processes.
-    nested = partial(parallel_config, backend="threading")
-    # The caller takes a share, since it is already running and its memory is warm.
-    own = -(-len(items) // workers)
-    with ThreadPool(workers - 1, nested) as pool, nested():
-        others = pool.map_async(function, items[own:], chunksize=1)
-        return [*map(function, items[:own]), *others.get()]
+    futures = [_helpers(workers - 1).submit(function, item) for item in items[:0:-1]][::-1]
+    try:
+        with _nested():
+            # The caller takes whatever no helper has begun, so it never waits for a busy pool.
+            results = [function(items[0])]
+            for item, future in zip(items[1:], futures, strict=True):
+                results.append(function(item) if future.cancel() else future.result())
+            return results
+    finally:
+        for future in futures:
+            future.cancel()
+
+
+@lru_cache(maxsize=2)
+def _helpers(count: int) -> ThreadPoolExecutor:
+    """They are kept, because a new thread starts on its parent's core, and with cold memory."""
+    return ThreadPoolExecutor(count, initializer=_nested)
 
 
 def map_batches(
