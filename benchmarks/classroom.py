@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Awaitable
 
 import numpy as np
+import pandas as pd
 
 from benchmarks.common import print_header, print_row
 from benchmarks.server import Server, served
@@ -20,7 +21,7 @@ LOOKING_SECONDS = (3.0, 12.0)
 UPLOADING_EVERY = 5
 MOST_BYTES = 2e9
 LINKS_CHECKED = 10
-WIDE_SHAPE = (4000, 400)
+WIDE_SHAPE, WIDE_CLASSES = (600, 2000), 10
 
 Waits = dict[str, list[float]]
 
@@ -103,14 +104,15 @@ async def lecture(server: Server, end: float, waits: Waits) -> list[str]:
 
 
 def wide_table() -> bytes:
-    """Just under a classroom's limit on uploads."""
-    X = np.random.default_rng(0).normal(size=WIDE_SHAPE)
-    rows = (",".join([*(f"{x:.2f}" for x in row + i % 3), "abc"[i % 3]]) for i, row in enumerate(X))
-    return "\n".join([",".join([*(f"x{k}" for k in range(X.shape[1])), "label"]), *rows]).encode()
+    """Its covariance matrices take gigabytes, though the file is small enough for a classroom."""
+    codes = np.arange(WIDE_SHAPE[0]) % WIDE_CLASSES
+    X = np.random.default_rng(0).normal(size=WIDE_SHAPE) + codes[:, None] / WIDE_CLASSES
+    table = pd.DataFrame(X.round(2)).add_prefix("x").assign(label=[f"class {k}" for k in codes])
+    return table.to_csv(index=False).encode()
 
 
 async def burden(server: Server, end: float) -> None:
-    """Again and again: upload a wide table, open Reject, ask for a new draw, and leave."""
+    """Again and again: upload a wide table, start Reject twice with new draws, and leave."""
     table = await asyncio.to_thread(wide_table)
     while time.monotonic() < end:
         visitor = Visitor(server, "data", "")
@@ -120,7 +122,6 @@ async def burden(server: Server, end: float) -> None:
         if not visitor.data:
             raise SystemExit(f"The heavy visitor got no page: {visitor.errors}")
         for _ in range(2):
-            await visitor.use("Estimator", string_value=random.choice(visitor.choices("Estimator")))
             await visitor.use("New draw", trigger_value=True)
             await visitor.look_for(LOOKING_SECONDS[1])
         await visitor.leave()
