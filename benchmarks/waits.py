@@ -15,8 +15,10 @@ from benchmarks.common import print_header, print_row
 from benchmarks.server import served, wait_for_quiet
 
 RELEASE = "abf1fb6"
-PAGES = {name: f"?estimator={name}" for name in ("mixture", "kde", "knn", "forest")}
-PAGES |= {"compare": "compare", "calibrate": "calibrate"}
+LINKS = {name: f"?estimator={name}&" for name in ("mixture", "kde", "knn", "forest")}
+LINKS |= {"compare": "compare?", "calibrate": "calibrate?"}
+# Seeds of their own, or a page would find the fits of another.
+PAGES = {name: f"{link}seed={1000 * k}" for k, (name, link) in enumerate(LINKS.items())}
 
 # Seconds from the next click until the slider works at every stop, and until the page is complete.
 # The release has no `data-maps`, but marks each stop whose maps have arrived.

@@ -81,6 +81,11 @@ def test_long_jobs_of_one_visitor_do_not_block_another():
     scheduler.ask("heavy", [[]])
 
 
+def test_a_wait_ends_when_a_newer_request_overtakes_it():
+    scheduler, job = Scheduler(1, 10**6), Job(held, "slow")
+    assert scheduler.ask("me", [[job]], seconds=600, is_overtaken=started["slow"].is_set) == {}
+
+
 def test_what_is_shown_goes_before_what_others_want_in_advance():
     scheduler = Scheduler(1, 10**6)
     for name in "ab":

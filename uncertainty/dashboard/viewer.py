@@ -12,7 +12,7 @@ from streamlit.components import v2
 
 from uncertainty.dashboard.browser import show_address
 from uncertainty.dashboard.code_files import addresses
-from uncertainty.dashboard.visit import Visit, current_visit
+from uncertainty.dashboard.visit import Visit, current_visit, is_overtaken
 from uncertainty.dashboard.widgets import plain, show_problems
 from uncertainty.errors import InputError
 from uncertainty.locations import ASSETS
@@ -88,7 +88,7 @@ def show_viewer(
         return
     key = visit.inputs.component_key("viewer", partial(_take_report, visit, memory, on_click))
     report = Report(**(st.session_state.get(key) or {}).get("report") or {})
-    update = visit.connection.answer(report, shown.scene, settings.owner)
+    update = visit.connection.answer(report, shown.scene, settings.owner, is_overtaken)
     component = v2.component("viewer", js=MOUNT_SCRIPT, isolate_styles=False)
     # As bytes, since Streamlit would encode a dict twice: once more to identify the component.
     message = json.dumps(vars(update) | shown.constant | {"address": address}).encode()

@@ -11,6 +11,7 @@ from typing import Any
 import streamlit as st
 from cachetools import TTLCache
 from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.scriptrunner_utils.script_requests import ScriptRequestType
 
 from uncertainty.dashboard.inputs import Inputs
 from uncertainty.dashboard.shared import shared_scheduler, shared_store
@@ -125,3 +126,9 @@ def current_visit() -> Visit:
         st.session_state["visit"] = Visit(known if is_ours else secrets.token_hex(16))
     visit: Visit = st.session_state["visit"]
     return visit
+
+
+def is_overtaken() -> bool:
+    """Whether the browser has asked for another run, which may be waiting for this one to end."""
+    requests = (context := get_script_run_ctx()) and context.script_requests
+    return requests is not None and requests._state is not ScriptRequestType.CONTINUE  # noqa: SLF001

@@ -16,7 +16,7 @@ from uncertainty.runtime.turns import Request, Seat, Turn, Turns
 from uncertainty.runtime.workers import POLL_SECONDS, ThreadWorker, Worker, WorkerLost
 
 LEASE_SECONDS = 6.0
-IDLE_SECONDS = 1.0
+IDLE_SECONDS, OVERTAKING_SECONDS = 1.0, 0.1
 RESTART_SECONDS = 10.0
 TOO_LARGE = "This result is too large to keep: use fewer members, rows or cells."
 
@@ -56,11 +56,13 @@ class Scheduler:
         *,
         seconds: float = 0.0,
         owner: str = "",
+        is_overtaken: Callable[[], bool] = bool,
     ) -> dict[str, Outcome]:
         """Make the jobs of ``stages`` all that ``visitor`` wants, and return those that are done.
 
         The first stage goes before what any visitor only wants in advance. It waits up to
-        ``seconds`` for the first stage that has jobs. ``owner`` names the upload that they use.
+        ``seconds`` for the first stage that has jobs, or until the visitor's next request has
+        overtaken this one. ``owner`` names the upload that the jobs use.
         """
         with self._changed:
             request = self._turns.requests.setdefault(visitor, Request(visitor))
@@ -72,7 +74,9 @@ class Scheduler:
             request.want(stages, self.cache)
             self._changed.notify_all()
             first = next((q for q, jobs in zip(request.queues, stages, strict=True) if jobs), {})
-            self._changed.wait_for(lambda: not first, seconds)
+            end = time.monotonic() + seconds
+            while first and (rest := end - time.monotonic()) > 0 and not is_overtaken():
+                self._changed.wait(min(rest, OVERTAKING_SECONDS))
             jobs = (job for stage in stages for job in stage)
             found = {job.key: self.cache.get(job.key, request.lost.get(job.origin)) for job in jobs}
             return {key: outcome for key, outcome in found.items() if outcome}

@@ -4,15 +4,16 @@ The viewer reports the user's changes and the payloads that it has. The host ans
 with the scene and the payloads that are ready, and the viewer asks again until none is lacking.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from uncertainty.runtime.scheduler import Scheduler
 from uncertainty.scene.payloads import Failure
 from uncertainty.scene.types import Scene
 
-# Each answer costs the host some work, so in a crowd they come less often.
-POLL_SECONDS, LONGEST_POLL_SECONDS = 0.4, 3.0
+# Each answer costs host and browser some work. So they come less often in a crowd, and once the
+# shown maps are there.
+POLL_SECONDS, LATER_POLL_SECONDS, LONGEST_POLL_SECONDS = 0.4, 1.2, 3.0
 
 
 @dataclass(frozen=True)
@@ -42,21 +43,28 @@ class Connection:
     def __init__(self, scheduler: Scheduler, visitor: str) -> None:
         self._scheduler, self._visitor = scheduler, visitor
         self._edit = self._turn = 0
+        self._keys: list[str] = []
 
     def new_changes(self, report: Report) -> dict[str, object]:
         """The user's changes, under a link's names. A report that comes again has none."""
         is_new, self._edit = report.edit > self._edit, max(report.edit, self._edit)
         return dict(report.changes) if is_new else {}
 
-    def answer(self, report: Report, scene: Scene, owner: str = "") -> Update:
-        """Request what the viewer lacks, and wait a moment. ``owner`` is the upload in use."""
+    def answer(
+        self, report: Report, scene: Scene, owner: str = "", is_overtaken: Callable[[], bool] = bool
+    ) -> Update:
+        """Request what the viewer lacks, and wait a moment, unless a newer report is waiting.
+
+        ``owner`` is the upload in use.
+        """
         have, edit, scheduler = set(report.have), self._edit, self._scheduler
+        lacking = [[job for job in stage if job.key not in have] for stage in scene.stages]
+        is_new, self._keys = self._keys != (keys := [job.key for job in scene.jobs]), keys
+        least = POLL_SECONDS if is_new or lacking[0] else LATER_POLL_SECONDS
+        seconds = min(max(least, POLL_SECONDS * scheduler.crowding), LONGEST_POLL_SECONDS)
         done = scheduler.ask(
-            self._visitor,
-            [[job for job in stage if job.key not in have] for stage in scene.stages],
-            seconds=min(POLL_SECONDS * max(1, scheduler.crowding), LONGEST_POLL_SECONDS),
-            owner=owner,
+            self._visitor, lacking, seconds=seconds, owner=owner, is_overtaken=is_overtaken
         )
         ready = {k: Failure(error=o.error) if o.error else o.value for k, o in done.items()}
         self._turn += 1
-        return Update(scene, [job.key for job in scene.jobs], ready, edit, self._turn)
+        return Update(scene, keys, ready, edit, self._turn)
