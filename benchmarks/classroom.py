@@ -113,7 +113,7 @@ def wide_table() -> bytes:
 
 async def burden(server: Server, end: float) -> None:
     """Again and again: upload a wide table, start Reject twice with new draws, and leave."""
-    table = await asyncio.to_thread(wide_table)
+    table, refusals = await asyncio.to_thread(wide_table), set[str]()
     while time.monotonic() < end:
         visitor = Visitor(server, "data", "")
         await visitor.arrive()
@@ -125,6 +125,8 @@ async def burden(server: Server, end: float) -> None:
             await visitor.use("New draw", trigger_value=True)
             await visitor.look_for(LOOKING_SECONDS[1])
         await visitor.leave()
+        refusals.update(visitor.errors)
+    print("The heavy visitor was told:", *sorted(refusals) or ["nothing"], sep="\n")
 
 
 async def load(

@@ -129,9 +129,9 @@ def launch(port: int | None, address: str | None, *, classroom: bool, open_brows
         raise InputError("--address needs --classroom, since it lets other computers connect.")
     address = address or (EVERYWHERE if classroom else LOOPBACK)
     port = _free_port(address, [port] if port else USUAL_PORTS)
-    start_warming(classroom=classroom)
     if classroom:
-        keep_memory_level()
+        keep_memory_level()  # Before any thread starts.
+    start_warming(classroom=classroom)
     flags = server_flags(address, port, classroom=classroom)
     arguments = [f"--{name}={str(value).lower()}" for name, value in flags.items()]
     own = [CLASSROOM] * classroom + [OPEN_BROWSER] * open_browser
