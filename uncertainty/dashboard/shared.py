@@ -16,7 +16,7 @@ from uncertainty.limits import process_memory
 from uncertainty.runtime.scheduler import Scheduler
 from uncertainty.runtime.workers import ProcessWorker
 
-CACHE_BYTES = 150_000_000
+CACHE_BYTES = 120_000_000
 MOST_CORES = 8
 BYTES_A_CORE = 2_000_000_000
 CLASSROOM_WORKER_BYTES = 700_000_000
@@ -36,7 +36,7 @@ def shared_scheduler(*, classroom: bool = False) -> Scheduler:
     machine = psutil.virtual_memory().total
     cores = max(1, min(cpu_count(), MOST_CORES, round(machine / BYTES_A_CORE)))
     memory = process_memory(CLASSROOM_WORKER_BYTES if classroom else machine / 2)
-    new_worker = partial(ProcessWorker, int(min(memory / 10, MOST_FIT_BYTES)), memory, WARM_UP)
+    new_worker = partial(ProcessWorker, int(min(memory / 14, MOST_FIT_BYTES)), memory, WARM_UP)
     return Scheduler(cores, CACHE_BYTES, new_worker)
 
 

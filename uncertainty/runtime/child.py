@@ -17,6 +17,8 @@ from multiprocessing.connection import Connection
 from queue import SimpleQueue
 from typing import TYPE_CHECKING, Any
 
+from uncertainty.runtime.heap import release_memory
+
 if TYPE_CHECKING:
     from uncertainty.runtime.jobs import Given
 
@@ -65,7 +67,7 @@ class _Child:
             outcomes.clear()
             while not isinstance(message := self._receive(), Task):
                 evaluator.cache.keep_only(message)
-                gc.collect()
+                release_memory()
             with suppress(_Stopped):
                 outcomes.update(evaluator.outcomes(message))
             del message

@@ -9,18 +9,23 @@ SECONDS_BETWEEN = 10.0
 M_ARENA_MAX = -8  # From malloc.h.
 
 
+_LIBC = ctypes.CDLL(None) if sys.platform == "linux" else None
+_IS_GLIBC = hasattr(_LIBC, "malloc_trim")
+
+
+def release_memory() -> None:
+    gc.collect()
+    if _LIBC and _IS_GLIBC:
+        _LIBC.malloc_trim(0)
+
+
 def keep_memory_level() -> None:
     """In the background. glibc holds on to what a thread has freed, and each rerun is a thread."""
-    libc = ctypes.CDLL(None) if sys.platform == "linux" else None
-    trim = getattr(libc, "malloc_trim", None)
-    if libc and trim:
-        libc.mallopt(M_ARENA_MAX, 1)  # The free end of a thread's own arena cannot be trimmed.
+    if _LIBC and _IS_GLIBC:
+        _LIBC.mallopt(M_ARENA_MAX, 1)  # The free end of a thread's own arena cannot be trimmed.
 
     def work() -> None:
-        pause = threading.Event()
-        while not pause.wait(SECONDS_BETWEEN):
-            gc.collect()
-            if trim:
-                trim(0)
+        while not threading.Event().wait(SECONDS_BETWEEN):
+            release_memory()
 
     threading.Thread(target=work, daemon=True, name="memory").start()
