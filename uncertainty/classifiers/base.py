@@ -42,6 +42,12 @@ class Member(ABC):
         for member, own in zip(members, out, strict=True):
             member.write_log_joint_grid(grid, own)
 
+    @classmethod
+    def write_points(cls, members: Sequence[Self], X: Rows, out: Floats) -> None:
+        """`log_joint` of members of one ensemble, (members, classes, points)."""
+        for member, own in zip(members, out, strict=True):
+            own[:] = member.log_joint(X)
+
     def log_joint_grid(self, grid: Grid, n_classes: int) -> Floats:
         joint = np.empty((n_classes, grid.shape[0] * grid.shape[1]))
         self.write_log_joint_grid(grid, joint)

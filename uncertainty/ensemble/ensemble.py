@@ -134,7 +134,9 @@ class Ensemble:
         Work(seconds, 5 * FLOAT * self._values_a_point * len(points)).require(
             f"Scoring {len(points):,} held-out points with {count:,} members", "use fewer members"
         )
-        ask = partial(_ask_out_of_bag, points, out_of_bag)
+        ask = partial(_ask_at, points)
+        if not out_of_bag.all():
+            ask = partial(_ask_out_of_bag, points, out_of_bag)
         predictions = self._predictions(ask, points, dirichlet_prior)
         if evaluate := self.draws.cross_validation(test, count):
             predictions = replace(predictions, evaluate=evaluate)
@@ -238,17 +240,15 @@ def _ask_on_grid(grid: Grid, members: Numbered, out: Floats) -> None:
 
 
 def _ask_at(points: Rows, members: Numbered, out: Floats) -> None:
-    for (_, member), own in zip(members, out, strict=True):
-        own[:] = member.log_joint(points)
+    for run, alike in runs_of_one_type([member for _, member in members]):
+        alike[0].write_points(alike, points, out[run])
 
 
 def _ask_out_of_bag(points: Rows, out_of_bag: Bools, members: Numbered, out: Floats) -> None:
     """Zeros stand where the member has seen the row. Nothing reads them."""
     out.fill(0.0)
     for (number, member), own in zip(members, out, strict=True):
-        if len(rows := np.flatnonzero(out_of_bag[number])) == len(points):
-            own[:] = member.log_joint(points)
-        elif len(rows):
+        if len(rows := np.flatnonzero(out_of_bag[number])):
             own[:, rows] = member.log_joint(take_rows(points, rows))
 
 
