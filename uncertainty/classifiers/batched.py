@@ -32,6 +32,11 @@ class DirichletDraw(Member):
         """α, (classes, points). All draws from one fit give the same."""
 
 
+def is_second_order(classifier: object) -> bool:
+    """Whether one fit gives many members."""
+    return isinstance(classifier, BatchClassifier) and classifier.is_second_order
+
+
 class BatchClassifier(ClassifierMixin, BaseEstimator, ABC):
     """A scikit-learn classifier whose `fit` is a batch of one."""
 
@@ -47,12 +52,16 @@ class BatchClassifier(ClassifierMixin, BaseEstimator, ABC):
         A fit depends on its own set and seed alone, to the last bit. A class may have no point.
         """
 
+    def new_seed(self) -> int:
+        """From ``random_state``."""
+        return int(check_random_state(self.random_state).randint(2**31 - 1))
+
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Learn from rows of numbers, (points, features), and their labels."""
         name_faults(X)
         points, labels = checked_training_set(self, X, y, dtype=np.float64)
         self.classes_, codes = encode_labels(labels)
-        seed = int(check_random_state(self.random_state).randint(2**31 - 1))
+        seed = self.new_seed()
         (self._member,) = self.fit_members(points[None], codes[None], len(self.classes_), [seed])
         return self
 

@@ -8,6 +8,7 @@ from sklearn.compose import ColumnTransformer
 from sklearn.frozen import FrozenEstimator
 
 from uncertainty.classifiers.base import BayesClassifier
+from uncertainty.classifiers.batched import BatchClassifier
 from uncertainty.classifiers.scoring import has_density
 from uncertainty.data import Dataset, Source
 from uncertainty.data.inputs import Inputs
@@ -34,7 +35,7 @@ def choose_inputs(
         )
     if standardize not in (None, True, False):
         raise InputError(f"standardize must be True, False or None, not {standardize!r}.")
-    is_ours = has_density(classifier, as_counts=True)
+    is_ours = has_density(classifier, as_counts=True) or isinstance(classifier, BatchClassifier)
     notes = [FROZEN] if not is_ours and _keeps_its_fit(classifier) else []
     if not isinstance(source, Dataset):
         return Inputs(source), notes

@@ -6,6 +6,7 @@ from typing import TypeVar
 from sklearn.base import BaseEstimator, clone
 
 from uncertainty.arrays import Labels, Rows
+from uncertainty.classifiers.base import BayesClassifier
 from uncertainty.errors import as_input_error
 
 Estimator = TypeVar("Estimator", bound=BaseEstimator)
@@ -32,3 +33,10 @@ def fit_seeded(classifier: BaseEstimator, seed: int, X: Rows, y: Labels) -> Base
     with as_input_error():
         model.fit(X, y)
     return model
+
+
+def depends_on_seed(estimator: BaseEstimator) -> bool:
+    """Whether an ensemble's members get seeds that may matter. Our densities share one."""
+    parameters = estimator.get_params().items()
+    is_open = any(name.endswith("random_state") and value is None for name, value in parameters)
+    return is_open and not isinstance(estimator, BayesClassifier)

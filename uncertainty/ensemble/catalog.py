@@ -46,6 +46,10 @@ COUNTS = Need(
     lambda predictions: predictions.has_counts,
     "needs a density, and this model only draws boundaries between classes",
 )
+DIRICHLET = Need(
+    lambda predictions: predictions.has_counts or predictions.concentrations is not None,
+    "needs a density or a Dirichlet, and this model only draws boundaries between classes",
+)
 MEMBERS = Need(
     lambda predictions: predictions.has_members,
     "needs several members to disagree, and this is one classifier: pass a list of fitted ones, "
@@ -111,7 +115,7 @@ def _variances(warp: str = "linear") -> Callable[[int], Scale]:
 
 # What the measures of a family have in common.
 _entropy = partial(Measure, scale=_bits(), unit="bits")
-_distributional = partial(Measure, unit="nats", needs=(COUNTS,))
+_distributional = partial(Measure, unit="nats", needs=(DIRICHLET,))
 _variance = partial(Measure, scale=_variances(), group="Variance")
 _credal = partial(_entropy, group="Credal")
 _interval = partial(Measure, needs=(TWO_CLASSES,), group="Credal")
@@ -171,6 +175,7 @@ _DECLARED = (
         lambda e: e.log_counts.max(axis=1) / log(10),
         lambda _: Scale(-3, 3, "power"),
         unit="points per unit area",
+        needs=(COUNTS,),
         higher_is_uncertain=False,
     ),
     _variance(
@@ -178,14 +183,14 @@ _DECLARED = (
         "Aleatoric variance",
         "aleatoric",
         "The label's variance, as the members expect it.",
-        lambda e: measures.variance_aleatoric(e.p),
+        lambda e: e.variances[0],
     ),
     _variance(
         "variance_epistemic",
         "Epistemic variance",
         "epistemic",
         "How far the members scatter around their mean.",
-        lambda e: measures.variance_epistemic(e.p),
+        lambda e: e.variances[1],
         scale=_variances("sqrt"),
     ),
     _variance(
@@ -193,7 +198,7 @@ _DECLARED = (
         "Total variance",
         "total",
         "Aleatoric plus epistemic variance.",
-        lambda e: measures.variance_total(e.p),
+        lambda e: label_variance(e.mean_p),
     ),
     _variance(
         "noise",
@@ -208,7 +213,7 @@ _DECLARED = (
         "Squared bias",
         "epistemic",
         "Bright where the members' mean misses the truth.",
-        lambda e: squared_distance(e.p.mean(axis=0), e.truth),
+        lambda e: squared_distance(e.mean_p, e.truth),
         scale=_variances("sqrt"),  # It can reach 2, but is read beside the epistemic variance.
         needs=(TRUTH,),
     ),

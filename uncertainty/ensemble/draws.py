@@ -2,16 +2,17 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, partial
 from itertools import groupby
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 import numpy as np
-from sklearn.base import BaseEstimator
+from sklearn.base import BaseEstimator, clone
 
-from uncertainty.arrays import Bools, Floats, Ints, Rows
+from uncertainty.arrays import Bools, Ints, Rows
 from uncertainty.classifiers.base import Member, fit_bayes_members
+from uncertainty.classifiers.batched import BatchClassifier
 from uncertainty.classifiers.cost import Cost, model_cost, sizes_in_words
 from uncertainty.classifiers.forest import fit_forest, is_plain_forest
 from uncertainty.classifiers.scoring import ForeignMember, has_density
@@ -32,6 +33,13 @@ BATCH_BYTES = 300e6
 Fit = tuple[Sequence[Member], list[str]]  # The members, and notes on what had to be adjusted.
 
 
+class Fold(NamedTuple):
+    """Places among the test rows, and what makes members that have not seen those rows."""
+
+    rows: Ints
+    members: Callable[[], Sequence[Member]]
+
+
 @dataclass(frozen=True)
 class Draws(ABC):
     """Training sets of ``n`` points: stratified, nested across sizes, and fixed by source and seed.
@@ -44,6 +52,7 @@ class Draws(ABC):
     seed: int
     regions: tuple[Region, ...] = ()
     form: Form = "standardized"
+    classifier: BaseEstimator = field(default=None, compare=False)  # Unfitted, for `folds`.
 
     resampling: ClassVar[str]  # Its name in `fit_ensemble`, links and commands.
     title: ClassVar[str]
@@ -70,9 +79,9 @@ class Draws(ABC):
         """Which of ``count`` members can answer for each test row unseen, (members, rows)."""
         return np.ones((count, len(test)), bool)
 
-    def cross_validation(self, test: LabeledRows, count: int) -> Callable[[], Floats] | None:
-        """If the fitted members have seen ``test``: what gives log-joints in their place."""
-        return None
+    def folds(self, test: LabeledRows, members: Sequence[Member]) -> list[Fold]:
+        """If all fitted ``members`` have seen some of ``test``: who answers in their place."""
+        return []
 
     @property
     def inputs(self) -> Inputs:
@@ -138,11 +147,20 @@ class Draws(ABC):
         return members, sorted({note for _, notes in batches for note in notes})
 
     def _fit_batch(self, classifier: BaseEstimator, members: Sequence[int]) -> Fit:
-        """Our classifiers fit all members with the same labels at once, and others in a loop."""
+        return self._fit_sets(classifier, members, self.training_sets(members))
+
+    def _fit_sets(
+        self, classifier: BaseEstimator, members: Sequence[int], data: Sequence[tuple[Rows, Ints]]
+    ) -> Fit:
+        """Our classifiers fit many members at once, and others in a loop."""
+        if isinstance(classifier, BatchClassifier):
+            points = np.array([self.inputs.points(rows) for rows, _ in data])
+            labels, seeds = np.array([codes for _, codes in data]), self._seeds(classifier, members)
+            return classifier.fit_members(points, labels, len(self.source.classes), seeds), []
         fitted: list[Member] = []
         notes: list[str] = []
         classes = self.source.classes
-        drawn = ((m, *one) for m, one in zip(members, self.training_sets(members), strict=True))
+        drawn = ((m, *one) for m, one in zip(members, data, strict=True))
         for _, group in groupby(drawn, key=lambda entry: entry[2].tobytes()):
             numbers, sets, codes = zip(*group, strict=True)
             X = list(map(self.inputs.points, sets))
@@ -156,3 +174,9 @@ class Draws(ABC):
                 else:
                     fitted.append(ForeignMember(fit_seeded(classifier, seed, points, y)))
         return fitted, notes
+
+    def _seeds(self, classifier: BatchClassifier, members: Sequence[int]) -> list[int]:
+        """As for any classifier, a ``random_state`` of its own holds for every member."""
+        if classifier.random_state is None:
+            return [model_seed(self.seed, member) for member in members]
+        return [clone(classifier).new_seed()] * len(members)

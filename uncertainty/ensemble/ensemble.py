@@ -8,10 +8,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
-from sklearn.base import BaseEstimator
+from sklearn.base import BaseEstimator, clone
 
 from uncertainty.arrays import Bools, Floats, Labels, Rows
 from uncertainty.classifiers.base import Member, runs_of_one_type
+from uncertainty.classifiers.batched import DirichletDraw, is_second_order
 from uncertainty.classifiers.cost import Cost
 from uncertainty.classifiers.inputs import choose_inputs, explaining_refusals
 from uncertainty.classifiers.scoring import require_probabilities
@@ -19,8 +20,9 @@ from uncertainty.data import Source
 from uncertainty.data.slices import slice_of
 from uncertainty.ensemble.blocks import bands, block_size, runs
 from uncertainty.ensemble.draws import Draws
+from uncertainty.ensemble.folds import cross_validated
 from uncertainty.ensemble.held_out import HeldOut, out_of_bag_scores
-from uncertainty.ensemble.parallel import count_workers, map_batches, shares_memory
+from uncertainty.ensemble.parallel import count_workers, map_batches, one_blas_thread, shares_memory
 from uncertainty.ensemble.predictions import Predictions
 from uncertainty.ensemble.regions import why_no_regions
 from uncertainty.ensemble.resampling import checked_draws
@@ -114,8 +116,7 @@ class Ensemble:
         cells = grid or self.source.window
         cells.require(self._work(cells.size, self._cost.cell), "use fewer cells or members")
         given, points = self.draws.inputs.cells(cells), cells.points
-        ask = partial(_ask_on_grid if isinstance(given, Grid) else _ask_at, given)
-        whole = self._predictions(ask, points, dirichlet_prior)
+        whole = self._predictions(given, points, dirichlet_prior)
         return Maps(self._in_blocks(whole, given, points), cells, self.draws)
 
     def held_out(self, *, dirichlet_prior: float = 1.0) -> HeldOut:
@@ -134,12 +135,10 @@ class Ensemble:
         Work(seconds, 5 * FLOAT * self._values_a_point * len(points)).require(
             f"Scoring {len(points):,} held-out points with {count:,} members", "use fewer members"
         )
-        ask = partial(_ask_at, points)
-        if not out_of_bag.all():
-            ask = partial(_ask_out_of_bag, points, out_of_bag)
-        predictions = self._predictions(ask, points, dirichlet_prior)
-        if evaluate := self.draws.cross_validation(test, count):
-            predictions = replace(predictions, evaluate=evaluate)
+        ask = None if out_of_bag.all() else partial(_ask_out_of_bag, points, out_of_bag)
+        predictions = self._predictions(points, points, dirichlet_prior, ask)
+        if folds := self.draws.folds(test, self.members):
+            predictions = cross_validated(predictions, folds, points, count)
         scores, correct = out_of_bag_scores(predictions, test.codes, out_of_bag, test.index)
         if self.draws.answers_as_one:
             correct = (scores.predicted_codes == test.codes).astype(np.float64)
@@ -149,7 +148,7 @@ class Ensemble:
     def predictions_at(self, X: ArrayLike, dirichlet_prior: float = 1.0) -> Predictions:
         points = self.draws.inputs.points(X).copy()  # Scores are lazy, and X may change.
         self.require_room_for(len(points))
-        whole = self._predictions(partial(_ask_at, points), points, dirichlet_prior)
+        whole = self._predictions(points, points, dirichlet_prior)
         return self._in_blocks(whole, points, points)
 
     def require_room_for(self, n_points: int) -> None:
@@ -178,19 +177,23 @@ class Ensemble:
         if size == len(points):
             return whole
 
-        def asks() -> Iterator[tuple[slice, Ask]]:
+        def parts() -> Iterator[tuple[slice, Grid | Rows]]:
             if isinstance(given, Grid) and size >= 4 * given.shape[1]:
-                return ((run, partial(_ask_on_grid, band)) for run, band in bands(given, size))
-            rows = given.points if isinstance(given, Grid) else given
-            return ((run, partial(_ask_at, _run_of(rows, run))) for run in runs(len(rows), size))
+                return bands(given, size)
+            rows = _rows_of(given)
+            return ((run, _run_of(rows, run)) for run in runs(len(rows), size))
 
         def blocks() -> Iterator[tuple[slice, Predictions]]:
-            for run, ask in asks():
-                yield run, self._predictions(ask, _run_of(points, run), whole.dirichlet_prior)
+            for run, part in parts():
+                yield run, self._predictions(part, _run_of(points, run), whole.dirichlet_prior)
 
         return replace(whole, blocks=blocks)
 
-    def _predictions(self, ask: Ask, points: Rows, prior: float) -> Predictions:
+    def _predictions(
+        self, given: Grid | Rows, points: Rows, prior: float, ask: Ask | None = None
+    ) -> Predictions:
+        """Members get ``given``, and the truth ``points``. By default, all are asked about all."""
+        ask = ask or partial(_ask_on_grid if isinstance(given, Grid) else _ask_at, given)
         values = max(self.draws.n * len(self.source.feature_names), FEWEST_TRAINING_VALUES)
         tiny = values * len(points) < TINY_QUERY
 
@@ -208,16 +211,28 @@ class Ensemble:
             map_batches(partial(_fill, ask, answers), members, self._n_jobs, tiny=tiny)
             return answers
 
-        truth = self.source.truth
+        truth, first = self.source.truth, self.members[0]
         return Predictions(
             evaluate,
             len(self.classes),
-            self.members[0].has_counts,
+            first.has_counts,
             partial(truth.predict_proba, points) if truth else None,
             positive_number("dirichlet_prior", prior),
             has_members=len(self.members) > 1,
             threads=count_workers(self._n_jobs, tiny=tiny or not shares_memory()),
+            concentrations=(
+                partial(_concentrations, first, given) if isinstance(first, DirichletDraw) else None
+            ),
         )
+
+
+def _rows_of(given: Grid | Rows) -> Rows:
+    return given.points if isinstance(given, Grid) else given
+
+
+def _concentrations(member: DirichletDraw, given: Grid | Rows) -> Floats:
+    with one_blas_thread():
+        return member.concentrations(np.asarray(_rows_of(given)))
 
 
 def _run_of(rows: Rows, run: slice) -> Rows:
@@ -276,9 +291,11 @@ def fit_ensemble(
         By default 250 for a scenario, and all rows for a dataset.
     resampling
         ``"fresh"`` draws each member from the scenario (its default). ``"bootstrap"`` resamples one
-        sample within each class (a dataset's default). ``"posterior"`` draws one Gaussian per class
-        from the posterior given that sample; it takes ``GaussianClassifier("VVV")`` or a
-        one-component mixture.
+        sample within each class (a dataset's default). ``"same"`` gives all members one sample, so
+        that they differ by their seed: with `Network`, a deep ensemble. ``"posterior"`` fits once,
+        and draws the members from that fit. It is the default for `GaussianProcess` and for every
+        network but `Network`, and also takes ``GaussianClassifier("VVV")`` or a one-component
+        mixture.
     seed
         With the source, it fixes the training sets. Those of a larger size contain the smaller.
     n_jobs
@@ -305,9 +322,11 @@ def fit_ensemble(
     >>> um.fit_ensemble(blobs, um.GaussianClassifier(), n_members=5).maps()["jsd"].shape
     (128, 128)
     """
+    if resampling is None and is_second_order(classifier):
+        resampling = "posterior"
     draws = checked_draws(source, n_train, resampling, seed, regions)
     inputs, input_notes = choose_inputs(source, classifier, standardize)
-    draws = replace(draws, form=inputs.form)
+    draws = replace(draws, form=inputs.form, classifier=clone(classifier))
     if draws.regions and (reason := why_no_regions(classifier)):
         raise InputError(reason)
     if n_members == 1:

@@ -1,35 +1,35 @@
-"""Members drawn from the normal-inverse-Wishart posterior of one Gaussian per class.
+"""Members that are drawn from one fit: a second-order learner's, or one Gaussian per class.
 
-The prior is flat on the mean. On the covariance it is inverse-Wishart with d + 2 degrees of
-freedom, the fewest whole ones that give it a mean, and that mean is the class's variances, Ψ.
-Given n points with mean x̄ and scatter S:
+The Gaussians have a normal-inverse-Wishart posterior. The prior is flat on the mean. On the
+covariance it is inverse-Wishart with d + 2 degrees of freedom, the fewest whole ones that give it
+a mean, and that mean is the class's variances, Ψ. Given n points with mean x̄ and scatter S:
 
     Σ ~ IW(n + d + 2, Ψ + S),    μ | Σ ~ N(x̄, Σ/n)
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
 from scipy.special import chdtri
 from sklearn.base import BaseEstimator
 
-from uncertainty.arrays import Bools, Floats
+from uncertainty.arrays import Bools, Floats, Ints, Rows
 from uncertainty.classifiers import GaussianClassifier, GenerativeClassifier
-from uncertainty.classifiers.base import BayesMember, class_contexts
+from uncertainty.classifiers.base import BayesMember, Member, class_contexts
+from uncertainty.classifiers.batched import SecondOrder, is_second_order
 from uncertainty.classifiers.cost import Cost
-from uncertainty.data.sampling import Stream, random_stream
-from uncertainty.data.splits import LabeledRows
+from uncertainty.data.sampling import Stream, model_seed, random_stream
 from uncertainty.density import Mixture
 from uncertainty.density.base import Context
 from uncertainty.density.gaussians import Gaussians
 from uncertainty.density.mixture.covariance import MODELS
 from uncertainty.ensemble.draws import Draws, Fit
+from uncertainty.ensemble.one_sample import OneSample
 from uncertainty.ensemble.parallel import one_blas_thread
 from uncertainty.errors import InputError
 
-N_FOLDS = 10
+GAUSSIAN_FOLDS = 10
 SECONDS_A_BYTE = 2e-9  # Members are drawn, so the rows hardly count.
 # With one component, these are all the same unconstrained Gaussian.
 FULL_MODELS = tuple(model for model in MODELS if not model.endswith("I"))
@@ -39,52 +39,47 @@ FULL_MODELS = tuple(model for model in MODELS if not model.endswith("I"))
 Variates = tuple[Floats, Floats]
 
 
-class Posterior(Draws):
+class Posterior(OneSample):
     """Members are not fitted, but drawn given the one sample."""
 
     resampling, title = "posterior", "Posterior"
-    why_none_held_out = "Every class has one row, so none can be held out: add rows."
 
-    def points(self, members: Sequence[int]) -> Sequence[Floats]:
-        return [self.sample.X.copy() for _ in members]
+    @property
+    def n_folds(self) -> int:
+        return super().n_folds if is_second_order(self.classifier) else GAUSSIAN_FOLDS
 
     def cost(self, classifier: BaseEstimator) -> Cost:
         """All members' random numbers are held at once, and so are the members of a fold."""
         cost = super().cost(classifier)
+        if is_second_order(classifier):
+            return cost
         return replace(cost, fit=cost.kept * SECONDS_A_BYTE, kept=3 * cost.kept)
 
+    def checked_cost(self, classifier: BaseEstimator, count: int, n_jobs: int | None) -> Cost:
+        return super().checked_cost(classifier, 1 if is_second_order(classifier) else count, n_jobs)
+
     def fit(self, classifier: BaseEstimator, count: int, n_jobs: int | None) -> Fit:
+        if is_second_order(classifier):
+            return self._drawn(self.training_set(0), count), []
         if not _is_one_gaussian(classifier, self):
             raise InputError(
                 "Posterior draws need one Gaussian per class, each with a covariance of its own "
-                "(QDA): choose that estimator, or the bootstrap for the training sets."
+                "(QDA), or a model with a posterior of its own, such as a Gaussian process: choose "
+                "such an estimator, or the bootstrap for the training sets."
             )
         notes: list[str] = []
         return _members(self, np.ones(self.n, bool), _variates(self, count), notes), sorted(notes)
 
-    def out_of_bag(self, test: LabeledRows, count: int) -> Bools:
-        """Any row can be left out by a fold, unless it is all that the sample has of its class."""
-        alone = np.flatnonzero(np.bincount(self.codes)[self.codes] == 1)
-        return np.tile(~np.isin(test.positions_in(self.sample), alone), (count, 1))
+    def members_from(self, kept: Bools, count: int) -> Sequence[Member]:
+        if is_second_order(self.classifier):
+            return self._drawn(self._kept(kept), count)
+        return _members(self, kept, _variates(self, count), [])
 
-    def cross_validation(self, test: LabeledRows, count: int) -> Callable[[], Floats] | None:
-        is_seen = (test.positions_in(self.sample) >= 0).any()
-        return partial(self._cross_validated, test, count) if is_seen else None
-
-    def _cross_validated(self, test: LabeledRows, count: int) -> Floats:
-        """For the sample's own rows, the members are drawn again without the row's fold."""
-        folds = np.full(self.n, -1)  # −1 is never left out.
-        for code in range(len(self.source.classes)):
-            if len(own := np.flatnonzero(self.codes == code)) > 1:
-                folds[own] = np.arange(len(own)) % N_FOLDS
-        positions, variates = test.positions_in(self.sample), _variates(self, count)
-        asked = np.where(positions < 0, -1, folds[positions])
-        log_joint = np.empty((count, len(self.source.classes), len(test)))
-        for fold in np.unique(asked):
-            points = self.inputs.points(test.X[asked == fold])
-            members = _members(self, (folds != fold) | (folds < 0), variates, [])
-            log_joint[..., asked == fold] = [member.log_joint(points) for member in members]
-        return log_joint
+    def _drawn(self, training_set: tuple[Rows, Ints], count: int) -> list[Member]:
+        with one_blas_thread():
+            (fit,), _ = self._fit_sets(self.classifier, [0], [training_set])
+            assert isinstance(fit, SecondOrder)
+            return fit.draws([model_seed(self.seed, 1 + member) for member in range(count)])
 
 
 def _is_one_gaussian(classifier: BaseEstimator, draws: Draws) -> bool:

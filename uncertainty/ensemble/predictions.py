@@ -16,7 +16,9 @@ from uncertainty.arrays import (
 )
 from uncertainty.ensemble.parallel import in_threads
 from uncertainty.limits import FLOAT, Work
+from uncertainty.measures.dirichlet import expected_entropy_under, variances_under
 from uncertainty.measures.information import split_total
+from uncertainty.measures.variance import variance_aleatoric, variance_epistemic
 
 Value = TypeVar("Value")
 
@@ -60,6 +62,8 @@ class Predictions:
     blocks: Callable[[], Iterator[tuple[slice, "Predictions"]]] | None = None
     has_members: bool = True  # False for one classifier, which cannot disagree with itself.
     threads: int = 1  # That reduce the members to measures.
+    # If the members are draws from a known Dirichlet: what gives its α, (classes, points).
+    concentrations: Callable[[], Floats] | None = None
     _kept: dict[object, Floats] = field(default_factory=dict, init=False, repr=False)
 
     def __reduce__(self) -> tuple[type, tuple[object, ...]]:
@@ -73,6 +77,8 @@ class Predictions:
             self.dirichlet_prior,
             None,
             self.has_members,
+            1,
+            self.concentrations and self.alpha.T.copy,
         )
 
     def measured(self, functions: Sequence[Callable[["Predictions"], Floats]]) -> list[Floats]:
@@ -117,6 +123,8 @@ class Predictions:
     @_Once
     def mean_p(self) -> Floats:
         """The members' mean of `p`, (points, classes), without the memory that `p` takes."""
+        if self.blocks is None and self.concentrations:
+            return np.asarray(self.alpha / self.alpha.sum(axis=1, keepdims=True))
         if self.blocks is None:
             return self._summary.mean_p.T
         n_points = max(points.stop for points, _ in self.blocks())
@@ -138,7 +146,16 @@ class Predictions:
     @_Once
     def entropies(self) -> tuple[Floats, Floats]:
         """Expected entropy and JSD."""
+        if self.concentrations:
+            return split_total(self.mean_p[None], expected_entropy_under(self.alpha))
         return split_total(self.mean_p[None], self._summary.expected_entropy)
+
+    @_Once
+    def variances(self) -> tuple[Floats, Floats]:
+        """Aleatoric and epistemic variance."""
+        if self.concentrations:
+            return variances_under(self.alpha)
+        return variance_aleatoric(self.p), variance_epistemic(self.p)
 
     @_Once
     def log_counts(self) -> Floats:
@@ -155,6 +172,8 @@ class Predictions:
     @_Once
     def alpha(self) -> Floats:
         """The Dirichlet's parameters, (points, classes)."""
+        if self.concentrations:
+            return self.concentrations().T
         return self.dirichlet_prior + np.exp(np.clip(self.log_counts, -700, 700))
 
 

@@ -11,6 +11,7 @@ from uncertainty.data.sampling import Stream, class_sequence, random_stream
 from uncertainty.data.source import check_source
 from uncertainty.data.splits import LabeledRows
 from uncertainty.ensemble.draws import Draws
+from uncertainty.ensemble.one_sample import Same
 from uncertainty.ensemble.posterior import Posterior
 from uncertainty.ensemble.regions import checked_regions
 from uncertainty.errors import InputError, one_of, whole_number
@@ -77,7 +78,9 @@ class Bootstrap(Draws):
         return np.array([~np.isin(positions, self.picks(member)) for member in range(count)])
 
 
-RESAMPLINGS: dict[str, type[Draws]] = {way.resampling: way for way in (Fresh, Bootstrap, Posterior)}
+RESAMPLINGS: dict[str, type[Draws]] = {
+    way.resampling: way for way in (Fresh, Bootstrap, Same, Posterior)
+}
 
 
 def resamplings_for(source: Source) -> list[str]:

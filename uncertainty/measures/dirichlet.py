@@ -6,6 +6,7 @@ from scipy.special import digamma, gammaln
 
 from uncertainty.arrays import Floats, finite_array
 from uncertainty.errors import InputError
+from uncertainty.measures.variance import label_variance
 
 SERIES_FROM = 200.0
 
@@ -43,6 +44,20 @@ def dirichlet_log_det(alpha: ArrayLike) -> Floats:
     log_shares: Floats = (np.log(values) - np.log(total)[..., None]).sum(axis=-1)
     log_det: Floats = log_shares - (values.shape[-1] - 1) * np.log1p(total)
     return log_det
+
+
+def expected_entropy_under(alpha: Floats) -> Floats:
+    """The mean of H(p) over p ~ Dir(α), in bits: Σ_k p̄_k (ψ(α_0 + 1) − ψ(α_k + 1)) / ln 2."""
+    total = alpha.sum(axis=-1, keepdims=True)
+    nats = (alpha / total * (digamma(total + 1) - digamma(alpha + 1))).sum(axis=-1)
+    return np.asarray(nats / np.log(2))
+
+
+def variances_under(alpha: Floats) -> tuple[Floats, Floats]:
+    """Aleatoric and epistemic variance under Dir(α), which split 1 − ‖p̄‖² as α_0 to 1."""
+    total = alpha.sum(axis=-1)
+    epistemic = label_variance(alpha / total[..., None]) / (total + 1)
+    return total * epistemic, epistemic
 
 
 def _concentrations(alpha: ArrayLike) -> Floats:

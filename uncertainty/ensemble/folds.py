@@ -1,0 +1,35 @@
+"""Predictions for rows that the fitted members have seen, from members that have not."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cache
+
+import numpy as np
+
+from uncertainty.arrays import Floats, Rows
+from uncertainty.classifiers.batched import DirichletDraw
+from uncertainty.ensemble.draws import Fold
+from uncertainty.ensemble.parallel import one_blas_thread
+from uncertainty.ensemble.predictions import Predictions
+from uncertainty.frames import take_rows
+
+
+def cross_validated(
+    seen: Predictions, folds: Sequence[Fold], points: Rows, count: int
+) -> Predictions:
+    """``seen``, with each fold's answers in place of the ``count`` fitted members'."""
+
+    @cache
+    def answers() -> tuple[Floats, Floats]:
+        log_joint = np.empty((count, seen.n_classes, len(points)))
+        alpha = np.empty(log_joint.shape[1:])
+        for rows, make_members in folds:
+            members, asked = make_members(), take_rows(points, rows)
+            with one_blas_thread():
+                log_joint[..., rows] = [member.log_joint(asked) for member in members]
+                if isinstance(members[0], DirichletDraw):
+                    alpha[:, rows] = members[0].concentrations(np.asarray(asked))
+        return log_joint, alpha
+
+    concentrations = (lambda: answers()[1]) if seen.concentrations else None
+    return replace(seen, evaluate=lambda: answers()[0], concentrations=concentrations)
