@@ -8,6 +8,7 @@ from .ensemble import Ensemble, as_ensemble, fit_ensemble
 from .errors import InputError
 from .exports.notebook import explore
 from .grid import Grid
+from .networks import DropoutNetwork, EvidentialNetwork, Network, PriorNetwork, VariationalNetwork
 from .plots.maps import plot_maps
 from .plots.rejection import plot_rejection
 from .studies.calibration.study import calibration_study
@@ -19,7 +20,9 @@ __all__ = [
     "CautiousClassifier",
     "Component",
     "Dataset",
+    "DropoutNetwork",
     "Ensemble",
+    "EvidentialNetwork",
     "GaussianClassifier",
     "GenerativeClassifier",
     "Grid",
@@ -27,7 +30,10 @@ __all__ = [
     "InputError",
     "KNNDensity",
     "Mixture",
+    "Network",
+    "PriorNetwork",
     "Scenario",
+    "VariationalNetwork",
     "as_ensemble",
     "calibration_study",
     "explore",

@@ -1,0 +1,93 @@
+"""Trained networks, and distributions over their weights."""
+
+from abc import abstractmethod
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from math import log
+from typing import Self
+
+import numpy as np
+
+from uncertainty.arrays import Floats, log_sum_exp
+from uncertainty.classifiers.base import Member
+from uncertainty.classifiers.batched import SecondOrder
+from uncertainty.grid import Grid
+from uncertainty.networks.body import HIDDEN_LAYERS, Body
+from uncertainty.networks.scaling import Scaling
+from uncertainty.networks.training import dropout_mask
+
+POINTS_AT_ONCE = 512  # Their activations stay in the cache.
+DRAWS_IN_MEAN = 64
+
+
+def pieces(n_points: int, at_once: int = POINTS_AT_ONCE) -> Iterator[slice]:
+    return (slice(start, start + at_once) for start in range(0, n_points, at_once))
+
+
+@dataclass(frozen=True, eq=False)
+class FittedNetwork(Member):
+    """One set of weights. It answers in double precision, which has room for far points."""
+
+    body: Body
+    scaling: Scaling
+    weights: Floats
+
+    def log_joint(self, X: Floats) -> Floats:
+        logits = np.empty((1, self.body.n_classes, len(X)))
+        self.write_points([self], X, logits)
+        return np.asarray(logits[0])
+
+    @classmethod
+    def write_points(cls, members: Sequence[Self], X: Floats, out: Floats) -> None:
+        scaling = None
+        for member, own in zip(members, out, strict=True):
+            if member.scaling is not scaling:
+                scaling, inputs = member.scaling, member.scaling.inputs(X)
+            for piece in pieces(len(X)):
+                own[:, piece] = member.body.logits(member.weights, inputs[piece])
+
+    @classmethod
+    def write_grids(cls, members: Sequence[Self], grid: Grid, out: Floats) -> None:
+        cls.write_points(members, grid.points, out)
+
+
+@dataclass(frozen=True, eq=False)
+class RandomNetwork(SecondOrder):
+    """A distribution over weights. Its mean prediction is that of a fixed set of draws."""
+
+    center: FittedNetwork
+
+    @abstractmethod
+    def _draw_weights(self, rng: np.random.Generator) -> Floats: ...
+
+    def draws(self, seeds: Sequence[int]) -> list[Member]:
+        rngs = map(np.random.default_rng, seeds)
+        return [replace(self.center, weights=self._draw_weights(rng)) for rng in rngs]
+
+    def log_joint(self, X: Floats) -> Floats:
+        total = np.full((self.center.body.n_classes, len(X)), -np.inf)
+        for seed in range(DRAWS_IN_MEAN):
+            logits = self.draws([seed])[0].log_joint(X)
+            logits -= logits.max(axis=0)
+            np.logaddexp(total, logits - log_sum_exp(logits.copy(), axis=0), out=total)
+        return total - log(DRAWS_IN_MEAN)
+
+
+@dataclass(frozen=True, eq=False)
+class DropoutFit(RandomNetwork):
+    dropout: float
+
+    def _draw_weights(self, rng: np.random.Generator) -> Floats:
+        body, weights = self.center.body, self.center.weights.copy()
+        masks = dropout_mask(rng.random((HIDDEN_LAYERS, body.width)), self.dropout)
+        for reader, mask in zip(body.layers(weights)[1:], masks, strict=True):
+            reader[:, :-1] *= mask
+        return weights
+
+
+@dataclass(frozen=True, eq=False)
+class VariationalFit(RandomNetwork):
+    deviations: Floats
+
+    def _draw_weights(self, rng: np.random.Generator) -> Floats:
+        return self.center.weights + self.deviations * rng.standard_normal(len(self.deviations))
