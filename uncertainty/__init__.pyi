@@ -1,5 +1,10 @@
 from . import measures, rejection
-from .classifiers import CautiousClassifier, GaussianClassifier, GenerativeClassifier
+from .classifiers import (
+    CautiousClassifier,
+    GaussianClassifier,
+    GaussianProcess,
+    GenerativeClassifier,
+)
 from .csv_text import save_csv
 from .data import Component, Dataset, Group, Scenario, load_dataset, load_scenario, project
 from .data.tables import read_table
@@ -24,6 +29,7 @@ __all__ = [
     "Ensemble",
     "EvidentialNetwork",
     "GaussianClassifier",
+    "GaussianProcess",
     "GenerativeClassifier",
     "Grid",
     "Group",

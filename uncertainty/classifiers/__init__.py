@@ -2,6 +2,7 @@
 
 from uncertainty.classifiers.cautious import CautiousClassifier
 from uncertainty.classifiers.gaussian import GaussianClassifier
+from uncertainty.classifiers.gaussian_process.estimator import GaussianProcess
 from uncertainty.classifiers.generative import GenerativeClassifier
 
-__all__ = ["CautiousClassifier", "GaussianClassifier", "GenerativeClassifier"]
+__all__ = ["CautiousClassifier", "GaussianClassifier", "GaussianProcess", "GenerativeClassifier"]

@@ -1,0 +1,1 @@
+"""A Gaussian process on the logits, by Laplace's approximation."""
