@@ -13,7 +13,7 @@ from tests.support import assert_close
 from uncertainty import limits
 from uncertainty.classifiers.cost import model_cost
 from uncertainty.cli import main
-from uncertainty.data.scenarios.scenario import Component, Group, Scenario
+from uncertainty.data import Component, Group, Scenario
 from uncertainty.ensemble import blocks
 from uncertainty.studies import scoring
 from uncertainty.views.sweep.results import member_boundaries

@@ -20,7 +20,12 @@ def test_the_truth_is_bayes_rule(name):
         [
             group.prior
             * np.mean(
-                [multivariate_normal(c.mean, c.covariance).pdf(X) for c in group.components], 0
+                [
+                    multivariate_normal(c.mean, c.covariance).pdf(X)
+                    for part in group.components
+                    for c in part.gaussians()
+                ],
+                0,
             )
             for group in scenario.groups
         ]

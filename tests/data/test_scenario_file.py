@@ -54,7 +54,7 @@ def test_the_documented_example_loads(tmp_path):
 @pytest.mark.parametrize(
     ("old", "new", "words"),
     [
-        ("version = 1", "version = 2", "version 2"),
+        ("version = 1", "version = 3", "version 3"),
         ("version = 1", "", "version missing"),
         ("version = 1", "version = ", "not TOML"),
         ("prior", "priors", "unknown key priors"),

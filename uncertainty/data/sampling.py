@@ -1,6 +1,6 @@
 """Random streams and class sequences that make draws seeded, stratified and nested."""
 
-from enum import IntEnum
+from enum import IntEnum, unique
 
 import numpy as np
 
@@ -8,6 +8,7 @@ from uncertainty.arrays import Floats, Ints
 from uncertainty.errors import whole_number
 
 
+@unique
 class Stream(IntEnum):
     """Independent uses of one seed. Links and scripts rely on these numbers."""
 
@@ -19,6 +20,7 @@ class Stream(IntEnum):
     CALIBRATION = 5
     REGION = 6
     PLANE = 7
+    NOISE = 8
 
 
 def random_stream(seed: int, stream: Stream, member: int = 0) -> np.random.Generator:

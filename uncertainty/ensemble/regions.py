@@ -46,8 +46,8 @@ def region_points(
     low, high = corners[:, ::2], corners[:, 1::2]
     uniform = rng.random((len(corners), 3))
     X = low + uniform[:, :2] * (high - low)
-    thresholds = scenario.predict_proba(X).cumsum(axis=1)[:, :-1]
-    return X, (thresholds <= uniform[:, 2:]).sum(axis=1)
+    thresholds = scenario.with_label_noise(0).predict_proba(X).cumsum(axis=1)[:, :-1]
+    return X, scenario.labels_of((thresholds <= uniform[:, 2:]).sum(axis=1), rng)
 
 
 def why_no_regions(classifier: BaseEstimator) -> str | None:

@@ -33,18 +33,23 @@ class Fresh(Draws):
         return self.source.truth
 
     @cached_property
-    def codes(self) -> Ints:
+    def _origins(self) -> Ints:
+        """The class that each point is drawn from."""
         return class_sequence(self._truth.priors, self.n)
+
+    @cached_property
+    def codes(self) -> Ints:
+        return self._truth.shared_labels(self._origins, self.seed)
 
     def points(self, members: Sequence[int]) -> Sequence[Floats]:
         streams = (random_stream(self.seed, Stream.FRESH, member) for member in members)
         if self.n > LARGEST_DRAWN_TOGETHER:
-            return [self._truth.points_of(self.codes, rng) for rng in streams]
+            return [self._truth.points_of(self._origins, rng) for rng in streams]
         # The same points, but small sets are much quicker to draw together.
         normals = np.array([rng.standard_normal((self.n, 3)) for rng in streams])
         sets = np.empty((len(members), self.n, 2))
         for code, group in enumerate(self._truth.groups):
-            rows = np.flatnonzero(self.codes == code)
+            rows = np.flatnonzero(self._origins == code)
             points = group.points_from(normals.take(rows, axis=1).reshape(-1, 3))
             sets[:, rows] = points.reshape(len(members), -1, 2)
         return list(sets)

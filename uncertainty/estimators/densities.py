@@ -29,7 +29,8 @@ COVARIANCE = Choice(
 COMPONENTS = Choice(
     "components",
     "Components per class",
-    "How many Gaussians make up each class; a table has no true counts, so it gets automatic ones.",
+    "How many Gaussians make up each class; tables, curves and noisy labels have no true counts, "
+    "so they get automatic ones.",
     "true",
     {"true": "True, if known", "auto": "Automatic"} | {str(n): str(n) for n in range(1, 10)},
 )
@@ -89,9 +90,8 @@ def _mixture(values: Values, source: Source) -> BaseEstimator:
         return Mixture(count, covariance=values["covariance"], criterion=values["criterion"])
 
     components = values["components"]
-    if components == "true" and source.truth:
-        groups = source.truth.groups
-        return GenerativeClassifier({g.name: mixture(len(g.components)) for g in groups})
+    if components == "true" and (counts := source.truth and source.truth.true_components):
+        return GenerativeClassifier({name: mixture(count) for name, count in counts.items()})
     if components == "true" and values["covariance"] == COVARIANCE.default and _is_wide(source):
         return GaussianClassifier("auto", criterion=values["criterion"])
     return GenerativeClassifier(mixture(int(components) if components.isdecimal() else "auto"))

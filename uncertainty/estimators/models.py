@@ -50,7 +50,8 @@ class Model:
     def is_automatic(self, source: Source) -> bool:
         """Whether it tries several models and picks one."""
         values = dict(self.values)
-        lacks_truth = values.get("components") == "true" and not source.truth
+        counts = source.truth and source.truth.true_components
+        lacks_truth = values.get("components") == "true" and not counts
         return lacks_truth or "auto" in values.values()
 
     def build(self, source: Source) -> BaseEstimator:

@@ -110,7 +110,8 @@ def _hold_out(source: Source, n_train: int | None, seed: int) -> tuple[Source, F
         whole_number("n_train", n_train, least=len(source.classes))
     if truth := source.truth:
         codes = rng.choice(len(truth.classes), MOST_HELD_OUT, p=truth.priors)
-        drawn = LabeledRows(truth.points_of(codes, rng), truth.classes[codes], codes)
+        X, codes = truth.points_of(codes, rng), truth.labels_of(codes, rng)
+        drawn = LabeledRows(X, truth.classes[codes], codes)
         return source, source.draw(n_train or STUDY_SIZE, seed).X, drawn
     source = cast(Dataset, source)
     n_train = n_train or len(source) - min(len(source) // 2, MOST_HELD_OUT)

@@ -15,8 +15,6 @@ from uncertainty.grid import Grid
 from uncertainty.measures.probabilities import entropy
 from uncertainty.rejection import area_under_risk
 
-FAR_SPREADS = 6
-
 
 def scorecard(ensemble: Ensemble, *, unfamiliar: ArrayLike | None = None) -> pd.DataFrame:
     """Judge every measure of an ensemble on its held-out points.
@@ -95,11 +93,7 @@ def _correlations(held: HeldOut, doubts: dict[str, Floats], is_known: Bools) -> 
 
 
 def _far_points(scenario: Scenario) -> Floats:
-    """Those cells of the wide view that lie over `FAR_SPREADS` from every cluster."""
+    """Those cells of the wide view that lie far from every class."""
     wide = scenario.window.widened()
     points = Grid(wide.x, wide.y, (45, 45)).points
-    for component in (one for group in scenario.groups for one in group.components):
-        offsets = points - component.mean
-        squares = (offsets @ np.linalg.inv(component.covariance) * offsets).sum(axis=1)
-        points = points[squares > FAR_SPREADS**2]
-    return points
+    return points[scenario.is_far(points)]

@@ -11,20 +11,31 @@ from typing import Any
 
 import tomli_w
 
-from uncertainty.data.scenarios.limits import MOST_BYTES, check_limits
-from uncertainty.data.scenarios.scenario import Component, Group, Scenario
+from uncertainty.data.scenarios.components import Arc, Component, Part, Polyline
+from uncertainty.data.scenarios.limits import MOST_BYTES, check_component_count, check_limits
+from uncertainty.data.scenarios.scenario import Group, Scenario
 from uncertainty.errors import InputError
 from uncertainty.grid import Grid
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # It has curves and label noise. Whatever has neither is written as version 1.
 SCENARIOS = (
     "six-three-one",
     "three-in-a-row",
     "two-blobs",
     "cross",
+    "moons",
+    "rings",
+    "spirals",
+    "xor",
     "new-class",
     "new-class-paired",
 )
+# A component's required and optional keys.
+_KEYS: dict[type[Part], tuple[str, str]] = {
+    Component: ("mean", "covariance weight"),
+    Arc: ("center radius spread", "angles weight count"),
+    Polyline: ("through spread", "weight count"),
+}
 _TELLING_LINE = re.compile(rb"^\s*(\[\[classes\]\]|window\s*=\s*\{)", re.MULTILINE)
 _FOLDER = Path(__file__).with_name("builtin")
 
@@ -67,20 +78,28 @@ def parse_scenario(content: bytes) -> Scenario:
         document = tomllib.loads(content.decode("utf-8-sig"))
     except (ValueError, RecursionError) as error:
         raise InputError(f"The scenario file is not TOML in UTF-8: {error}.") from error
-    if document.get("version") != FORMAT_VERSION:
+    if document.get("version") not in (1, FORMAT_VERSION):
         raise InputError(
             f"The scenario file has version {document.get('version', 'missing')}, and this release "
-            f"reads version {FORMAT_VERSION}: correct the line, or upgrade Uncertainty Maps."
+            f"reads up to {FORMAT_VERSION}: correct the line, or upgrade Uncertainty Maps."
         )
-    _table(document, "The scenario file", "version window classes", "title description unseen")
+    optional = "title description unseen label_noise"
+    _table(document, "The scenario file", "version window classes", optional)
     try:
         scenario = _scenario(document)
     except InputError:
         raise
     except (OverflowError, ValueError) as error:
         raise InputError(f"The scenario file holds an unusable value: {error}.") from error
+    if document["version"] < _version(scenario):
+        raise InputError("Curves and label noise need version = 2: change the file's version line.")
     check_limits(scenario)
     return scenario
+
+
+def _version(scenario: Scenario) -> int:
+    groups = filter(None, (*scenario.groups, scenario.unseen))
+    return 2 if scenario.label_noise or any(group.has_curve for group in groups) else 1
 
 
 def _scenario(document: Mapping[str, Any]) -> Scenario:
@@ -92,6 +111,7 @@ def _scenario(document: Mapping[str, Any]) -> Scenario:
         title=str(document.get("title", "Scenario")),
         description=str(document.get("description", "")),
         unseen=None if unseen is None else _group(unseen, "share"),
+        label_noise=document.get("label_noise", 0.0),
     )
 
 
@@ -102,9 +122,10 @@ def scenario_text(scenario: Scenario) -> str:
     if scenario.window.shape == Grid.shape:
         del window["shape"]
     document = {
-        "version": FORMAT_VERSION,
+        "version": _version(scenario),
         "title": scenario.title,
         "description": scenario.description,
+        **({"label_noise": scenario.label_noise} if scenario.label_noise else {}),
         "window": window,
         "classes": [_group_table(group, "prior") for group in scenario.groups],
     }
@@ -118,19 +139,33 @@ def scenario_text(scenario: Scenario) -> str:
 
 
 def _group_table(group: Group, prior_key: str) -> dict[str, object]:
-    components = [asdict(component) for component in group.components]
+    components = list(map(_component_table, group.components))
     return {"name": group.name, prior_key: group.prior, "components": components}
+
+
+def _component_table(component: Part) -> dict[str, object]:
+    values = {key: getattr(component, key) for key in " ".join(_KEYS[type(component)]).split()}
+    return {key: value for key, value in values.items() if value is not None}
 
 
 def _group(entry: object, prior_key: str) -> Group:
     table = _table(entry, "A class", "name components", prior_key)
     name = table["name"]
     components = _array(table["components"], f"The components of class {name}")
-    checked = (
-        _table(component, f"Component {number} of class {name}", "mean", "covariance weight")
+    check_component_count(name, len(components))  # Before the work of laying out their curves.
+    parts = tuple(
+        _component(component, f"Component {number} of class {name}")
         for number, component in enumerate(components, start=1)
     )
-    return Group(name, tuple(Component(**keys) for keys in checked), table.get(prior_key, 1.0))
+    return Group(name, parts, table.get(prior_key, 1.0))
+
+
+def _component(entry: object, what: str) -> Part:
+    """It is of the kind with which it shares the most keys, so that the error is about that."""
+    given = set(entry) if isinstance(entry, dict) else set()
+    kind = max(_KEYS, key=lambda kind: len(given.intersection(" ".join(_KEYS[kind]).split())))
+    kind = Component if "mean" in given else kind
+    return kind(**_table(entry, what, *_KEYS[kind]))
 
 
 def _table(value: object, what: str, required: str, optional: str = "") -> Mapping[str, Any]:

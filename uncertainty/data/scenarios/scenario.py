@@ -1,7 +1,7 @@
 """Classes in the plane whose true distribution is known."""
 
 from collections.abc import Sequence
-from dataclasses import KW_ONLY, dataclass, replace
+from dataclasses import KW_ONLY, dataclass, fields, replace
 from functools import cached_property, lru_cache
 from typing import ClassVar
 
@@ -10,8 +10,10 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from scipy.special import ndtri
 
-from uncertainty.arrays import Floats, Ints, Labels, finite_array, finite_points, softmax
+from uncertainty.arrays import Bools, Floats, Ints, Labels, finite_points, softmax
 from uncertainty.data.sampling import Stream, class_sequence, random_stream
+from uncertainty.data.scenarios.components import Component, Curve, Pair, Part, checked_pair
+from uncertainty.data.scenarios.noise import checked_rate, even_uniforms, flipped, noisy_log_joint
 from uncertainty.data.splits import N_HELD_OUT, LabeledRows
 from uncertainty.data.units import Units
 from uncertainty.density.gaussians import Gaussians
@@ -20,34 +22,14 @@ from uncertainty.frames import named_places, take_columns
 from uncertainty.grid import Grid
 from uncertainty.limits import FLOAT, Work
 
-Pair = tuple[float, float]
 STUDY_SIZE = 2000  # A study's training points, and its test points, unless it says otherwise.
-
-
-@dataclass(frozen=True)
-class Component:
-    """One Gaussian. Weights are relative within a class.
-
-    Parameters
-    ----------
-    mean : (2,)
-    covariance : (2, 2)
-        Symmetric and positive definite.
-
-    Examples
-    --------
-    >>> Component((0, 1), weight=2).covariance
-    ((1.0, 0.0), (0.0, 1.0))
-    """
-
-    mean: Pair
-    covariance: tuple[Pair, Pair] = ((1.0, 0.0), (0.0, 1.0))
-    weight: float = 1.0
+FAR_SPREADS = 6
+_FEW_GAUSSIANS = 12  # Up to here, comparing with every threshold is quicker than a search.
 
 
 @dataclass(frozen=True)
 class Group:
-    """A class: a mixture of components. Priors are relative among a scenario's classes.
+    """A class: a mixture of Gaussians and curves. Priors are relative among a scenario's classes.
 
     Examples
     --------
@@ -56,7 +38,7 @@ class Group:
     """
 
     name: str
-    components: tuple[Component, ...]
+    components: tuple[Part, ...]
     prior: float = 1.0
 
     def __post_init__(self) -> None:
@@ -65,7 +47,7 @@ class Group:
         if not self.components:
             raise InputError(f"Class {self.name} has no component: give it one.")
         checked = tuple(
-            _checked(component, f"component {number} of class {self.name}")
+            component.checked(f"component {number} of class {self.name}")
             for number, component in enumerate(self.components, start=1)
         )
         object.__setattr__(self, "components", checked)
@@ -75,41 +57,32 @@ class Group:
     @cached_property
     def density(self) -> Gaussians:
         """The true density of this class."""
-        weights = np.array([component.weight for component in self.components])
+        gaussians = [one for component in self.components for one in component.gaussians()]
+        weights = np.array([one.weight for one in gaussians])
         return Gaussians(
             weights / weights.sum(),
-            np.array([component.mean for component in self.components]),
-            np.array([component.covariance for component in self.components]),
+            np.array([one.mean for one in gaussians]),
+            np.array([one.covariance for one in gaussians]),
         )
+
+    @property
+    def has_curve(self) -> bool:
+        return any(isinstance(component, Curve) for component in self.components)
 
     def points_from(self, normals: Floats) -> Floats:
         """Points from three standard normal numbers each; the third picks the component."""
         mixture = self.density
         thresholds = ndtri(np.cumsum(mixture.weights)[:-1])
         first, second, third = np.ascontiguousarray(normals.T)
-        chosen = (thresholds[:, None] < third).sum(axis=0)
+        if len(thresholds) < _FEW_GAUSSIANS:
+            chosen = (thresholds[:, None] < third).sum(axis=0)
+        else:
+            chosen = thresholds.searchsorted(third)
         points: Floats = mixture.means.T.take(chosen, axis=1)
         factors = np.linalg.cholesky(mixture.covariances)
         points += factors[:, :, 0].T.take(chosen, axis=1) * first
         points[1] += factors[:, 1, 1].take(chosen) * second
         return points.T
-
-
-def _checked(component: Component, where: str) -> Component:
-    mean = finite_array(f"The mean of {where}", component.mean)
-    if mean.shape != (2,):
-        raise InputError(f"The mean of {where} must be two numbers, [x, y].")
-    covariance = finite_array(f"The covariance of {where}", component.covariance)
-    if covariance.shape != (2, 2) or not np.allclose(covariance, covariance.T, atol=0, rtol=1e-9):
-        raise InputError(f"The covariance of {where} must be a symmetric 2 × 2 matrix.")
-    (xx, xy), (_, yy) = covariance.tolist()
-    if min(xx, yy) <= 0 or abs(xy) >= (1 - 1e-12) * xx**0.5 * yy**0.5:
-        raise InputError(
-            f"The covariance of {where} is not positive definite: both variances must be above 0, "
-            "and the correlation between −1 and 1."
-        )
-    weight = positive_number(f"The weight of {where}", component.weight)
-    return Component((float(mean[0]), float(mean[1])), ((xx, xy), (xy, yy)), weight)
 
 
 @dataclass(frozen=True)
@@ -125,6 +98,8 @@ class Scenario:
         Two or more classes, with different names.
     window
         The `Grid` that maps use by default.
+    label_noise
+        See `with_label_noise`.
 
     Examples
     --------
@@ -139,6 +114,7 @@ class Scenario:
     title: str = "Scenario"
     description: str = ""
     unseen: Group | None = None
+    label_noise: float = 0.0
 
     feature_names: ClassVar[tuple[str, ...]] = ("x", "y")
     label_name: ClassVar[str] = "class"
@@ -160,6 +136,12 @@ class Scenario:
             raise InputError(f"Two classes are called {repeated[0]}: rename one.")
         if self.unseen and self.unseen.prior >= 1:
             raise InputError(f"The share of the test-only class {names[-1]} must be below 1.")
+        object.__setattr__(self, "label_noise", checked_rate(self.label_noise, len(self.groups)))
+
+    def __repr__(self) -> str:
+        # A scenario's id in links is a digest of this text, so it names no noise unless it has any.
+        names = [one.name for one in fields(self) if one.name != "label_noise" or self.label_noise]
+        return f"Scenario({', '.join(f'{name}={getattr(self, name)!r}' for name in names)})"
 
     @property
     def classes(self) -> Labels:
@@ -173,9 +155,28 @@ class Scenario:
 
     @property
     def priors(self) -> Floats:
-        """Each class's share of the training points."""
+        """Each class's share of the training points, before any label is flipped."""
         priors = np.array([group.prior for group in self.groups])
         return np.asarray(priors / priors.sum())
+
+    @property
+    def true_components(self) -> dict[str, int] | None:
+        """Each class's number of Gaussians, or None if there is no such number to recover.
+
+        A curve's chain could be of any length, and label noise mixes all classes into each.
+        """
+        if self.label_noise or any(group.has_curve for group in self.groups):
+            return None
+        return {group.name: len(group.components) for group in self.groups}
+
+    def is_far(self, points: Floats) -> Bools:
+        """Which points lie over `FAR_SPREADS` from every Gaussian of the training classes."""
+        far = np.ones(len(points), bool)
+        for density in (group.density for group in self.groups):
+            for mean, covariance in zip(density.means, density.covariances, strict=True):
+                offsets = points - mean
+                far &= (offsets @ np.linalg.inv(covariance) * offsets).sum(1) > FAR_SPREADS**2
+        return far
 
     @property
     def _test_groups(self) -> tuple[Group, ...]:
@@ -196,18 +197,30 @@ class Scenario:
         group = self.unseen or Group("new", (Component((0, 0)),), 0.1)
         components = group.components
         if center is not None:
-            x, y = _checked(Component(center), f"class {group.name}").mean
-            offsets = group.density.means - group.density.weights @ group.density.means
-            components = tuple(
-                replace(component, mean=(x + dx, y + dy))
-                for component, (dx, dy) in zip(components, offsets, strict=True)
-            )
+            x, y = checked_pair(f"The mean of class {group.name}", center)
+            # By way of the origin, so that a lone Gaussian lands on the center to the last bit.
+            dx, dy = -(group.density.weights @ group.density.means)
+            components = tuple(one.shifted(dx, dy).shifted(x, y) for one in components)
         if spread is not None:
-            variance = positive_number("spread", spread) ** 2
-            round_shape = (variance, 0.0), (0.0, variance)
-            components = tuple(replace(one, covariance=round_shape) for one in components)
+            spread = positive_number("spread", spread)
+            components = tuple(one.with_spread(spread) for one in components)
         prior = group.prior if share is None else positive_number("share, unless 0,", share)
         return replace(self, unseen=Group(group.name, components, prior))
+
+    def with_label_noise(self, rate: float) -> "Scenario":
+        """A copy in which a label becomes one of the other classes with probability ``rate``.
+
+        That holds for training and test points alike, and the truth follows. The points stay, and
+        a higher rate only adds flips. A test-only class keeps its label, and so does each class's
+        first training point, so that no class is left without one.
+
+        Examples
+        --------
+        >>> import uncertainty as um
+        >>> um.load_scenario("two-blobs").with_label_noise(0.1).predict_proba([[-99, 0]])
+        array([[0.9, 0.1]])
+        """
+        return replace(self, label_noise=rate)
 
     def sample(self, n: int, seed: int = 0) -> tuple[Floats, Labels]:
         """``n`` stratified training points. A larger sample starts with every smaller one."""
@@ -226,9 +239,29 @@ class Scenario:
         )
         return class_sequence(shares, n)
 
-    def _draw(self, n: int, rng: np.random.Generator) -> LabeledRows:
+    def labels_of(self, codes: Ints, rng: np.random.Generator) -> Ints:
+        """The labels that points from these classes get. It uses up none of ``rng``'s numbers."""
+        if not self.label_noise:
+            return codes
+        uniform = rng.spawn(1)[0].random((len(codes), 2))
+        return flipped(codes, len(self.groups), self.label_noise, uniform)
+
+    def shared_labels(self, codes: Ints, seed: int) -> Ints:
+        """`labels_of` for many training sets at once.
+
+        Luck in the number of flips would be common to all, and pass for bias. So it is evened out.
+        """
+        if not self.label_noise:
+            return codes
+        count = len(self.groups)
+        uniform = even_uniforms(codes[count:], count, random_stream(seed, Stream.NOISE))
+        return np.append(codes[:count], flipped(codes[count:], count, self.label_noise, uniform))
+
+    def _draw(self, n: int, rng: np.random.Generator, unflipped: int = 0) -> LabeledRows:
         codes = self._codes(self.priors, n)
-        return LabeledRows(self.points_of(codes, rng), self.classes[codes], codes)
+        labels = self.labels_of(codes, rng)
+        labels[:unflipped] = codes[:unflipped]
+        return LabeledRows(self.points_of(codes, rng), self.classes[labels], labels)
 
     def _draw_test(self, n: int, seed: int) -> LabeledRows:
         shares = self.priors
@@ -236,11 +269,12 @@ class Scenario:
             shares = np.append(shares * (1 - self.unseen.prior), self.unseen.prior)
         codes = self._codes(shares, n)
         names = np.array([group.name for group in self._test_groups])
-        X = self.points_of(codes, random_stream(seed, Stream.TEST))
+        rng = random_stream(seed, Stream.TEST)
+        X, codes = self.points_of(codes, rng), self.labels_of(codes, rng)
         return LabeledRows(X, names[codes], np.where(codes < len(self.groups), codes, -1))
 
     def draw(self, n: int, seed: int) -> LabeledRows:
-        return self._draw(n, random_stream(seed, Stream.SAMPLE))
+        return self._draw(n, random_stream(seed, Stream.SAMPLE), unflipped=len(self.groups))
 
     @lru_cache(maxsize=16)  # noqa: B019 - A scenario is small, and equal ones share the points.
     def test_rows(self) -> LabeledRows:
@@ -295,15 +329,16 @@ class Scenario:
         return points
 
     def log_joint(self, X: ArrayLike) -> Floats:
-        """ln(prior · density) of each class, (classes, points)."""
+        """ln(prior · density) of each label, (classes, points)."""
         points = self.numbers(X)
-        arrays = 3 * len(self.groups) + max(len(group.components) for group in self.groups)
+        arrays = 3 * len(self.groups) + max(len(group.density.weights) for group in self.groups)
         Work(memory=FLOAT * arrays * len(points)).require(
             f"The truth about {len(self.groups)} classes at {len(points):,} points",
             "use fewer points or cells",
         )
         densities = np.array([group.density.log_density(points) for group in self.groups])
-        return np.asarray(densities + np.log(self.priors)[:, None])
+        joint: Floats = densities + np.log(self.priors)[:, None]
+        return noisy_log_joint(joint, self.label_noise) if self.label_noise else joint
 
     def predict_proba(self, X: ArrayLike) -> Floats:
         """The true class probabilities, (points, classes)."""

@@ -12,7 +12,6 @@ from uncertainty.views.sweep.jobs import Sweep, resampling_setting
 from uncertainty.views.sweep.settings import SweepSettings
 from uncertainty.views.sweep.slider import SlidingSlot
 
-FAR_DEVIATIONS = 6
 AGREEMENT_BITS = 0.01
 _SLOTS = {slot.name: slot for slot in (SLOT, *SLOTS)}
 _ROW = Choice("row", "Row", "Which of Compare's rows.", SLOT.name, dict.fromkeys(_SLOTS, ""))
@@ -47,10 +46,7 @@ def _far(query: Query, run: Run, name: str) -> float:
     sweep, view = _sweep(query)
     if not (scenario := view.source.truth):
         raise InputError("Only a scenario knows which cells are far from its classes.")
-    far = np.ones(len(view.grid.points), bool)
-    for component in (one for group in scenario.groups for one in group.components):
-        offsets = view.grid.points - component.mean
-        far &= (offsets @ np.linalg.inv(component.covariance) * offsets).sum(1) > FAR_DEVIATIONS**2
+    far = scenario.is_far(view.grid.points)
     values = run(sweep.fields(view.n, view.grid)).values
     agreeing = float((values["jsd"].ravel()[far] < AGREEMENT_BITS).mean())
     count = float(10 ** np.median(values["log_count_density"].ravel()[far]))
