@@ -20,7 +20,7 @@ from uncertainty.networks.scaling import Scaling
 
 N_STEPS = 600
 LOSSES = ("cross-entropy", "brier")
-UNITS_AT_ONCE = 416  # In a layer of all networks that train together. More would leave the cache.
+UNITS_AT_ONCE = 1024  # In a layer of all networks that train together. More gain nothing.
 STEP_OVERHEAD = 2e-6  # Seconds, for one network of many.
 
 
