@@ -49,7 +49,7 @@ class BaseNetwork(BatchClassifier):
         members = []
         for piece in pieces(len(X), at_once):
             scalings = [Scaling.of(rows) for rows in X[piece]]
-            inputs = np.array(list(map(Scaling.inputs, scalings, X[piece])), dtype=np.float32)
+            inputs = np.array(list(map(Scaling.training_inputs, scalings, X[piece])))
             objective = self._objective(body, inputs, codes[piece], seeds[piece])
             trained = training.train(objective, n_steps)
             for scaling, parameters in zip(scalings, trained, strict=True):
@@ -98,7 +98,7 @@ class Network(BaseNetwork):
 class DropoutNetwork(BaseNetwork):
     """Monte Carlo dropout: a member is one choice of hidden units, the same at every point.
 
-    ``predict_proba`` is the mean of 64 fixed members.
+    ``predict_proba`` is the mean of 32 fixed members.
 
     Parameters
     ----------
@@ -144,7 +144,7 @@ class DropoutNetwork(BaseNetwork):
 class VariationalNetwork(BaseNetwork):
     """Bayes by backprop: independent Gaussian weights, fitted under a standard normal prior.
 
-    A member is one draw of the weights, and ``predict_proba`` the mean of 64 fixed members.
+    A member is one draw of the weights, and ``predict_proba`` the mean of 32 fixed members.
 
     Parameters
     ----------
@@ -279,12 +279,13 @@ def _sizes(model: BaseNetwork, n_features: int, n_classes: int) -> tuple[Body, i
 def _network(model: BaseNetwork, n: float, d: int, classes: Labels) -> Cost:
     body, n_steps = _sizes(model, d, len(classes))
     point = body.n_weights * PRODUCT + (body.width / 4 + len(classes)) * PASS
+    units = d + body.width + len(classes)
     step = STEP_OVERHEAD + training.BATCH * point + body.n_weights * PASS / 2
     return Cost(
         n_steps * step + 4 * n * d * PASS,
         point,
         point,
         kept=FLOAT * body.n_weights,
-        scratch=FLOAT * (3 * n * (d + 1) + 6 * body.n_weights + 4 * training.BATCH * body.width),
+        scratch=FLOAT * (2 * n * (d + 1) + 6 * body.n_weights + 4 * training.BATCH * units),
         remedy="use a narrower network, or fewer steps or members",
     )

@@ -23,9 +23,9 @@ def cross_entropy_slopes(logits: Array, targets: Array) -> Array:
 
 
 def evidence_of(logits: Array) -> Floats:
-    """α − 1 = exp(z). Where the largest is over the cap, all shrink alike, which keeps the mean."""
+    """α − 1 = exp(z). If the largest is out of range, all are scaled alike, and keep their order."""
     top = logits.max(axis=-2, keepdims=True).astype(np.float64)
-    capped = logits - top + np.minimum(top, MOST_LOG_EVIDENCE)
+    capped = logits - top + top.clip(-MOST_LOG_EVIDENCE, MOST_LOG_EVIDENCE)
     return np.asarray(np.exp(np.maximum(capped, LEAST_LOGIT)))
 
 

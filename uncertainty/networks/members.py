@@ -3,12 +3,12 @@
 from abc import abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from math import log
+from math import exp
 from typing import Self
 
 import numpy as np
 
-from uncertainty.arrays import Floats, log_sum_exp
+from uncertainty.arrays import LEAST_EXPONENT, Floats, softmax
 from uncertainty.classifiers.base import Member
 from uncertainty.classifiers.batched import SecondOrder
 from uncertainty.grid import Grid
@@ -17,7 +17,7 @@ from uncertainty.networks.scaling import Scaling
 from uncertainty.networks.training import dropout_mask
 
 POINTS_AT_ONCE = 512  # Their activations stay in the cache.
-DRAWS_IN_MEAN = 64
+DRAWS_IN_MEAN = 32
 
 
 def pieces(n_points: int, at_once: int = POINTS_AT_ONCE) -> Iterator[slice]:
@@ -61,16 +61,20 @@ class RandomNetwork(SecondOrder):
     def _draw_weights(self, rng: np.random.Generator) -> Floats: ...
 
     def draws(self, seeds: Sequence[int]) -> list[Member]:
+        return [*self._networks(seeds)]
+
+    def _networks(self, seeds: Sequence[int]) -> list[FittedNetwork]:
         rngs = map(np.random.default_rng, seeds)
         return [replace(self.center, weights=self._draw_weights(rng)) for rng in rngs]
 
     def log_joint(self, X: Floats) -> Floats:
-        total = np.full((self.center.body.n_classes, len(X)), -np.inf)
-        for seed in range(DRAWS_IN_MEAN):
-            logits = self.draws([seed])[0].log_joint(X)
-            logits -= logits.max(axis=0)
-            np.logaddexp(total, logits - log_sum_exp(logits.copy(), axis=0), out=total)
-        return total - log(DRAWS_IN_MEAN)
+        networks, n_classes = self._networks(range(DRAWS_IN_MEAN)), self.center.body.n_classes
+        mean = np.empty((n_classes, len(X)))
+        for piece in pieces(len(X)):
+            logits = np.empty((DRAWS_IN_MEAN, *mean[:, piece].shape))
+            FittedNetwork.write_points(networks, X[piece], logits)
+            mean[:, piece] = softmax(logits, axis=1).mean(axis=0)
+        return np.log(np.maximum(mean, exp(LEAST_EXPONENT)))
 
 
 @dataclass(frozen=True, eq=False)
