@@ -10,10 +10,14 @@ from numbers import Integral, Real
 
 from uncertainty.arrays import Labels
 from uncertainty.classifiers.gaussian import GaussianClassifier
+from uncertainty.classifiers.gaussian_process.estimator import GaussianProcess, most_inducing_points
+from uncertainty.classifiers.gaussian_process.laplace import are_coupled
+from uncertainty.classifiers.gaussian_process.prior import WAVES
 from uncertainty.classifiers.generative import GenerativeClassifier
 from uncertainty.data import Source
 from uncertainty.density import KDE, KNNDensity, Mixture
 from uncertainty.density.capacity import ROWS_TO_CHOOSE, carries, models_to_try
+from uncertainty.density.kde.cross_validation import most_left_out
 from uncertainty.density.knn.estimator import suits_a_tree
 from uncertainty.density.mixture.covariance import MODELS
 from uncertainty.density.mixture.estimator import DISTINCT_POINTS_PER_COMPONENT, PATIENCE
@@ -24,6 +28,8 @@ from uncertainty.limits import FLOAT, Work
 PRODUCT, PASS = 5e-11, 5e-9
 CALL = 1e-4  # Python's overhead on one density.
 EM_STEPS = 10
+BANDWIDTHS_TRIED = 4
+MODE_STEPS = 30  # Of the search for a Gaussian process's mode.
 COPIES_OF_SCORES = 6  # On the way from log-weights to probabilities and p-values.
 FEWER_ROWS = "use fewer training rows"
 NO_MATRICES = "use fewer features, or a model without covariance matrices (a KDE)"
@@ -103,8 +109,11 @@ def _kde(model: KDE, n: float, d: int, classes: Labels) -> Cost:
     point = n * (PASS + d * PRODUCT if is_gaussian else d * PASS / 4)
     if on_lattice := is_gaussian and d == 2:
         point = min(point, 100 * PASS)
+    queries = n if isinstance(model.adaptive, Real) and model.adaptive else 0
+    if isinstance(model.bandwidth, str) and model.bandwidth == "cv":
+        queries += BANDWIDTHS_TRIED * most_left_out(n, d, is_gaussian=is_gaussian)
     return Cost(
-        CALL + (n * point if isinstance(model.adaptive, Real) and model.adaptive else 0),
+        CALL + queries * point,
         point,
         2 * PASS + n * PRODUCT,
         kept=FLOAT * n * (d + 1),
@@ -166,3 +175,20 @@ def _gaussian(model: GaussianClassifier, n: float, d: int, classes: Labels) -> C
     cost = _gaussians(len(classes), n, d)
     scratch = FLOAT * len(classes) * ((min(models, 2) + 4) * d * d + n) + FLOAT * n * d * 5
     return _with_spreads(replace(cost, fit=models * cost.fit / 2, scratch=scratch), n, d)
+
+
+@model_cost.register
+def _process(model: GaussianProcess, n: float, d: int, classes: Labels) -> Cost:
+    """A point and a cell are those of one draw. Few features need few inducing points."""
+    k = len(classes)
+    m = min(n, most_inducing_points(k), 10 ** min(d, 3))
+    groups, count = (1, k - 1) if are_coupled(k) else (k, 1)
+    functions, covariance = groups * count, groups * (count * m) ** 2
+    a_row = m * (d / 10 + MODE_STEPS / 5) * PASS + (m * m + covariance) * PRODUCT
+    return Cost(
+        CALL + n * a_row + 5 * covariance * count * m * PRODUCT,
+        functions * WAVES * (2 * PASS + d * PRODUCT),
+        functions * (PASS + (m + 2 * WAVES) * PRODUCT),
+        kept=FLOAT * (m * (m + d) + covariance),
+        scratch=FLOAT * (n * (2 * m + 6 * d + 4 * k) + covariance + 4 * (count * m) ** 2),
+    )

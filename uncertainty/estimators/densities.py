@@ -45,9 +45,10 @@ CRITERION = Choice(
 WIDTH = Choice(
     "width",
     "Bandwidth as",
-    "The rule narrows the kernels as data grows; a number keeps them the same at every size.",
+    "The rule narrows the kernels as data grows, a number keeps them the same, and "
+    "cross-validation (CV) picks the width that best predicts each point from the others.",
     "rule",
-    {"rule": "Rule", "number": "Number"},
+    {"rule": "Rule", "number": "Number", "cv": "CV"},
     compact=True,
 )
 SCALE = Number(
@@ -106,7 +107,7 @@ def _is_wide(source: Source) -> bool:
 def _kde(values: Values, _: Source) -> BaseEstimator:
     return GenerativeClassifier(
         KDE(
-            values.get("bandwidth", "normal"),
+            values.get("bandwidth", "cv" if values["width"] == "cv" else "normal"),
             scale=values.get("scale", 1.0),
             adaptive=values.get("adaptive", 0.0),
             kernel=values["kernel"],

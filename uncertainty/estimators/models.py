@@ -36,6 +36,8 @@ class Model:
         values, changes = dict(self.values), []
         for setting in self.estimator.settings:
             value = values.get(setting.id)
+            if setting is WIDTH and value == "cv":
+                changes.append("cross-validated")
             if setting is WIDTH or value is None:
                 continue
             if value != setting.default or setting is BANDWIDTH:

@@ -9,7 +9,8 @@ import numpy as np
 from uncertainty.arrays import Floats, finite_array
 from uncertainty.density.base import Context, Density, Fitted
 from uncertainty.density.kde.batch import log_sums_on_grid
-from uncertainty.density.kde.kernels import KERNELS, KernelSum
+from uncertainty.density.kde.cross_validation import best_multiple
+from uncertainty.density.kde.kernels import KERNELS, Kernel, KernelSum
 from uncertainty.density.kde.lattice import completed, log_sum_at
 from uncertainty.density.kde.shared_lattice import log_sum_on_shared_lattice
 from uncertainty.errors import InputError, one_of, positive_number, share
@@ -51,7 +52,9 @@ class KDE(Density):
     Parameters
     ----------
     bandwidth
-        A number, one per feature, or ``"normal"``: h_j = sd_j · (4/((d+2)n))^(1/(d+4)).
+        A number, one per feature, or a rule. ``"normal"`` is h_j = sd_j · (4/((d+2)n))^(1/(d+4)).
+        ``"cv"`` is the multiple of that with the highest leave-one-out likelihood, before ``scale``
+        and ``adaptive`` apply.
     scale
         Multiplies the bandwidth, given or by rule.
     adaptive
@@ -87,7 +90,8 @@ class KDE(Density):
     def fit_many(self, samples: Floats, context: Context) -> list[Fitted]:
         kernel = KERNELS[one_of("kernel", self.kernel, tuple(KERNELS))]
         adaptive = share("adaptive", self.adaptive)
-        bandwidths = self._bandwidths(samples, context) * positive_number("scale", self.scale)
+        scale = positive_number("scale", self.scale)
+        bandwidths = self._bandwidths(kernel, samples, context) * scale
         narrowest = np.minimum((context.rounding_error / bandwidths).max(axis=1), 1.0)
         equal_widths = np.ones(samples.shape[1])
         fitted: list[Fitted] = []
@@ -102,11 +106,14 @@ class KDE(Density):
             fitted.append(FittedKDE(kernels))
         return fitted
 
-    def _bandwidths(self, samples: Floats, context: Context) -> Floats:
+    def _bandwidths(self, kernel: Kernel, samples: Floats, context: Context) -> Floats:
         n_sets, n, d = samples.shape
         if isinstance(self.bandwidth, str):
-            one_of("A bandwidth rule", self.bandwidth, ("normal",))
+            one_of("A bandwidth rule", self.bandwidth, ("normal", "cv"))
             by_rule: Floats = context.spread * (4 / ((d + 2) * n)) ** (1 / (d + 4))
+            if self.bandwidth == "cv":
+                sets = zip(samples, by_rule, context.rounding_error, context.inliers, strict=True)
+                by_rule *= [[best_multiple(kernel, *one)] for one in sets]
             if (by_rule < context.rounding_error).any():
                 context.note("has coarse values, so no kernel is narrower than their rounding")
             return np.maximum(by_rule, context.rounding_error)

@@ -48,10 +48,15 @@ def _in_blocks(function: Callable[[Floats], Floats], queries: Floats, rows: int)
 
 def _by_differences(kernels: KernelSum, queries: Floats) -> Floats:
     """Accurate at any distance."""
+    return log_sum_exp(exponents_by_differences(kernels, queries), axis=1)
+
+
+def exponents_by_differences(kernels: KernelSum, queries: Floats) -> Floats:
+    """The logarithm of each term of S, (queries, points)."""
     exponents = np.tile(kernels.log_weights, (len(queries), 1))
     for axis, coordinates in enumerate(queries.T):
         exponents += kernels.kernel.profile(kernels.squares(coordinates, axis))
-    return log_sum_exp(exponents, axis=1)
+    return exponents
 
 
 class _GaussianSum:
