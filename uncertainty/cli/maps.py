@@ -32,7 +32,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("source", metavar="SOURCE", help=SOURCE_HELP)
     add("--out", required=True, metavar="FILE", help="ends in .html, .csv or .npz")
     add("--n-train", type=int, metavar="N", help="default: all rows, or 250 from a scenario")
-    add("--resampling", choices=tuple(RESAMPLINGS), help="default: fresh, or bootstrap for a table")
+    add(
+        "--resampling",
+        choices=tuple(RESAMPLINGS),
+        help="default: the estimator's own, else fresh, or bootstrap for a table",
+    )
     add("--plane", choices=PLANES, help="for more than two features; default: pca")
     add(
         "--slider",
@@ -66,7 +70,8 @@ def run(given: argparse.Namespace) -> None:
         show("Reading the source")
         whole = load_source(given.source, given)[0]
         source = _in_plane(whole, given)
-        draws = checked_draws(source, given.n_train, given.resampling, given.seed)
+        resampling = given.resampling or model.estimator.resampling
+        draws = checked_draws(source, given.n_train, resampling, given.seed)
         recipe = Recipe(source, model, given.members, draws.resampling, given.seed)
         with workers(given):
             if draft.suffix == ".html":

@@ -81,6 +81,7 @@ def run(given: argparse.Namespace) -> None:
             "n_members": given.members,
             "alpha": given.alpha,
             "seed": given.seed,
+            "resampling": model.estimator.resampling,
         }
         reviewer = Reviewer(source, classifier, **target, **options) if target else None
         scorer = reviewer.scorer if reviewer else Scorer(source, classifier, **options)

@@ -21,7 +21,7 @@ class _AtAnySize(ExploreSettings):
         return sorted({*super().sizes, self.n})
 
 
-def viewer_html(recipe: Recipe, shown: int, ids: list[str], slider: str, show: Show) -> str:
+def viewer_html(recipe: Recipe, shown: int, ids: Sequence[str], slider: str, show: Show) -> str:
     """The viewer, which opens at the training size ``shown`` with the measures ``ids``."""
     if len(ids) > len(FOUR_MAPS):
         raise InputError(f"The viewer shows up to four maps, and --measures names {len(ids)}.")
@@ -32,7 +32,8 @@ def viewer_html(recipe: Recipe, shown: int, ids: list[str], slider: str, show: S
         )
     runner, source = Runner(), recipe.source
     chosen = {"members": recipe.members, "seed": recipe.seed, "resampling": recipe.resampling}
-    chosen |= {"estimator": recipe.model.id, "maps": ids, "slider": slider}
+    chosen |= {"estimator": recipe.model.id, "slider": slider}
+    chosen |= {} if ids is FOUR_MAPS else {"maps": ids}  # Unless named, those that the model has.
     usual = ExploreSettings.of(source, chosen | dict(recipe.model.values))
     if usual.slider != slider:
         raise InputError(

@@ -11,7 +11,6 @@ from cachetools.func import lru_cache
 from joblib import cpu_count
 
 from uncertainty.dashboard.upload_store import UploadStore
-from uncertainty.estimators.discriminative import expect_short_training
 from uncertainty.limits import process_memory
 from uncertainty.runtime.scheduler import Scheduler
 from uncertainty.runtime.workers import ProcessWorker
@@ -32,7 +31,6 @@ SWEEP_SECONDS = 30
 @cached({}, key=lambda **_: None, condition=threading.Condition())
 def shared_scheduler(*, classroom: bool = False) -> Scheduler:
     """The first call starts the workers, and decides how much memory they may take."""
-    expect_short_training()
     machine = psutil.virtual_memory().total
     cores = max(1, min(cpu_count(), MOST_CORES, round(machine / BYTES_A_CORE)))
     memory = process_memory(CLASSROOM_WORKER_BYTES if classroom else machine / 2)

@@ -7,6 +7,7 @@ from typing import Any, Literal
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from uncertainty.dashboard.option_notes import describe_options
 from uncertainty.dashboard.visit import current_visit
 from uncertainty.lessons.glossary import explained
 from uncertainty.settings.kinds import (
@@ -103,6 +104,7 @@ def _choice(setting: Choice, value: str, report: Report, width: Width, prefix: s
     def choose(chosen: str) -> None:
         report(next(iter(setting.advanced)) if setting.advanced and chosen == ADVANCED else chosen)
 
+    describe_options(setting)
     more = {ADVANCED: "Advanced…"} if setting.advanced else {}
     draw(setting.id, {**setting.options, **more}, ADVANCED if value in setting.advanced else value)
     if value in setting.advanced:

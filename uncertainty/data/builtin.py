@@ -37,19 +37,42 @@ class BuiltIn:
     """A table, and the two columns that show it well."""
 
     title: str
+    description: str
     load: Callable[[], Bunch]
     plane: tuple[str, str]
     defaults_to_plane: bool = False
 
 
 DATASETS = {
-    "iris": BuiltIn("Iris", datasets.load_iris, ("petal length (cm)", "petal width (cm)"), True),
-    "wine": BuiltIn("Wine", datasets.load_wine, ("alcohol", "flavanoids"), True),
-    "breast-cancer": BuiltIn(
-        "Breast cancer", datasets.load_breast_cancer, ("worst radius", "worst concave points")
+    "iris": BuiltIn(
+        "Iris",
+        "150 flowers of three species.",
+        datasets.load_iris,
+        ("petal length (cm)", "petal width (cm)"),
+        True,
     ),
-    "digits": BuiltIn("Digits", datasets.load_digits, ("pixel_2_5", "pixel_5_2")),
-    "fashion-mnist": BuiltIn("Fashion-MNIST", _load_fashion_mnist, ("feature_4", "feature_5")),
+    "wine": BuiltIn(
+        "Wine",
+        "178 wines from three cultivars.",
+        datasets.load_wine,
+        ("alcohol", "flavanoids"),
+        True,
+    ),
+    "breast-cancer": BuiltIn(
+        "Breast cancer",
+        "569 tumors, benign or malignant.",
+        datasets.load_breast_cancer,
+        ("worst radius", "worst concave points"),
+    ),
+    "digits": BuiltIn(
+        "Digits", "1,797 handwritten digits.", datasets.load_digits, ("pixel_2_5", "pixel_5_2")
+    ),
+    "fashion-mnist": BuiltIn(
+        "Fashion-MNIST",
+        "10,000 pictures of clothing, as eight features each.",
+        _load_fashion_mnist,
+        ("feature_4", "feature_5"),
+    ),
 }
 
 

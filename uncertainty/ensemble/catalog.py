@@ -12,6 +12,8 @@ from uncertainty.measures.credal import MOST_HARTLEY_CLASSES
 from uncertainty.measures.variance import label_variance, squared_distance
 
 FOUR_MAPS = ("expected_entropy", "jsd", "dirichlet_entropy", "log_count_density")
+WITH_DIRICHLET = ("expected_entropy", "jsd", "dirichlet_entropy", "predicted")
+WITHOUT_COUNTS = ("expected_entropy", "jsd", "total_entropy", "predicted")
 ONE_OF_EACH_KIND = ("expected_entropy", "jsd", "total_entropy", "log_count_density")
 COLORS = {
     "aleatoric": "Inferno",

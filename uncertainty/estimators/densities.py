@@ -1,5 +1,6 @@
 """Classifiers that estimate each class's density."""
 
+from functools import partial
 from math import inf
 
 from sklearn.base import BaseEstimator
@@ -119,15 +120,44 @@ def _gaussian(values: Values, _: Source) -> BaseEstimator:
     return GaussianClassifier(values["covariance"], criterion=values["criterion"])
 
 
+_density = partial(Estimator, group="Densities")
+
 DECLARED = (
-    Estimator("mixture", "Gaussian mixture", (COMPONENTS, COVARIANCE, CRITERION), _mixture),
-    Estimator("kde", "Fixed KDE", (WIDTH, SCALE, BANDWIDTH, KERNEL), _kde, 3),
-    Estimator("adaptive-kde", "Adaptive KDE", (WIDTH, SCALE, BANDWIDTH, ADAPTIVE, KERNEL), _kde, 3),
-    Estimator(
+    _density(
+        "mixture",
+        "Gaussian mixture",
+        (COMPONENTS, COVARIANCE, CRITERION),
+        _mixture,
+        description="A few bell shapes for each class.",
+    ),
+    _density(
+        "kde",
+        "Fixed KDE",
+        (WIDTH, SCALE, BANDWIDTH, KERNEL),
+        _kde,
+        prominent=3,
+        description="A bump of the same width on every point.",
+    ),
+    _density(
+        "adaptive-kde",
+        "Adaptive KDE",
+        (WIDTH, SCALE, BANDWIDTH, ADAPTIVE, KERNEL),
+        _kde,
+        prominent=3,
+        description="A bump on every point, wider where points are scarce.",
+    ),
+    _density(
         "knn",
         "Nearest neighbors",
         (NEIGHBORS,),
         lambda values, _: GenerativeClassifier(KNNDensity(values["k"])),
+        description="A class is dense where its nearest points are close.",
     ),
-    Estimator("gaussian", "One Gaussian per class", (COVARIANCE, CRITERION), _gaussian),
+    _density(
+        "gaussian",
+        "One Gaussian per class",
+        (COVARIANCE, CRITERION),
+        _gaussian,
+        description="Discriminant analysis: LDA, QDA and their kin.",
+    ),
 )

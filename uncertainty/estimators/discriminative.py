@@ -1,12 +1,8 @@
 """Classifiers from scikit-learn that only draw boundaries."""
 
-import warnings
-
 from sklearn.base import BaseEstimator
 from sklearn.ensemble import RandomForestClassifier
-from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression
-from sklearn.neural_network import MLPClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
@@ -24,18 +20,21 @@ def _forest(_: Values, __: Source) -> BaseEstimator:
     return RandomForestClassifier(20, min_samples_leaf=3, max_leaf_nodes=256)
 
 
-def _network(_: Values, __: Source) -> BaseEstimator:
-    network = MLPClassifier((16,), solver="lbfgs", alpha=0.03, max_iter=100)
-    return make_pipeline(StandardScaler(), network)
-
-
-def expect_short_training() -> None:
-    """The network stops after a fixed number of steps by design, so that is no news."""
-    warnings.filterwarnings("ignore", category=ConvergenceWarning, module="sklearn.neural_network")
-
-
 DECLARED = (
-    Estimator("logistic", "Logistic regression", (), _logistic),
-    Estimator("forest", "Random forest", (), _forest),
-    Estimator("network", "Neural network", (), _network),
+    Estimator(
+        "logistic",
+        "Logistic regression",
+        (),
+        _logistic,
+        group="Boundaries",
+        description="Straight boundaries only.",
+    ),
+    Estimator(
+        "forest",
+        "Random forest",
+        (),
+        _forest,
+        group="Boundaries",
+        description="Twenty trees that cut the plane into boxes.",
+    ),
 )

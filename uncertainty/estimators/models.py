@@ -6,14 +6,18 @@ from importlib import import_module
 from typing import Any
 
 from sklearn.base import BaseEstimator
+from sklearn.ensemble import VotingClassifier
 
+from uncertainty.classifiers.seeding import seeded
 from uncertainty.data import Source
 from uncertainty.estimators.declaration import Estimator
-from uncertainty.estimators.densities import BANDWIDTH, WIDTH
-from uncertainty.settings.kinds import Choice, Entry, Query, as_text
+from uncertainty.estimators.densities import WIDTH
+from uncertainty.settings.kinds import Choice, Entry, Note, Query, as_text
+
+VOTERS = 5
 
 # Each of these modules has its estimators in DECLARED. Pickers list them in this order.
-_MODULES = ("densities", "discriminative")
+_MODULES = ("densities", "discriminative", "second_order")
 ESTIMATORS: dict[str, Estimator] = {
     one.id: one for name in _MODULES for one in import_module(f"{__package__}.{name}").DECLARED
 }
@@ -34,13 +38,16 @@ class Model:
     def title(self) -> str:
         """The estimator's title, and each setting that differs from its default."""
         values, changes = dict(self.values), []
+        defaults = {one.id: one.default for one in self.estimator.settings}
+        # A choice that only opens another setting is told by that setting's value.
+        opening = {one.only_if for one in self.estimator.settings if one.only_if}
         for setting in self.estimator.settings:
-            value = values.get(setting.id)
-            if setting is WIDTH and value == "cv":
-                changes.append("cross-validated")
-            if setting is WIDTH or value is None:
+            value, need = values.get(setting.id), setting.only_if
+            if value is None or (setting.id, value) in opening:
                 continue
-            if value != setting.default or setting is BANDWIDTH:
+            if setting is WIDTH:
+                changes.append("cross-validated")
+            elif value != setting.default or (need and need[1] != defaults[need[0]]):
                 titles = setting.options if isinstance(setting, Choice) else {}
                 changes.append(f"{setting.title.lower()} {titles.get(value, as_text(value))}")
         return ", ".join([self.estimator.title, *changes])
@@ -59,6 +66,13 @@ class Model:
     def build(self, source: Source) -> BaseEstimator:
         return self.estimator.build(dict(self.values), source)
 
+    def build_whole(self, source: Source) -> BaseEstimator:
+        """For a page that fits one classifier and no members. A deep ensemble is still several."""
+        if self.estimator.resampling != "same":
+            return self.build(source)
+        voters = [(f"seed {k}", seeded(self.build(source), k)) for k in range(VOTERS)]
+        return VotingClassifier(voters, voting="soft")
+
 
 @dataclass(frozen=True)
 class Slot:
@@ -71,7 +85,8 @@ class Slot:
     def picker(self) -> Choice:
         explanation = "The kind of model that is fitted to the training points."
         titles = {id_: one.title for id_, one in ESTIMATORS.items()}
-        return Choice(self.name, "Estimator", explanation, self.default, titles)
+        notes = {id_: Note(one.group, one.description) for id_, one in ESTIMATORS.items()}
+        return Choice(self.name, "Estimator", explanation, self.default, titles, notes=notes)
 
     def key(self, setting_id: str) -> str:
         """A setting's name in a link."""

@@ -13,6 +13,7 @@ from uncertainty.settings.own import OwnSource
 
 Value = TypeVar("Value")
 
+RESET = ""  # As a change, it gives a setting its default, whatever that will be.
 MOST_EVEN_STOPS = 13
 _ROUND_COUNTS = sorted({step * 10**power for step in (1, 2, 3, 5, 7, 15) for power in range(7)})
 
@@ -101,6 +102,13 @@ def nearest(values: Sequence[float], wanted: Any) -> Any:
     return min(values, key=lambda value: abs(value - wanted))
 
 
+class Note(NamedTuple):
+    """The heading under which a picker lists an option, and a line about it."""
+
+    group: str
+    description: str
+
+
 @dataclass(frozen=True)
 class Choice(Setting[str]):
     """One of ``options``, id → title. Pickers tuck the ``advanced`` ones away.
@@ -111,6 +119,7 @@ class Choice(Setting[str]):
     options: Mapping[str, str]
     advanced: Mapping[str, str] = field(default_factory=dict)
     compact: bool = False
+    notes: Mapping[str, Note] = field(default_factory=dict, compare=False)
 
     @property
     def slider_stops(self) -> tuple[float, ...]:

@@ -24,9 +24,14 @@ class Parameter(Protocol[Value]):
     def entries(self, value: Value, /) -> Iterable[Entry]: ...
 
 
-def parameter(declared: Parameter[Value] | Callable[[Any], Parameter[Value]]) -> Value:
-    """Declare a field. A function gets the settings with the fields above this one filled in."""
-    value: Value = field(metadata={"parameter": declared})
+def parameter(
+    declared: Parameter[Value] | Callable[[Any], Parameter[Value]], *, late: bool = False
+) -> Value:
+    """Declare a field. A function gets the settings with the fields above this one filled in.
+
+    A ``late`` one is read after all others, so it can depend on those that a subclass adds.
+    """
+    value: Value = field(metadata={"parameter": declared, "late": late})
     return value
 
 
@@ -51,7 +56,7 @@ class PageSettings:
     def read(cls, query: Query) -> Self:
         """Like `from_query`, with a sentence in ``query.problems`` for each bad value."""
         settings = object.__new__(cls)
-        for declared in fields(cls):
+        for declared in sorted(fields(cls), key=lambda one: one.metadata.get("late", False)):
             found = settings._parameter_of(declared)
             object.__setattr__(settings, declared.name, found.read(query) if found else None)
         return settings

@@ -10,7 +10,7 @@ from uncertainty.data.builtin import whole_table
 from uncertainty.data.planes import PLANES, plane_of_columns, project
 from uncertainty.data.table_cache import kept_with_table
 from uncertainty.errors import InputError
-from uncertainty.settings.kinds import Choice, Entry, Query, Text
+from uncertainty.settings.kinds import Choice, Entry, Note, Query, Text
 from uncertainty.settings.own import OWN_ID, OwnSource, linked_scenario
 from uncertainty.settings.page import PageSettings, optional, parameter
 from uncertainty.settings.uploads import CORRECTIONS
@@ -65,10 +65,13 @@ class SourcePicker:
         wanted = given["scenario"] or ""
         if is_missing := wanted not in own and OWN_ID.fullmatch(wanted):
             titles[wanted] = "File needed"
+        notes = dict.fromkeys(titles, Note("Yours", ""))
+        notes |= {id_: Note("Known truth", load_scenario(id_).description) for id_ in SCENARIOS}
+        notes |= {id_: Note("Real data", entry.description) for id_, entry in DATASETS.items()}
         titles |= {id_: load_scenario(id_).title for id_ in SCENARIOS}
         titles |= {id_: f"{entry.title} (real data)" for id_, entry in DATASETS.items()}
         explanation = "Where the points come from; only a scenario has a known truth."
-        picker = Choice("scenario", "Scenario", explanation, self.default, titles)
+        picker = Choice("scenario", "Scenario", explanation, self.default, titles, notes=notes)
         id_ = picker.read(query)
         if is_missing:
             raise FileNeeded(ChosenSource(id_, picker), given["file"])

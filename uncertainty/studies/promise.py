@@ -41,11 +41,18 @@ class Reviewer:
         n_members: int = 25,
         alpha: float = 0.1,
         seed: int = 0,
+        resampling: str | None = None,
     ) -> None:
         training, X, held_out = _hold_out(source, n_train, seed)
         self.n_train, self.n_held_out = len(X), len(held_out)
         self.scorer = Scorer(
-            training, classifier, n_train=len(X), n_members=n_members, alpha=alpha, seed=seed
+            training,
+            classifier,
+            n_train=len(X),
+            n_members=n_members,
+            alpha=alpha,
+            seed=seed,
+            resampling=resampling,
         )
         self._unusual = Unusual(X, source.feature_names)
         self.notes = (

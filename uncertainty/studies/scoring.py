@@ -94,6 +94,7 @@ class Scorer:
         alpha: float = 0.1,
         seed: int = 0,
         n_jobs: int | None = None,
+        resampling: str | None = None,
     ) -> None:
         self.alpha, self.classes = share("alpha", alpha), source.classes
         if n_train is None:
@@ -103,6 +104,7 @@ class Scorer:
             classifier,
             n_train=n_train,
             n_members=n_members,
+            resampling=resampling,
             seed=seed,
             n_jobs=n_jobs,
             standardize=True,

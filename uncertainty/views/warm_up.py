@@ -1,13 +1,11 @@
 """What a worker process does before its first task."""
 
-from uncertainty.estimators.discriminative import expect_short_training
 from uncertainty.runtime.jobs import Runner
 from uncertainty.views.registry import VIEWS
 
 
 def warm_up() -> None:
     """Import every page, and all that libraries import only when they are first used."""
-    expect_short_training()
     explore, run = VIEWS["explore"], Runner()
     settings = explore.settings.from_query({"members": "2", "n": "30"})
     for job in explore.scene(settings).stages[0]:

@@ -24,7 +24,7 @@ class CalibrateSettings(SweepSettings):
     """One model, its calibrator, and the class whose probability is mapped."""
 
     model: Model = parameter(SLOT)
-    resampling: str = parameter(lambda self: resampling_setting(self.whole, SLOT))
+    resampling: str = parameter(lambda self: resampling_setting(self.whole, SLOT, self.model))
     calibrator: str = parameter(calibration.CALIBRATOR)
     n_calibration: int = parameter(calibration.CALIBRATION_POINTS)
     class_number: str = parameter(lambda self: calibration.class_setting(self.whole))

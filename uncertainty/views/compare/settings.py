@@ -33,15 +33,16 @@ class _Rows:
     source: Source
 
     def read(self, query: Query) -> tuple[ModelRow, ...]:
+        models = ((slot, SlidingSlot(slot).read(query)) for slot in self.slots)
         return tuple(
-            (SlidingSlot(slot).read(query), resampling_setting(self.source, slot).read(query))
-            for slot in self.slots
+            (model, resampling_setting(self.source, slot, model).read(query))
+            for slot, model in models
         )
 
     def entries(self, rows: tuple[ModelRow, ...]) -> Iterator[Entry]:
         for slot, (model, resampling) in zip(self.slots, rows, strict=True):
             yield from slot.entries(model)
-            yield Entry(resampling_setting(self.source, slot), resampling)
+            yield Entry(resampling_setting(self.source, slot, model), resampling)
 
 
 @dataclass(frozen=True)
@@ -63,10 +64,11 @@ class CompareSettings(CurveSettings):
 
     @property
     def titles(self) -> list[str]:
-        """They name the resampling if the rows differ in it."""
-        ways = [resampling for _, resampling in self.models]
+        """They name the resampling if the rows differ in it, unless it is the estimator's own."""
+        ways = ["" if way == model.estimator.resampling else way for model, way in self.models]
         differ = len(set(ways)) > 1
-        return [t + f", {way}" * differ for t, way in zip(super().titles, ways, strict=True)]
+        named = zip(super().titles, ways, strict=True)
+        return [f"{title}, {way}" if differ and way else title for title, way in named]
 
     @property
     def rejected_by(self) -> list[str]:

@@ -5,7 +5,7 @@ from functools import cached_property
 
 from uncertainty.ensemble.catalog import MEASURES, ONE_OF_EACH_KIND
 from uncertainty.ensemble.regions import why_no_regions
-from uncertainty.estimators.models import SLOT, Model, Slot
+from uncertainty.estimators.models import SLOT, Model
 from uncertainty.settings.kinds import Choices, Coordinates
 from uncertainty.settings.page import parameter
 from uncertainty.views.explore.target import TARGET
@@ -47,7 +47,7 @@ class ExploreSettings(CurveSettings):
     """One model, and the regions in which it gets more points."""
 
     model: Model = parameter(SlidingSlot(SLOT))
-    resampling: str = parameter(lambda self: resampling_setting(self.whole, SLOT))
+    resampling: str = parameter(lambda self: resampling_setting(self.whole, SLOT, self.model))
     regions: tuple[float, ...] = parameter(_regions_setting)
     curves: tuple[str, ...] = parameter(CURVES)
     target: str = parameter(TARGET)
@@ -56,10 +56,6 @@ class ExploreSettings(CurveSettings):
     @property
     def target_accuracy(self) -> float | None:
         return None if self.target == TARGET.default else float(self.target)
-
-    @property
-    def slotted_models(self) -> list[tuple[Slot, Model]]:
-        return [(SLOT, self.model)]
 
     @property
     def recipes(self) -> list[Recipe]:

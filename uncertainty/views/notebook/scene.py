@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from uncertainty.data.slices import MOST_NAMED
 from uncertainty.ensemble import Ensemble
-from uncertainty.ensemble.catalog import FOUR_MAPS, MEASURES
+from uncertainty.ensemble.catalog import FOUR_MAPS, MEASURES, WITH_DIRICHLET, WITHOUT_COUNTS
 from uncertainty.ensemble.scores import Maps
 from uncertainty.errors import InputError, listed
 from uncertainty.plots.scales import plot_text
@@ -38,7 +38,6 @@ Payload = TypeVar("Payload")
 
 MOST_MAPS = 4
 DEEPEST_ZOOM = 0.05  # Nothing is computed anew, so a deeper zoom would show only a few cells.
-WITHOUT_COUNTS = ("expected_entropy", "jsd", "total_entropy", "predicted")
 WITHOUT_MEMBERS = ("total_entropy", "predicted")
 
 
@@ -53,7 +52,7 @@ def _steps(payloads: Iterable[Payload]) -> Steps[Payload]:
 
 def _chosen_layers(maps: Maps, wanted: Sequence[str] | None) -> tuple[str, ...]:
     if wanted is None:
-        usual = (FOUR_MAPS, WITHOUT_COUNTS, WITHOUT_MEMBERS)
+        usual = (FOUR_MAPS, WITH_DIRICHLET, WITHOUT_COUNTS, WITHOUT_MEMBERS)
         return next(ids for ids in usual if set(ids) <= {*maps, "predicted"})
     ids = (wanted,) if isinstance(wanted, str) else tuple(dict.fromkeys(wanted))
     if not 1 <= len(ids) <= MOST_MAPS:

@@ -137,4 +137,4 @@ class Plan:
         return Job(Plan.run, self)
 
     def run(self) -> RejectionStudy:
-        return rejection_study(self.source, self.model.build(self.source), **self.arguments)
+        return rejection_study(self.source, self.model.build_whole(self.source), **self.arguments)

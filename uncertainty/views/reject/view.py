@@ -26,7 +26,7 @@ def _curves(settings: RejectSettings, run: Run) -> pd.DataFrame:
 
 
 def _program(settings: RejectSettings) -> Program:
-    models = [(p.model.title, p.model.build(p.source), p.arguments) for p in settings.plans]
+    models = [(p.model.title, p.model.build_whole(p.source), p.arguments) for p in settings.plans]
     return Program({"models": models, "beta": settings.beta}, _BODY, settings.plan.source)
 
 

@@ -42,15 +42,19 @@ PRIOR = Number(
 )
 
 
-def resampling_setting(source: Source, slot: Slot) -> Choice:
-    """The ways in which ``source`` can give each member its own training set."""
-    ways = {name: RESAMPLINGS[name].title for name in resamplings_for(source)}
+def resampling_setting(source: Source, slot: Slot, model: Model) -> Choice:
+    """The ways in which ``model`` can get its members from ``source``."""
+    estimator = model.estimator
+    names = (n for n in resamplings_for(source) if n != "same" or estimator.depends_on_seed)
+    ways = {name: RESAMPLINGS[name].title for name in names}
     explanation = (
         "Fresh members each get new points from the scenario; "
         "bootstrap members resample one sample, which is all that a practitioner has; "
-        "posterior members are Gaussians drawn given that sample, for one Gaussian per class only."
+        "members with the same sample differ by their seed; "
+        "posterior members are drawn from one fit, if the model has a posterior."
     )
-    return Choice(slot.key("resampling"), "Training sets", explanation, next(iter(ways)), ways)
+    default = estimator.resampling or next(iter(ways))
+    return Choice(slot.key("resampling"), "Training sets", explanation, default, ways)
 
 
 def members_setting(source: Source) -> Count:

@@ -95,7 +95,8 @@ def _row(sweep: Sweep, view: SweepSettings, title: str, color: str) -> Row:
 
 
 def _overlays(view: SweepSettings) -> dict[str, str]:
-    return {id_: title for id_, title in OVERLAYS.items() if view.source.truth or id_ != "truth"}
+    is_had = {"truth": bool(view.source.truth), "counts": view.has_counts}
+    return {id_: title for id_, title in OVERLAYS.items() if is_had.get(id_, True)}
 
 
 def sweep_scene(named: Sequence[tuple[str, Sweep]], view: SweepSettings) -> Scene:

@@ -20,7 +20,7 @@ _ROW = Choice("row", "Row", "Which of Compare's rows.", SLOT.name, dict.fromkeys
 def _sweep(query: Query) -> tuple[Sweep, SweepSettings]:
     slot, view = _SLOTS[_ROW.read(query)], SweepSettings.read(query)
     model = SlidingSlot(slot).read(query)
-    return view.sweep_of(model, resampling_setting(view.whole, slot).read(query)), view
+    return view.sweep_of(model, resampling_setting(view.whole, slot, model).read(query)), view
 
 
 def _mean(query: Query, run: Run, name: str) -> float:

@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from uncertainty.data import Source
-from uncertainty.ensemble.catalog import FOUR_MAPS
-from uncertainty.estimators.models import Model, Slot
+from uncertainty.ensemble.catalog import FOUR_MAPS, MEASURES, WITH_DIRICHLET, WITHOUT_COUNTS
+from uncertainty.estimators.models import SLOT, Model, Slot
 from uncertainty.scene.layers import across_priors, layers_for
 from uncertainty.scene.types import Axis, Layer, ViewState
-from uncertainty.settings.kinds import Choices, Count, Entry
+from uncertainty.settings.kinds import RESET, Choice, Choices, Count, Entry, as_text
 from uncertainty.settings.page import parameter
 from uncertainty.views.settings import MapSettings
 from uncertainty.views.sweep.jobs import (
@@ -33,6 +33,16 @@ def _at_most(setting: Count, most: int) -> Count:
     return replace(setting, adjust=lambda value: min(value, most))
 
 
+def _offering(entry: Entry, lacking: set[str]) -> Entry:
+    """A choice among the measures without the ``lacking`` ones, unless they are chosen."""
+    setting, value = entry
+    if not isinstance(setting, Choice | Choices) or setting.options.keys() != MEASURES.keys():
+        return entry
+    hidden = lacking.difference([value] if isinstance(value, str) else value)
+    options = {id_: title for id_, title in setting.options.items() if id_ not in hidden}
+    return Entry(replace(setting, options=options), value)
+
+
 def _size_setting(sizes: tuple[int, ...]) -> Count:
     return replace(SIZE, stops=sizes).on_slider(sizes)
 
@@ -44,9 +54,9 @@ class SweepSettings(MapSettings):
     members: int = parameter(lambda self: members_setting(self.whole))
     prior: float = parameter(PRIOR)
     n: int = parameter(lambda self: _size_setting(tuple(self.sizes)))
-    maps: tuple[str, ...] = parameter(lambda self: self.maps_setting)
+    maps: tuple[str, ...] = parameter(lambda self: self.maps_setting, late=True)
     member: int = parameter(lambda self: _at_most(MEMBER, self.members))
-    only: int = parameter(lambda self: _at_most(ENLARGED, len(self.maps)))
+    only: int = parameter(lambda self: _at_most(ENLARGED, len(self.maps)), late=True)
 
     @property
     def sizes(self) -> Sequence[int]:
@@ -62,15 +72,59 @@ class SweepSettings(MapSettings):
         return self.n
 
     @property
+    def slotted_models(self) -> list[tuple[Slot, Model]]:
+        """Each row's model, and where it is in a link."""
+        return [(SLOT, one) for one in vars(self).values() if isinstance(one, Model)]
+
+    @cached_property
+    def lacking(self) -> set[str]:
+        """The measures that no row's model has. No menu offers them, but a link may name them."""
+        had = [model.estimator.measures(self.whole) for _, model in self.slotted_models]
+        return set(MEASURES).difference(*had) if had else set()
+
+    @property
+    def has_counts(self) -> bool:
+        return "log_count_density" not in self.lacking
+
+    @property
     def layers(self) -> dict[str, Layer]:
-        source = self.source
-        return layers_for(len(source.classes), has_truth=bool(source.truth), prior=self.prior)
+        source, prior = self.source, self.prior if self.has_counts else PRIOR.default
+        layers = layers_for(len(source.classes), has_truth=bool(source.truth), prior=prior)
+        hidden = self.lacking.difference(self.maps)
+        return {id_: layer for id_, layer in layers.items() if id_ not in hidden}
 
     @property
     def maps_setting(self) -> Choices:
         layers = layers_for(len(self.whole.classes), has_truth=bool(self.whole.truth))
         titles = {id_: layer.title for id_, layer in layers.items()}
-        return Choices("maps", "Maps", "What each map shows.", FOUR_MAPS, titles, 1, 4)
+        has_dirichlet = all(model.estimator.has_dirichlet for _, model in self.slotted_models)
+        usual = (
+            FOUR_MAPS if self.has_counts else WITH_DIRICHLET if has_dirichlet else WITHOUT_COUNTS
+        )
+        return Choices("maps", "Maps", "What each map shows.", usual, titles, 1, 4)
+
+    @cached_property
+    def controls(self) -> dict[str, Entry]:
+        """The prior is added to counts, so without those it does nothing."""
+        entries = {name: _offering(one, self.lacking) for name, one in self.entries.items()}
+        return {name: one for name, one in entries.items() if self.has_counts or name != PRIOR.id}
+
+    def entailed_by(self, changes: Mapping[str, str]) -> dict[str, str]:
+        """Another estimator brings its own way to get members, and maps that it has."""
+        picked = {slot: model for slot, model in self.slotted_models if slot.name in changes}
+        if not picked:
+            return {}
+        new = self.changed({slot.name: changes[slot.name] for slot in picked})
+        entailed = {
+            slot.key("resampling"): RESET
+            for slot, model in new.slotted_models
+            if slot in picked and model.estimator.resampling != picked[slot].estimator.resampling
+        }
+        if self.entries["maps"].is_default:
+            return entailed | {"maps": RESET}
+        spare = (id_ for id_ in new.maps_setting.default if id_ not in self.maps)
+        maps = [next(spare, "predicted") if id_ in new.lacking else id_ for id_ in self.maps]
+        return entailed | {"maps": as_text(maps)}
 
     def recipe_of(self, model: Model, resampling: str, source: Source | None = None) -> Recipe:
         """On ``source``, or else on the page's own."""
@@ -97,7 +151,8 @@ class CurveSettings(SweepSettings, ABC):
     def movables(self) -> dict[str, Movable]:
         """What the slider can move, by the id that the picker gives it."""
         size, prior = (Movable(one, (one.id,)) for one in (_size_setting(tuple(self.sizes)), PRIOR))
-        return {SIZE.id: size, **movables_of(self.slotted_models), PRIOR.id: prior}
+        movables = {SIZE.id: size, **movables_of(self.slotted_models)}
+        return movables | ({PRIOR.id: prior} if self.has_counts else {})
 
     @property
     def moved(self) -> Movable:
@@ -128,14 +183,14 @@ class CurveSettings(SweepSettings, ABC):
     @cached_property
     def controls(self) -> dict[str, Entry]:
         decided = {*self.moved.names, *self.moved.implied}
-        return {name: entry for name, entry in self.entries.items() if name not in decided}
+        return {name: entry for name, entry in super().controls.items() if name not in decided}
 
     def entailed_by(self, changes: Mapping[str, str]) -> dict[str, str]:
         """A move of the slider is one of every row, and a new axis brings what it implies."""
         first, *others = self.moved.names
         entailed = dict.fromkeys(others, changes[first]) if first in changes else {}
         chosen = self.movables.get(changes.get(SLIDER.id, ""))
-        return entailed | dict(chosen.implied if chosen else {})
+        return super().entailed_by(changes) | entailed | dict(chosen.implied if chosen else {})
 
     @cached_property
     def sweeps(self) -> list[Sweep]:
@@ -158,11 +213,6 @@ class CurveSettings(SweepSettings, ABC):
     @property
     def named_sweeps(self) -> list[tuple[str, Sweep]]:
         return list(zip(self.titles, self.sweeps, strict=True))
-
-    @property
-    @abstractmethod
-    def slotted_models(self) -> list[tuple[Slot, Model]]:
-        """Each row's model, and where it is in a link."""
 
     @property
     @abstractmethod
