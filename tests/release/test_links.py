@@ -119,7 +119,12 @@ CASES |= {link: partial(observe, link, wanted, True) for link, wanted in REFITTE
 def test_a_link_shows_what_it_showed(link):
     now = CASES[link]()
     assert now["problems"] == []
-    assert_kept(now, recorded("links")[link], REFITTED if link in REFITTED_LINKS else COUNTED)
+    then = recorded("links")[link]
+    if "estimator=logistic" in link and link.startswith("explore"):
+        # The release left the last two panels blank, since this model has no counts.
+        filled = [*then["view"]["maps"][:2], "total_entropy", "predicted"]
+        then = then | {"view": then["view"] | {"maps": filled}}
+    assert_kept(now, then, REFITTED if link in REFITTED_LINKS else COUNTED)
 
 
 @pytest.mark.parametrize(("path", "id_"), [(SCENARIO, OWN_SCENARIO), (TABLE, OWN_TABLE)])

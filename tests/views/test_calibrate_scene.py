@@ -78,5 +78,5 @@ def test_the_maps_ask_only_the_member_that_they_show(monkeypatch):
     asked, held_back = set(), Partition.held_back
     monkeypatch.setattr(Partition, "held_back", lambda one, k: asked.add(k) or held_back(one, k))
     scene = calibrate_scene(opened(CalibrateSettings, {"members": 3, "member": 2}, table(2)))
-    list(map(Runner(), scene.shown_maps))
+    list(map(Runner(), scene.stages[0]))
     assert asked == {1}

@@ -142,7 +142,7 @@ _DECLARED = (
         "jsd",
         "Epistemic (JSD)",
         "epistemic",
-        "Bright where members disagree. More data shrinks it.",
+        "Bright where members disagree. More data should shrink it.",
         lambda e: e.entropies[1],
         scale=_bits("sqrt"),
     ),

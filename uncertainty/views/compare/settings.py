@@ -64,11 +64,13 @@ class CompareSettings(CurveSettings):
 
     @property
     def titles(self) -> list[str]:
-        """They name the resampling if the rows differ in it, unless it is the estimator's own."""
-        ways = ["" if way == model.estimator.resampling else way for model, way in self.models]
-        differ = len(set(ways)) > 1
-        named = zip(super().titles, ways, strict=True)
-        return [f"{title}, {way}" if differ and way else title for title, way in named]
+        """They name the resampling if it is not the estimator's own, or else if rows differ."""
+        differ = len({way for model, way in self.models if not model.estimator.resampling}) > 1
+        titles = []
+        for title, (model, way) in zip(super().titles, self.models, strict=True):
+            is_named = way != own if (own := model.estimator.resampling) else differ
+            titles.append(title + f", {way}" * is_named)
+        return titles
 
     @property
     def rejected_by(self) -> list[str]:
