@@ -15,7 +15,10 @@ from benchmarks.common import print_header, print_row
 from benchmarks.server import served, wait_for_quiet
 
 RELEASE = "abf1fb6"
-LINKS = {name: f"?estimator={name}&" for name in ("mixture", "kde", "knn", "forest")}
+# The release lacks these, so they are set against its network.
+NEW = ("deep-ensemble", "dropout", "variational", "evidential", "prior-network", "gaussian-process")
+LINKS = {name: f"?estimator={name}&" for name in ("mixture", "kde", "knn", "forest", "network")}
+LINKS |= {name: f"?estimator={name}&" for name in NEW}
 LINKS |= {"compare": "compare?", "calibrate": "calibrate?"}
 # Seeds of their own, or a page would find the fits of another.
 PAGES = {name: f"{link}seed={1000 * k}" for k, (name, link) in enumerate(LINKS.items())}
@@ -69,6 +72,7 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=3, help="draws on each page")
     parser.add_argument("--against", default=RELEASE, metavar="COMMIT")
     given = parser.parse_args()
+    rounds = range(given.rounds)
     with (
         checked_out(given.against) as folder,
         served(folder=folder) as released,
@@ -80,10 +84,15 @@ def main() -> None:
         pages[1].set_default_timeout(120_000)
         columns = ("released", "ours", "times sooner")
         print_header("page", *(f"{wait}: {one}" for wait in ("maps", "all") for one in columns))
+        network = None
         for name in given.pages:
-            for page, server in zip(pages, (released, ours), strict=True):
-                open_page(page, server.url + PAGES[name])
-            old, new = np.median([list(map(new_draw, pages)) for _ in range(given.rounds)], axis=0)
+            open_page(pages[1], ours.url + PAGES[name])
+            if name in NEW and network is not None:
+                old, new = network, np.median([new_draw(pages[1]) for _ in rounds], axis=0)
+            else:
+                open_page(pages[0], released.url + PAGES["network" if name in NEW else name])
+                old, new = np.median([list(map(new_draw, pages)) for _ in rounds], axis=0)
+                network = old if name in (*NEW, "network") else network
             print_row([name, *np.column_stack([old, new, old / new]).ravel().tolist()])
 
 
