@@ -130,5 +130,5 @@ def current_visit() -> Visit:
 
 def is_overtaken() -> bool:
     """Whether the browser has asked for another run, which may be waiting for this one to end."""
-    requests = (context := get_script_run_ctx()) and context.script_requests
+    requests = context.script_requests if (context := get_script_run_ctx()) else None
     return requests is not None and requests._state is not ScriptRequestType.CONTINUE  # noqa: SLF001
