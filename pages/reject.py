@@ -26,6 +26,6 @@ with page("reject", RejectSettings) as settings:
             controls.show(settings, "along", "against", "aleatoric")
         with controls.more_popover():
             controls.other_model_controls(settings, settings.model)
-            controls.show(settings, "train", "conformity", "seed", "wide")
+            controls.show(settings, "train", "noise", "conformity", "seed", "wide")
         controls.closing_controls()
     show_viewer(reject_scene)

@@ -6,7 +6,17 @@ from .classifiers import (
     GenerativeClassifier,
 )
 from .csv_text import save_csv
-from .data import Component, Dataset, Group, Scenario, load_dataset, load_scenario, project
+from .data import (
+    Arc,
+    Component,
+    Dataset,
+    Group,
+    Polyline,
+    Scenario,
+    load_dataset,
+    load_scenario,
+    project,
+)
 from .data.tables import read_table
 from .density import KDE, KNNDensity, Mixture
 from .ensemble import Ensemble, as_ensemble, fit_ensemble
@@ -22,6 +32,7 @@ from .studies.scorecard import scorecard
 
 __all__ = [
     "KDE",
+    "Arc",
     "CautiousClassifier",
     "Component",
     "Dataset",
@@ -37,6 +48,7 @@ __all__ = [
     "KNNDensity",
     "Mixture",
     "Network",
+    "Polyline",
     "PriorNetwork",
     "Scenario",
     "VariationalNetwork",

@@ -105,3 +105,13 @@ def test_a_slider_that_cannot_work_is_refused(flags, words, tmp_path, monkeypatc
     monkeypatch.chdir(tmp_path)
     assert main(["maps", "cross", "--estimator", "kde", *flags.split()]) != 0
     assert words in capsys.readouterr().err
+
+
+def test_label_noise_is_a_flag_for_scenarios_only(tmp_path, capsys):
+    out = tmp_path / "maps.npz"
+    flags = ["--out", str(out), "--noise", "0.2", *MODEL]
+    assert main(["maps", "moons", *flags]) == 0
+    expected = direct(load_scenario("moons").with_label_noise(0.2)).maps()["jsd"]
+    assert np.load(out)["jsd"] == pytest.approx(expected, abs=1e-10)
+    assert main(["maps", "iris", *flags]) == 2
+    assert "--noise is for a scenario" in capsys.readouterr().err

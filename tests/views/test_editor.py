@@ -1,4 +1,6 @@
-from uncertainty import load_scenario
+import pytest
+
+from uncertainty import Arc, Polyline, load_scenario
 from uncertainty.views.editor.draft import Draft
 from uncertainty.views.editor.editor import Editor
 
@@ -12,6 +14,12 @@ EDITS = [
     (Editor.set_side, 0, -9.0),
     (Editor.remove,),
     (Editor.start, load_scenario("new-class")),
+    (Editor.add_component, Polyline),
+    (Editor.set_corners, "0, 0; 2.5, −1;"),
+    (Editor.move, 1.0, 2.0),
+    (Editor.add_component, Arc),
+    (Editor.reshape, "end_radius", 1.0),
+    (Editor.describe, "label_noise", 0.1),
 ]
 
 
@@ -42,3 +50,12 @@ def test_a_refused_edit_changes_nothing():
         editor.edit(*edit)
         assert editor.refusal
         assert (editor.draft, editor.can_undo) == (Draft.blank(), False)
+
+
+@pytest.mark.parametrize("text", ["", "1, 2", "1, 2; 3", "1, 2; x, 4", "1, 2; 3, inf"])
+def test_unreadable_corners_are_refused(text):
+    editor = Editor(Draft.blank())
+    editor.edit(Editor.add_component, Polyline)
+    valid = editor.valid
+    editor.edit(Editor.set_corners, text)
+    assert ("two corners or more" in editor.refusal, editor.valid) == (True, valid)

@@ -30,6 +30,9 @@ PAGES = [
         {"estimator": "adaptive-kde", "bandwidth": 1, "slider": "adaptive", "regions": "1,3,1,3"},
     ),
     ("compare", {"a": "gaussian", "c.bandwidth": 2, "slider": "bandwidth", "n": 30}),
+    ("explore", {"scenario": "xor", "slider": "noise", "noise": 0.1, "n": 45, "maps": "noise"}),
+    ("calibrate", {"scenario": "moons", "estimator": "gaussian", "noise": 0.2}),
+    ("reject", {"scenario": "moons", "new.share": 0.05, "train": 200, "noise": 0.1}),
     ("reject", {"scenario": "cross", "new.share": 0.05, "train": 400, "beta": 2}),
     ("reject", {"scenario": "wine", "hide": 3, "against": "logistic", "covariance": "auto"}),
 ]

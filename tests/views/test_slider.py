@@ -16,6 +16,7 @@ from uncertainty.runtime.jobs import Runner
 from uncertainty.scene.types import Steps, as_json
 from uncertainty.settings.kinds import Count, Query
 from uncertainty.settings.memory import Memory
+from uncertainty.settings.own import own_scenario
 from uncertainty.views.compare.scene import compare_scene
 from uncertainty.views.compare.settings import CompareSettings
 from uncertainty.views.explore.scene import explore_scene
@@ -26,7 +27,7 @@ AXES = [
     (estimator, slider)
     for estimator in ESTIMATORS
     for slider in opened(ExploreSettings, {"estimator": estimator}).movables
-    if slider != "n" and (slider != "prior" or estimator == "kde")
+    if slider not in ("n", "noise") and (slider != "prior" or estimator == "kde")
 ]
 ALL_SHOWN = {"probe": "1,1", "show": "points,boundary,counts", "target": 0.9, "n": 45}
 
@@ -51,8 +52,10 @@ def after(memory, **changes):
     return memory.settings().to_query()
 
 
-@pytest.mark.parametrize("scenario", ["cross", "iris"])
-@pytest.mark.parametrize(("estimator", "slider"), AXES)
+@pytest.mark.parametrize(
+    ("estimator", "slider", "scenario"),
+    [*((*axis, one) for axis in AXES for one in ("cross", "iris")), ("mixture", "noise", "moons")],
+)
 def test_each_stop_has_the_jobs_of_the_page_with_that_value(estimator, slider, scenario):
     link = ALL_SHOWN | {"estimator": estimator, "scenario": scenario}
     settings = opened(ExploreSettings, link | {"slider": slider})
@@ -186,3 +189,27 @@ def test_a_lesson_sets_it_offers_it_and_quotes_its_curve():
     curve = dict(zip(scene.axis.values, scene.charts[0].series[0].payloads, strict=True))
     quoted = " ".join(f"{run(curve[width])['jsd']:.2f}" for width in (0.5, 0.1))
     assert filled(lesson, "Explanation", run) == quoted
+
+
+def test_the_points_and_the_truth_follow_the_label_noise():
+    link = {"scenario": "moons", "slider": "noise", "maps": "true_entropy", "show": "points,truth"}
+    settings, run = opened(ExploreSettings, link | {"estimator": "gaussian"}), Runner()
+    scene = explore_scene(settings)
+    (row,), step = scene.rows, scene.axis.values.index(0.2)
+    floor = -0.2 * np.log2(0.2) - 0.8 * np.log2(0.8)
+    lowest = [unpack_field(run(row.fields["true_entropy"][at])).min() for at in (0, step)]
+    assert lowest == pytest.approx([0, floor], abs=1e-3)
+    assert all(one[0].key != one[step].key for one in row.overlays.values())
+    shown = run(settings.sweep.ensembles[0.2]).source
+    assert shown == load_scenario("moons").with_label_noise(0.2)
+
+
+def test_label_noise_is_for_scenarios_and_starts_at_the_files_rate():
+    memory = memory_of(ExploreSettings, slider="noise", noise=0.2)
+    assert after(memory, scenario="moons")["noise"] == "0.2"
+    assert not {"noise", "slider"} & set(after(memory, scenario="iris"))
+    stated = load_scenario("cross").with_label_noise(0.45)
+    memory.choose(own_scenario(stated))
+    assert memory.settings().whole == stated
+    assert after(memory, noise=0)["noise"] == "0"
+    assert memory.settings().whole == load_scenario("cross")

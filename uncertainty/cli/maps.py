@@ -11,7 +11,7 @@ import numpy as np
 
 from uncertainty.cli.models import add_model_flags, chosen_model, warnings_as_notes
 from uncertainty.cli.output import progress, say, say_notes, whole_file
-from uncertainty.cli.sources import SOURCE_HELP, add_table_flags, columns_used, load_source
+from uncertainty.cli.sources import SOURCE_HELP, add_source_flags, columns_used, load_source
 from uncertainty.cli.viewer import viewer_html
 from uncertainty.cli.workers import workers
 from uncertainty.csv_text import as_csv
@@ -42,7 +42,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--slider",
         default=SIZE.id,
         metavar="SETTING",
-        help="for .html: n, prior, or a numeric setting of the estimator; default: n",
+        help="for .html: n, prior, noise, or a numeric setting of the estimator; default: n",
     )
     add(
         "--measures",
@@ -52,7 +52,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="ID",
         help=f"up to four for .html, of {', '.join(MEASURES)}",
     )
-    add_table_flags(parser)
+    add_source_flags(parser)
     add_model_flags(parser)
 
 

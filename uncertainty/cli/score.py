@@ -18,7 +18,7 @@ from uncertainty.cli.sources import (
     SOURCE_HELP,
     about,
     add_dialect_flags,
-    add_table_flags,
+    add_source_flags,
     chosen_dialect,
     columns_used,
     load_source,
@@ -54,7 +54,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     keep = "columns of NEW to copy as they are, such as ids"
     add("--keep", nargs="+", action="extend", metavar="COLUMN", help=keep)
     add_target_flags(parser)
-    add_table_flags(parser)
+    add_source_flags(parser)
     add_dialect_flags(parser, "reading NEW (guessed by default)", "new-")
     add_model_flags(parser)
 

@@ -8,7 +8,15 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
-from uncertainty.data import DATASETS, SCENARIOS, Dataset, Source, load_dataset, load_scenario
+from uncertainty.data import (
+    DATASETS,
+    SCENARIOS,
+    Dataset,
+    Scenario,
+    Source,
+    load_dataset,
+    load_scenario,
+)
 from uncertainty.data.files import open_file
 from uncertainty.data.names import match_name
 from uncertainty.data.scenarios.file import is_scenario_file, parse_scenario
@@ -19,6 +27,13 @@ from uncertainty.errors import InputError, listed
 SOURCE_HELP = f"a table, a scenario file, or one of {', '.join([*SCENARIOS, *DATASETS])}"
 MOST_NAMED = 30
 _SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
+
+
+def add_source_flags(parser: argparse.ArgumentParser) -> None:
+    """Those that `load_source` reads."""
+    noise = "for a scenario, the chance that a label is flipped; default: as in its file, or 0"
+    parser.add_argument("--noise", type=float, metavar="RATE", help=noise)
+    add_table_flags(parser)
 
 
 def add_table_flags(parser: argparse.ArgumentParser) -> None:
@@ -72,9 +87,9 @@ def read_file(file: BinaryIO, path: str, given: argparse.Namespace) -> tuple[Tab
 def load_source(name: str, given: argparse.Namespace) -> tuple[Source, Table | None]:
     """The scenario or dataset that SOURCE names, and its table if it is one in a file."""
     if name in SCENARIOS:
-        _refuse_table_flags(name, given)
-        return load_scenario(name), None
+        return _flagged(load_scenario(name), name, given), None
     if name in DATASETS:
+        _refuse_noise(name, given)
         _refuse_table_flags(name, given, but="features")
         features = given.features and [column_or_position((), text) for text in given.features]
         return load_dataset(name, features=features), None
@@ -85,11 +100,22 @@ def load_source(name: str, given: argparse.Namespace) -> tuple[Source, Table | N
     with open_file(name) as file:
         head = file.read(MOST_BYTES + 1)
         if is_scenario_file(name, head):
-            _refuse_table_flags(name, given)
             with about(name):
-                return parse_scenario(head), None
+                scenario = parse_scenario(head)
+            return _flagged(scenario, name, given), None
+        _refuse_noise(name, given)
         table, reading = read_file(file, name, given)
     return reading.dataset, table
+
+
+def _flagged(scenario: Scenario, name: str, given: argparse.Namespace) -> Scenario:
+    _refuse_table_flags(name, given)
+    return scenario if given.noise is None else scenario.with_label_noise(given.noise)
+
+
+def _refuse_noise(name: str, given: argparse.Namespace) -> None:
+    if given.noise is not None:
+        raise InputError(f"--noise is for a scenario, and {name} is a table: leave it out.")
 
 
 def columns_used(source: Source) -> list[str]:

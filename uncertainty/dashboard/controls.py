@@ -17,7 +17,7 @@ from uncertainty.views.registry import VIEWS
 from uncertainty.views.sweep.jobs import SEED
 from uncertainty.views.sweep.slider import SIZE, SLIDER
 
-ENSEMBLE = ("members", "seed", "prior")
+ENSEMBLE = ("noise", "members", "seed", "prior")
 NARROW_WIDTH = 140  # With it, the usual row of controls fits on one line of a laptop.
 
 

@@ -10,13 +10,14 @@ from uncertainty.dashboard.browser import start_download
 from uncertainty.dashboard.viewer import show_viewer
 from uncertainty.dashboard.visit import Visit, current_visit
 from uncertainty.dashboard.widgets import Report, button, plain
-from uncertainty.data import SCENARIOS, load_scenario
+from uncertainty.data import SCENARIOS, Polyline, load_scenario
 from uncertainty.data.scenarios.file import scenario_text
 from uncertainty.settings.memory import Memory
 from uncertainty.settings.own import OwnSource, scenario_file_name
-from uncertainty.views.editor.draft import Draft, shape_of, tidy
+from uncertainty.views.editor.draft import Draft
 from uncertainty.views.editor.editor import Editor
 from uncertainty.views.editor.scene import PreviewSettings, preview_scene
+from uncertainty.views.editor.shapes import KINDS, corners_text, shape_of, tidy
 
 SHAPE_TITLES = {
     "x": "Center x",
@@ -25,7 +26,14 @@ SHAPE_TITLES = {
     "sd_x": "Spread x",
     "sd_y": "Spread y",
     "correlation": "Correlation",
+    "start_radius": "Start radius",
+    "end_radius": "End radius",
+    "start_angle": "Start angle (°)",
+    "end_angle": "End angle (°)",
+    "spread": "Spread",
+    "count": "Gaussians (0: auto)",
 }
+STEPS = {"start_angle": 15.0, "end_angle": 15.0, "count": 1.0}
 # These are computed from a covariance, so they would show endless digits.
 DERIVED_DIGITS = {"sd_x": 3, "sd_y": 3, "correlation": 3}
 SIDES = ("Left", "Right", "Bottom", "Top")
@@ -55,10 +63,10 @@ def _edit(change: Callable[..., object], *arguments: object) -> Callable[..., No
     return partial(_apply, current_visit(), Editor.edit, change, *arguments)
 
 
-def _number(title: str, value: float, report: Report, digits: int = 12) -> None:
+def _number(title: str, value: float, report: Report, digits: int = 12, step: float = 0.1) -> None:
     shown = tidy(value, digits)
     key = current_visit().inputs.key(f"editor-{title}", shown, lambda typed: report(tidy(typed)))
-    st.number_input(title, value=shown, step=0.1, format="%.12g", width=125, key=key)
+    st.number_input(title, value=shown, step=step, format="%.12g", width=125, key=key)
 
 
 def _text(title: str, value: str, report: Report, width: int = 400) -> None:
@@ -72,9 +80,9 @@ def _component_controls(editor: Editor) -> None:
     names = [one.name for one in editor.draft.classes]
     names = [f"{name} ({k + 1})" if name in names[:k] else name for k, name in enumerate(names)]
     places = {
-        (k, g): f"Class {names[k]}{' (test only)' * one.is_unseen}, component {g + 1}"
+        (k, g): f"Class {names[k]}{' (test only)' * one.is_unseen}, {KINDS[type(part)]} {g + 1}"
         for k, one in enumerate(editor.draft.classes)
-        for g in range(len(one.components))
+        for g, part in enumerate(one.components)
     }
     st.selectbox(
         "Component",
@@ -85,14 +93,17 @@ def _component_controls(editor: Editor) -> None:
         help="Click a map to move this component there.",
     )
     with st.container(horizontal=True):
-        shape = shape_of(editor.component)
-        for name, title in SHAPE_TITLES.items():
-            _number(title, shape[name], _edit(Editor.reshape, name), DERIVED_DIGITS.get(name, 12))
+        for name, value in shape_of(editor.component).items():
+            looks = DERIVED_DIGITS.get(name, 12), STEPS.get(name, 0.1)
+            _number(SHAPE_TITLES[name], value, _edit(Editor.reshape, name), *looks)
+        if isinstance(path := editor.component, Polyline):
+            _text("Corners (x, y; x, y; …)", corners_text(path), _edit(Editor.set_corners))
         _text("Class name", entry.name, _edit(Editor.set_class, "name"), 125)
         title = "Test share" if entry.is_unseen else "Class prior"
         _number(title, entry.prior, _edit(Editor.set_class, "prior"))
     with st.container(horizontal=True):
-        button("Add component", _edit(Editor.add_component))
+        for kind, word in KINDS.items():
+            button(f"Add {word}", _edit(Editor.add_component, kind))
         button("Add class", _edit(Editor.add_class))
         button("Remove", _edit(Editor.remove))
 
@@ -114,6 +125,12 @@ def _whole_controls(visit: Visit, editor: Editor) -> None:
             with st.container(horizontal=True):
                 for place, side in enumerate(SIDES):
                     _number(side, draft.window[place], _edit(Editor.set_side, place))
+                _number(
+                    "Label noise",
+                    draft.label_noise,
+                    _edit(Editor.describe, "label_noise"),
+                    step=0.05,
+                )
 
 
 def _save(visit: Visit) -> None:

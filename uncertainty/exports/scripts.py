@@ -4,7 +4,7 @@ import inspect
 
 from sklearn.base import BaseEstimator
 
-from uncertainty.data import SCENARIOS, load_scenario
+from uncertainty.data import SCENARIOS, Scenario, load_scenario
 from uncertainty.grid import Grid
 from uncertainty.settings.sources import SourceSettings
 from uncertainty.views.view import Program
@@ -41,11 +41,8 @@ def script_text(settings: SourceSettings, program: Program) -> str:
 
 def _source_steps(settings: SourceSettings, program: Program, imports: set[str]) -> list[str]:
     chosen, whole = settings.scenario, program.whole or settings.whole
-    if whole.truth:
-        if ids := [id_ for id_ in SCENARIOS if load_scenario(id_) == whole]:
-            return [f"um.load_scenario({ids[0]!r})"]
-        imports.add("from uncertainty import Component, Grid, Group, Scenario")
-        return [repr(whole)]
+    if scenario := whole.truth:
+        return _scenario_steps(scenario, imports)
     built_in = f"um.load_dataset({chosen.id!r}, features={list(whole.feature_names)})"
     steps = [chosen.own.code if chosen.own else built_in]
     if program.whole or not settings.plane:
@@ -54,6 +51,18 @@ def _source_steps(settings: SourceSettings, program: Program, imports: set[str])
         places = [whole.feature_names.index(name) for name in (settings.x, settings.y)]
         return [*steps, f"um.Dataset(source.X[:, {places}], source.y)"]
     return [*steps, f"um.project(source, {settings.plane!r})"]
+
+
+def _scenario_steps(scenario: Scenario, imports: set[str]) -> list[str]:
+    clean, rate = scenario.with_label_noise(0), scenario.label_noise
+    noise = [f"source.with_label_noise({rate!r})"] if rate else []
+    if ids := [id_ for id_ in SCENARIOS if load_scenario(id_) == clean]:
+        return [f"um.load_scenario({ids[0]!r})", *noise]
+    groups = filter(None, (*clean.groups, clean.unseen))
+    kinds = {type(component).__name__ for group in groups for component in group.components}
+    names = sorted({"Grid", "Group", "Scenario", *kinds})
+    imports.add(f"from uncertainty import {', '.join(names)}")
+    return [repr(clean), *noise]
 
 
 def _expression(value: object, imports: set[str]) -> str:

@@ -8,7 +8,7 @@ from uncertainty.data import SCENARIOS
 from uncertainty.settings.kinds import Query, as_text
 from uncertainty.settings.own import OwnSource
 from uncertainty.settings.page import PageSettings
-from uncertainty.settings.sources import OWN_PARAMETERS, FileNeeded
+from uncertainty.settings.sources import NOISE, OWN_PARAMETERS, FileNeeded
 
 # Gives the user's own sources, as a link with these parameters needs them.
 Own = Callable[[Mapping[str, str]], Sequence[OwnSource]]
@@ -90,6 +90,7 @@ class Memory:
 
     def choose(self, source: OwnSource) -> None:
         """Make a user's source the chosen one. Axes that it still has are kept."""
+        self._forget((NOISE.id,))  # A scenario that is opened or edited states its own.
         axes = {name: self.texts[name] for name in "xy" if name in self.texts}
         is_same_file = self.texts.get("file") == source.link.get("file")
         self.change(dict.fromkeys(OWN_PARAMETERS, "") | source.choice)

@@ -1,16 +1,16 @@
 """The scenario or table that a link names, and the plane in which a table is mapped."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import ClassVar, Self
+from typing import ClassVar, Self, cast
 
-from uncertainty.data import DATASETS, SCENARIOS, Dataset, Source, load_scenario
+from uncertainty.data import DATASETS, SCENARIOS, Dataset, Scenario, Source, load_scenario
 from uncertainty.data.builtin import whole_table
 from uncertainty.data.planes import PLANES, plane_of_columns, project
 from uncertainty.data.table_cache import kept_with_table
 from uncertainty.errors import InputError
-from uncertainty.settings.kinds import Choice, Entry, Note, Query, Text
+from uncertainty.settings.kinds import Choice, Entry, Note, Number, Query, Text
 from uncertainty.settings.own import OWN_ID, OwnSource, linked_scenario
 from uncertainty.settings.page import PageSettings, optional, parameter
 from uncertainty.settings.uploads import CORRECTIONS
@@ -24,6 +24,13 @@ PLANE = Choice(
     "columns",
     PLANES,
 )
+NOISE = Number(
+    "noise",
+    "Label noise",
+    "The chance that a point gets the label of another class, in training and test points alike.",
+    0.0,
+    (0.0, 0.02, 0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.35, 0.4),
+)
 
 
 @dataclass(frozen=True)
@@ -33,6 +40,13 @@ class ChosenSource:
     id: str
     picker: Choice = field(compare=False)
     own: OwnSource | None = None
+
+    @property
+    def source(self) -> Source:
+        """As its file has it, with all of a table's features."""
+        if self.own:
+            return self.own.source
+        return load_scenario(self.id) if self.id in SCENARIOS else whole_table(self.id)
 
 
 class FileNeeded(InputError):
@@ -92,6 +106,7 @@ class SourceSettings(PageSettings):
     default_source: ClassVar[str] = "six-three-one"
 
     scenario: ChosenSource = parameter(lambda self: SourcePicker(self.default_source))
+    noise: float | None = optional(lambda self: self.noise_setting or False)
     plane: str | None = optional(lambda self: len(self.whole.feature_names) > 2 and PLANE)
     x: str | None = optional(lambda self: self.plane == "columns" and self.axis_setting(0))
     y: str | None = optional(lambda self: self.plane == "columns" and self.axis_setting(1))
@@ -104,16 +119,28 @@ class SourceSettings(PageSettings):
 
     @cached_property
     def whole(self) -> Source:
-        """The chosen scenario, or the chosen table with all its features."""
-        if own := self.scenario.own:
-            return own.source
-        id_ = self.scenario.id
-        return load_scenario(id_) if id_ in SCENARIOS else whole_table(id_)
+        """The chosen scenario with its label noise, or the chosen table with all its features."""
+        if self.noise is None or not (scenario := self._stated):
+            return self.scenario.source
+        return scenario.with_label_noise(self.noise)
+
+    @property
+    def _stated(self) -> Scenario | None:
+        """The chosen scenario as its file has it, or None for a table."""
+        return self.scenario.source.truth
+
+    @property
+    def noise_setting(self) -> Number | None:
+        """A table has none. A scenario's file gives the default."""
+        if not (scenario := self._stated):
+            return None
+        own = scenario.label_noise
+        return replace(NOISE, default=own, stops=tuple(sorted({*NOISE.stops, own})))
 
     @property
     def whole_table(self) -> Dataset | None:
         """`whole`, unless it is a scenario."""
-        return self.whole if isinstance(self.whole, Dataset) else None
+        return None if self._stated else cast(Dataset, self.whole)
 
     @cached_property
     def source(self) -> Source:

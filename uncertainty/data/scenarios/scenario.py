@@ -220,7 +220,8 @@ class Scenario:
         >>> um.load_scenario("two-blobs").with_label_noise(0.1).predict_proba([[-99, 0]])
         array([[0.9, 0.1]])
         """
-        return replace(self, label_noise=rate)
+        same = checked_rate(rate, len(self.groups)) == self.label_noise
+        return self if same else replace(self, label_noise=rate)
 
     def sample(self, n: int, seed: int = 0) -> tuple[Floats, Labels]:
         """``n`` stratified training points. A larger sample starts with every smaller one."""

@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass, replace
 from itertools import count
-from math import sqrt
 from string import ascii_uppercase
 
-from uncertainty.data import Component, Group, Scenario
+from uncertainty.data import Arc, Component, Group, Polyline, Scenario
+from uncertainty.data.scenarios.components import Part
 from uncertainty.data.scenarios.file import load_scenario, parse_scenario, scenario_text
-from uncertainty.errors import InputError
 from uncertainty.grid import Grid
+from uncertainty.views.editor.shapes import tidy
 
 
 @dataclass
@@ -17,7 +17,7 @@ class DraftClass:
 
     name: str
     prior: float
-    components: list[Component]
+    components: list[Part]
     is_unseen: bool = False
 
 
@@ -29,6 +29,7 @@ class Draft:
     description: str
     window: list[float]
     classes: list[DraftClass]
+    label_noise: float
 
     @classmethod
     def of(cls, scenario: Scenario) -> "Draft":
@@ -37,7 +38,7 @@ class Draft:
             DraftClass(g.name, g.prior, list(g.components), g is scenario.unseen) for g in groups
         ]
         window = [*scenario.window.x, *scenario.window.y]
-        return cls(scenario.title, scenario.description, window, classes)
+        return cls(scenario.title, scenario.description, window, classes, scenario.label_noise)
 
     @classmethod
     def blank(cls) -> "Draft":
@@ -53,6 +54,7 @@ class Draft:
             title=self.title,
             description=self.description,
             unseen=next((group for is_unseen, group in groups if is_unseen), None),
+            label_noise=self.label_noise,
         )
         # What can be made here must open again from its file, which has limits.
         return parse_scenario(scenario_text(scenario).encode())
@@ -64,40 +66,15 @@ class Draft:
         name = next(name for name in names if name not in taken)
         self.classes.append(DraftClass(name, prior, [self.new_component()]))
 
-    def new_component(self) -> Component:
+    def new_component(self, kind: type[Part] = Component) -> Part:
+        """One that suits the window, in its middle."""
         left, right, bottom, top = self.window
+        x, y = tidy((left + right) / 2), tidy((bottom + top) / 2)
+        reach, spread = tidy((right - left) / 6, 1), tidy((right - left) / 25, 1)
+        if kind is Arc:
+            return Arc((x, y), reach, (0.0, 180.0), spread=spread)
+        if kind is Polyline:
+            corners = (x - reach, y), (x, y - reach), (x + reach, y)
+            return Polyline(tuple((tidy(x), tidy(y)) for x, y in corners), spread=spread)
         variance = tidy(((right - left) / 14) ** 2, 1)
-        middle = tidy((left + right) / 2), tidy((bottom + top) / 2)
-        return Component(middle, ((variance, 0), (0, variance)))
-
-
-def tidy(number: float, digits: int = 12) -> float:
-    """Without the last digits that arithmetic leaves, as in 0.1 + 0.2."""
-    return float(f"{number:.{digits}g}")
-
-
-def shape_of(component: Component) -> dict[str, float]:
-    """A component as the numbers that a person edits."""
-    (xx, xy), (_, yy) = component.covariance
-    return {
-        "x": component.mean[0],
-        "y": component.mean[1],
-        "sd_x": sqrt(xx),
-        "sd_y": sqrt(yy),
-        "correlation": xy / sqrt(xx * yy) if xx * yy else 0.0,
-        "weight": component.weight,
-    }
-
-
-def reshaped(component: Component, name: str, value: float) -> Component:
-    """``component`` with one of `shape_of`'s numbers changed, and the others untouched."""
-    shape = shape_of(component) | {name: value}
-    if name == "weight":
-        return replace(component, weight=value)
-    if name in ("x", "y"):
-        return replace(component, mean=(shape["x"], shape["y"]))
-    if min(shape["sd_x"], shape["sd_y"]) <= 0:
-        raise InputError("A spread must be above 0.")
-    sd_x, sd_y = shape["sd_x"], shape["sd_y"]
-    xx, xy, yy = map(tidy, (sd_x * sd_x, shape["correlation"] * sd_x * sd_y, sd_y * sd_y))
-    return replace(component, covariance=((xx, xy), (xy, yy)))
+        return Component((x, y), ((variance, 0), (0, variance)))

@@ -3,11 +3,12 @@
 from collections import deque
 from collections.abc import Callable
 from copy import deepcopy
-from dataclasses import replace
 
-from uncertainty.data import Component, Scenario
+from uncertainty.data import Component, Polyline, Scenario
+from uncertainty.data.scenarios.components import Part
 from uncertainty.errors import InputError
-from uncertainty.views.editor.draft import Draft, DraftClass, reshaped
+from uncertainty.views.editor.draft import Draft, DraftClass
+from uncertainty.views.editor.shapes import moved, reshaped, shape_of, with_corners
 
 MOST_UNDOS = 100
 
@@ -20,7 +21,7 @@ class Editor:
     """
 
     valid: Scenario
-    outlined: Component
+    outlined: Part
 
     def __init__(self, draft: Draft) -> None:
         self.draft, self.place = draft, (0, 0)
@@ -33,7 +34,7 @@ class Editor:
         return self.draft.classes[self.place[0]]
 
     @property
-    def component(self) -> Component:
+    def component(self) -> Part:
         return self.chosen_class.components[self.place[1]]
 
     @property
@@ -67,8 +68,8 @@ class Editor:
     def start(self, scenario: Scenario) -> None:
         self.draft, self.place = Draft.of(scenario), (0, 0)
 
-    def describe(self, name: str, text: str) -> None:
-        setattr(self.draft, name, text)
+    def describe(self, name: str, value: object) -> None:
+        setattr(self.draft, name, value)
 
     def set_side(self, side: int, value: float) -> None:
         """Move one side of the window: left, right, bottom or top, counted from 0."""
@@ -78,13 +79,19 @@ class Editor:
         setattr(self.chosen_class, name, value)
 
     def reshape(self, name: str, value: float) -> None:
-        self.chosen_class.components[self.place[1]] = reshaped(self.component, name, value)
+        # A number that was typed just before another component was chosen may not apply to it.
+        if name in shape_of(self.component):
+            self._put(reshaped(self.component, name, value))
+
+    def set_corners(self, text: str) -> None:
+        if isinstance(self.component, Polyline):
+            self._put(with_corners(self.component, text))
 
     def move(self, x: float, y: float) -> None:
-        self.chosen_class.components[self.place[1]] = replace(self.component, mean=(x, y))
+        self._put(moved(self.component, x, y))
 
-    def add_component(self) -> None:
-        self.chosen_class.components.append(self.draft.new_component())
+    def add_component(self, kind: type[Part] = Component) -> None:
+        self.chosen_class.components.append(self.draft.new_component(kind))
         self.place = self.place[0], len(self.chosen_class.components) - 1
 
     def add_class(self) -> None:
@@ -101,6 +108,9 @@ class Editor:
         if not entry.components:
             del self.draft.classes[self.place[0]]
         self.place = (self.place[0] if entry.components else 0), 0
+
+    def _put(self, component: Part) -> None:
+        self.chosen_class.components[self.place[1]] = component
 
     def _check(self) -> None:
         self.fault = self.refusal = ""

@@ -4,8 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.spatial import KDTree
 
 from uncertainty.data import Component, Scenario
+from uncertainty.data.scenarios.components import Part
 from uncertainty.grid import Grid
 from uncertainty.runtime.jobs import Job
 from uncertainty.scene.layers import TRUTH_LAYERS, layers_for
@@ -17,6 +19,7 @@ from uncertainty.settings.kinds import Choice
 from uncertainty.settings.page import parameter
 from uncertainty.settings.sources import SourceSettings
 from uncertainty.views.sweep.maps import field_payload
+from uncertainty.views.sweep.outlines import contours
 from uncertainty.views.sweep.results import map_truth
 from uncertainty.views.sweep.settings import SweepSettings
 
@@ -56,14 +59,20 @@ def sample_payload(scenario: Scenario, n: int, grid: Grid) -> Points:
     return pack_points(X, [codes.get(name, len(codes)) for name in y.tolist()], grid)
 
 
-def outline_payload(component: Component, grid: Grid) -> Lines:
+def outline_payload(component: Part, grid: Grid) -> Lines:
+    """A curve is drawn too, since a thin one's outline may slip between the cells."""
+    if not isinstance(component, Component):
+        curve = component.at(np.linspace(0, 1, 1000))
+        distances = KDTree(curve).query(grid.points)[0]
+        outline = contours(distances, grid, [OUTLINE_DEVIATIONS * component.spread])
+        return {"lines": [pack_positions(np.concatenate([outline, curve]), grid)]}
     angles = np.linspace(0, 2 * np.pi, 100)
     circle = OUTLINE_DEVIATIONS * np.array([np.cos(angles), np.sin(angles)])
     ellipse = (np.linalg.cholesky(component.covariance) @ circle).T + component.mean
     return {"lines": [pack_positions(ellipse, grid)]}
 
 
-def preview_scene(view: PreviewSettings, chosen: Component) -> Scene:
+def preview_scene(view: PreviewSettings, chosen: Part) -> Scene:
     """The true classes and entropy, a sample, and the chosen component's outline."""
     scenario = view.source.truth
     assert scenario

@@ -11,6 +11,7 @@ from uncertainty.scene.packing import pack_field, pack_points, pack_positions
 from uncertainty.scene.payloads import Lines, Map, Missing, Points, Words
 from uncertainty.scene.style import ROW_COLORS, class_marks
 from uncertainty.scene.types import Lazy, Payload, Row, Scene, Steps, Text
+from uncertainty.settings.sources import NOISE
 from uncertainty.views.candidates import candidates_table
 from uncertainty.views.settings import OVERLAYS
 from uncertainty.views.sweep import results
@@ -64,7 +65,7 @@ def _automatic_choices(sweep: Sweep, title: str, member: int) -> Text:
 def _by_source(sweep: Sweep, job_of: Callable[[Source], Job[Payload]]) -> Lazy[Payload]:
     """One job, unless the slider changes the source."""
     sources = [stop.recipe.source for stop in sweep.stops.values()]
-    is_fixed = all(source is sources[0] for source in sources)
+    is_fixed = all(source == sources[0] for source in sources)
     return job_of(sources[0]) if is_fixed else Steps(map(job_of, sources))
 
 
@@ -101,7 +102,7 @@ def _overlays(view: SweepSettings) -> dict[str, str]:
 
 def sweep_scene(named: Sequence[tuple[str, Sweep]], view: SweepSettings) -> Scene:
     """The slider, a row of maps for each titled sweep, and their notes. A page adds its charts."""
-    source, marks = view.source, class_marks(view.source.classes.tolist())
+    marks = class_marks(view.source.classes.tolist())
     notes = [
         Text(Steps(Job(notes_payload, sweep.metrics(at), title) for at in sweep.stops))
         for title, sweep in named
@@ -109,9 +110,10 @@ def sweep_scene(named: Sequence[tuple[str, Sweep]], view: SweepSettings) -> Scen
     notes += [
         _automatic_choices(sweep, title, view.member)
         for title, sweep in named
-        if sweep.recipe.model.is_automatic(source)
+        if any(stop.recipe.model.is_automatic(stop.recipe.source) for stop in sweep.stops.values())
     ]
     axis = view.axis
+    fixed = {SIZE.id: f"N = {view.n}", NOISE.id: view.noise and f"label noise {view.noise:g}"}
     return Scene(
         axis,
         view.view_state(view.place),
@@ -123,5 +125,5 @@ def sweep_scene(named: Sequence[tuple[str, Sweep]], view: SweepSettings) -> Scen
         members=view.members,
         rows=[_row(one, view, title, ROW_COLORS[k]) for k, (title, one) in enumerate(named)],
         texts=notes,
-        subject="" if axis.id == SIZE.id else f"N = {view.n}",
+        subject=", ".join(text for id_, text in fixed.items() if text and id_ != axis.id),
     )

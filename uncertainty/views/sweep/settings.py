@@ -152,7 +152,8 @@ class CurveSettings(SweepSettings, ABC):
         """What the slider can move, by the id that the picker gives it."""
         size, prior = (Movable(one, (one.id,)) for one in (_size_setting(tuple(self.sizes)), PRIOR))
         movables = {SIZE.id: size, **movables_of(self.slotted_models)}
-        return movables | ({PRIOR.id: prior} if self.has_counts else {})
+        noise = {one.id: Movable(one, (one.id,)) for one in [self.noise_setting] if one}
+        return movables | ({PRIOR.id: prior} if self.has_counts else {}) | noise
 
     @property
     def moved(self) -> Movable:

@@ -9,6 +9,7 @@ from uncertainty.data import Source
 from uncertainty.data.planes import axis_titles
 from uncertainty.ensemble.catalog import MEASURES
 from uncertainty.runtime.jobs import Job, Run
+from uncertainty.settings.sources import NOISE
 from uncertainty.views.sweep.jobs import Place, Sweep
 from uncertainty.views.sweep.results import map_table
 from uncertainty.views.sweep.settings import CurveSettings
@@ -21,7 +22,7 @@ maps, curves, means = {}, {}, {}
 for row, (title, classifier, resampling) in enumerate(models):
     for stop in stops:
         options = {"n_train": $n, "resampling": resampling, "regions": $regions, **shared}
-        ensemble = um.fit_ensemble(source, $classifier, **options)
+        ensemble = um.fit_ensemble($source, $classifier, **options)
         held_out, key = ensemble.held_out(dirichlet_prior=$prior), (title, $labels, row)
         means[key] = pd.DataFrame([held_out.means()]).filter(averaged)
         if stop == shown_stop:
@@ -40,8 +41,13 @@ def labeled(labels: Mapping[str, object], table: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame({**labels, **columns})
 
 
+def _column(settings: CurveSettings) -> str:
+    """That of the slider's place. A measure has the column ``noise`` already."""
+    return "label_noise" if settings.slider == NOISE.id else settings.slider
+
+
 def _labels(settings: CurveSettings, title: str, sweep: Sweep, place: Place) -> dict[str, object]:
-    return {"estimator": title, SIZE.id: sweep.stops[place].n, settings.slider: place}
+    return {"estimator": title, SIZE.id: sweep.stops[place].n, _column(settings): place}
 
 
 def axis_columns(source: Source) -> dict[str, str]:
@@ -83,7 +89,7 @@ def _means(settings: CurveSettings, run: Run) -> pd.DataFrame:
 
 
 def _label_names(settings: CurveSettings) -> list[str]:
-    return list(dict.fromkeys(["estimator", SIZE.id, settings.slider]))
+    return list(dict.fromkeys(["estimator", SIZE.id, _column(settings)]))
 
 
 TABLES = (
@@ -100,7 +106,8 @@ def _classifiers(sweep: Sweep) -> dict[Place, object]:
 def program(settings: CurveSettings) -> Program:
     """What the slider changes is written out for each stop, and the rest once."""
     first, places = settings.sweeps[0], list(settings.axis.values)
-    by_model = any(
+    by_noise = settings.slider == NOISE.id  # The true number of components depends on it.
+    by_model = by_noise or any(
         one.recipe.model != s.recipe.model for s in settings.sweeps for one in s.stops.values()
     )
     models = []
@@ -111,6 +118,7 @@ def program(settings: CurveSettings) -> Program:
         )
     values: dict[str, object] = {"models": models, "stops": places, "shown_stop": settings.place}
     code = {"classifier": "classifier[stop]" if by_model else "classifier"}
+    code["source"] = "source.with_label_noise(stop)" if by_noise else "source"
     at_stops = ((one.n, one.prior, one.recipe.regions) for one in first.stops.values())
     for name, each in zip(("n", "prior", "regions"), zip(*at_stops, strict=True), strict=True):
         if name == settings.slider:
