@@ -187,6 +187,7 @@ def test_memory_does_not_grow_with_the_new_rows(monkeypatch):
         (f"{SCORE} --n-train 500", "only 120 rows"),
         (f"{SCORE} --bandwidth wide", "--bandwidth must be a number"),
         (f"{SCORE} --k 3", "--k needs --estimator knn"),
+        (f"{SCORE} --width cv --scale 2", "--scale applies only with --width rule"),
         (f"{SCORE} --bandwidth 1 --scale 2", "applies only with --width"),
         (f"{SCORE} --out out.xlsx", "must end in .csv"),
         (f"{SCORE} --out absent/out.csv", "cannot be written"),

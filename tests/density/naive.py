@@ -21,6 +21,12 @@ def kde(train, queries, bandwidth, *, adaptive=0.0, kernel="gaussian"):
     return estimate(queries, widths)
 
 
+def leave_one_out(train, bandwidth, kernel="gaussian"):
+    """The mean ln f at each point, from the points that differ from it."""
+    others = ((x, train[(train != x).any(axis=1)]) for x in train)
+    return np.mean([kde(rest, x[None], bandwidth, kernel=kernel) for x, rest in others])
+
+
 def knn(train, queries, k):
     """ln f from the k-th of all distances, sorted."""
     n, d = train.shape

@@ -11,7 +11,14 @@ from tests.support import assert_close
 from uncertainty import KDE, Grid, InputError, KNNDensity, Mixture
 from uncertainty.density.mixture.covariance import MODELS
 
-NORMALIZED = [KDE(), KDE(adaptive=0.5), KDE(kernel="t7", adaptive=0.5), Mixture(3), Mixture("auto")]
+NORMALIZED = [
+    KDE(),
+    KDE("cv"),
+    KDE(adaptive=0.5),
+    KDE(kernel="t7", adaptive=0.5),
+    Mixture(3),
+    Mixture("auto"),
+]
 DENSITIES = [*NORMALIZED, KNNDensity()]
 CONSTRAINED = [Mixture(2, covariance=model) for model in MODELS[:-1]]
 HARD_SAMPLES = {

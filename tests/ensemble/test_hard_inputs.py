@@ -17,7 +17,7 @@ from uncertainty import (
     load_scenario,
 )
 
-DENSITIES = [KDE(), KDE(adaptive=0.8), KDE(kernel="t7"), KNNDensity(), Mixture(3)]
+DENSITIES = [KDE(), KDE("cv"), KDE(adaptive=0.8), KDE(kernel="t7"), KNNDensity(), Mixture(3)]
 CLASSIFIERS = [*map(GenerativeClassifier, DENSITIES), *map(GaussianClassifier, ["VVV", "auto"])]
 X, y = load_scenario("two-blobs").sample(80)
 

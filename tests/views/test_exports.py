@@ -29,6 +29,7 @@ PAGES = [
         "explore",
         {"estimator": "adaptive-kde", "bandwidth": 1, "slider": "adaptive", "regions": "1,3,1,3"},
     ),
+    ("explore", {"estimator": "adaptive-kde", "width": "cv", "slider": "adaptive", "n": 30}),
     ("compare", {"a": "gaussian", "c.bandwidth": 2, "slider": "bandwidth", "n": 30}),
     ("explore", {"scenario": "xor", "slider": "noise", "noise": 0.1, "n": 45, "maps": "noise"}),
     ("calibrate", {"scenario": "moons", "estimator": "gaussian", "noise": 0.2}),

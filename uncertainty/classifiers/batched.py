@@ -19,6 +19,8 @@ from uncertainty.frames import name_faults
 class SecondOrder(Member):
     """One fit that is a distribution over classifiers. `log_joint` is of its mean prediction."""
 
+    notes: tuple[str, ...] = ()  # On what had to be adjusted.
+
     @abstractmethod
     def draws(self, seeds: Sequence[int]) -> list[Member]:
         """A classifier for each seed. It depends on no other seed, and is smooth in x."""

@@ -156,7 +156,8 @@ class Draws(ABC):
         if isinstance(classifier, BatchClassifier):
             points = np.array([self.inputs.points(rows) for rows, _ in data])
             labels, seeds = np.array([codes for _, codes in data]), self._seeds(classifier, members)
-            return classifier.fit_members(points, labels, len(self.source.classes), seeds), []
+            fits = classifier.fit_members(points, labels, len(self.source.classes), seeds)
+            return fits, [note for fit in fits for note in getattr(fit, "notes", ())]
         fitted: list[Member] = []
         notes: list[str] = []
         classes = self.source.classes

@@ -60,7 +60,7 @@ class Posterior(OneSample):
 
     def fit(self, classifier: BaseEstimator, count: int, n_jobs: int | None) -> Fit:
         if is_second_order(classifier):
-            return self._drawn(self.training_set(0), count), []
+            return self._drawn(self.training_set(0), count)
         if not _is_one_gaussian(classifier, self):
             raise InputError(
                 "Posterior draws need one Gaussian per class, each with a covariance of its own "
@@ -72,14 +72,15 @@ class Posterior(OneSample):
 
     def members_from(self, kept: Bools, count: int) -> Sequence[Member]:
         if is_second_order(self.classifier):
-            return self._drawn(self._kept(kept), count)
+            return self._drawn(self._kept(kept), count)[0]
         return _members(self, kept, _variates(self, count), [])
 
-    def _drawn(self, training_set: tuple[Rows, Ints], count: int) -> list[Member]:
+    def _drawn(self, training_set: tuple[Rows, Ints], count: int) -> Fit:
         with one_blas_thread():
             (fit,), _ = self._fit_sets(self.classifier, [0], [training_set])
             assert isinstance(fit, SecondOrder)
-            return fit.draws([model_seed(self.seed, 1 + member) for member in range(count)])
+            seeds = [model_seed(self.seed, 1 + member) for member in range(count)]
+            return fit.draws(seeds), list(fit.notes)
 
 
 def _is_one_gaussian(classifier: BaseEstimator, draws: Draws) -> bool:

@@ -47,6 +47,12 @@ class GaussianProcess(BatchClassifier):
         self.length_scale = length_scale
         self.amplitude = amplitude
 
+    @property
+    def notes_(self) -> list[str]:
+        """What the fit had to adjust."""
+        assert isinstance(self._member, Posterior)
+        return list(self._member.notes)
+
     def fit_members(
         self, X: Floats, codes: Ints, n_classes: int, seeds: Sequence[int]
     ) -> list[Posterior]:
@@ -59,7 +65,7 @@ class GaussianProcess(BatchClassifier):
 
     def _fit_one(self, X: Floats, codes: Ints, mixing: Floats) -> Posterior:
         units = self._units(X)
-        tolerance = LEFT_VARIANCE / max(self.amplitude, 1.0) ** 2
+        tolerance = LEFT_VARIANCE / max(self.amplitude, 3.0) ** 2
         basis, features = Basis.spanning(units.of(X), tolerance, most_inducing_points(len(mixing)))
         mode, p = laplace.find_mode(features, codes, mixing)
         roots = [laplace.covariance_root(features, p, group) for group in mixing.swapaxes(0, 1)]

@@ -14,11 +14,13 @@ from sklearn.utils import gen_batches
 from uncertainty.arrays import Floats, softmax
 from uncertainty.classifiers.base import Member
 from uncertainty.classifiers.batched import SecondOrder
+from uncertainty.classifiers.gaussian_process.laplace import logit_mixing
 from uncertainty.classifiers.gaussian_process.prior import Basis, Waves, kernel
 from uncertainty.grid import Grid
 
 ROWS_AT_ONCE = 512
 NODES = 256  # Of the average over the logits at one point.
+TIE = 1e-12
 FARTHEST = 1e100  # In length scales. Its square still fits in a float.
 
 
@@ -44,7 +46,7 @@ class Posterior(SecondOrder):
     mixing: Floats  # (classes, groups, functions in a group), with the amplitude.
     mode: Floats  # Of w, (functions, features).
     roots: Floats  # The symmetric root of each group's covariance of w.
-    notes: tuple[str, ...]
+    notes: tuple[str, ...] = ()
 
     @property
     def flat_mixing(self) -> Floats:
@@ -65,13 +67,13 @@ class Posterior(SecondOrder):
     def log_joint(self, X: Floats) -> Floats:
         nodes = _normal_nodes(len(self.mixing))
         # Independent standard normal functions, which favor no class.
-        noise = np.tensordot(self.mixing / np.linalg.norm(self.flat_mixing[:, 0]), nodes, (0, 0))
+        noise = np.tensordot(2**0.5 * logit_mixing(len(self.mixing)), nodes, (0, 0))
         p = np.empty((len(self.mixing), len(X)))
         for rows in gen_batches(len(X), max(1, ROWS_AT_ONCE * NODES // nodes.size)):
             means, covariances = self.moments(X[rows])
             values = (np.linalg.cholesky(covariances) @ noise).reshape(*means.shape, -1)
             logits = np.tensordot(self.flat_mixing, values + means[..., None], (1, 1))
-            p[:, rows] = softmax(logits, axis=0).mean(axis=2)
+            p[:, rows] = _without_ties(softmax(logits, 0).mean(axis=2), self.flat_mixing @ means.T)
         with np.errstate(divide="ignore"):
             return np.log(p)
 
@@ -88,6 +90,14 @@ class Posterior(SecondOrder):
         before = self.basis.whitened(values.T).T
         after = (self.roots @ before.reshape(len(self.roots), -1, 1)).reshape(before.shape)
         return Draw(self, priors, self.basis.on_kernels((self.mode + after - before).T).T)
+
+
+def _without_ties(p: Floats, mean_logits: Floats) -> Floats:
+    """Far away only rounding tells the probabilities apart, so the mean logit picks the class."""
+    (tied,) = np.nonzero(np.ptp(p, axis=0) < TIE)
+    p[:, tied] = (1 - TIE) / len(p)
+    p[mean_logits[:, tied].argmax(axis=0), tied] += TIE
+    return p
 
 
 @lru_cache(maxsize=4)

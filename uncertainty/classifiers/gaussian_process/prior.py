@@ -9,6 +9,7 @@ from scipy.linalg.lapack import dpstrf
 from scipy.spatial.distance import cdist
 
 from uncertainty.arrays import Floats, exp_above
+from uncertainty.limits import FLOAT, Work
 
 LEAST_EXPONENT = -200.0  # Products of three such values are still no subnormals, which are slow.
 CANDIDATES = 48  # For inducing points, in one round.
@@ -34,21 +35,24 @@ class Basis:
         It grows until no row has more variance than ``tolerance`` left, or to ``most`` features.
         """
         rng = np.random.default_rng(0)
-        features, left = np.empty((min(most, len(X)), len(X))), np.ones(len(X))
+        features, left = np.empty((0, len(X))), np.ones(len(X))
         chosen: list[int] = []
-        while (size := len(chosen)) < len(features) and left.max() > tolerance:
+        while len(chosen) < most and left.max() > tolerance:
+            Work(memory=features.nbytes + 4 * FLOAT * CANDIDATES * len(X)).require(
+                f"A Gaussian process on {len(X):,} rows", "use fewer, or a longer length scale"
+            )
             odds = np.where(left > tolerance, left, 0.0)
             rows = np.unique(rng.choice(len(X), CANDIDATES, p=odds / odds.sum()))
-            known = features[:size, rows]
+            known = features[:, rows]
             block = kernel(X[rows], X[rows]) - known.T @ known
             root, order, rank, _ = dpstrf(block, tol=tolerance, lower=True)
-            rank = min(max(rank, 1), len(features) - size)
+            rank = min(rank, most - len(chosen))
             rows = rows[order[:rank] - 1]
-            rest = kernel(X[rows], X) - features[:size, rows].T @ features[:size]
-            new = features[size : size + rank] = np.linalg.inv(np.tril(root[:rank, :rank])) @ rest
+            rest = kernel(X[rows], X) - features[:, rows].T @ features
+            new = np.linalg.inv(np.tril(root[:rank, :rank])) @ rest
+            features = np.vstack([features, new])
             left -= np.einsum("ij,ij->j", new, new)
             chosen.extend(rows)
-        features = features[: len(chosen)]
         return cls(X[chosen], np.tril(features[:, chosen].T)), features
 
     def whitened(self, values: Floats) -> Floats:
