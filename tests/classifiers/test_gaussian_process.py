@@ -12,7 +12,7 @@ from sklearn.metrics import roc_auc_score
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from tests.support import assert_close
-from uncertainty import GaussianProcess, Grid, InputError, fit_ensemble, load_dataset, load_scenario
+from uncertainty import Dataset, GaussianProcess, Grid, InputError, fit_ensemble, load_scenario
 from uncertainty.classifiers.gaussian_process import estimator
 from uncertainty.limits import MEMORY_VARIABLE
 
@@ -193,8 +193,9 @@ def test_it_suits_wide_tables_in_their_own_units(load):
 
 
 def test_a_table_is_scored_by_folds():
-    held_out = fit_ensemble(load_dataset("wine"), GaussianProcess()).held_out()
-    assert (held_out.scores.predicted_codes == load_wine().target).mean() > 0.9
+    X, y = load_wine(return_X_y=True)
+    held_out = fit_ensemble(Dataset(X, y), GaussianProcess()).held_out()
+    assert (held_out.scores.predicted_codes == y).mean() > 0.93
 
 
 def test_units_constant_columns_and_a_wild_value_do_not_sway_the_automatic_length_scale():

@@ -3,11 +3,12 @@
 import numpy as np
 import pytest
 from scipy.optimize import minimize_scalar
+from sklearn.datasets import load_wine
 
 from tests.density import naive
 from tests.density.samples import clusters, fit_sets
 from tests.support import assert_close
-from uncertainty import KDE, GenerativeClassifier, fit_ensemble, load_dataset, load_scenario
+from uncertainty import KDE, Dataset, GenerativeClassifier, fit_ensemble, load_scenario
 from uncertainty.classifiers.cost import model_cost
 from uncertainty.density.kde import cross_validation
 from uncertainty.density.kde.kernels import KERNELS, KernelSum
@@ -113,7 +114,7 @@ def test_it_lowers_the_map_error_where_classes_have_clusters(n, most):
 
 
 def test_a_tables_bootstrap_is_accurate():
-    ensemble = fit_ensemble(load_dataset("wine"), GenerativeClassifier(KDE("cv")))
+    ensemble = fit_ensemble(Dataset(*load_wine(return_X_y=True)), GenerativeClassifier(KDE("cv")))
     assert ensemble.held_out().correct.mean() > 0.9
 
 

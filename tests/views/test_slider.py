@@ -109,12 +109,12 @@ def test_switching_back_and_forth_keeps_both_values():
 
 
 def test_cross_validation_is_kept_in_links_and_titles_until_a_bandwidth_takes_the_slider():
-    memory = memory_of(ExploreSettings, estimator="kde", width="cv")
+    memory = memory_of(ExploreSettings, estimator="kde", n=250, width="cv")
     settings = memory.settings()
     assert settings.model.title == "Fixed KDE, cross-validated"
     assert settings.model.build(settings.source).density.bandwidth == "cv"
     assert not {"scale", "bandwidth"} & set(settings.controls)
-    assert after(memory, slider="n") == {"estimator": "kde", "width": "cv"}
+    assert after(memory, slider="n") == {"n": "250", "estimator": "kde", "width": "cv"}
     after(memory, slider="scale")
     assert memory.settings().model.build(settings.source).density.bandwidth == "normal"
 

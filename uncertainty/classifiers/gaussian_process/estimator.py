@@ -86,7 +86,7 @@ class GaussianProcess(BatchClassifier):
             raise InputError(
                 f"length_scale must be a positive number or 'auto', not {self.length_scale!r}."
             )
-        d = max(1, np.count_nonzero(np.ptp(X, axis=0)))
+        d = max(1, int(np.count_nonzero(np.ptp(X, axis=0))))
         return Units(center, measure_spreads([X[None]]).own[0][0] * d / (d + 8) ** 0.5)
 
 
