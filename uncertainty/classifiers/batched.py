@@ -13,6 +13,7 @@ from uncertainty.arrays import Floats, Ints, Labels, softmax
 from uncertainty.classifiers.base import Member, checked_training_set
 from uncertainty.data.labels import encode_labels
 from uncertainty.density.base import checked
+from uncertainty.errors import as_input_error
 from uncertainty.frames import name_faults
 
 
@@ -56,7 +57,8 @@ class BatchClassifier(ClassifierMixin, BaseEstimator, ABC):
 
     def new_seed(self) -> int:
         """From ``random_state``."""
-        return int(check_random_state(self.random_state).randint(2**31 - 1))
+        with as_input_error():
+            return int(check_random_state(self.random_state).randint(2**31 - 1))
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Learn from rows of numbers, (points, features), and their labels."""

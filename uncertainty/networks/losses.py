@@ -23,7 +23,7 @@ def cross_entropy_slopes(logits: Array, targets: Array) -> Array:
 
 
 def evidence_of(logits: Array) -> Floats:
-    """α − 1 = exp(z). If the largest is out of range, all are scaled alike, and keep their order."""
+    """α − 1 = exp(z). If the largest is out of range, all are scaled alike to keep the order."""
     top = logits.max(axis=-2, keepdims=True).astype(np.float64)
     capped = logits - top + top.clip(-MOST_LOG_EVIDENCE, MOST_LOG_EVIDENCE)
     return np.asarray(np.exp(np.maximum(capped, LEAST_LOGIT)))
@@ -32,7 +32,8 @@ def evidence_of(logits: Array) -> Floats:
 def dirichlet_slopes(logits: Array, targets: Array, loss: str, penalty: float) -> Array:
     """Of the expected ``loss`` under Dir(α), plus ``penalty`` times KL(Dir(α) ‖ flat).
 
-    Points beyond the last target have no label, and only the penalty.
+    Points beyond the last target have no label, and only the penalty. The limit on the evidence
+    is not differentiated, so that a logit beyond it still feels the loss.
     """
     evidence = evidence_of(logits)
     n_classes, labeled = targets.shape[1:]
