@@ -4,7 +4,7 @@ python -m benchmarks.networks [speed | findings]
 """
 
 import argparse
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 
 import numpy as np
@@ -84,7 +84,7 @@ def speed(rounds: int) -> None:
 
     torch.optim.Adam([torch.zeros(1)])  # It imports for seconds at its first use.
     n, accuracies = SIZES[-1], []
-    contenders = {
+    contenders: dict[str, Callable[[], object]] = {
         "ours": partial(fit, um.Network(), n),
         "torch": lambda: accuracies.extend(torch_loop(n)),
     }
@@ -96,8 +96,8 @@ def speed(rounds: int) -> None:
     print()
     print_header("model", "CPU seconds to fit", "with maps and held-out scores")
     for name, model in MODELS.items():
-        tasks = {"fit": partial(fit, model, n), "all": partial(fit_and_map, model, n)}
-        print_row([name, *race(tasks, rounds).values()])
+        contenders = {"fit": partial(fit, model, n), "all": partial(fit_and_map, model, n)}
+        print_row([name, *race(contenders, rounds).values()])
 
 
 def measures(model: BaseEstimator, seed: int) -> Iterator[float]:
