@@ -94,7 +94,8 @@ def test_every_estimator_scores_around_an_absurd_row(estimator):
     )
     assert [rows[0]["prediction"], rows[2]["prediction"]] == ["A", "B"]
     assert "too far" in rows[1]["reason"] or 0 <= float(rows[1]["jsd"]) <= 1
-    assert ("dirichlet_entropy" in rows[0]) == ESTIMATORS[estimator].has_density
+    declared = ESTIMATORS[estimator]
+    assert ("dirichlet_entropy" in rows[0]) == (declared.has_density or declared.has_dirichlet)
 
 
 def test_a_scenario_file_and_a_built_in_table_can_train():
