@@ -1,16 +1,18 @@
 """The slider moves any numeric setting, and each stop is the page with that value."""
 
 import json
+from dataclasses import replace
 
 import numpy as np
 import pytest
+from scipy.stats import entropy
 
 from tests.support import opened
 from tests.views.unpack import unpack_field
 from uncertainty import KDE, GenerativeClassifier, fit_ensemble, load_scenario
 from uncertainty.estimators.models import ESTIMATORS
 from uncertainty.lessons.files import parse_lesson
-from uncertainty.lessons.quantities import filled
+from uncertainty.lessons.quantities import filled, number
 from uncertainty.lessons.scene import controls_named, lesson_scene
 from uncertainty.runtime.jobs import Runner
 from uncertainty.scene.types import Steps, as_json
@@ -200,6 +202,16 @@ def test_a_lesson_sets_it_offers_it_and_quotes_its_curve():
     curve = dict(zip(scene.axis.values, scene.charts[0].series[0].payloads, strict=True))
     quoted = " ".join(f"{run(curve[width])['jsd']:.2f}" for width in (0.5, 0.1))
     assert filled(lesson, "Explanation", run) == quoted
+
+
+def test_a_lesson_quotes_numbers_under_label_noise():
+    lesson, run = parse_lesson("width", LESSON), Runner()
+    name = next(iter(lesson.numbers))
+    changes = {"of": "mean.true_entropy", "scenario": "moons", "noise": 0.2}
+    lesson = replace(lesson, numbers={name: changes})
+    noisy = load_scenario("moons").with_label_noise(0.2)
+    expected = entropy(noisy.predict_proba(noisy.test_rows().X), base=2, axis=1).mean()
+    assert number(lesson, name, run) == pytest.approx(expected)
 
 
 def test_the_points_and_the_truth_follow_the_label_noise():

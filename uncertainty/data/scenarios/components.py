@@ -5,6 +5,7 @@ from math import ceil
 from typing import Self
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from uncertainty.arrays import Floats, finite_array
 from uncertainty.errors import InputError, positive_number, whole_number
@@ -14,8 +15,8 @@ MOST_GAUSSIANS_A_CURVE = 500
 _ARC_SEGMENTS = 512  # In which a spiral's length is summed.
 
 
-def checked_pair(what: str, value: object, form: str = "[x, y]") -> Pair:
-    pair = finite_array(what, value)  # type: ignore[arg-type]
+def checked_pair(what: str, value: ArrayLike, form: str = "[x, y]") -> Pair:
+    pair = finite_array(what, value)
     if pair.shape != (2,):
         raise InputError(f"{what} must be two numbers, {form}.")
     return float(pair[0]), float(pair[1])
@@ -154,7 +155,7 @@ class Arc(Curve):
         start, end = self.radii
         radii = start + (end - start) * (np.arange(_ARC_SEGMENTS) + 0.5) / _ARC_SEGMENTS
         speeds = np.hypot(radii * np.radians(self.angles[1] - self.angles[0]), end - start)
-        return np.append(0, speeds.cumsum()) / _ARC_SEGMENTS
+        return np.append(0, speeds.cumsum() / _ARC_SEGMENTS)
 
     @property
     def length(self) -> float:
@@ -165,7 +166,8 @@ class Arc(Curve):
         turned = np.interp(shares * lengths[-1], lengths, np.linspace(0, 1, len(lengths)))
         radii = np.interp(turned, (0, 1), self.radii)
         angles = np.radians(np.interp(turned, (0, 1), self.angles))
-        return np.column_stack([radii * np.cos(angles), radii * np.sin(angles)]) + self.center
+        x, y = self.center
+        return np.column_stack([x + radii * np.cos(angles), y + radii * np.sin(angles)])
 
     def shifted(self, dx: float, dy: float) -> Self:
         return replace(self, center=(self.center[0] + dx, self.center[1] + dy))

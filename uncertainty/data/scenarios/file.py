@@ -12,7 +12,12 @@ from typing import Any
 import tomli_w
 
 from uncertainty.data.scenarios.components import Arc, Component, Part, Polyline
-from uncertainty.data.scenarios.limits import MOST_BYTES, check_component_count, check_limits
+from uncertainty.data.scenarios.limits import (
+    MOST_BYTES,
+    check_class_count,
+    check_component_count,
+    check_limits,
+)
 from uncertainty.data.scenarios.scenario import Group, Scenario
 from uncertainty.errors import InputError
 from uncertainty.grid import Grid
@@ -104,9 +109,10 @@ def _version(scenario: Scenario) -> int:
 
 def _scenario(document: Mapping[str, Any]) -> Scenario:
     window = _table(document["window"], "The window", "x y", "shape")
-    unseen = document.get("unseen")
+    classes, unseen = _array(document["classes"], "classes"), document.get("unseen")
+    check_class_count(len(classes))  # Before the work of laying out their curves.
     return Scenario(
-        tuple(_group(entry, "prior") for entry in _array(document["classes"], "classes")),
+        tuple(_group(entry, "prior") for entry in classes),
         Grid(**window),
         title=str(document.get("title", "Scenario")),
         description=str(document.get("description", "")),
@@ -152,7 +158,7 @@ def _group(entry: object, prior_key: str) -> Group:
     table = _table(entry, "A class", "name components", prior_key)
     name = table["name"]
     components = _array(table["components"], f"The components of class {name}")
-    check_component_count(name, len(components))  # Before the work of laying out their curves.
+    check_component_count(name, len(components))
     parts = tuple(
         _component(component, f"Component {number} of class {name}")
         for number, component in enumerate(components, start=1)

@@ -14,8 +14,7 @@ LARGEST, SMALLEST = 1e9, 1e-9
 
 def check_limits(scenario: Scenario) -> None:
     """Refuse a scenario that is too large, or whose numbers are too extreme to compute with."""
-    if (count := len(scenario.groups)) > MOST_CLASSES:
-        raise InputError(f"The scenario has {count} classes, and the limit is {MOST_CLASSES}.")
+    check_class_count(len(scenario.groups))
     for name, (low, high) in (("x", scenario.window.x), ("y", scenario.window.y)):
         for end in (low, high):
             _within(f"The window's {name}", end, -LARGEST, LARGEST)
@@ -28,6 +27,11 @@ def check_limits(scenario: Scenario) -> None:
         total += 0 if group is scenario.unseen else len(group.density.weights)
         if total > MOST_GAUSSIANS:
             raise InputError(f"The curves take over {MOST_GAUSSIANS:,} Gaussians, the limit.")
+
+
+def check_class_count(count: int) -> None:
+    if count > MOST_CLASSES:
+        raise InputError(f"The scenario has {count} classes, and the limit is {MOST_CLASSES}.")
 
 
 def check_component_count(name: str, count: int) -> None:
@@ -44,8 +48,9 @@ def _check_group(group: Group) -> None:
     for number, component in enumerate(group.components, start=1):
         where = f"component {number} of class {group.name}"
         _within(f"The weight of {where}", component.weight, SMALLEST, LARGEST)
-        is_curve, gaussians = isinstance(component, Curve), component.gaussians()
+        place, gaussians = "The mean", component.gaussians()
         if isinstance(component, Curve):
+            place = "A point"
             _within(f"The spread of {where}", component.spread, SMALLEST, LARGEST)
         if (count := count + len(gaussians)) > MOST_GAUSSIANS_A_CURVE:
             raise InputError(
@@ -54,7 +59,6 @@ def _check_group(group: Group) -> None:
             )
         for one in gaussians:
             for axis in (0, 1):
-                place = "A point" if is_curve else "The mean"
                 _within(f"{place} of {where}", one.mean[axis], -LARGEST, LARGEST)
                 variance = one.covariance[axis][axis]
                 _within(f"A variance of {where}", variance, SMALLEST**2, LARGEST**2)
