@@ -1,20 +1,32 @@
 """Several estimators on the same training sets."""
 
+import streamlit as st
+
 from uncertainty.dashboard import controls
 from uncertainty.dashboard.page import page
 from uncertainty.dashboard.viewer import show_viewer
-from uncertainty.dashboard.widgets import control_row
+from uncertainty.dashboard.visit import current_visit
+from uncertainty.dashboard.widgets import PICKER_WIDTH, control_row, widget
+from uncertainty.views.compare.presets import preset_changes, preset_entry
 from uncertainty.views.compare.scene import compare_scene
 from uncertainty.views.compare.settings import CompareSettings
 
+
+def choose_preset(id_: str) -> None:
+    memory = current_visit().memory
+    memory.change(preset_changes(id_, memory.texts))
+
+
 with page("compare", CompareSettings) as settings:
     with control_row():
+        widget(preset_entry(settings), choose_preset, PICKER_WIDTH + 55)
         controls.source_controls(settings)
-        for slot, model in settings.slotted_models:
-            controls.model_popover(settings, slot, model)
         controls.slider_controls(settings)
         with controls.more_popover():
             controls.show(settings, "rows", "by", *controls.ENSEMBLE)
         controls.show(settings, "wide")
         controls.closing_controls()
+        with st.container(horizontal=True, key="rows"):
+            for slot, model in settings.slotted_models:
+                controls.model_popover(settings, slot, model)
     show_viewer(compare_scene)

@@ -1,5 +1,6 @@
 // A slider, and below it the maps, curves and texts of a scene for all its steps.
 
+import { Card } from "./card.js";
 import { Chart } from "./chart.js";
 import { div, element, setText, whenChanged } from "./dom.js";
 import { fitCharts, keepingChosenRow, pageOf } from "./fit.js";
@@ -24,7 +25,7 @@ export class Viewer {
   #wantsBrush = false;
   #hasFailed = false;
   #isOutdated = false;
-  /** @type {TextBlock[]} */ #texts = [];
+  /** @type {(TextBlock | Card)[]} */ #texts = [];
   #frame = null;
   #needsArranging = false;
   #reported = null;
@@ -240,7 +241,7 @@ export class Viewer {
   }
 
   #buildTexts = whenChanged((/** @type {Partial<Py.Text>[]} */ specs) => {
-    this.#texts = specs.map((spec) => new TextBlock(spec, this));
+    this.#texts = specs.map((spec) => (spec.card ? new Card(spec) : new TextBlock(spec, this)));
     const nodes = (leads) => this.#texts.filter((_, i) => specs[i].leads === leads);
     this.leading.replaceChildren(...nodes(true).map(({ node }) => node));
     this.trailing.replaceChildren(...nodes(false).map(({ node }) => node));
@@ -269,7 +270,9 @@ export class Viewer {
     setText(this.hint, this.isLive ? scene.hint : "");
     setText(this.brushHint, this.#wantsBrush ? scene.brush.hint : "");
     this.#buildCharts(scene.charts.map(({ id }) => id));
-    this.#buildTexts(scene.texts.map(({ title, folded, leads }) => ({ title, folded, leads })));
+    this.#buildTexts(
+      scene.texts.map(({ title, folded, leads, card }) => ({ title, folded, leads, card })),
+    );
     for (const spec of scene.charts) this.charts.get(spec.id).describe(spec);
     this.saveMenu.arrange();
     this.toolbar.arrange();
@@ -283,7 +286,9 @@ export class Viewer {
   #paintTexts() {
     const { scene, payloads, step } = this;
     scene.texts.forEach((spec, i) => {
-      this.#texts[i].paint(payloads.at(spec.payloads, step), payloads.at(spec.sheet, step), step);
+      const text = this.#texts[i];
+      if (text instanceof Card) text.paint(payloads, scene.axis, step);
+      else text.paint(payloads.at(spec.payloads, step), payloads.at(spec.sheet, step), step);
     });
   }
 

@@ -49,7 +49,7 @@ def test_a_slider_keeps_the_keyboard_through_its_own_changes(visit):
 def test_compares_popovers_keep_their_rows(visit):
     user = visit("compare?members=2&c=gaussian")
     new_draw(user)
-    user.press("B: Fixed KDE")
+    user.press("2: Fixed KDE")
     expect(user.picker("Estimator")).to_have_value("Fixed KDE")
     user.choose("Kernel", "Student")
     user.linked("b.kernel", "t7")

@@ -79,8 +79,8 @@ CONTROLS = [
     Control("wide", SWEEPS, "switch", "Wide view", same(0, 1)),
     Control("wide", ("reject",), "switch", "Wide view", same(0, 1), "More"),
     Control("rows", ("compare",), "slider", "Estimators", same(3, 2), "More"),
-    Control("b", ("compare",), "picker", "Estimator", {"kde": ""} | ESTIMATORS, "B: "),
-    Control("b.kernel", ("compare",), "picker", "Kernel", KERNELS, "B: ", when("b", "kde")),
+    Control("b", ("compare",), "picker", "Estimator", {"kde": ""} | ESTIMATORS, "2: "),
+    Control("b.kernel", ("compare",), "picker", "Kernel", KERNELS, "2: ", when("b", "kde")),
     Control(
         "calibrator",
         ("calibrate",),

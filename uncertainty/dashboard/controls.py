@@ -9,10 +9,11 @@ from uncertainty.dashboard.browser import share_button, start_download
 from uncertainty.dashboard.shared import shared_scheduler
 from uncertainty.dashboard.visit import Visit, current_visit
 from uncertainty.dashboard.widgets import PICKER_WIDTH, Width, button, control
-from uncertainty.estimators.models import Model, Slot
+from uncertainty.estimators.models import SLOTS, Model, Slot
 from uncertainty.exports.files import Export, exports_of
 from uncertainty.settings.page import PageSettings
 from uncertainty.settings.sources import FileNeeded, SourceSettings
+from uncertainty.views.compare.settings import numbered
 from uncertainty.views.registry import VIEWS
 from uncertainty.views.sweep.jobs import SEED
 from uncertainty.views.sweep.slider import SIZE, SLIDER
@@ -46,7 +47,7 @@ def other_model_controls(settings: PageSettings, model: Model) -> None:
 
 
 def model_popover(settings: PageSettings, slot: Slot, model: Model) -> None:
-    with st.popover(f"{slot.name.upper()}: {model.estimator.title}", key=f"model-{slot.name}"):
+    with st.popover(numbered(SLOTS.index(slot), model.estimator.title), key=f"model-{slot.name}"):
         names = [*(one.id for one in model.estimator.settings), "resampling"]
         show(settings, slot.name, *map(slot.key, names))
 

@@ -139,15 +139,48 @@ class Chart:
 
 
 @dataclass(frozen=True)
-class Text:
-    """Sentences, a table or galleries. One that ``leads`` stands above the maps."""
+class CardColumn:
+    """The number under ``pick``. A "fall" is the share lost from a row's ``first`` to ``last``."""
 
-    payloads: Lazy[Words]
+    pick: str
+    title: str
+    meaning: str
+    format: Literal["percent", "decimal", "fall"] = "decimal"
+    digits: int = 2
+    lower_is_better: bool = False
+
+
+@dataclass(frozen=True)
+class CardRow:
+    """One model's numbers at each stop, and those that it has there at the least and greatest N."""
+
+    title: str
+    color: str
+    values: Steps[Mapping[str, float]]
+    first: Steps[Mapping[str, float]]
+    last: Steps[Mapping[str, float]]
+
+
+@dataclass(frozen=True)
+class Card:
+    """A table that the viewer puts together, since no one worker has the fits of all its cells."""
+
+    columns: Sequence[CardColumn]
+    rows: Sequence[CardRow]
+    caption: str
+
+
+@dataclass(frozen=True)
+class Text:
+    """Sentences, a table or galleries, or else a ``card``. One that ``leads`` is above the maps."""
+
+    payloads: Lazy[Words] | None
     id: str = ""
     title: str = ""
     folded: bool = False
     leads: bool = False
     sheet: Job[Sheet] | None = None
+    card: Card | None = None
 
 
 @dataclass(frozen=True)
@@ -198,6 +231,8 @@ class Scene:
         ]
         rest: list[Any] = [one.payloads for chart in self.charts for one in chart.series]
         rest += [one for text in self.texts for one in (text.payloads, text.sheet)]
+        cards = [row for text in self.texts if text.card for row in text.card.rows]
+        rest += [row.values for row in cards]
         shown, last = self.axis.values.index(self.view.stop), len(self.axis.values) - 1
         # The last stop tends to take longest, and begun last it would leave the other cores idle.
         stops = sorted(range(last + 1), key=lambda i: (i != shown, i != last, abs(i - shown)))
@@ -211,6 +246,9 @@ class Scene:
             )
             seen |= {job.key: job for job in jobs}
             stages.append(list(seen.values())[before:])
+        # A card's ends may need fits that nothing else does, so nothing waits for them.
+        ends = {one[i].key: one[i] for i in stops for row in cards for one in (row.first, row.last)}
+        stages[-1] += [job for key, job in ends.items() if key not in seen]
         return stages
 
     @cached_property

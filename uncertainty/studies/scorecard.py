@@ -1,10 +1,13 @@
 """How well each measure of uncertainty does its job, as one table."""
 
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import lru_cache
+
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
-from scipy.stats import spearmanr
-from sklearn.metrics import roc_auc_score
+from scipy.stats import rankdata
 
 from uncertainty.arrays import Bools, Floats
 from uncertainty.data import Scenario
@@ -45,55 +48,38 @@ def scorecard(ensemble: Ensemble, *, unfamiliar: ArrayLike | None = None) -> pd.
     """
     if not isinstance(ensemble, Ensemble):
         raise InputError("scorecard takes an Ensemble: see fit_ensemble and as_ensemble.")
-    held, truth = ensemble.held_out(), ensemble.source.truth
-    doubts, is_known = _doubts(held.scores), np.isin(held.y, ensemble.classes)
+    held = ensemble.held_out()
+    evidence = evidence_of(ensemble, held, ids := list(held.scores))
     columns = {
-        "aurc": {id_: area_under_risk(one, held.correct) for id_, one in doubts.items()},
-        "error_auroc": {id_: _auroc(one, 1 - held.correct) for id_, one in doubts.items()},
+        "aurc": {id_: evidence.aurc(id_) for id_ in ids},
+        "error_auroc": {id_: evidence.error_auroc(id_) for id_ in ids},
     }
-    if unfamiliar is None and truth:
-        unfamiliar = held.X[~is_known] if truth.unseen else _far_points(truth)
-    if unfamiliar is not None and (count := np.shape(unfamiliar)[0]):
-        is_new = np.repeat([0.0, 1.0], [is_known.sum(), count])
-        columns["unfamiliar_auroc"] = {
-            id_: _auroc(np.append(doubts[id_][is_known], one), is_new)
-            for id_, one in _doubts(ensemble.scores(unfamiliar)).items()
-        }
-    if truth:
-        columns["truth_correlation"] = _correlations(held, doubts, is_known)
+    if aurocs := evidence.unfamiliar_aurocs(ensemble, ids, unfamiliar):
+        columns["unfamiliar_auroc"] = aurocs
+    if evidence.targets:
+        columns["truth_correlation"] = {id_: evidence.truth_correlation(id_) for id_ in ids}
     return pd.DataFrame(columns).rename_axis("measure")
 
 
-def _doubts(scores: Scores) -> dict[str, Floats]:
-    return {id_: MEASURES[id_].as_doubt(one) for id_, one in scores.available(scores).items()}
+def _doubts(scores: Scores, ids: Iterable[str]) -> dict[str, Floats]:
+    return {id_: MEASURES[id_].as_doubt(one) for id_, one in scores.available(ids).items()}
 
 
 def _auroc(doubt: Floats, positive: Floats) -> float:
-    """``positive`` may be a share, such as that of the members who are wrong."""
+    """``positive`` may be a share, such as that of the members who are wrong.
+
+    Compare asks at every stop, where scikit-learn's checks would take longer than the sums.
+    """
     if not 0 < positive.mean() < 1:
         return np.nan
-    both, weights = np.repeat([1, 0], len(doubt)), np.append(positive, 1 - positive)
-    return float(roc_auc_score(both, np.tile(doubt, 2), sample_weight=weights))
+    levels = np.unique(doubt, return_inverse=True)[1]
+    ups, downs = np.bincount(levels, positive), np.bincount(levels, 1 - positive)
+    return float(ups @ (downs.cumsum() - downs / 2) / (ups.sum() * downs.sum()))
 
 
-def _correlations(held: HeldOut, doubts: dict[str, Floats], is_known: Bools) -> dict[str, float]:
-    """The truth says nothing about a class that occurs only at test time."""
-    said = held.scores.predictions
-    excess_loss = ((said.p - said.truth) ** 2).sum(axis=2).mean(axis=0)
-    targets = {"aleatoric": entropy(said.truth)[is_known], "epistemic": excess_loss[is_known]}
-
-    def correlation(doubt: Floats, target: Floats | None) -> float:
-        if target is None or np.ptp(doubt) == 0 or np.ptp(target) == 0:
-            return np.nan
-        return float(spearmanr(doubt, target).statistic)
-
-    return {
-        i: correlation(one[is_known], targets.get(MEASURES[i].kind)) for i, one in doubts.items()
-    }
-
-
+@lru_cache(maxsize=16)
 def _far_points(scenario: Scenario) -> Floats:
-    """Those cells of the wide view that lie far from every class."""
+    """Some cells, all over the wide view, that lie over `FAR_SPREADS` from every cluster."""
     wide = scenario.window.widened()
     points = Grid(wide.x, wide.y, (45, 45)).points
     return points[scenario.is_far(points)]

@@ -8,7 +8,8 @@ from uncertainty.ensemble.catalog import MEASURES
 from uncertainty.scene.payloads import Curves
 from uncertainty.scene.style import MUTED, ROW_COLORS, line, titled
 from uncertainty.scene.types import Axis, Chart, Plotly, Scene, Series, Steps
-from uncertainty.views.compare.settings import CompareSettings
+from uncertainty.views.compare.scorecard import scorecard_text
+from uncertainty.views.compare.settings import CompareSettings, numbered
 from uncertainty.views.sweep import charts as curves
 from uncertainty.views.sweep.maps import sweep_scene
 from uncertainty.views.sweep.probe import members_chart
@@ -34,6 +35,8 @@ def compare_scene(settings: CompareSettings) -> Scene:
     """A row of maps for each model, on the same training sets, and their curves overlaid."""
     titles, sweeps = zip(*settings.named_sweeps, strict=True)
     scene = sweep_scene(settings.named_sweeps, settings)
+    rows = [replace(row, title=numbered(k, row.title)) for k, row in enumerate(scene.rows)]
+    scene = replace(scene, rows=rows, texts=[scorecard_text(settings, rows), *scene.texts])
     against = partial(_against, scene.axis)
     means = [curves.metrics_steps(sweep) for sweep in sweeps]
     bits = titled("bits", type="log", dtick=1)

@@ -22,11 +22,16 @@ REJECT_BY = Choice(
 )
 
 
+def numbered(row: int, title: str) -> str:
+    """Rows go by numbers, since letters name the classes."""
+    return f"{row + 1}: {title}"
+
+
 ModelRow = tuple[Model, str]  # A model and its resampling.
 
 
 @dataclass(frozen=True)
-class _Rows:
+class Rows:
     """Reads a model and its resampling for each slot."""
 
     slots: tuple[Slot, ...]
@@ -50,7 +55,7 @@ class CompareSettings(CurveSettings):
     """Several models on the same training sets."""
 
     rows: int = parameter(ROWS)
-    models: tuple[ModelRow, ...] = parameter(lambda self: _Rows(SLOTS[: self.rows], self.whole))
+    models: tuple[ModelRow, ...] = parameter(lambda self: Rows(SLOTS[: self.rows], self.whole))
     by: str = parameter(REJECT_BY)
     slider: str = parameter(lambda self: slider_setting(self.movables))
 

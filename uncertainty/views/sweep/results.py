@@ -13,6 +13,7 @@ from uncertainty.ensemble.scores import Scores
 from uncertainty.errors import InputError
 from uncertainty.grid import Grid
 from uncertainty.measures.probabilities import entropy
+from uncertainty.studies.scorecard import Evidence, evidence_of
 from uncertainty.views.sweep.outlines import class_boundary, contours
 from uncertainty.views.sweep.uncertain import UncertainRows, uncertain_rows
 
@@ -103,6 +104,7 @@ class HeldOutMetrics:
     means: dict[str, float]
     notes: tuple[str, ...]
     rows: UncertainRows | None = None
+    evidence: Evidence | None = None
 
 
 def held_out_metrics(
@@ -118,7 +120,8 @@ def held_out_metrics(
             "trained on. More members would bring them in."
         )
     rows = uncertain_rows(ensemble, held) if with_rows else None
-    return HeldOutMetrics(curves, held.means(ids), tuple(notes), rows)
+    evidence = evidence_of(ensemble, held, ids)
+    return HeldOutMetrics(curves, held.means(ids), tuple(notes), rows, evidence)
 
 
 @dataclass(frozen=True)
