@@ -1,5 +1,7 @@
 """Several estimators on the same training sets."""
 
+from functools import partial
+
 import streamlit as st
 
 from uncertainty.dashboard import controls
@@ -7,19 +9,14 @@ from uncertainty.dashboard.page import page
 from uncertainty.dashboard.viewer import show_viewer
 from uncertainty.dashboard.visit import current_visit
 from uncertainty.dashboard.widgets import PICKER_WIDTH, control_row, widget
-from uncertainty.views.compare.presets import preset_changes, preset_entry
+from uncertainty.views.compare.presets import choose_preset, preset_entry
 from uncertainty.views.compare.scene import compare_scene
 from uncertainty.views.compare.settings import CompareSettings
 
-
-def choose_preset(id_: str) -> None:
-    memory = current_visit().memory
-    memory.change(preset_changes(id_, memory.texts))
-
-
 with page("compare", CompareSettings) as settings:
     with control_row():
-        widget(preset_entry(settings), choose_preset, PICKER_WIDTH + 55)
+        choose = partial(choose_preset, current_visit().memory)
+        widget(preset_entry(settings), choose, PICKER_WIDTH + 55)
         controls.source_controls(settings)
         controls.slider_controls(settings)
         with controls.more_popover():

@@ -21,6 +21,7 @@ class Stream(IntEnum):
     REGION = 6
     PLANE = 7
     NOISE = 8
+    SPARE = 9
 
 
 def random_stream(seed: int, stream: Stream, member: int = 0) -> np.random.Generator:

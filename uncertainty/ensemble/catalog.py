@@ -61,6 +61,10 @@ TRUTH = Need(
     lambda predictions: predictions.true_probabilities is not None,
     "needs the true probabilities, which only a scenario has",
 )
+SPARE_LABELS = Need(
+    lambda predictions: predictions.learned_excess is not None,
+    "needs labeled points that neither train nor test the members, which only a scenario can draw",
+)
 TWO_CLASSES = Need(lambda predictions: predictions.n_classes == 2, "needs exactly two classes")
 FEW_CLASSES = Need(
     lambda predictions: predictions.n_classes <= MOST_HARTLEY_CLASSES,
@@ -85,6 +89,7 @@ class Measure:
     needs: tuple[Need, ...] = ()
     higher_is_uncertain: bool = True
     group: str = ""
+    is_learned: bool = False  # Then even one value takes a fit.
 
     @property
     def colors(self) -> str:
@@ -282,6 +287,25 @@ _DECLARED = (
         "How plausible the less plausible class is.",
         lambda e: measures.tp_total(e.p),
         lambda _: Scale(0, 1),
+    ),
+    _variance(
+        "excess_loss",
+        "True excess loss",
+        "epistemic",
+        "How far a member is from the truth: bias and variance.",
+        lambda e: squared_distance(e.mean_p, e.truth) + e.variances[1],
+        scale=_variances("sqrt"),
+        needs=(TRUTH,),
+    ),
+    _variance(
+        "predicted_excess_loss",
+        "Predicted excess loss",
+        "epistemic",
+        "Learned from extra labeled points, and blind far from them.",
+        lambda e: e.predicted_excess,
+        scale=_variances("sqrt"),
+        needs=(SPARE_LABELS,),
+        is_learned=True,
     ),
 )
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -20,6 +20,7 @@ from uncertainty.data import Source
 from uncertainty.data.slices import slice_of
 from uncertainty.ensemble.blocks import bands, block_size, runs
 from uncertainty.ensemble.draws import Draws
+from uncertainty.ensemble.error_predictor import LABELED_POINTS, ErrorPredictor, observed_excess
 from uncertainty.ensemble.folds import cross_validated
 from uncertainty.ensemble.held_out import HeldOut, out_of_bag_scores
 from uncertainty.ensemble.parallel import count_workers, map_batches, one_blas_thread, shares_memory
@@ -223,7 +224,17 @@ class Ensemble:
             concentrations=(
                 partial(_concentrations, first, given) if isinstance(first, DirichletDraw) else None
             ),
+            learned_excess=partial(self._predict_excess, points) if truth else None,
         )
+
+    @cached_property
+    def _error_predictor(self) -> ErrorPredictor:
+        assert self.source.truth
+        spare = self.source.truth.spare_rows(LABELED_POINTS, self.draws.seed)
+        return ErrorPredictor(spare.X, observed_excess(self.predictions_at(spare.X), spare.codes))
+
+    def _predict_excess(self, points: Rows) -> Floats:
+        return self._error_predictor(np.asarray(points, np.float64))
 
 
 def _rows_of(given: Grid | Rows) -> Rows:

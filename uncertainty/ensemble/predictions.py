@@ -64,6 +64,7 @@ class Predictions:
     threads: int = 1  # That reduce the members to measures.
     # If the members are draws from a known Dirichlet: what gives its α, (classes, points).
     concentrations: Callable[[], Floats] | None = None
+    learned_excess: Callable[[], Floats] | None = None  # Gives `predicted_excess`.
     _kept: dict[object, Floats] = field(default_factory=dict, init=False, repr=False)
 
     def __reduce__(self) -> tuple[type, tuple[object, ...]]:
@@ -79,6 +80,7 @@ class Predictions:
             self.has_members,
             1,
             self.concentrations and self.alpha.T.copy,
+            self.learned_excess and self.predicted_excess.copy,
         )
 
     def measured(self, functions: Sequence[Callable[["Predictions"], Floats]]) -> list[Floats]:
@@ -142,6 +144,12 @@ class Predictions:
         """(points, classes)."""
         assert self.true_probabilities is not None
         return self.true_probabilities()
+
+    @_Once
+    def predicted_excess(self) -> Floats:
+        """What the error predictor says, (points,)."""
+        assert self.learned_excess is not None
+        return self.learned_excess()
 
     @_Once
     def entropies(self) -> tuple[Floats, Floats]:

@@ -96,6 +96,11 @@ class Memory:
         self.change(dict.fromkeys(OWN_PARAMETERS, "") | source.choice)
         self.texts |= axes if is_same_file else {}
 
+    def start_over(self, names: Sequence[str], changes: Mapping[str, object]) -> None:
+        """Put ``names`` back to their defaults, with the settings under them, and then change."""
+        self._forget(names)
+        self.change(changes)
+
     def forget_source(self) -> None:
         self._forget(("scenario", "drawn", "file", "table", *_OF_ONE_SOURCE, *_OF_ONE_PLANE))
 

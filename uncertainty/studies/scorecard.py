@@ -18,6 +18,67 @@ from uncertainty.grid import Grid
 from uncertainty.measures.probabilities import entropy
 from uncertainty.rejection import area_under_risk
 
+MOST_FAR_POINTS = 150
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """What measures are judged by at the held-out points, without the members' bulky answers.
+
+    ``doubts`` are the measures with the sign under which higher is more uncertain. ``targets``
+    hold what each kind of measure estimates, if the truth is known.
+    """
+
+    doubts: dict[str, Floats]
+    correct: Floats
+    is_known: Bools
+    targets: dict[str, Floats]
+
+    def aurc(self, id_: str) -> float:
+        return area_under_risk(self.doubts[id_], self.correct)
+
+    def error_auroc(self, id_: str) -> float:
+        return _auroc(self.doubts[id_], 1 - self.correct)
+
+    def truth_correlation(self, id_: str) -> float:
+        """The truth says nothing about a class that occurs only at test time."""
+        if (target := self.targets.get(MEASURES[id_].kind)) is None:
+            return np.nan
+        ranks = rankdata([self.doubts[id_][self.is_known], target[self.is_known]], axis=1)
+        return float(np.corrcoef(ranks)[0, 1]) if np.ptp(ranks, axis=1).all() else np.nan
+
+    def unfamiliar_aurocs(
+        self, ensemble: Ensemble, ids: Iterable[str], rows: ArrayLike | None = None
+    ) -> dict[str, float]:
+        """For each of ``ids`` that exists. There are none without unfamiliar rows."""
+        ids, truth = [id_ for id_ in ids if id_ in self.doubts], ensemble.source.truth
+        if rows is None and truth and not truth.unseen:
+            rows = _far_points(truth)
+        strange = {}
+        if rows is not None and np.shape(rows)[0]:
+            strange = _doubts(ensemble.scores(rows), ids)
+        elif rows is None and truth and not self.is_known.all():
+            strange = {id_: self.doubts[id_][~self.is_known] for id_ in ids}
+        return {
+            id_: _auroc(
+                np.append(self.doubts[id_][self.is_known], one),
+                np.repeat([0.0, 1.0], [self.is_known.sum(), len(one)]),
+            )
+            for id_, one in strange.items()
+        }
+
+
+def evidence_of(ensemble: Ensemble, held: HeldOut, ids: Iterable[str]) -> Evidence:
+    """On those of the measures ``ids`` that exist."""
+    said, targets = held.scores.predictions, {}
+    if ensemble.source.truth:
+        targets = {
+            "aleatoric": entropy(said.truth),
+            "epistemic": MEASURES["excess_loss"].function(said),
+        }
+    is_known = np.isin(held.y, ensemble.classes)
+    return Evidence(_doubts(held.scores, ids), held.correct, is_known, targets)
+
 
 def scorecard(ensemble: Ensemble, *, unfamiliar: ArrayLike | None = None) -> pd.DataFrame:
     """Judge every measure of an ensemble on its held-out points.
@@ -37,7 +98,7 @@ def scorecard(ensemble: Ensemble, *, unfamiliar: ArrayLike | None = None) -> pd.
         well the measure ranks wrong answers above right ones, and ``unfamiliar_auroc`` unfamiliar
         rows above held-out ones: 1 is perfect, and 0.5 is chance. For a scenario,
         ``truth_correlation`` is Spearman's, with the true entropy for an aleatoric measure and
-        with the members' squared distance from the truth for an epistemic one.
+        with ``excess_loss`` for an epistemic one.
 
     Examples
     --------
@@ -79,7 +140,8 @@ def _auroc(doubt: Floats, positive: Floats) -> float:
 
 @lru_cache(maxsize=16)
 def _far_points(scenario: Scenario) -> Floats:
-    """Some cells, all over the wide view, that lie over `FAR_SPREADS` from every cluster."""
+    """Some cells, all over the wide view, that lie far from every class."""
     wide = scenario.window.widened()
     points = Grid(wide.x, wide.y, (45, 45)).points
-    return points[scenario.is_far(points)]
+    far = points[scenario.is_far(points)]
+    return far[np.linspace(0, len(far) - 1, min(len(far), MOST_FAR_POINTS)).astype(np.intp)]

@@ -283,6 +283,10 @@ class Scenario:
         test.X.flags.writeable = test.y.flags.writeable = test.codes.flags.writeable = False
         return test
 
+    def spare_rows(self, n: int, seed: int) -> LabeledRows:
+        """Labeled points that neither train, calibrate nor test a member."""
+        return self._draw(n, random_stream(seed, Stream.SPARE))
+
     def all_test_rows(self) -> LabeledRows:
         return self.test_rows()
 

@@ -6,12 +6,13 @@ from dataclasses import dataclass
 from uncertainty.data import SCENARIOS
 from uncertainty.estimators.models import SLOTS
 from uncertainty.settings.kinds import Choice, Entry, Query
+from uncertainty.settings.memory import Memory
 from uncertainty.views.compare.settings import ROWS, CompareSettings, Rows
 from uncertainty.views.sweep.slider import movables_of
 
 CUSTOM = "custom"
 # What a preset puts back to its default, unless it says otherwise.
-_RESET = ("rows", "by", "slider", "maps", "only", "hidden")
+_RESET = ("rows", "by", "slider", "maps", "only", "hidden", *(slot.name for slot in SLOTS))
 
 
 @dataclass(frozen=True)
@@ -73,13 +74,9 @@ def preset_entry(settings: CompareSettings) -> Entry:
     return Entry(Choice("preset", "Preset", explanation, shown, titles), shown)
 
 
-def preset_changes(id_: str, remembered: Mapping[str, str]) -> dict[str, str]:
-    """What choosing a preset changes. An empty text stands for the default."""
-    if id_ == CUSTOM:
-        return {}
-    preset, slots = PRESETS[id_], [slot.name for slot in SLOTS]
-    of_rows = (name for name in remembered if name.split(".")[0] in slots)
-    changes = dict.fromkeys((*_RESET, *of_rows), "") | dict(preset.link)
-    if preset.scenario and remembered.get("scenario", preset.scenario) in SCENARIOS:
-        changes["scenario"] = preset.scenario
-    return changes
+def choose_preset(memory: Memory, id_: str) -> None:
+    if preset := PRESETS.get(id_):
+        moves = preset.scenario and memory.texts.get("scenario", preset.scenario) in SCENARIOS
+        memory.start_over(
+            _RESET, {**preset.link, **({"scenario": preset.scenario} if moves else {})}
+        )

@@ -138,5 +138,10 @@ class Sweep:
         prior, with_rows = self.stops[place].prior, self.lists_rows and ids == USUAL
         return self._job(results.held_out_metrics, self.ensembles[place], prior, ids, with_rows)
 
-    def reading(self, place: Place, point: tuple[float, ...]) -> Job[results.ProbeValues]:
-        return self._job(results.read_probe, self.ensembles[place], point, self.stops[place].prior)
+    def reading(
+        self, place: Place, point: tuple[float, ...], layers: tuple[str, ...] = ()
+    ) -> Job[results.ProbeValues]:
+        """The values at ``point``, which include those of ``layers``."""
+        learned = tuple(id_ for id_, one in MEASURES.items() if one.is_learned and id_ in layers)
+        prior = self.stops[place].prior
+        return self._job(results.read_probe, self.ensembles[place], point, prior, learned)

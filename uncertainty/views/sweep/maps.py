@@ -90,7 +90,7 @@ def _row(sweep: Sweep, view: SweepSettings, title: str, color: str) -> Row:
         return Steps(Job(boundaries_payload, fit, grid, whose) for fit in sweep.ensembles.values())
 
     overlays = {name: overlay(name) for name in _overlays(view) if name in view.show}
-    readouts = (Job(readout_payload, sweep.reading(at, view.probe)) for at in places)
+    readouts = (Job(readout_payload, sweep.reading(at, view.probe, view.maps)) for at in places)
     readout = Steps(readouts) if view.probe else None
     return Row({layer: field(layer) for layer in view.maps}, overlays, readout, title, color)
 

@@ -38,7 +38,7 @@ def _probe(query: Query, run: Run, name: str) -> float:
     sweep, view = _sweep(query)
     if not view.probe:
         raise InputError("A number of the probe needs a probe in the window.")
-    return run(sweep.reading(view.n, view.probe)).values[name]
+    return run(sweep.reading(view.n, view.probe, (name,))).values[name]
 
 
 def _far(query: Query, run: Run, name: str) -> float:

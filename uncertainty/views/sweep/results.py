@@ -126,16 +126,20 @@ def held_out_metrics(
 
 @dataclass(frozen=True)
 class ProbeValues:
-    """The members' probabilities at one point, the truth if it is known, and every measure."""
+    """The members' probabilities at one point, the truth if it is known, and the measures."""
 
     members: Floats
     truth: Floats | None
     values: dict[str, float]
 
 
-def read_probe(ensemble: Ensemble, point: tuple[float, ...], prior: float) -> ProbeValues:
+def read_probe(
+    ensemble: Ensemble, point: tuple[float, ...], prior: float, learned: tuple[str, ...] = ()
+) -> ProbeValues:
+    """Of the measures that take a fit of their own, it reads only those in ``learned``."""
     scores = ensemble.scores([point], dirichlet_prior=prior)
-    values = {id_: float(value[0]) for id_, value in scores.items()}
+    ids = (id_ for id_ in scores if id_ in learned or not MEASURES[id_].is_learned)
+    values = {id_: float(scores[id_][0]) for id_ in ids}
     members = scores.predictions.p[:, 0]
     values["predicted"] = float(members.mean(axis=0).argmax())
     if not ensemble.source.truth:
