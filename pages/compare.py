@@ -23,7 +23,7 @@ with page("compare", CompareSettings) as settings:
             controls.show(settings, "rows", "by", *controls.ENSEMBLE)
         controls.show(settings, "wide")
         controls.closing_controls()
-        with st.container(horizontal=True, key="rows"):
-            for slot, model in settings.slotted_models:
-                controls.model_popover(settings, slot, model)
+    with st.container(horizontal=True, key="rows"):
+        for slot, model in settings.slotted_models:
+            controls.model_popover(settings, slot, model)
     show_viewer(compare_scene)
