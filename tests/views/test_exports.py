@@ -32,6 +32,11 @@ PAGES = [
     ("explore", {"estimator": "adaptive-kde", "width": "cv", "slider": "adaptive", "n": 30}),
     ("compare", {"a": "gaussian", "c.bandwidth": 2, "slider": "bandwidth", "n": 30}),
     ("explore", {"scenario": "xor", "slider": "noise", "noise": 0.1, "n": 45, "maps": "noise"}),
+    (
+        "compare",
+        {"scenario": "new-class", "rows": 2, "a": "gaussian", "b": "logistic"}
+        | {"slider": "noise", "noise": 0.1},
+    ),
     ("calibrate", {"scenario": "moons", "estimator": "gaussian", "noise": 0.2}),
     ("reject", {"scenario": "moons", "new.share": 0.05, "train": 200, "noise": 0.1}),
     ("reject", {"scenario": "cross", "new.share": 0.05, "train": 400, "beta": 2}),

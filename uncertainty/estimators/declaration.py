@@ -59,5 +59,6 @@ class Estimator:
             has_counts=self.has_density,
             true_probabilities=unasked if source.truth else None,
             concentrations=unasked if self.has_dirichlet else None,
+            learned_excess=unasked if source.truth else None,
         )
         return [id_ for id_, measure in MEASURES.items() if not measure.why_missing(said)]

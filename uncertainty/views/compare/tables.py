@@ -29,7 +29,7 @@ save(pd.DataFrame(cards), "scorecard.csv")
 
 
 def _stop(settings: CompareSettings) -> dict[str, object]:
-    return {SIZE.id: settings.n, settings.slider: settings.place}
+    return {SIZE.id: settings.n, tables.slider_column(settings): settings.place}
 
 
 def _scorecard(settings: CompareSettings, run: Run) -> pd.DataFrame:

@@ -41,13 +41,13 @@ def labeled(labels: Mapping[str, object], table: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame({**labels, **columns})
 
 
-def _column(settings: CurveSettings) -> str:
+def slider_column(settings: CurveSettings) -> str:
     """That of the slider's place. A measure has the column ``noise`` already."""
     return "label_noise" if settings.slider == NOISE.id else settings.slider
 
 
 def _labels(settings: CurveSettings, title: str, sweep: Sweep, place: Place) -> dict[str, object]:
-    return {"estimator": title, SIZE.id: sweep.stops[place].n, _column(settings): place}
+    return {"estimator": title, SIZE.id: sweep.stops[place].n, slider_column(settings): place}
 
 
 def axis_columns(source: Source) -> dict[str, str]:
@@ -89,7 +89,7 @@ def _means(settings: CurveSettings, run: Run) -> pd.DataFrame:
 
 
 def _label_names(settings: CurveSettings) -> list[str]:
-    return list(dict.fromkeys(["estimator", SIZE.id, _column(settings)]))
+    return list(dict.fromkeys(["estimator", SIZE.id, slider_column(settings)]))
 
 
 TABLES = (
