@@ -18,7 +18,7 @@ from uncertainty.grid import Grid
 from uncertainty.measures.probabilities import entropy
 from uncertainty.rejection import area_under_risk
 
-MOST_FAR_POINTS = 150
+MOST_FAR_POINTS = 64  # Compare asks at every stop, and a KDE is slow far from its points.
 
 
 @dataclass(frozen=True)
