@@ -1,5 +1,7 @@
 """The Gaussian process, against exact ones and against what it should teach."""
 
+import pickle
+
 import numpy as np
 import pytest
 from scipy.linalg import block_diag
@@ -12,7 +14,15 @@ from sklearn.metrics import roc_auc_score
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from tests.support import assert_close
-from uncertainty import Dataset, GaussianProcess, Grid, InputError, fit_ensemble, load_scenario
+from uncertainty import (
+    Dataset,
+    GaussianProcess,
+    Grid,
+    InputError,
+    fit_ensemble,
+    load_scenario,
+    measures,
+)
 from uncertainty.classifiers.gaussian_process import estimator
 from uncertainty.limits import MEMORY_VARIABLE
 
@@ -124,6 +134,17 @@ def test_the_mean_prediction_is_the_mean_of_the_draws(k):
     assert_close(errors, 0, 4)
 
 
+@pytest.mark.parametrize("scenario", [MOONS, THREE], ids=["two", "three"])
+def test_measures_are_the_posteriors_own_so_they_are_even_far_from_the_data(scenario):
+    few, many = (fit_ensemble(scenario, GaussianProcess(), n_members=count) for count in (2, 1000))
+    queries = np.vstack([scenario.sample_test(10)[0], [[90, 0], [0, 95]]])
+    scores, p = pickle.loads(pickle.dumps(few.scores(queries))), many.predict_proba(queries)
+    for name in ("expected_entropy", "jsd", "variance_aleatoric", "variance_epistemic"):
+        # Four standard errors of an entropy with a spread of 0.4 bits.
+        assert_close(scores[name], getattr(measures, name)(p), 4 * 0.4 / 1000**0.5)
+        assert_close(scores[name][-1], scores[name][-2], 1e-9)
+
+
 def test_a_draw_is_one_function_whatever_is_asked_and_whoever_comes_with_it():
     fit = posterior(*THREE.sample(100))
     draws = [*fit.draws([4, 5]), *posterior(*THREE.sample(50)).draws([4])]
@@ -196,6 +217,8 @@ def test_a_table_is_scored_by_folds():
     X, y = load_wine(return_X_y=True)
     held_out = fit_ensemble(Dataset(X, y), GaussianProcess()).held_out()
     assert (held_out.scores.predicted_codes == y).mean() > 0.93
+    seen = fit_ensemble(Dataset(X, y), GaussianProcess()).scores(X)
+    assert held_out.scores["jsd"].mean() > 1.1 * seen["jsd"].mean()
 
 
 def test_units_constant_columns_and_a_wild_value_do_not_sway_the_automatic_length_scale():

@@ -35,6 +35,17 @@ class DirichletDraw(Member):
         """α, (classes, points). All draws from one fit give the same."""
 
 
+class IntegrableDraw(Member):
+    """A draw from a posterior that can be averaged over at every point, without sampling noise."""
+
+    @abstractmethod
+    def expectations(self, X: Floats) -> Floats:
+        """The means of each p(k|x), of the entropy in bits and of 1 − ‖p‖², (classes + 2, points).
+
+        All draws from one fit give the same.
+        """
+
+
 def is_second_order(classifier: object) -> bool:
     """Whether one fit gives many members."""
     return isinstance(classifier, BatchClassifier) and classifier.is_second_order

@@ -12,7 +12,7 @@ from sklearn.base import BaseEstimator, clone
 
 from uncertainty.arrays import Bools, Floats, Labels, Rows
 from uncertainty.classifiers.base import Member, runs_of_one_type
-from uncertainty.classifiers.batched import DirichletDraw, is_second_order
+from uncertainty.classifiers.batched import DirichletDraw, IntegrableDraw, is_second_order
 from uncertainty.classifiers.cost import Cost
 from uncertainty.classifiers.inputs import choose_inputs, explaining_refusals
 from uncertainty.classifiers.scoring import require_probabilities
@@ -222,7 +222,14 @@ class Ensemble:
             has_members=len(self.members) > 1,
             threads=count_workers(self._n_jobs, tiny=tiny or not shares_memory()),
             concentrations=(
-                partial(_concentrations, first, given) if isinstance(first, DirichletDraw) else None
+                partial(_at_rows, first.concentrations, given)
+                if isinstance(first, DirichletDraw)
+                else None
+            ),
+            expectations=(
+                partial(_at_rows, first.expectations, given)
+                if isinstance(first, IntegrableDraw)
+                else None
             ),
             learned_excess=partial(self._predict_excess, points) if truth else None,
         )
@@ -241,9 +248,9 @@ def _rows_of(given: Grid | Rows) -> Rows:
     return given.points if isinstance(given, Grid) else given
 
 
-def _concentrations(member: DirichletDraw, given: Grid | Rows) -> Floats:
+def _at_rows(function: Callable[[Floats], Floats], given: Grid | Rows) -> Floats:
     with one_blas_thread():
-        return member.concentrations(np.asarray(_rows_of(given)))
+        return function(np.asarray(_rows_of(given)))
 
 
 def _run_of(rows: Rows, run: slice) -> Rows:

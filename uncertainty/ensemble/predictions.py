@@ -18,7 +18,7 @@ from uncertainty.ensemble.parallel import in_threads
 from uncertainty.limits import FLOAT, Work
 from uncertainty.measures.dirichlet import expected_entropy_under, variances_under
 from uncertainty.measures.information import split_total
-from uncertainty.measures.variance import variance_aleatoric, variance_epistemic
+from uncertainty.measures.variance import label_variance, variance_aleatoric, variance_epistemic
 
 Value = TypeVar("Value")
 
@@ -65,6 +65,8 @@ class Predictions:
     # If the members are draws from a known Dirichlet: what gives its α, (classes, points).
     concentrations: Callable[[], Floats] | None = None
     learned_excess: Callable[[], Floats] | None = None  # Gives `predicted_excess`.
+    # If they are an `IntegrableDraw` each: what gives their `expectations`.
+    expectations: Callable[[], Floats] | None = None
     _kept: dict[object, Floats] = field(default_factory=dict, init=False, repr=False)
 
     def __reduce__(self) -> tuple[type, tuple[object, ...]]:
@@ -81,6 +83,7 @@ class Predictions:
             1,
             self.concentrations and self.alpha.T.copy,
             self.learned_excess and self.predicted_excess.copy,
+            self.expectations and self._expected.copy,
         )
 
     def measured(self, functions: Sequence[Callable[["Predictions"], Floats]]) -> list[Floats]:
@@ -114,6 +117,11 @@ class Predictions:
         return _Summary(*(np.concatenate(part, axis=-1) for part in zip(*parts, strict=True)))
 
     @_Once
+    def _expected(self) -> Floats:
+        assert self.expectations is not None
+        return self.expectations()
+
+    @_Once
     def p(self) -> Floats:
         """(members, points, classes), laid out so that sums over classes are fast."""
         p = np.empty(self.log_joint.shape)
@@ -128,7 +136,7 @@ class Predictions:
         if self.blocks is None and self.concentrations:
             return np.asarray(self.alpha / self.alpha.sum(axis=1, keepdims=True))
         if self.blocks is None:
-            return self._summary.mean_p.T
+            return (self._expected[:-2] if self.expectations else self._summary.mean_p).T
         n_points = max(points.stop for points, _ in self.blocks())
         Work(memory=FLOAT * n_points * self.n_classes).require(
             f"Keeping the probabilities of {self.n_classes} classes at {n_points:,} points",
@@ -156,6 +164,8 @@ class Predictions:
         """Expected entropy and JSD."""
         if self.concentrations:
             return split_total(self.mean_p[None], expected_entropy_under(self.alpha))
+        if self.expectations:
+            return split_total(self.mean_p[None], self._expected[-2])
         return split_total(self.mean_p[None], self._summary.expected_entropy)
 
     @_Once
@@ -163,6 +173,10 @@ class Predictions:
         """Aleatoric and epistemic variance."""
         if self.concentrations:
             return variances_under(self.alpha)
+        if self.expectations:
+            total = label_variance(self.mean_p)
+            aleatoric = np.minimum(self._expected[-1], total)
+            return aleatoric, total - aleatoric
         return variance_aleatoric(self.p), variance_epistemic(self.p)
 
     @_Once

@@ -9,13 +9,12 @@ from typing import Self
 import numpy as np
 from scipy.special import ndtri
 from scipy.stats import qmc
-from sklearn.utils import gen_batches
 
-from uncertainty.arrays import Floats, softmax
+from uncertainty.arrays import Floats, clamped_exp
 from uncertainty.classifiers.base import Member
-from uncertainty.classifiers.batched import SecondOrder
+from uncertainty.classifiers.batched import IntegrableDraw, SecondOrder
 from uncertainty.classifiers.gaussian_process.laplace import logit_mixing
-from uncertainty.classifiers.gaussian_process.prior import Basis, Waves, kernel
+from uncertainty.classifiers.gaussian_process.prior import LEAST_EXPONENT, Basis, Waves, kernel
 from uncertainty.grid import Grid
 
 ROWS_AT_ONCE = 512
@@ -65,17 +64,27 @@ class Posterior(SecondOrder):
         return features @ self.mode.T, covariances + left[:, None, None, None] * np.eye(count)
 
     def log_joint(self, X: Floats) -> Floats:
+        return np.log(self.expectations(X)[:-2])
+
+    def expectations(self, X: Floats) -> Floats:
+        """As in `IntegrableDraw`, by quadrature over the normal logits at each point."""
         nodes = _normal_nodes(len(self.mixing))
         # Independent standard normal functions, which favor no class.
         noise = np.tensordot(2**0.5 * logit_mixing(len(self.mixing)), nodes, (0, 0))
-        p = np.empty((len(self.mixing), len(X)))
-        for rows in gen_batches(len(X), max(1, ROWS_AT_ONCE * NODES // nodes.size)):
+        sums, count = np.empty((len(self.mixing) + 2, len(X))), nodes.shape[1]
+        size = max(1, ROWS_AT_ONCE * NODES // nodes.size)
+        for rows in (slice(start, start + size) for start in range(0, len(X), size)):
             means, covariances = self.moments(X[rows])
-            values = (np.linalg.cholesky(covariances) @ noise).reshape(*means.shape, -1)
-            logits = np.tensordot(self.flat_mixing, values + means[..., None], (1, 1))
-            p[:, rows] = _without_ties(softmax(logits, 0).mean(axis=2), self.flat_mixing @ means.T)
-        with np.errstate(divide="ignore"):
-            return np.log(p)
+            values = np.linalg.cholesky(covariances) @ noise
+            values = values.reshape(*means.shape, -1) + means[..., None]
+            logits = np.tensordot(self.flat_mixing, values, (1, 1))
+            logits -= logits.max(axis=0)
+            p = clamped_exp(logits.copy(), LEAST_EXPONENT)
+            p /= (totals := p.sum(axis=0))
+            nats = np.log(totals).sum(axis=1) - np.vecdot(p, logits).sum(axis=0)
+            sums[:-2, rows] = count * _without_ties(p.mean(axis=2), self.flat_mixing @ means.T)
+            sums[-2:, rows] = nats / np.log(2), count - np.vecdot(p, p).sum(axis=0)
+        return np.asarray(np.maximum(sums / count, 0.0))
 
     def draws(self, seeds: Sequence[int]) -> list[Member]:
         return [self._draw(np.random.default_rng(seed)) for seed in seeds]
@@ -114,12 +123,15 @@ def _normal_nodes(n_classes: int) -> Floats:
 
 
 @dataclass(frozen=True, eq=False)
-class Draw(Member):
+class Draw(IntegrableDraw):
     """One function from the posterior: one from the prior, plus kernels at the inducing points."""
 
     posterior: Posterior
     priors: tuple[Waves, ...]
     updates: Floats  # (functions, inducing points)
+
+    def expectations(self, X: Floats) -> Floats:
+        return self.posterior.expectations(X)
 
     def log_joint(self, X: Floats) -> Floats:
         out = np.empty((1, len(self.posterior.mixing), len(X)))
