@@ -1,4 +1,4 @@
-"""The same classifier, fitted to many training sets."""
+"""Fitted members, and the maps and scores that they give."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -8,16 +8,21 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
-from sklearn.base import BaseEstimator, clone
 
-from uncertainty.arrays import Bools, Floats, Labels, Rows
-from uncertainty.classifiers.base import Member, runs_of_one_type
-from uncertainty.classifiers.batched import DirichletDraw, IntegrableDraw, is_second_order
+from uncertainty.arrays import Floats, Labels, Rows
+from uncertainty.classifiers.base import Member
+from uncertainty.classifiers.batched import DirichletDraw, IntegrableDraw
 from uncertainty.classifiers.cost import Cost
-from uncertainty.classifiers.inputs import choose_inputs, explaining_refusals
-from uncertainty.classifiers.scoring import require_probabilities
 from uncertainty.data import Source
 from uncertainty.data.slices import slice_of
+from uncertainty.ensemble.asking import (
+    Ask,
+    answers_of,
+    ask_at,
+    ask_on_grid,
+    ask_out_of_bag,
+    fill_in,
+)
 from uncertainty.ensemble.blocks import bands, block_size, runs
 from uncertainty.ensemble.draws import Draws
 from uncertainty.ensemble.error_predictor import LABELED_POINTS, ErrorPredictor, observed_excess
@@ -25,10 +30,8 @@ from uncertainty.ensemble.folds import cross_validated
 from uncertainty.ensemble.held_out import HeldOut, out_of_bag_scores
 from uncertainty.ensemble.parallel import count_workers, map_batches, one_blas_thread, shares_memory
 from uncertainty.ensemble.predictions import Predictions
-from uncertainty.ensemble.regions import why_no_regions
-from uncertainty.ensemble.resampling import checked_draws
 from uncertainty.ensemble.scores import Maps, Scores
-from uncertainty.errors import InputError, positive_number, whole_number
+from uncertainty.errors import InputError, positive_number
 from uncertainty.frames import take_rows
 from uncertainty.grid import Grid
 from uncertainty.limits import FLOAT, Work
@@ -38,9 +41,6 @@ from uncertainty.limits import FLOAT, Work
 TINY_QUERY, FEWEST_TRAINING_VALUES = 16_000_000, 2_000
 VALUE_SECONDS = 1e-8  # To turn one member's weight for one class into measures.
 VALUES_KEPT_A_POINT = 20  # Its coordinates, and some measures.
-
-Numbered = Sequence[tuple[int, Member]]  # Neighbors in an ensemble, with their places in it.
-Ask = Callable[[Numbered, Floats], None]  # Writes their log-joints, (members, classes, points).
 
 
 @dataclass(frozen=True, eq=False)
@@ -136,7 +136,7 @@ class Ensemble:
         Work(seconds, 5 * FLOAT * self._values_a_point * len(points)).require(
             f"Scoring {len(points):,} held-out points with {count:,} members", "use fewer members"
         )
-        ask = None if out_of_bag.all() else partial(_ask_out_of_bag, points, out_of_bag)
+        ask = None if out_of_bag.all() else partial(ask_out_of_bag, points, out_of_bag)
         predictions = self._predictions(points, points, dirichlet_prior, ask)
         if folds := self.draws.folds(test, self.members):
             predictions = cross_validated(predictions, folds, points, count)
@@ -194,7 +194,7 @@ class Ensemble:
         self, given: Grid | Rows, points: Rows, prior: float, ask: Ask | None = None
     ) -> Predictions:
         """Members get ``given``, and the truth ``points``. By default, all are asked about all."""
-        ask = ask or partial(_ask_on_grid if isinstance(given, Grid) else _ask_at, given)
+        ask = ask or partial(ask_on_grid if isinstance(given, Grid) else ask_at, given)
         values = max(self.draws.n * len(self.source.feature_names), FEWEST_TRAINING_VALUES)
         tiny = values * len(points) < TINY_QUERY
 
@@ -206,10 +206,10 @@ class Ensemble:
             )
             members, shape = list(enumerate(self.members)), (len(self.classes), len(points))
             if count_workers(self._n_jobs, tiny=tiny) > 1 and not shares_memory():
-                ask_each = partial(_answers, ask, shape)
+                ask_each = partial(answers_of, ask, shape)
                 return np.concatenate(map_batches(ask_each, members, self._n_jobs, tiny=False))
             answers = np.empty((len(members), *shape))
-            map_batches(partial(_fill, ask, answers), members, self._n_jobs, tiny=tiny)
+            map_batches(partial(fill_in, ask, answers), members, self._n_jobs, tiny=tiny)
             return answers
 
         truth, first = self.source.truth, self.members[0]
@@ -255,103 +255,3 @@ def _at_rows(function: Callable[[Floats], Floats], given: Grid | Rows) -> Floats
 
 def _run_of(rows: Rows, run: slice) -> Rows:
     return take_rows(rows, np.arange(run.start, run.stop))
-
-
-def _answers(ask: Ask, shape: tuple[int, int], members: Numbered) -> Floats:
-    answers = np.empty((len(members), *shape))
-    ask(members, answers)
-    return answers
-
-
-def _fill(ask: Ask, answers: Floats, members: Numbered) -> None:
-    ask(members, answers[members[0][0] :][: len(members)])
-
-
-def _ask_on_grid(grid: Grid, members: Numbered, out: Floats) -> None:
-    for run, alike in runs_of_one_type([member for _, member in members]):
-        alike[0].write_grids(alike, grid, out[run])
-
-
-def _ask_at(points: Rows, members: Numbered, out: Floats) -> None:
-    for run, alike in runs_of_one_type([member for _, member in members]):
-        alike[0].write_points(alike, points, out[run])
-
-
-def _ask_out_of_bag(points: Rows, out_of_bag: Bools, members: Numbered, out: Floats) -> None:
-    """Zeros stand where the member has seen the row. Nothing reads them."""
-    out.fill(0.0)
-    for (number, member), own in zip(members, out, strict=True):
-        if len(rows := np.flatnonzero(out_of_bag[number])):
-            own[:, rows] = member.log_joint(take_rows(points, rows))
-
-
-def fit_ensemble(
-    source: Source,
-    classifier: BaseEstimator,
-    *,
-    n_train: int | None = None,
-    n_members: int = 25,
-    resampling: str | None = None,
-    seed: int = 0,
-    n_jobs: int | None = None,
-    regions: Sequence[Sequence[float]] = (),
-    standardize: bool | None = None,
-) -> Ensemble:
-    """Fit ``classifier`` to ``n_members`` training sets of ``n_train`` points each.
-
-    Parameters
-    ----------
-    source
-        A scenario, or a dataset.
-    classifier
-        Any scikit-learn classifier with ``predict_proba``. It is not modified.
-    n_train
-        By default 250 for a scenario, and all rows for a dataset.
-    resampling
-        ``"fresh"`` draws each member from the scenario (its default). ``"bootstrap"`` resamples one
-        sample within each class (a dataset's default). ``"same"`` gives all members one sample, so
-        that they differ by their seed: with `Network`, a deep ensemble. ``"posterior"`` fits once,
-        and draws the members from that fit. It is the default for `GaussianProcess` and for every
-        network but `Network`, and also takes ``GaussianClassifier("VVV")`` or a one-component
-        mixture.
-    seed
-        With the source, it fixes the training sets. Those of a larger size contain the smaller.
-    n_jobs
-        As in joblib. It does not change the result.
-    regions
-        Rectangles ``(left, right, bottom, top)`` in a scenario. Each member gets 40 more points of
-        its own in each, placed uniformly and labeled by the truth. They suit a fixed KDE with a
-        numeric bandwidth and discriminative models, and would bias the others.
-    standardize
-        ``True`` centers a dataset and divides it by its within-class spread, so a numeric bandwidth
-        is in units of that spread. ``False`` hands the classifier the table as it is. ``None`` is
-        ``True`` for a complete table of numbers, with a note if the classifier is not ours. It is
-        ``False`` for any other table, and for a model that is frozen or picks columns by name.
-
-    Returns
-    -------
-    Ensemble
-        The fitted members, which give maps and scores.
-
-    Examples
-    --------
-    >>> import uncertainty as um
-    >>> blobs = um.load_scenario("two-blobs")
-    >>> um.fit_ensemble(blobs, um.GaussianClassifier(), n_members=5).maps()["jsd"].shape
-    (128, 128)
-    """
-    if resampling is None and is_second_order(classifier):
-        resampling = "posterior"
-    draws = checked_draws(source, n_train, resampling, seed, regions)
-    inputs, input_notes = choose_inputs(source, classifier, standardize)
-    draws = replace(draws, form=inputs.form, classifier=clone(classifier))
-    if draws.regions and (reason := why_no_regions(classifier)):
-        raise InputError(reason)
-    if n_members == 1:
-        raise InputError("One member cannot disagree with itself: use two members or more.")
-    count = whole_number("n_members", n_members, least=2)
-    require_probabilities(classifier)
-    cost = draws.checked_cost(classifier, count, n_jobs)
-    with explaining_refusals(inputs, input_notes):
-        members, notes = draws.fit(classifier, count, n_jobs)
-    return Ensemble(draws, members, n_jobs, [*source.notes, *input_notes, *notes], cost)

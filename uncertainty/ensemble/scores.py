@@ -78,7 +78,8 @@ class Scores(Mapping[str, Floats]):
         return sum(1 for _ in self)
 
     def __contains__(self, measure_id: object) -> bool:
-        return measure_id in list(self)
+        measure = MEASURES.get(measure_id) if isinstance(measure_id, str) else None
+        return measure is not None and measure.why_missing(self.predictions) is None
 
     def available(self, measures: Iterable[str]) -> dict[str, Floats]:
         """The values of those ``measures`` that this ensemble can give."""

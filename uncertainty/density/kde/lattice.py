@@ -20,7 +20,7 @@ SLACK = 110.0
 MOST_POINTS_TO_REMEMBER = 10_000
 # In multiply-adds of a matrix product: a direct term, and a lattice factor by runs or by exp.
 TERM_COST, RUN_COST, EXP_COST = 130, 50, 150
-FEWEST_POINTS = 50
+FEWEST_POINTS, FEWEST_QUERIES = 50, 100
 LOWERING = np.exp(-HEADROOM)  # Keeps a product of three factors finite.
 
 
@@ -40,7 +40,12 @@ def log_sum_on_lattice(kernels: KernelSum, queries: Floats) -> Floats:
     """ln S at each query; NaN wherever the lattice would be slower or would underflow."""
     result = np.full(len(queries), np.nan)
     n, d = kernels.points.shape
-    if not kernels.kernel.is_gaussian or d != 2 or min(n, len(queries)) < FEWEST_POINTS:
+    if (
+        not kernels.kernel.is_gaussian
+        or d != 2
+        or n < FEWEST_POINTS
+        or len(queries) < FEWEST_QUERIES
+    ):
         return result
     with np.errstate(over="ignore", invalid="ignore", divide="ignore"):
         points, asked = (np.ascontiguousarray(rows.T) for rows in (kernels.points, queries))

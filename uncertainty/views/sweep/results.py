@@ -9,7 +9,7 @@ from uncertainty.arrays import Floats, Ints, softmax
 from uncertainty.data import Scenario
 from uncertainty.ensemble import Ensemble
 from uncertainty.ensemble.catalog import MEASURES
-from uncertainty.ensemble.scores import Scores
+from uncertainty.ensemble.scores import MOST_POINTS_SHOWN, Scores
 from uncertainty.errors import InputError
 from uncertainty.grid import Grid
 from uncertainty.measures.probabilities import entropy
@@ -18,7 +18,6 @@ from uncertainty.views.sweep.outlines import class_boundary, contours
 from uncertainty.views.sweep.uncertain import UncertainRows, uncertain_rows
 
 COUNT_LEVELS = (0.1, 1.0, 10.0, 100.0)
-MOST_POINTS_SHOWN = 5000
 MOST_VALUES_DRAWN = 200_000_000  # Members times classes times cells.
 
 

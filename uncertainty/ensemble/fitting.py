@@ -1,0 +1,87 @@
+"""Fit the same classifier to many training sets."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from sklearn.base import BaseEstimator, clone
+
+from uncertainty.classifiers.batched import is_second_order
+from uncertainty.classifiers.inputs import choose_inputs, explaining_refusals
+from uncertainty.classifiers.scoring import require_probabilities
+from uncertainty.data import Source
+from uncertainty.ensemble.ensemble import Ensemble
+from uncertainty.ensemble.regions import why_no_regions
+from uncertainty.ensemble.resampling import checked_draws
+from uncertainty.errors import InputError, whole_number
+
+
+def fit_ensemble(
+    source: Source,
+    classifier: BaseEstimator,
+    *,
+    n_train: int | None = None,
+    n_members: int = 25,
+    resampling: str | None = None,
+    seed: int = 0,
+    n_jobs: int | None = None,
+    regions: Sequence[Sequence[float]] = (),
+    standardize: bool | None = None,
+) -> Ensemble:
+    """Fit ``classifier`` to ``n_members`` training sets of ``n_train`` points each.
+
+    Parameters
+    ----------
+    source
+        A scenario, or a dataset.
+    classifier
+        Any scikit-learn classifier with ``predict_proba``. It is not modified.
+    n_train
+        By default 250 for a scenario, and all rows for a dataset.
+    resampling
+        ``"fresh"`` draws each member from the scenario (its default). ``"bootstrap"`` resamples one
+        sample within each class (a dataset's default). ``"same"`` gives all members one sample, so
+        that they differ by their seed: with `Network`, a deep ensemble. ``"posterior"`` fits once,
+        and draws the members from that fit. It is the default for `GaussianProcess` and for every
+        network but `Network`, and also takes ``GaussianClassifier("VVV")`` or a one-component
+        mixture.
+    seed
+        With the source, it fixes the training sets. Those of a larger size contain the smaller.
+    n_jobs
+        As in joblib. It does not change the result.
+    regions
+        Rectangles ``(left, right, bottom, top)`` in a scenario. Each member gets 40 more points of
+        its own in each, placed uniformly and labeled by the truth. They suit a fixed KDE with a
+        numeric bandwidth and discriminative models, and would bias the others.
+    standardize
+        ``True`` centers a dataset and divides it by its within-class spread, so a numeric bandwidth
+        is in units of that spread. ``False`` hands the classifier the table as it is. ``None`` is
+        ``True`` for a complete table of numbers, with a note if the classifier is not ours. It is
+        ``False`` for any other table, and for a model that is frozen or picks columns by name.
+
+    Returns
+    -------
+    Ensemble
+        The fitted members, which give maps and scores.
+
+    Examples
+    --------
+    >>> import uncertainty as um
+    >>> blobs = um.load_scenario("two-blobs")
+    >>> um.fit_ensemble(blobs, um.GaussianClassifier(), n_members=5).maps()["jsd"].shape
+    (128, 128)
+    """
+    if resampling is None and is_second_order(classifier):
+        resampling = "posterior"
+    draws = checked_draws(source, n_train, resampling, seed, regions)
+    inputs, input_notes = choose_inputs(source, classifier, standardize)
+    draws = replace(draws, form=inputs.form, classifier=clone(classifier))
+    if draws.regions and (reason := why_no_regions(classifier)):
+        raise InputError(reason)
+    if n_members == 1:
+        raise InputError("One member cannot disagree with itself: use two members or more.")
+    count = whole_number("n_members", n_members, least=2)
+    require_probabilities(classifier)
+    cost = draws.checked_cost(classifier, count, n_jobs)
+    with explaining_refusals(inputs, input_notes):
+        members, notes = draws.fit(classifier, count, n_jobs)
+    return Ensemble(draws, members, n_jobs, [*source.notes, *input_notes, *notes], cost)
