@@ -30,7 +30,7 @@ def test_every_payload_is_strict_json(estimator, n_classes):
     assert all(payload.key in text for payload in scene.jobs)
     assert "<b>" not in json.dumps(as_json(scene)["charts"])
     assert as_json(scene)["axis"]["values"] == [25]
-    assert ("need a density" in text) != ESTIMATORS[estimator].has_density
+    assert ("cautious_sets" in scene.view.maps) == ESTIMATORS[estimator].has_density
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,11 @@ from tests.support import opened
 from uncertainty.dashboard.option_notes import _quoted
 from uncertainty.ensemble.catalog import FOUR_MAPS, MEASURES
 from uncertainty.estimators.models import ESTIMATORS
+from uncertainty.runtime.jobs import Runner
 from uncertainty.settings.memory import Memory
+from uncertainty.views.calibrate.maps import calibration_layers
+from uncertainty.views.calibrate.scene import calibrate_scene
+from uncertainty.views.calibrate.settings import CalibrateSettings
 from uncertainty.views.compare.settings import CompareSettings
 from uncertainty.views.explore.scene import explore_scene
 from uncertainty.views.explore.settings import ExploreSettings
@@ -22,6 +26,17 @@ def test_a_page_opens_on_and_offers_just_the_measures_that_its_model_has(estimat
     assert explore_scene(settings).layers.keys() & MEASURES.keys() == had
     assert set(settings.controls["curves"].setting.options) == had
     assert len(set(settings.maps) & {*had, "predicted"}) == 4
+
+
+@pytest.mark.parametrize("link", ["estimator=logistic", "scenario=two-blobs", "scenario=wine"])
+def test_calibrate_opens_on_and_offers_no_map_that_would_be_blank(link):
+    texts, run = dict([link.split("=")]) | {"members": 2, "n": 30}, Runner()
+    settings = opened(CalibrateSettings, texts)
+    offered = calibrate_scene(settings).layers
+    assert settings.lacking.isdisjoint(settings.maps)
+    for id_ in calibration_layers():
+        (row,) = calibrate_scene(opened(CalibrateSettings, texts | {"maps": id_})).rows
+        assert ("missing" not in run(row.fields[id_][0])) == (id_ in offered)
 
 
 def test_a_link_that_names_a_lacking_measure_keeps_it():

@@ -11,6 +11,7 @@ from uncertainty.dashboard.visit import Visit, current_visit
 from uncertainty.dashboard.widgets import PICKER_WIDTH, Width, button, control
 from uncertainty.estimators.models import SLOTS, Model, Slot
 from uncertainty.exports.files import Export, exports_of
+from uncertainty.settings.kinds import Choice
 from uncertainty.settings.page import PageSettings
 from uncertainty.settings.sources import FileNeeded, SourceSettings
 from uncertainty.views.compare.settings import numbered
@@ -19,7 +20,10 @@ from uncertainty.views.sweep.jobs import SEED
 from uncertainty.views.sweep.slider import SIZE, SLIDER
 
 ENSEMBLE = ("noise", "members", "seed", "prior")
-NARROW_WIDTH = 140  # With it, the usual row of controls fits on one line of a laptop.
+NARROW_WIDTH, SLIDER_WIDTH = (
+    130,
+    150,
+)  # With them, the usual row of controls fits on one line of a laptop.
 
 
 def show(settings: PageSettings, *names: str, width: Width = "stretch") -> None:
@@ -39,7 +43,9 @@ def source_controls(settings: SourceSettings) -> None:
 def model_controls(settings: PageSettings, model: Model) -> None:
     """The estimator and its main settings, for the row of controls."""
     main = model.estimator.settings[: model.estimator.prominent]
-    show(settings, "estimator", *(one.id for one in main), width=PICKER_WIDTH)
+    show(settings, "estimator", width=PICKER_WIDTH)
+    for one in main:
+        show(settings, one.id, width=PICKER_WIDTH if isinstance(one, Choice) else SLIDER_WIDTH)
 
 
 def other_model_controls(settings: PageSettings, model: Model) -> None:

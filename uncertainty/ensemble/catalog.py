@@ -147,7 +147,7 @@ _DECLARED = (
         "jsd",
         "Epistemic (JSD)",
         "epistemic",
-        "Bright where members disagree. More data should shrink it.",
+        "Bright where members disagree. Data can shrink it.",
         lambda e: e.entropies[1],
         scale=_bits("sqrt"),
     ),

@@ -22,11 +22,23 @@ ERROR_LABELS = ["≤−0.5", "−0.25", "0", "0.25", "≥0.5"]
 SETS = {"probability_sets": "probability", "cautious_sets": "density"}
 
 
-def default_maps(source: Source) -> tuple[str, ...]:
-    """The probability before and after, or its error if that is known, and both kinds of set."""
+def default_maps(source: Source, *, has_density: bool) -> tuple[str, ...]:
+    """The probability before and after, or its error if that is known, and the kinds of set."""
     before = "error" if source.truth else "probability"
     after = "venn_abers_width" if len(source.classes) == 2 else f"calibrated_{before}"
-    return before, after, *SETS
+    return before, after, "probability_sets", "cautious_sets" if has_density else "predicted"
+
+
+def lacking_layers(source: Source, *, has_density: bool) -> set[str]:
+    """Those that would only say why they are blank."""
+    is_had = {
+        "cautious_sets": has_density,
+        "venn_abers": len(source.classes) == 2,
+        "error": bool(source.truth),
+    }
+    return {
+        id_ for id_ in calibration_layers() for part in is_had if part in id_ and not is_had[part]
+    }
 
 
 @lru_cache(maxsize=64)

@@ -24,10 +24,11 @@ def calibrate_scene(view: CalibrateSettings) -> Scene:
         if id_ in own
     }
     intervals = [charts.interval_chart(study, member)] if study.has_two_classes else []
+    hidden = view.lacking.difference(view.maps)
     return replace(
         scene,
         view=view.view_state(view.n),
-        layers={**own, **scene.layers},
+        layers={**{id_: one for id_, one in own.items() if id_ not in hidden}, **scene.layers},
         rows=[replace(row, fields={**row.fields, **fields}) for row in scene.rows],
         charts=[*charts.assessment_charts(study, view.score), *intervals],
         texts=charts.calibration_texts(study),

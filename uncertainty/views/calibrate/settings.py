@@ -12,7 +12,7 @@ from uncertainty.studies.calibration.partition import Partition
 from uncertainty.views.calibrate import charts
 from uncertainty.views.calibrate import jobs as calibration
 from uncertainty.views.calibrate.jobs import CalibrationSweep
-from uncertainty.views.calibrate.maps import calibration_layers, default_maps
+from uncertainty.views.calibrate.maps import calibration_layers, default_maps, lacking_layers
 from uncertainty.views.sweep.jobs import resampling_setting, sizes_for
 from uncertainty.views.sweep.settings import SweepSettings
 
@@ -39,11 +39,17 @@ class CalibrateSettings(SweepSettings):
         except InputError:  # There is no plane, or too few rows, which the scene will say.
             return super().sizes
 
+    @cached_property
+    def lacking(self) -> set[str]:
+        has_density = self.model.estimator.has_density
+        return super().lacking | lacking_layers(self.whole, has_density=has_density)
+
     @property
     def maps_setting(self) -> Choices:
         usual = super().maps_setting
         own = {id_: layer.title for id_, layer in calibration_layers().items()}
-        return replace(usual, default=default_maps(self.whole), options={**own, **usual.options})
+        default = default_maps(self.whole, has_density=self.has_counts)
+        return replace(usual, default=default, options={**own, **usual.options})
 
     @cached_property
     def study(self) -> CalibrationSweep:

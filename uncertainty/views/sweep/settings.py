@@ -78,7 +78,7 @@ class SweepSettings(MapSettings):
 
     @cached_property
     def lacking(self) -> set[str]:
-        """The measures that no row's model has. No menu offers them, but a link may name them."""
+        """The maps that no row's model has. No menu offers them, but a link may name them."""
         had = [model.estimator.measures(self.whole) for _, model in self.slotted_models]
         return set(MEASURES).difference(*had) if had else set()
 
