@@ -4,8 +4,9 @@ import pytest
 
 from tests.support import opened
 from uncertainty import InputError
-from uncertainty.lessons.files import MORE_LESSONS, PLACEHOLDER, load_lessons, parse_lesson
+from uncertainty.lessons.files import MORE_LESSONS, load_lessons, parse_lesson
 from uncertainty.lessons.glossary import explained
+from uncertainty.lessons.mistakes import PLACEHOLDER
 from uncertainty.lessons.quantities import filled
 from uncertainty.lessons.scene import controls_named, lesson_scene
 from uncertainty.locations import ASSETS, SITE
@@ -57,12 +58,37 @@ def test_a_lecturer_adds_the_manuals_example_without_python(tmp_path, monkeypatc
         ("charts =", "chart =", "unknown key chart"),
         ('"mean.jsd"', '"mean.jds"', "mean.jds, which does not exist"),
         ("n = 30", "n = -3", "Training size"),
+        ('"Some disagreement stays."', "0.5", "put 0.5 in quotes"),
     ],
 )
 def test_a_mistake_in_a_lesson_is_named(old, new, cause):
     assert old in EXAMPLE
     with pytest.raises(InputError, match=cause):
         filled(parse_lesson("mine", EXAMPLE.replace(old, new)), "Explanation", Runner())
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ("estimator =", "estimater =", "estimater, in [settings]: it may be meant as estimator."),
+        ("n = 500", "N = 500", "N, in the number more: it may be meant as n."),
+        ('["members"]', '["membrs"]', "membrs, in controls: it may be meant as members."),
+        ("{{few}}", "{{Few}}", "{{Few}} stays as it is"),
+        ("[numbers]", '[further]\npage = "explor"\n[numbers]', "[further] needs a page"),
+    ],
+)
+def test_a_lesson_with_a_misspelt_name_opens_and_says_so(old, new, cause, tmp_path, monkeypatch):
+    (tmp_path / "mine.md").write_text(EXAMPLE.replace(old, new) + r"$\hat{{P}}$")
+    monkeypatch.setenv(MORE_LESSONS, str(tmp_path))
+    lessons, (problem,) = load_lessons()
+    assert "mine" in lessons
+    assert problem.startswith("The lesson mine.md: ")
+    assert cause in problem
+
+
+def test_the_released_lesson_has_no_mistake():
+    text = (SITE / "tests/release/files/lesson.md").read_text(encoding="utf-8")
+    assert parse_lesson("old", text).mistakes == []
 
 
 def test_help_texts_share_the_glossary():

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from uncertainty.errors import InputError, listed
+from uncertainty.lessons.mistakes import PLACEHOLDER, mistakes_in
 from uncertainty.locations import ASSETS
 from uncertainty.settings.kinds import Choice
 from uncertainty.settings.page import PageSettings, parameter
@@ -18,7 +19,6 @@ from uncertainty.views.registry import VIEWS
 FORMAT_VERSION = 1
 MORE_LESSONS = "UNCERTAINTY_MAPS_LESSONS"
 SECTIONS = ("Question", "Look", "Explanation", "Formulas")
-PLACEHOLDER = re.compile(r"\{\{\s*([a-z]\w*)(?:\.([\w.]+))?\s*\}\}")
 _REQUIRED: dict[str, type] = {"title": str, "figure": str, "choices": list, "answer": int}
 _OPTIONAL: dict[str, type] = {
     "charts": list,
@@ -46,6 +46,7 @@ class Lesson:
     numbers: Mapping[str, Mapping[str, Any]]
     further: Mapping[str, Any]
     sections: Mapping[str, str]
+    mistakes: list[str]  # Those that do not keep it from opening.
 
     @property
     def start(self) -> PageSettings:
@@ -67,7 +68,7 @@ def parse_lesson(lesson_id: str, content: str) -> Lesson:
         entry = head["numbers"].get(name)
         if not isinstance(entry, dict) or not isinstance(entry.get("of"), str):
             raise InputError(f"Its text uses the number {name}: add it, with “of”, to [numbers].")
-    return Lesson(lesson_id, **head, sections=sections)
+    return Lesson(lesson_id, **head, sections=sections, mistakes=mistakes_in(head, parts[2]))
 
 
 def _head(text: str) -> dict[str, Any]:
@@ -84,6 +85,9 @@ def _head(text: str) -> dict[str, Any]:
     for key, kind in kinds.items():
         if not isinstance(head.get(key), kind):
             raise InputError(f"It needs {key}, of the kind {kind.__name__}.")
+    for key in (key for key, kind in kinds.items() if kind is list):
+        if others := [one for one in head[key] if not isinstance(one, str)]:
+            raise InputError(f"Its {key} must be text: put {others[0]} in quotes.")
     if head["figure"] not in VIEWS:
         raise InputError(f"Its figure must be one of {listed(list(VIEWS))}.")
     if not 1 <= head["answer"] <= len(head["choices"]):
@@ -92,7 +96,7 @@ def _head(text: str) -> dict[str, Any]:
 
 
 def load_lessons() -> tuple[dict[str, Lesson], list[str]]:
-    """The lessons by id in the order of their files' names, and a sentence for each broken file.
+    """The lessons by id in the order of their files' names, and a sentence for each mistake.
 
     The id is the name without its leading number, so that reordering keeps links working.
     """
@@ -104,6 +108,8 @@ def load_lessons() -> tuple[dict[str, Lesson], list[str]]:
             lessons[lesson_id] = parse_lesson(lesson_id, path.read_text(encoding="utf-8-sig"))
         except (InputError, OSError, UnicodeDecodeError) as error:
             problems.append(f"The lesson {path.name} is left out. {error}")
+        else:
+            problems += [f"The lesson {path.name}: {one}" for one in lessons[lesson_id].mistakes]
     return lessons, problems
 
 

@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from uncertainty.errors import InputError, listed
-from uncertainty.lessons.files import PLACEHOLDER, Lesson
+from uncertainty.lessons.files import Lesson
+from uncertainty.lessons.mistakes import PLACEHOLDER
 from uncertainty.runtime.jobs import Run
 from uncertainty.settings.kinds import Query, as_text
 from uncertainty.views.registry import VIEWS
