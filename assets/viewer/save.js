@@ -21,6 +21,8 @@ export function saveText(/** @type {Py.Download} */ { name, text }) {
   download(`data:text/csv;charset=utf-8,${encodeURIComponent(text)}`, name);
 }
 
+const listed = (/** @type {string[]} */ ...parts) => parts.filter(Boolean).join(", ");
+
 function stepName(/** @type {Viewer} */ { scene, step }) {
   return `${scene.axis.symbol} = ${scene.axis.values[step]}`;
 }
@@ -66,7 +68,7 @@ export async function saveMaps(/** @type {Viewer} */ viewer) {
   const geometry = geometryOf(MAP_WIDTH, MAP_WIDTH, scene.frame, extent, theme);
   // All is read at once, since the viewer may move on while the picture is drawn.
   const rows = viewer.maps.rows.map((row, index) => ({
-    title: [scene.rows[index].title || scene.subject, stepName(viewer)].filter(Boolean).join(", "),
+    title: listed(scene.source, scene.rows[index].title, scene.subject, stepName(viewer)),
     maps: row.panels.filter((panel) => !panel.node.hidden).map((panel) => panel.painted),
     overlays: viewer.maps.overlaysOf(row),
   }));
@@ -108,10 +110,11 @@ export async function saveChart(/** @type {import("./chart.js").Chart} */ chart,
   const { data, layout } = chart.figure(viewer.step, CHART.width, CHART.height);
   const follows = chart.moving.length > 0;
   const title = element("span", {}, follows ? `${spec.title} (${stepName(viewer)})` : spec.title);
+  const about = element("span", {}, listed(viewer.scene.source, viewer.scene.subject));
   Object.assign(layout, {
-    title: { text: title.innerHTML, y: 0.97, yanchor: "top" },
+    title: { text: title.innerHTML, subtitle: { text: about.innerHTML }, y: 0.97, yanchor: "top" },
     paper_bgcolor: viewer.theme.background,
-    margin: { l: 20, r: 20, t: 50, b: 20 },
+    margin: { l: 20, r: 20, t: 70, b: 20 },
     font: { ...layout.font, family: FONT, size: 15 },
     showlegend: true,
     legend: { font: { size: 14 } },

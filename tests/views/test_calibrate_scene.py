@@ -10,6 +10,7 @@ from uncertainty.estimators.models import ESTIMATORS
 from uncertainty.runtime.jobs import Runner
 from uncertainty.scene.types import as_json
 from uncertainty.studies.calibration.partition import Partition
+from uncertainty.views.calibrate.member_maps import interval_curves
 from uncertainty.views.calibrate.scene import calibrate_scene
 from uncertainty.views.calibrate.settings import CalibrateSettings
 
@@ -80,3 +81,12 @@ def test_the_maps_ask_only_the_member_that_they_show(monkeypatch):
     scene = calibrate_scene(opened(CalibrateSettings, {"members": 3, "member": 2}, table(2)))
     list(map(Runner(), scene.stages[0]))
     assert asked == {1}
+
+
+def test_the_interval_chart_reaches_what_the_maps_show():
+    link = {"scenario": "two-blobs", "estimator": "kde", "bandwidth": 0.1, "members": 2}
+    settings, run = opened(CalibrateSettings, link), Runner()
+    maps = run(settings.study.maps(100, 0, settings.grid))
+    (low, high), curves = maps.interval(0), interval_curves(maps.answers, "sigmoid", 0)
+    assert low.max() > 0.95
+    assert (curves["low"].max(), curves["high"].min()) == (low.max(), high.min())

@@ -48,3 +48,9 @@ def test_hiding_a_class_says_that_the_network_has_seen_it():
     assert "Class Bag is hidden" in notes
     assert "has itself seen the hidden class" in notes
     assert "galleries" not in blocks("wine")[1]
+
+
+@pytest.mark.parametrize(("dataset_id", "are_few"), [("digits", False), ("fashion-mnist", True)])
+def test_galleries_say_if_only_some_points_have_a_picture(dataset_id, are_few):
+    (sentence,) = Runner()(blocks(dataset_id)[1]["galleries"].payloads[3])["sentences"]
+    assert ("have a picture" in sentence) == are_few

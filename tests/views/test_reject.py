@@ -10,8 +10,8 @@ from uncertainty.data.builtin import whole_table
 from uncertainty.estimators.models import ESTIMATORS
 from uncertainty.runtime.jobs import Runner
 from uncertainty.scene.types import as_json
-from uncertainty.views.reject.charts import METRICS, STOPS
-from uncertainty.views.reject.scene import CELLS, reject_scene
+from uncertainty.views.reject.charts import METRICS, STOPS, shift_payload
+from uncertainty.views.reject.scene import CELLS, reject_scene, verdict_payload
 from uncertainty.views.reject.settings import RejectSettings
 
 SCENARIO = load_scenario("new-class")
@@ -78,3 +78,14 @@ def test_the_new_class_can_be_moved_and_added_to_any_scenario():
     new = X[~np.isin(y, ["A", "B"])]
     assert len(new) == 1000
     assert [*new.mean(axis=0), *new.std(axis=0)] == pytest.approx([-3, 2, 0.5, 0.5], abs=0.05)
+
+
+def test_a_silent_alarm_says_where_the_curve_leaves_its_band():
+    link = {"new.x": 0, "new.y": 5, "new.share": 0.3, "new.spread": 0.5}
+    study = Runner()(opened(RejectSettings, link).plan.job)
+    (sentence,) = verdict_payload(study)["sentences"]
+    assert sentence.startswith("No alarm")
+    assert f"by {(study.metrics.rejection_rate - study.band).max():.1%} of the points" in sentence
+    assert shift_payload(study)["tested"]["x"] == [study.shift.alpha] * 2
+    loud = Runner()(opened(RejectSettings, {}).plan.job)
+    assert verdict_payload(loud)["sentences"] == [loud.shift.verdict]

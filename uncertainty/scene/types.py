@@ -196,7 +196,8 @@ class Scene:
     """One figure at every stop of its slider. It has a ``frame`` if it has maps.
 
     ``shape`` puts the charts below the maps, beside them in the ratio ``split``, or on their own.
-    ``members`` is how many the user can step through, and ``subject`` titles a saved figure.
+    ``members`` is how many the user can step through, and a saved figure is titled with
+    ``source`` and ``subject``.
     """
 
     axis: Axis
@@ -215,6 +216,7 @@ class Scene:
     members: int = 0
     brush: Brush | None = None
     hint: str = ""
+    source: str = ""
     subject: str = ""
 
     @cached_property

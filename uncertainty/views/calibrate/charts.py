@@ -21,7 +21,7 @@ from uncertainty.studies.calibration.assessment import (
 )
 from uncertainty.studies.calibration.partition import Partition
 from uncertainty.views.calibrate.jobs import CALIBRATOR, CalibrationSweep
-from uncertainty.views.calibrate.member_maps import interval_curves
+from uncertainty.views.calibrate.member_maps import REACH, interval_curves
 from uncertainty.views.sweep.charts import size_chart
 
 SCORES = {"brier": "Brier score", "log_loss": "Log loss (bits)", "ece": "Calibration error (ECE)"}
@@ -32,6 +32,7 @@ DOTS = {"color": MUTED, "width": 1, "dash": "dot"}
 # A bin with fewer of the test points is noise that would catch the eye; only its count is drawn.
 LEAST_BIN_SHARE = 0.01
 DIAGONAL = {"type": "line", "x0": 0, "y0": 0, "x1": 1, "y1": 1, "layer": "below", "line": DOTS}
+ODDS_TICKS = {"10⁻¹⁰⁰": -230.26, "0.01": -4.595, "0.5": 0, "0.99": 4.595, "1−10⁻¹⁰⁰": 230.26}
 UNIT = {"range": [-0.02, 1.05], "dtick": 0.25}
 
 
@@ -51,9 +52,10 @@ def interval_payload(
     answers: Sequence[MemberOutputs], member: int, method: str, code: int
 ) -> Curves:
     curves = interval_curves(answers[member], method, code)
-    x, edges = rounded(curves["stated"]), [*curves["low"], *curves["high"][::-1]]
+    x, edges = rounded(curves["place"]), [*curves["low"], *curves["high"][::-1]]
     return {
         "band": {"x": x + x[::-1], "y": rounded(edges)},
+        "stated": {"x": x, "y": rounded(curves["stated"])},
         "calibrated": {"x": x, "y": rounded(curves["calibrated"])},
     }
 
@@ -96,13 +98,16 @@ def interval_chart(study: CalibrationSweep, member: int) -> Chart:
     )
     band = line("Venn-Abers", BAND) | {"fill": "toself", "fillcolor": BAND, "hoverinfo": "skip"}
     traces = [
-        Series(band | {"line": {"width": 0}}, payloads, "band"),
-        Series(line(NAMES[study.method], AFTER), payloads, "calibrated"),
+        Series(band | {"line": {"width": 0, "color": BAND}}, payloads, "band"),
+        Series(line("Stated", MUTED, "dot") | {"hoverinfo": "y"}, payloads, "stated"),
+        Series(line(NAMES[study.method], AFTER) | {"hoverinfo": "y"}, payloads, "calibrated"),
     ]
     name = plot_names(study.partition.source.classes, 22)[study.code]
-    x, y = titled(f"Stated p({name})", **UNIT), titled("Calibrated", **UNIT)
+    ticks = {"tickvals": np.arcsinh(list(ODDS_TICKS.values())).tolist(), "ticktext": [*ODDS_TICKS]}
+    x = titled(f"Stated p({name})", range=[-REACH, REACH], tickangle=0, **ticks)
+    y = titled("Calibrated", **UNIT)
     title = f"Intervals of member {member + 1}"
-    return Chart("intervals", title, traces, x, y, layout={"shapes": [DIAGONAL]})
+    return Chart("intervals", title, traces, x, y)
 
 
 def scores_table_payload(methods: tuple[str, ...], *assessments: Assessment) -> Words:

@@ -3,8 +3,10 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.special import expit, log_expit
 
 from uncertainty.arrays import Bools, Floats
+from uncertainty.classifiers.conformal import log_odds
 from uncertainty.data import Scenario
 from uncertainty.ensemble import Ensemble
 from uncertainty.ensemble.parallel import one_blas_thread
@@ -12,7 +14,7 @@ from uncertainty.grid import Grid
 from uncertainty.studies.calibration.assessment import MemberOutputs, ask_member
 from uncertainty.studies.calibration.partition import Partition
 
-CURVE_POINTS = 201
+CURVE_POINTS, REACH = 301, 7.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,10 +51,21 @@ def map_member(ensemble: Ensemble, partition: Partition, member: int, grid: Grid
 
 
 def interval_curves(answers: MemberOutputs, method: str, code: int) -> dict[str, Floats]:
-    """For each ``stated`` probability of one of two classes: ``low``, ``high``, ``calibrated``."""
-    # Exactly 0 and 1 would lie beyond all calibration points, where hardly a query falls.
-    stated = np.clip(np.linspace(0, 1, CURVE_POINTS), 1e-3, 1 - 1e-3)
-    log_joint = np.log([1 - stated, stated] if code else [stated, 1 - stated])
+    """For each ``stated`` probability of one of two classes: ``low``, ``high``, ``calibrated``.
+
+    A model can be far surer than a probability can say in floats, so the curves run along
+    ``place``, the inverse hyperbolic sine of the log-odds. Their ends lie beyond every score.
+    """
+    place = np.linspace(-REACH, REACH, CURVE_POINTS)
+    odds, scores = np.sinh(place), np.abs(log_odds(answers.calibration)[code])
+    odds[[0, -1]] *= max(1, 2 * scores[np.isfinite(scores)].max(initial=0) / odds[-1])
+    log_joint = log_expit(np.array([-odds, odds] if code else [odds, -odds]))
     low, high = answers.interval(log_joint, code)
     calibrated = answers.calibrator(method)(log_joint)[:, code]
-    return {"stated": stated, "low": low, "high": high, "calibrated": calibrated}
+    return {
+        "place": place,
+        "stated": expit(odds),
+        "low": low,
+        "high": high,
+        "calibrated": calibrated,
+    }

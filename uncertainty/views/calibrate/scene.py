@@ -32,4 +32,5 @@ def calibrate_scene(view: CalibrateSettings) -> Scene:
         rows=[replace(row, fields={**row.fields, **fields}) for row in scene.rows],
         charts=[*charts.assessment_charts(study, view.score), *intervals],
         texts=charts.calibration_texts(study),
+        subject=", ".join(filter(None, (view.model.title, scene.subject))),
     )

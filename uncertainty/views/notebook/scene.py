@@ -148,5 +148,6 @@ def notebook_scene(
         rows=[Row(fields, overlays)],
         charts=charts if any(one.curves for one in shown) else [],
         texts=texts,
+        source=source.title,
         subject=f"{subject}, a slice" if whole.held else subject,
     )

@@ -85,6 +85,7 @@ def shift_payload(study: RejectionStudy) -> Curves:
         "fitting": {"x": alphas, "y": rounded(study.fitting_rejection_rate)},
         "test": {"x": alphas, "y": test},
         "dot": {"steps": [{"x": [alphas[i]], "y": [test[i]]} for i in LEVELS]},
+        "tested": {"x": rounded([study.shift.alpha] * 2), "y": [0, 1]},
     }
 
 
@@ -153,6 +154,7 @@ def shift_chart(study: Study) -> Chart:
     styles = {
         "band": _band("No shift", "#808080") | {"fill": "tozeroy"},
         "diagonal": line("α", MUTED, "dot"),
+        "tested": line("Tested α", INK, "dash") | {"hoverinfo": "x"},
         "fitting": line("Fitting points", ROW_COLORS[0]),
         "test": line("Test points", test),
         "dot": _dot("Test points", test) | {"showlegend": False},

@@ -61,4 +61,6 @@ def galleries_payload(study: RejectionStudy, dataset_id: str, alpha: float) -> W
         gallery("Confidently wrong", is_wrong, -confidence),
     ]
     sentence = "Under each picture: its true class → the answer. The clearest cases come first."
+    if len(points) < len(sizes):
+        sentence += f" Only {len(points):,} of the {len(sizes):,} test points have a picture here."
     return Words(sentences=[f"{sentence} {pictures.credit}"], galleries=galleries)

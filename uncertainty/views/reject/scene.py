@@ -52,7 +52,17 @@ def points_payload(study: RejectionStudy, grid: Grid, alpha: float) -> Points:
 
 
 def verdict_payload(study: RejectionStudy) -> Words:
-    return Words(sentences=[study.shift.verdict], tone="alarm" if study.shift.alarm else "calm")
+    """The alarm tests one level, and the chart shows all: say what the others are worth."""
+    shift, excess = study.shift, study.metrics.rejection_rate - study.band
+    sentence = shift.verdict
+    if not shift.alarm and excess.max() > 0:
+        sentence += (
+            f" At other levels the curve leaves its band, most at α = "
+            f"{study.alphas[excess.argmax()]:.2g}, by {excess.max():.1%} of the points. That is no "
+            "test, since chance takes a curve a little above it somewhere. A wide gap hints at "
+            "new points that are only mildly unusual."
+        )
+    return Words(sentences=[sentence], tone="alarm" if shift.alarm else "calm")
 
 
 def coverage_table_payload(study: RejectionStudy, level: int) -> Words:
@@ -132,6 +142,7 @@ def reject_scene(settings: RejectSettings) -> Scene:
             charts.coverage_chart(study, [mark.name for mark in classes]),
         ],
         shape="charts",
+        source=source.title,
         subject=plan.model.title,
     )
     try:

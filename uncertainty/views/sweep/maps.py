@@ -125,5 +125,6 @@ def sweep_scene(named: Sequence[tuple[str, Sweep]], view: SweepSettings) -> Scen
         members=view.members,
         rows=[_row(one, view, title, ROW_COLORS[k]) for k, (title, one) in enumerate(named)],
         texts=notes,
+        source=view.whole.title,
         subject=", ".join(text for id_, text in fixed.items() if text and id_ != axis.id),
     )
