@@ -41,8 +41,7 @@ def test_the_slider_works_before_the_curves_come_and_a_reload_fetches_no_code(vi
     assert not chart.locator("canvas").evaluate(IS_BLANK)
     assert viewer.locator(".waiting").count() == 0
 
-    fetched = page.evaluate(BYTES)
-    assert sum(fetched) > 1_000_000
+    assert sum(page.evaluate(BYTES)) > 1_000_000
     page.reload()
     user.complete()
-    assert page.evaluate(BYTES) == [0] * len(fetched)
+    assert set(page.evaluate(BYTES)) == {0}

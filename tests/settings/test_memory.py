@@ -58,9 +58,10 @@ def test_after_any_changes_the_address_restores_the_page(seed):
         if rng.random() < 0.15:
             memory.turn_to(rng.choice(PAGES))
         setting = rng.choice(list(memory.settings().entries.values())).setting
+        is_offered = setting.id in memory.settings().controls  # The slider decides some choices.
         memory.change({setting.id: (value := any_value(setting, rng))})
         settings = memory.settings()
-        if isinstance(setting, Choice | Switch):
+        if is_offered and isinstance(setting, Choice | Switch):
             assert settings.entries[setting.id].value == value
         assert opened(memory.kind, memory.address) == settings
         assert memory.settings() == settings
