@@ -21,6 +21,8 @@ MORE_LESSONS = "UNCERTAINTY_MAPS_LESSONS"
 SECTIONS = ("Question", "Look", "Explanation", "Formulas")
 _REQUIRED: dict[str, type] = {"title": str, "figure": str, "choices": list, "answer": int}
 _OPTIONAL: dict[str, type] = {
+    "unit": str,
+    "steps": list,
     "charts": list,
     "texts": list,
     "controls": list,
@@ -39,6 +41,8 @@ class Lesson:
     figure: str
     choices: list[str]
     answer: int
+    unit: str
+    steps: list[Mapping[str, Any]]
     charts: list[str]
     texts: list[str]
     controls: list[str]
@@ -85,9 +89,11 @@ def _head(text: str) -> dict[str, Any]:
     for key, kind in kinds.items():
         if not isinstance(head.get(key), kind):
             raise InputError(f"It needs {key}, of the kind {kind.__name__}.")
-    for key in (key for key, kind in kinds.items() if kind is list):
+    for key in (key for key, kind in kinds.items() if kind is list and key != "steps"):
         if others := [one for one in head[key] if not isinstance(one, str)]:
             raise InputError(f"Its {key} must be text: put {others[0]} in quotes.")
+    if not all(isinstance(one, dict) and isinstance(one.get("say"), str) for one in head["steps"]):
+        raise InputError("Each of its [[steps]] needs a caption, as say = “…”.")
     if head["figure"] not in VIEWS:
         raise InputError(f"Its figure must be one of {listed(list(VIEWS))}.")
     if not 1 <= head["answer"] <= len(head["choices"]):

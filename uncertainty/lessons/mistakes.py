@@ -45,6 +45,8 @@ def mistakes_in(head: Mapping[str, Any], text: str) -> list[str]:
     for name, entry in head["numbers"].items():
         if isinstance(entry, dict):
             found += _unknown(f"the number {name}", entry, "of", "format")
+    for place, step in enumerate(head["steps"], start=1):
+        found += _unknown(f"step {place}", step, "say")
     if further := head["further"]:
         found += _unknown("[further]", further, "page")
         if further.get("page") not in list(PAGES):
