@@ -19,7 +19,7 @@ COLORS = {
     "aleatoric": "Inferno",
     "epistemic": "Viridis",
     "total": "Plasma",
-    "distributional": "Cividis",
+    "distributional": "Slate",
 }
 
 
@@ -93,7 +93,7 @@ class Measure:
 
     @property
     def colors(self) -> str:
-        """The name of its kind's color scale in Plotly."""
+        """The name of its kind's color scale."""
         return COLORS[self.kind]
 
     def as_doubt(self, values: Floats) -> Floats:

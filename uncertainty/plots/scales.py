@@ -12,6 +12,8 @@ from uncertainty.ensemble.catalog import Measure, Scale
 from uncertainty.measures import dirichlet_entropy
 
 GAP_DECADES = 4
+# Most of a distributional map is empty space, at the bright end, which must therefore not glare.
+_OWN_COLORS = {"Slate": ["#0a0f26", "#1c2b52", "#344e7d", "#54749f", "#7e9bbc", "#aec3d6"]}
 
 
 def position(scale: Scale, values: Floats, decades: int = GAP_DECADES) -> Floats:
@@ -54,7 +56,7 @@ def under_prior(measure: Measure, n_classes: int, prior: float) -> Measure:
 
 def colors_of(measure: Measure) -> list[str]:
     """Bright always means uncertain, so the colors run backwards where higher is surer."""
-    stops: list[str] = getattr(colors.sequential, measure.colors)
+    stops: list[str] = _OWN_COLORS.get(measure.colors) or getattr(colors.sequential, measure.colors)
     return stops if measure.higher_is_uncertain else stops[::-1]
 
 
