@@ -96,7 +96,7 @@ def _visit(page, query):
 def open_lessons(query):
     """The Lessons page's problems, and the id of the lesson that it shows."""
     app, problems = _visit("lessons", query)
-    return problems, app.selectbox[0].value
+    return problems, app.session_state["visit"].memory.address["lesson"]
 
 
 def open_data(query):

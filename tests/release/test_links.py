@@ -137,8 +137,9 @@ def test_a_lesson_keeps_its_link(id_):
     assert internals.open_lessons(f"lesson={id_}") == ([], id_)
 
 
-def test_lessons_start_with_the_same_one():
-    assert internals.open_lessons("") == ([], LESSONS[0])
+def test_lessons_open_on_their_contents_and_are_presented_from_the_same_one():
+    assert internals.open_lessons("") == ([], "all")
+    assert internals.open_lessons("present=1") == ([], LESSONS[0])
 
 
 @pytest.mark.parametrize(

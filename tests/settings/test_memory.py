@@ -7,7 +7,7 @@ import pytest
 
 from tests.support import opened
 from uncertainty import Dataset, load_scenario
-from uncertainty.lessons.files import LessonsSettings
+from uncertainty.lessons.settings import LessonsSettings
 from uncertainty.settings.kinds import Choice, Choices, Coordinates, Count, Number, Switch
 from uncertainty.settings.memory import Memory
 from uncertainty.views.calibrate.settings import CalibrateSettings

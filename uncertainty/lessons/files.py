@@ -12,8 +12,7 @@ from typing import Any
 from uncertainty.errors import InputError, listed
 from uncertainty.lessons.mistakes import PLACEHOLDER, mistakes_in
 from uncertainty.locations import ASSETS
-from uncertainty.settings.kinds import Choice
-from uncertainty.settings.page import PageSettings, parameter
+from uncertainty.settings.page import PageSettings
 from uncertainty.views.registry import VIEWS
 
 FORMAT_VERSION = 1
@@ -101,15 +100,20 @@ def _head(text: str) -> dict[str, Any]:
     return head
 
 
-def load_lessons() -> tuple[dict[str, Lesson], list[str]]:
-    """The lessons by id in the order of their files' names, and a sentence for each mistake.
+def lesson_files() -> list[tuple[str, Path]]:
+    """Each lesson's id and file, in the order of the files' names.
 
     The id is the name without its leading number, so that reordering keeps links working.
     """
     folders = [ASSETS / "lessons", *map(Path, filter(None, [os.environ.get(MORE_LESSONS)]))]
+    paths = (path for folder in folders for path in sorted(folder.glob("*.md")))
+    return [(re.sub(r"^\d+-", "", path.stem), path) for path in paths]
+
+
+def load_lessons() -> tuple[dict[str, Lesson], list[str]]:
+    """The lessons by id, and a sentence for each mistake."""
     lessons, problems = {}, []
-    for path in (path for folder in folders for path in sorted(folder.glob("*.md"))):
-        lesson_id = re.sub(r"^\d+-", "", path.stem)
+    for lesson_id, path in lesson_files():
         try:
             lessons[lesson_id] = parse_lesson(lesson_id, path.read_text(encoding="utf-8-sig"))
         except (InputError, OSError, UnicodeDecodeError) as error:
@@ -117,19 +121,3 @@ def load_lessons() -> tuple[dict[str, Lesson], list[str]]:
         else:
             problems += [f"The lesson {path.name}: {one}" for one in lessons[lesson_id].mistakes]
     return lessons, problems
-
-
-def _picker(_: object) -> Choice:
-    lessons = load_lessons()[0].values()
-    titles = {one.id: f"{place}. {one.title}" for place, one in enumerate(lessons, start=1)}
-    explanation = "Each takes about five minutes."
-    return Choice(
-        "lesson", "Lesson", explanation, next(iter(titles)), titles, is_always_linked=True
-    )
-
-
-@dataclass(frozen=True)
-class LessonsSettings(PageSettings):
-    """Which lesson is open. Its figure has settings of its own."""
-
-    lesson: str = parameter(_picker)

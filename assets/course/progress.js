@@ -1,0 +1,32 @@
+// Which lessons this browser has finished. Only the browser knows.
+
+const PREFIX = "uncertainty-maps:finished:";
+
+// A sandboxed frame, or a browser that blocks cookies, refuses storage and remembers nothing.
+function withStorage(use) {
+  try {
+    return use(localStorage);
+  } catch {
+    return null;
+  }
+}
+
+export function recordFinished(id) {
+  withStorage((storage) => storage.setItem(PREFIX + id, "1"));
+}
+
+// Ticks the finished cards of a table of contents, and points at the first one that is not.
+export function markCards(root) {
+  const cards = [...root.querySelectorAll("a[data-lesson]")];
+  const isFinished = ({ dataset }) => withStorage((storage) => storage[PREFIX + dataset.lesson]);
+  const finished = cards.filter(isFinished);
+  const next = cards.find((card) => !finished.includes(card));
+  for (const card of cards) {
+    const invitation = finished.length ? "Next" : "Start here";
+    const state = finished.includes(card) ? "✓ Done" : card === next && invitation;
+    card.dataset.state = state || "";
+    card.classList.toggle("next", card === next);
+  }
+  const tally = finished.length ? `You have done ${finished.length} of ${cards.length}.` : "";
+  root.querySelector(".tally").textContent = tally;
+}
