@@ -14,7 +14,7 @@ with page("explore", ExploreSettings) as settings:
         controls.slider_controls(settings)
         with controls.more_popover():
             controls.other_model_controls(settings, settings.model)
-            controls.show(settings, "resampling", *controls.ENSEMBLE, "curves", "target")
+            controls.show(settings, "resampling", *controls.ENSEMBLE, "curves", "target", "log")
         controls.show(settings, "wide")
         controls.closing_controls()
     show_viewer(explore_scene)

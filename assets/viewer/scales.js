@@ -33,6 +33,8 @@ export function palette(colors) {
 }
 
 export function position(/** @type {Py.ColorBar} */ { low, high, warp, decades }, value) {
+  if (warp === "log")
+    return Math.log(Math.min(high, Math.max(low, value)) / low) / Math.log(high / low);
   const share = Math.min(1, Math.max(0, (value - low) / (high - low)));
   if (warp === "gap") return Math.min(1, -Math.log10(1 - share) / decades);
   return warp === "sqrt" ? Math.sqrt(share) : share;

@@ -7,6 +7,7 @@ import { fitCharts, keepingChosenRow, pageOf } from "./fit.js";
 import { MapGrid } from "./map-grid.js";
 import { Payloads } from "./payloads.js";
 import { themeOf } from "./plots.js";
+import { Readouts } from "./readouts.js";
 import { SaveMenu } from "./save-menu.js";
 import { Slider } from "./slider.js";
 import { surfaceOf } from "./surface.js";
@@ -20,6 +21,7 @@ const FAILURE = "The maps could not be drawn. Reload the page, or try a newer br
 
 export class Viewer {
   payloads = new Payloads();
+  readouts = new Readouts();
   /** @type {Map<string, Chart>} */ charts = new Map();
   /** @type {Py.ViewState} */ view;
   #wantsBrush = false;
@@ -55,7 +57,7 @@ export class Viewer {
     this.trailing = div("texts");
     const bar = div("bar", this.slider.node, this.progress);
     const figures = div("figures", this.maps.node, this.chartRow);
-    const top = [bar, this.toolbar.node, this.brushHint, this.leading];
+    const top = [bar, this.toolbar.node, this.brushHint, this.leading, this.readouts.node];
     this.failure = element("p", { className: "failure", role: "alert" });
     this.root = div("viewer", this.failure, ...top, figures, this.trailing);
     Object.assign(this.root.dataset, { testid: "viewer", maps: "false" });
@@ -285,6 +287,7 @@ export class Viewer {
 
   #paintTexts() {
     const { scene, payloads, step } = this;
+    this.readouts.paint(this);
     scene.texts.forEach((spec, i) => {
       const text = this.#texts[i];
       if (text instanceof Card) text.paint(payloads, scene.axis, step);

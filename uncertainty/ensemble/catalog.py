@@ -27,8 +27,8 @@ COLORS = {
 class Scale:
     """How values become colors, the same for all sizes and estimators.
 
-    ``warp`` is "linear", "sqrt", "power" (the values are already log10) or "gap" (the distance
-    below ``high`` is on a log scale).
+    ``warp`` is "linear", "sqrt", "log", "power" (the values are already log10) or "gap" (the
+    distance below ``high`` is on a log scale).
     """
 
     low: float

@@ -44,7 +44,7 @@ def mistakes_in(head: Mapping[str, Any], text: str) -> list[str]:
     found = [*_unknown("[settings]", head["settings"]), *_unknown("controls", head["controls"])]
     for name, entry in head["numbers"].items():
         if isinstance(entry, dict):
-            found += _unknown(f"the number {name}", entry, "of", "format")
+            found += _unknown(f"the number {name}", entry, "of", "format", "label")
     for place, step in enumerate(head["steps"], start=1):
         found += _unknown(f"step {place}", step, "say")
     if further := head["further"]:

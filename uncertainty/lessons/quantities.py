@@ -6,29 +6,47 @@ from typing import Any
 from uncertainty.errors import InputError, listed
 from uncertainty.lessons.files import Lesson
 from uncertainty.lessons.mistakes import PLACEHOLDER
-from uncertainty.runtime.jobs import Run
+from uncertainty.runtime.jobs import Job, Run
 from uncertainty.settings.kinds import Query, as_text
 from uncertainty.views.registry import VIEWS
+from uncertainty.views.view import Numbers
 
 QUANTITIES = {kind: one for view in VIEWS.values() for kind, one in view.quantities.items()}
 
 
-def number(lesson: Lesson, name: str, run: Run, **changes: object) -> float:
-    """A lesson's number. Its entry's other keys, then ``changes``, overrule the settings."""
-    entry: Mapping[str, Any] = lesson.numbers[name]
-    kind, _, which = entry["of"].partition(".")
+def numbers_job(name: str, texts: Mapping[str, Any]) -> Job[Numbers]:
+    """The job whose result holds the number ``name``. ``texts`` are its settings and its “of”."""
+    kind, _, which = texts["of"].partition(".")
     if kind not in QUANTITIES:
         raise InputError(f"The number {name} must be of one of {listed(list(QUANTITIES))}.")
     # No number depends on the maps, and Calibrate has its own.
-    texts = {**lesson.settings, **entry, **changes}
     query = Query({key: value for key, value in texts.items() if key != "maps"})
-    try:
-        value = QUANTITIES[kind](query, run, which)
-    except KeyError as error:
-        raise InputError(f"The number {name} is of {entry['of']}, which does not exist.") from error
+    job = QUANTITIES[kind](query, which)
     if query.problems:
         raise InputError(f"In the number {name}: {query.problems[0]}")
-    return value
+    return job
+
+
+def number(lesson: Lesson, name: str, run: Run, **changes: object) -> float:
+    """A lesson's number. Its entry's other keys, then ``changes``, overrule the settings."""
+    texts: dict[str, Any] = {**lesson.settings, **lesson.numbers[name], **changes}
+    numbers, which = run(numbers_job(name, texts)), texts["of"].partition(".")[2]
+    if which not in numbers:
+        raise InputError(f"The number {name} is of {texts['of']}, which does not exist.")
+    return numbers[which]
+
+
+def pattern_of(lesson: Lesson, name: str) -> str:
+    pattern = str(lesson.numbers[name].get("format", ".2f"))
+    try:
+        format(0.0, pattern)
+    except ValueError as error:
+        raise InputError(f"The number {name} has the unknown format {pattern}.") from error
+    return pattern
+
+
+def formatted(value: float, pattern: str) -> str:
+    return format(value, pattern).replace("-", "−")
 
 
 def filled(lesson: Lesson, section: str, run: Run) -> str:
@@ -40,11 +58,6 @@ def filled(lesson: Lesson, section: str, run: Run) -> str:
             if setting not in texts:
                 raise InputError(f"Neither the number {name} nor [settings] sets {setting}.")
             return as_text(texts[setting])
-        pattern = str(lesson.numbers[name].get("format", ".2f"))
-        value = number(lesson, name, run)
-        try:
-            return format(value, pattern).replace("-", "−")
-        except ValueError as error:
-            raise InputError(f"The number {name} has the unknown format {pattern}.") from error
+        return formatted(number(lesson, name, run), pattern_of(lesson, name))
 
     return PLACEHOLDER.sub(lambda match: shown(*match.groups()), lesson.sections[section])

@@ -7,6 +7,7 @@ from typing import TypeVar
 from uncertainty.errors import InputError, listed
 from uncertainty.estimators.models import SLOTS
 from uncertainty.lessons.files import Lesson
+from uncertainty.lessons.readouts import readouts_of
 from uncertainty.scene.types import Chart, Scene, Text
 from uncertainty.settings.kinds import Entry
 from uncertainty.settings.page import PageSettings
@@ -41,6 +42,7 @@ def lesson_scene(lesson: Lesson, settings: PageSettings) -> Scene:
     charts, maps = _chosen("charts", whole.charts, lesson.charts), whole.view.maps
     texts = _chosen("texts", whole.texts, lesson.texts)
     scene = replace(whole, charts=charts, texts=texts, members=0, brush=None, hint="")
+    scene = replace(scene, readouts=readouts_of(lesson, settings, whole.axis))
     if not scene.rows:
         return scene
     fits_beside = len(scene.rows) == 1 and len(maps) + len(charts) <= 3

@@ -12,12 +12,16 @@ from uncertainty.ensemble.catalog import Measure, Scale
 from uncertainty.measures import dirichlet_entropy
 
 GAP_DECADES = 4
+LOG_FLOOR = 1e-4
 # Most of a distributional map is empty space, at the bright end, which must therefore not glare.
 _OWN_COLORS = {"Slate": ["#0a0f26", "#1c2b52", "#344e7d", "#54749f", "#7e9bbc", "#aec3d6"]}
 
 
 def position(scale: Scale, values: Floats, decades: int = GAP_DECADES) -> Floats:
     """Where values lie on a color bar, from 0 to 1. ``scales.js`` paints by the same rule."""
+    if scale.warp == "log":
+        ratios = np.clip(values, scale.low, scale.high) / scale.low
+        return np.asarray(np.log10(ratios) / log10(scale.high / scale.low))
     share = np.clip((values - scale.low) / (scale.high - scale.low), 0, 1)
     if scale.warp == "gap":
         return np.asarray(-np.log10(np.maximum(1 - share, 10.0**-decades)) / decades)
@@ -30,6 +34,9 @@ def ticks(scale: Scale, decades: int = GAP_DECADES) -> tuple[list[float], list[s
     if scale.warp == "power":
         values = np.arange(scale.low, scale.high + 1.0)
         labels = [f"{10**value:g}" for value in values]
+    elif scale.warp == "log":
+        values = 10.0 ** np.arange(round(log10(scale.low)), floor(log10(scale.high)) + 1)
+        labels = [f"≤{values[0]:g}", *(f"{value:g}" for value in values[1:])]
     elif scale.warp == "gap":
         powers = range(floor(log10(span)), ceil(log10(span)) - decades - 1, -1)
         labels = [f"{scale.high - 10.0**power:.{max(0, -power)}f}" for power in powers]
@@ -52,6 +59,13 @@ def under_prior(measure: Measure, n_classes: int, prior: float) -> Measure:
     meaning = "Under a prior below 1, empty space no longer looks the least sure."
     scale = usual if empty > usual.low else Scale(empty, usual.high)
     return replace(measure, scale=lambda _: scale, meaning=meaning)
+
+
+def on_log_scale(measure: Measure) -> Measure:
+    """An epistemic measure shrinks toward zero, where its usual scale is all dark."""
+    if measure.kind != "epistemic":
+        return measure
+    return replace(measure, scale=lambda k: Scale(LOG_FLOOR, measure.scale(k).high, "log"))
 
 
 def colors_of(measure: Measure) -> list[str]:

@@ -6,7 +6,7 @@ from functools import lru_cache
 from math import ceil, log10
 
 from uncertainty.ensemble.catalog import MEASURES, Scale
-from uncertainty.plots.scales import GAP_DECADES, colors_of, ticks, under_prior
+from uncertainty.plots.scales import GAP_DECADES, colors_of, on_log_scale, ticks, under_prior
 from uncertainty.scene.types import ColorBar, Layer
 
 TRUTH_LAYERS = ("true_entropy", "true_class")
@@ -32,9 +32,12 @@ def set_layer(title: str, meaning: str) -> Layer:
 
 
 @lru_cache(maxsize=64)
-def layers_for(n_classes: int, *, has_truth: bool, prior: float = 1.0) -> dict[str, Layer]:
+def layers_for(
+    n_classes: int, *, has_truth: bool, prior: float = 1.0, log: bool = False
+) -> dict[str, Layer]:
     layers = {}
-    for one in (under_prior(measure, n_classes, prior) for measure in MEASURES.values()):
+    measures = (under_prior(measure, n_classes, prior) for measure in MEASURES.values())
+    for one in map(on_log_scale, measures) if log else measures:
         bar, group = color_bar(one.scale(n_classes), colors_of(one)), one.group or one.kind
         layers[one.id] = Layer("scalar", one.title, one.meaning, group.capitalize(), one.unit, bar)
     meaning = "The most probable class, averaged over members."

@@ -63,6 +63,12 @@ class Curve(TypedDict, total=False):
 Curves = Mapping[str, Curve | float]
 
 
+class Digits(TypedDict):
+    """A number as it is written."""
+
+    text: str
+
+
 class Table(TypedDict):
     """With ``points``, choosing a row sets the probe there, unless its point is empty."""
 

@@ -10,7 +10,7 @@ from functools import cached_property
 from typing import Any, Literal, TypeVar
 
 from uncertainty.runtime.jobs import Job
-from uncertainty.scene.payloads import Curves, Lines, Map, Missing, Points, Sheet, Words
+from uncertainty.scene.payloads import Curves, Digits, Lines, Map, Missing, Points, Sheet, Words
 
 Payload = TypeVar("Payload", covariant=True)
 Plotly = dict[str, Any]  # A trace's style, an axis or a layout, in Plotly's own terms.
@@ -184,6 +184,15 @@ class Text:
 
 
 @dataclass(frozen=True)
+class Readout:
+    """A number in large type above the figure. ``color`` is that of the row that it is about."""
+
+    label: str
+    values: Steps[Digits]
+    color: str = ""
+
+
+@dataclass(frozen=True)
 class Brush:
     """The tool that collects points in a region. ``hint`` says how, or why not."""
 
@@ -211,6 +220,7 @@ class Scene:
     rows: Sequence[Row] = ()
     charts: Sequence[Chart] = ()
     texts: Sequence[Text] = ()
+    readouts: Sequence[Readout] = ()
     shape: Literal["rows", "beside", "charts"] = "rows"
     split: Sequence[int] = (2, 3)
     members: int = 0
@@ -232,6 +242,7 @@ class Scene:
             one for row in self.rows for one in (*row.overlays.values(), row.readout)
         ]
         rest: list[Any] = [one.payloads for chart in self.charts for one in chart.series]
+        rest += [one.values for one in self.readouts]
         rest += [one for text in self.texts for one in (text.payloads, text.sheet)]
         cards = [row for text in self.texts if text.card for row in text.card.rows]
         rest += [row.values for row in cards]

@@ -7,15 +7,16 @@ from typing import Generic, TypeVar
 import pandas as pd
 
 from uncertainty.data import Source
-from uncertainty.runtime.jobs import Run
+from uncertainty.runtime.jobs import Job, Run
 from uncertainty.scene.types import Scene
 from uncertainty.settings.kinds import Query
 from uncertainty.settings.page import PageSettings
 
 Settings = TypeVar("Settings", bound=PageSettings)
 Given = TypeVar("Given", contravariant=True)
-# Computes a lesson's number `of = "KIND.NAME"`, given the lesson's settings and NAME.
-Quantity = Callable[[Query, Run, str], float]
+# For a lesson's number `of = "KIND.NAME"`: from its settings and NAME, a job that holds NAME.
+Numbers = Mapping[str, float]
+Quantity = Callable[[Query, str], Job[Numbers]]
 
 
 @dataclass(frozen=True)

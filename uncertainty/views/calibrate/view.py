@@ -2,11 +2,12 @@
 
 from functools import partial
 
-from uncertainty.runtime.jobs import Run
+from uncertainty.runtime.jobs import Job
 from uncertainty.settings.kinds import Query
+from uncertainty.studies.calibration.assessment import Assessment
 from uncertainty.views.calibrate.scene import calibrate_scene
 from uncertainty.views.calibrate.settings import CalibrateSettings
-from uncertainty.views.view import Program, Table, View
+from uncertainty.views.view import Numbers, Program, Table, View
 
 _BODY = """
 tables = [um.calibration_study(source, classifier, n_train=n, **arguments) for n in sizes]
@@ -24,9 +25,13 @@ def _program(one: CalibrateSettings) -> Program:
     return Program({"classifier": classifier, "arguments": arguments, "sizes": sizes}, _BODY)
 
 
-def _score(stage: str, query: Query, run: Run, name: str) -> float:
+def _scores(assessment: Assessment) -> Numbers:
+    return assessment.scores
+
+
+def _score(stage: str, query: Query, _: str) -> Job[Numbers]:
     settings = CalibrateSettings.read(query)
-    return run(settings.study.assessments(settings.n)[stage or settings.calibrator]).scores[name]
+    return Job(_scores, settings.study.assessments(settings.n)[stage or settings.calibrator])
 
 
 _STAGES = {"before": "none", "after": "", "truth": "truth"}

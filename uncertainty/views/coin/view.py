@@ -1,18 +1,22 @@
 """Registers the two figures about a coin, and their numbers for lessons."""
 
-from uncertainty.runtime.jobs import Run
+from uncertainty.runtime.jobs import Job
 from uncertainty.settings.kinds import Query
 from uncertainty.views.coin.beliefs import HEADS, PENALTY, Beta
 from uncertainty.views.coin.scene import COUNT, CoinSettings, LossSettings, coin_scene, loss_scene
-from uncertainty.views.view import View
+from uncertainty.views.view import Numbers, View
 
 
-def _coin(query: Query, _: Run, name: str) -> float:
-    return Beta.posterior(HEADS.read(query), COUNT.read(query)).bits[name]
+def _bits(belief: Beta) -> Numbers:
+    return belief.bits
 
 
-def _loss(query: Query, _: Run, name: str) -> float:
-    return Beta.of_least_loss(HEADS.read(query), PENALTY.read(query)).bits[name]
+def _coin(query: Query, _: str) -> Job[Numbers]:
+    return Job(_bits, Beta.posterior(HEADS.read(query), COUNT.read(query)))
+
+
+def _loss(query: Query, _: str) -> Job[Numbers]:
+    return Job(_bits, Beta.of_least_loss(HEADS.read(query), PENALTY.read(query)))
 
 
 COIN = View("coin", CoinSettings, coin_scene, place=90, quantities={"coin": _coin})

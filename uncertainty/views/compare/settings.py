@@ -9,7 +9,7 @@ from uncertainty.estimators.models import SLOTS, Model, Slot
 from uncertainty.settings.kinds import Choice, Count, Entry, Query
 from uncertainty.settings.page import parameter
 from uncertainty.views.sweep.jobs import Recipe, resampling_setting
-from uncertainty.views.sweep.settings import CurveSettings
+from uncertainty.views.sweep.settings import LOG, CurveSettings
 from uncertainty.views.sweep.slider import SlidingSlot, slider_setting
 
 ROWS = Count("rows", "Estimators", "How many estimators are compared.", 3, 2, len(SLOTS))
@@ -57,6 +57,7 @@ class CompareSettings(CurveSettings):
     rows: int = parameter(ROWS)
     models: tuple[ModelRow, ...] = parameter(lambda self: Rows(SLOTS[: self.rows], self.whole))
     by: str = parameter(REJECT_BY)
+    log: bool = parameter(LOG)
     slider: str = parameter(lambda self: slider_setting(self.movables))
 
     @property

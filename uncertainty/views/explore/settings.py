@@ -11,7 +11,7 @@ from uncertainty.settings.page import parameter
 from uncertainty.views.explore.target import TARGET
 from uncertainty.views.settings import is_in_reach
 from uncertainty.views.sweep.jobs import Recipe, Sweep, resampling_setting
-from uncertainty.views.sweep.settings import CurveSettings, SweepSettings
+from uncertainty.views.sweep.settings import LOG, CurveSettings, SweepSettings
 from uncertainty.views.sweep.slider import SlidingSlot, slider_setting
 from uncertainty.views.sweep.uncertain import RANKED_BY
 
@@ -51,6 +51,7 @@ class ExploreSettings(CurveSettings):
     regions: tuple[float, ...] = parameter(_regions_setting)
     curves: tuple[str, ...] = parameter(CURVES)
     target: str = parameter(TARGET)
+    log: bool = parameter(LOG)
     slider: str = parameter(lambda self: slider_setting(self.movables))
 
     @property

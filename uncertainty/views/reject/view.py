@@ -3,12 +3,13 @@
 import numpy as np
 import pandas as pd
 
-from uncertainty.runtime.jobs import Run
+from uncertainty.runtime.jobs import Job, Run
 from uncertainty.settings.kinds import Query
+from uncertainty.studies.rejection.study import RejectionStudy
 from uncertainty.views.reject.scene import reject_scene
 from uncertainty.views.reject.settings import ALPHA, RejectSettings
 from uncertainty.views.settings import REJECTED
-from uncertainty.views.view import Program, Table, View
+from uncertainty.views.view import Numbers, Program, Table, View
 
 _BODY = """
 tables = {}
@@ -30,20 +31,26 @@ def _program(settings: RejectSettings) -> Program:
     return Program({"models": models, "beta": settings.beta}, _BODY, settings.plan.source)
 
 
-def _sets(query: Query, run: Run, name: str) -> float:
-    study = run(RejectSettings.read(query).plan.job)
-    level = int(np.abs(study.alphas - ALPHA.read(query)).argmin())
+def _at_level(study: RejectionStudy, alpha: float) -> Numbers:
+    level = int(np.abs(study.alphas - alpha).argmin())
     empty = study.p_values.max(axis=1) <= study.alphas[level]
     more = {"limit": study.band, "least_coverage": study.coverage.observed.min(axis=0)}
     values = {id_: float(curve[level]) for id_, curve in (vars(study.metrics) | more).items()}
     if (unseen := study.test.codes < 0).any():
         values |= {"new_share": float(unseen.mean()), "new_rejected": float(empty[unseen].mean())}
-    return (values | {"alarm": float(study.shift.alarm)})[name]
+    return values | {"alarm": float(study.shift.alarm)}
 
 
-def _rule(query: Query, run: Run, name: str) -> float:
-    study = run(RejectSettings.read(query).plan.job)
-    return float(study.rules[name].accuracy_at(REJECTED.read(query)))
+def _sets(query: Query, _: str) -> Job[Numbers]:
+    return Job(_at_level, RejectSettings.read(query).plan.job, ALPHA.read(query))
+
+
+def _accuracies(study: RejectionStudy, rejected: float) -> Numbers:
+    return {name: float(rule.accuracy_at(rejected)) for name, rule in study.rules.items()}
+
+
+def _rule(query: Query, _: str) -> Job[Numbers]:
+    return Job(_accuracies, RejectSettings.read(query).plan.job, REJECTED.read(query))
 
 
 REJECT = View(

@@ -2,15 +2,19 @@
 
 import numpy as np
 
+from uncertainty.data import Scenario
 from uncertainty.ensemble.held_out import REJECTED_SHARES
 from uncertainty.errors import InputError
 from uncertainty.estimators.models import SLOT, SLOTS
-from uncertainty.runtime.jobs import Run
+from uncertainty.runtime.jobs import Job
 from uncertainty.settings.kinds import Choice, Query
 from uncertainty.views.settings import REJECTED
 from uncertainty.views.sweep.jobs import Sweep, resampling_setting
+from uncertainty.views.sweep.maps import readout_payload
+from uncertainty.views.sweep.results import HeldOutMetrics, MapValues
 from uncertainty.views.sweep.settings import SweepSettings
 from uncertainty.views.sweep.slider import SlidingSlot
+from uncertainty.views.view import Numbers
 
 AGREEMENT_BITS = 0.01
 _SLOTS = {slot.name: slot for slot in (SLOT, *SLOTS)}
@@ -23,34 +27,49 @@ def _sweep(query: Query) -> tuple[Sweep, SweepSettings]:
     return view.sweep_of(model, resampling_setting(view.whole, slot, model).read(query)), view
 
 
-def _mean(query: Query, run: Run, name: str) -> float:
+def _means(metrics: HeldOutMetrics) -> Numbers:
+    return metrics.means
+
+
+def _mean(query: Query, name: str) -> Job[Numbers]:
     sweep, view = _sweep(query)
-    return run(sweep.metrics(view.n, name)).means[name]
+    return Job(_means, sweep.metrics(view.n, name))
 
 
-def _curve(query: Query, run: Run, name: str) -> float:
+def _accuracies(metrics: HeldOutMetrics, rejected: float) -> Numbers:
+    curves = metrics.curves.items()
+    return {id_: float(np.interp(rejected, REJECTED_SHARES, curve)) for id_, curve in curves}
+
+
+def _curve(query: Query, name: str) -> Job[Numbers]:
     sweep, view = _sweep(query)
-    curve = run(sweep.metrics(view.n, name)).curves[name]
-    return float(np.interp(REJECTED.read(query), REJECTED_SHARES, curve))
+    return Job(_accuracies, sweep.metrics(view.n, name), REJECTED.read(query))
 
 
-def _probe(query: Query, run: Run, name: str) -> float:
+def _probe(query: Query, name: str) -> Job[Numbers]:
     sweep, view = _sweep(query)
     if not view.probe:
         raise InputError("A number of the probe needs a probe in the window.")
-    return run(sweep.reading(view.n, view.probe, (name,))).values[name]
+    return Job(readout_payload, sweep.reading(view.n, view.probe, (name,)))
 
 
-def _far(query: Query, run: Run, name: str) -> float:
-    """Over the cells far from every component: where members agree, or the median count."""
+def _far_cells(fields: MapValues, scenario: Scenario) -> Numbers:
+    """Over the cells far from every component: where members agree, and the median count."""
+    far = scenario.is_far(fields.grid.points)
+    if not far.any():
+        return {}
+    values = {id_: one.ravel()[far] for id_, one in fields.values.items()}
+    numbers = {"agreeing": float((values["jsd"] < AGREEMENT_BITS).mean())}
+    if "log_count_density" in values:
+        numbers["count"] = float(10 ** np.median(values["log_count_density"]))
+    return numbers
+
+
+def _far(query: Query, _: str) -> Job[Numbers]:
     sweep, view = _sweep(query)
     if not (scenario := view.source.truth):
         raise InputError("Only a scenario knows which cells are far from its classes.")
-    far = scenario.is_far(view.grid.points)
-    values = run(sweep.fields(view.n, view.grid)).values
-    agreeing = float((values["jsd"].ravel()[far] < AGREEMENT_BITS).mean())
-    count = float(10 ** np.median(values["log_count_density"].ravel()[far]))
-    return {"agreeing": agreeing, "count": count}[name]
+    return Job(_far_cells, sweep.fields(view.n, view.window), scenario)
 
 
 QUANTITIES = {"mean": _mean, "curve": _curve, "probe": _probe, "far": _far}

@@ -10,7 +10,7 @@ from uncertainty.ensemble.catalog import FOUR_MAPS, MEASURES, WITH_DIRICHLET, WI
 from uncertainty.estimators.models import SLOT, Model, Slot
 from uncertainty.scene.layers import across_priors, layers_for
 from uncertainty.scene.types import Axis, Layer, ViewState
-from uncertainty.settings.kinds import RESET, Choice, Choices, Count, Entry, as_text
+from uncertainty.settings.kinds import RESET, Choice, Choices, Count, Entry, Switch, as_text
 from uncertainty.settings.page import parameter
 from uncertainty.views.settings import MapSettings
 from uncertainty.views.sweep.jobs import (
@@ -26,6 +26,7 @@ from uncertainty.views.sweep.jobs import (
 from uncertainty.views.sweep.slider import SIZE, SLIDER, Movable, movables_of
 
 MEMBER = Count("member", "Member", "Whose points and boundary are drawn.", 1, 1, MEMBERS.high)
+LOG = Switch("log", "Log scale", "Shows faint disagreement on the epistemic maps.", False)
 ENLARGED = Count("only", "Enlarged map", "The one map that is shown; 0 is all.", 0, 0, 4)
 
 
@@ -88,8 +89,11 @@ class SweepSettings(MapSettings):
 
     @property
     def layers(self) -> dict[str, Layer]:
+        return self._layers(log=False)
+
+    def _layers(self, *, log: bool) -> dict[str, Layer]:
         source, prior = self.source, self.prior if self.has_counts else PRIOR.default
-        layers = layers_for(len(source.classes), has_truth=bool(source.truth), prior=prior)
+        layers = layers_for(len(source.classes), has_truth=bool(source.truth), prior=prior, log=log)
         hidden = self.lacking.difference(self.maps)
         return {id_: layer for id_, layer in layers.items() if id_ not in hidden}
 
@@ -145,7 +149,8 @@ class CurveSettings(SweepSettings, ABC):
     Each stop is the same page with that one value changed.
     """
 
-    slider: str  # A page declares this field last, since its choices depend on the models.
+    log: bool
+    slider: str  # A page declares these fields, this one last, as its choices depend on the models.
 
     @cached_property
     def movables(self) -> dict[str, Movable]:
@@ -177,9 +182,10 @@ class CurveSettings(SweepSettings, ABC):
 
     @property
     def layers(self) -> dict[str, Layer]:
+        layers = self._layers(log=self.log)
         if self.slider != PRIOR.id:
-            return super().layers
-        return across_priors(super().layers, len(self.source.classes), PRIOR.stops[0])
+            return layers
+        return across_priors(layers, len(self.source.classes), PRIOR.stops[0])
 
     @cached_property
     def controls(self) -> dict[str, Entry]:

@@ -1,0 +1,53 @@
+import pytest
+
+from uncertainty.lessons.files import parse_lesson
+from uncertainty.lessons.quantities import number
+from uncertainty.lessons.scene import lesson_scene
+from uncertainty.runtime.jobs import Runner
+from uncertainty.views.registry import VIEWS
+
+
+def lesson_with(figure, settings, numbers):
+    head = f'figure = "{figure}"\nchoices = ["a"]\n[settings]\n{settings}\n[numbers]\n{numbers}'
+        f'figure = "{figure}"\nchoices = ["a", "b"]\n[settings]\n{settings}\n[numbers]\n{numbers}'
+    )
+    text = "## Question\n?\n## Look\n.\n## Explanation\n."
+    return parse_lesson("mine", f'+++\nversion = 1\ntitle = "?"\nanswer = 1\n{head}\n+++\n{text}')
+
+
+def scene_of(lesson, **changes):
+    return lesson_scene(lesson, VIEWS[lesson.figure].settings.from_query(lesson.settings | changes))
+
+
+def test_a_readout_follows_the_slider_and_the_controls_and_is_shown_once():
+    lesson = lesson_with(
+        "coin",
+        "heads = 0.5",
+        'few = { of = "coin.epistemic", tosses = 4, heads = 0.5, label = "Left", format = ".4f" }\n'
+        'many = { of = "coin.epistemic", tosses = 1024, label = "Left", format = ".4f" }\n'
+        'unlabeled = { of = "coin.total" }',
+    )
+    scene, run = scene_of(lesson, heads=0.75), Runner()
+    (readout,) = scene.readouts
+    wanted = [f"{number(lesson, 'few', run, tosses=n, heads=0.75):.4f}" for n in scene.axis.values]
+    assert [run(job)["text"] for job in readout.values] == wanted
+    assert set(readout.values) <= set(scene.jobs)
+
+
+def test_a_readout_of_a_row_moves_with_it_and_needs_no_fit_of_its_own():
+    lesson = lesson_with(
+        "compare",
+        'rows = 2\na = "kde"\nb = "kde"\n"b.bandwidth" = 2\nslider = "bandwidth"\nmaps = ["jsd"]',
+        'second = { of = "mean.jsd", row = "b", "b.bandwidth" = 0.1, label = "Second" }',
+    )
+    scene = scene_of(lesson)
+    origins = [job.origin for job in scene.rows[1].fields["jsd"]]
+    assert [job.origin for job in scene.readouts[0].values] == origins
+    assert len(set(origins)) == len(scene.axis.values)
+
+
+@pytest.mark.parametrize(("hide", "is_dash"), [(0, True), (1, False)])
+def test_a_number_that_a_state_lacks_is_a_dash(hide, is_dash):
+    entry = 'new = { of = "sets.new_rejected", hide = 1, label = "Noticed" }'
+    scene = scene_of(lesson_with("reject", 'scenario = "iris"', entry), hide=hide)
+    assert (Runner()(scene.readouts[0].values[3])["text"] == "–") == is_dash

@@ -1,0 +1,42 @@
+"""A lesson's labeled numbers, for its figure as it stands."""
+
+from math import isfinite
+
+from uncertainty.estimators.models import SLOTS
+from uncertainty.lessons.files import Lesson
+from uncertainty.lessons.quantities import formatted, numbers_job, pattern_of
+from uncertainty.runtime.jobs import Job
+from uncertainty.scene.payloads import Digits
+from uncertainty.scene.style import ROW_COLORS
+from uncertainty.scene.types import Axis, Readout, Steps
+from uncertainty.settings.kinds import as_text
+from uncertainty.settings.page import PageSettings
+from uncertainty.views.view import Numbers
+
+# These say which quantity is meant. An entry's other keys say in which state of the figure.
+PICKING = ("of", "row", "rejected", "probe")
+_COLORS = {slot.name: color for slot, color in zip(SLOTS, ROW_COLORS, strict=False)}
+
+
+def digits_payload(numbers: Numbers, which: str, pattern: str) -> Digits:
+    """Some states lack a number, such as that of a hidden class while none is hidden."""
+    is_had = which in numbers and isfinite(numbers[which])
+    return {"text": formatted(numbers[which], pattern) if is_had else "–"}
+
+
+def readouts_of(lesson: Lesson, settings: PageSettings, axis: Axis) -> list[Readout]:
+    """One for each label of each quantity, in the order of ``[numbers]``."""
+    shown = {**lesson.settings, **{id_: entry.text for id_, entry in settings.entries.items()}}
+    moves = ({axis.id: as_text(stop)} for stop in axis.values)
+    stops = [shown | settings.entailed_by(move) | move for move in moves]
+    readouts: dict[str, Readout] = {}
+    for name, entry in lesson.numbers.items():
+        if not (isinstance(entry, dict) and "of" in entry and (label := entry.get("label"))):
+            continue
+        picks = {key: entry[key] for key in PICKING if key in entry}
+        which, pattern = entry["of"].partition(".")[2], pattern_of(lesson, name)
+        if (key := repr((label, picks))) not in readouts:
+            jobs = (numbers_job(name, stop | picks) for stop in stops)
+            values = Steps(Job(digits_payload, job, which, pattern) for job in jobs)
+            readouts[key] = Readout(str(label), values, _COLORS.get(picks.get("row", ""), ""))
+    return list(readouts.values())
