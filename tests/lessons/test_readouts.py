@@ -9,8 +9,6 @@ from uncertainty.views.registry import VIEWS
 
 def lesson_with(figure, settings, numbers):
     head = f'figure = "{figure}"\nchoices = ["a"]\n[settings]\n{settings}\n[numbers]\n{numbers}'
-        f'figure = "{figure}"\nchoices = ["a", "b"]\n[settings]\n{settings}\n[numbers]\n{numbers}'
-    )
     text = "## Question\n?\n## Look\n.\n## Explanation\n."
     return parse_lesson("mine", f'+++\nversion = 1\ntitle = "?"\nanswer = 1\n{head}\n+++\n{text}')
 
