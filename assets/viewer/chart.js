@@ -4,9 +4,11 @@ import { paintCurves } from "./curves.js";
 import { div, element, setText } from "./dom.js";
 import { Legend } from "./legend.js";
 import { axesOf, baseLayout, CONFIG, isPlotted, themed } from "./plots.js";
+import { steadyRange } from "./ranges.js";
 
 const MOST_TICKS = 6;
 const REST_MS = 400;
+const RESCALE_MS = 60;
 const FIRST_MS = 600;
 const REDRAW_MS = 2500;
 
@@ -20,21 +22,15 @@ function dataOf({ payloads: source, pick, across }, step, { payloads, scene }) {
   return y.some((value) => value !== null) ? { x: scene.axis.values, y } : undefined;
 }
 
-// One range for all steps, so that the curves move and the axis does not.
-function steadyRange(/** @type {Chart} */ { spec, viewer, legend }) {
+function rangeAt(/** @type {Chart} */ { spec, viewer, legend }, step) {
   if (!spec.steady) return undefined;
   const curves = spec.series.filter(
     ({ style }) => style.showlegend !== false && legend.isOn(style.name),
   );
-  const all = viewer.scene.axis.values.flatMap((_, step) =>
-    curves.flatMap((series) => dataOf(series, step, viewer)?.y ?? []),
+  const stops = viewer.scene.axis.values.map((_, i) =>
+    curves.flatMap((series) => dataOf(series, i, viewer)?.y ?? []).filter((y) => y !== null),
   );
-  const known = all.filter((value) => value !== null);
-  if (!known.length) return undefined;
-  const low = known.reduce((a, b) => Math.min(a, b));
-  const high = known.reduce((a, b) => Math.max(a, b));
-  const margin = 0.04 * (high - low || 0.1);
-  return [low - margin, high + margin];
+  return steadyRange(stops, step);
 }
 
 function acrossRange(/** @type {Py.Chart} */ { x }, /** @type {number[]} */ values) {
@@ -51,6 +47,7 @@ export class Chart {
   #isOutdated = true;
   #redraw = null;
   #catchUp = null;
+  #range = null;
 
   constructor(/** @type {Viewer} */ viewer) {
     this.viewer = viewer;
@@ -120,7 +117,7 @@ export class Chart {
       ...baseLayout(theme),
       ...{ width, height, margin: { l: 8, r: 10, t: 4, b: 8 }, dragmode: false },
       xaxis: axis(x, isAcross ? acrossRange(spec, values) : undefined),
-      yaxis: axis({ hoverformat: ".3~g", ...spec.y }, steadyRange(this)),
+      yaxis: axis({ hoverformat: ".3~g", ...spec.y }, rangeAt(this, step)),
       showlegend: false,
       hovermode: "closest",
       hoverlabel: { namelength: 40 },
@@ -168,9 +165,13 @@ export class Chart {
     this.#dim();
     if (step === this.#step || !isPlotted(this.plot)) return;
     this.#follow();
-    // Plotly's hover catches up once the slider rests.
     clearTimeout(this.#catchUp);
-    if (this.moving.length) this.#catchUp = setTimeout(() => this.#plot(), REST_MS);
+    if (!this.moving.length) return;
+    // Another range takes Plotly only a short pause. Its hover catches up once the slider rests.
+    this.#catchUp = setTimeout(() => {
+      if (String(rangeAt(this, step)) !== this.#range) this.#plot();
+      else this.#catchUp = setTimeout(() => this.#plot(), REST_MS - RESCALE_MS);
+    }, RESCALE_MS);
   }
 
   #dim() {
@@ -195,6 +196,7 @@ export class Chart {
   async #react() {
     const { clientWidth, clientHeight } = this.stage;
     const { data, layout } = this.figure(this.#step, clientWidth, clientHeight);
+    this.#range = String(layout.yaxis.range);
     for (const series of this.moving) data[this.spec.series.indexOf(series)].opacity = 0;
     await Plotly.react(this.plot, data, layout, CONFIG);
     this.#follow();

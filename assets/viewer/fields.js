@@ -1,41 +1,23 @@
 // Paints a map's values, and finds the cell under a point.
 
-import { channels, mixed, palette, pixel, position, SHADES } from "./scales.js";
+import { outlinesOf } from "./outlines.js";
+import { channels, mixed, palette, position, SHADES } from "./scales.js";
 
-const STRIPE_DETAIL = 2;
-const STRIPE_WIDTH = 8;
+const STRIPES = 64; // Across a map.
+const STRIPE_PIXELS = 8; // In the picture that is repeated.
 const CLASS_STRENGTH = 0.5;
 const scratch = document.createElement("canvas");
 
-function scalarPixels(/** @type {Content} */ { payload, layer }) {
+function picture(/** @type {Content} */ { payload, layer }) {
+  const [height, width] = payload.shape;
   const shades = palette(layer.bar.colors);
-  return (cell) => shades[Math.round(position(layer.bar, payload.values[cell]) * (SHADES - 1))];
-}
-
-function classPixels(/** @type {Content} */ { payload, layer, classes }, background) {
-  const paper = channels(background);
-  const tints = classes.map(({ color }) => pixel(mixed(paper, channels(color), CLASS_STRENGTH)));
-  if (layer.type === "class") return (cell) => tints[payload.values[cell]];
-  const blank = pixel(paper);
-  return (cell, diagonal) => {
-    const set = payload.sets[payload.values[cell]];
-    return set.length ? tints[set[Math.floor(diagonal / STRIPE_WIDTH) % set.length]] : blank;
-  };
-}
-
-function picture(/** @type {Content} */ content, background) {
-  const { payload, layer } = content;
-  const detail = layer.type === "set" ? STRIPE_DETAIL : 1;
-  const [rows, columns] = payload.shape;
-  const [width, height] = [columns * detail, rows * detail];
-  const colorOf =
-    layer.type === "scalar" ? scalarPixels(content) : classPixels(content, background);
   const image = new ImageData(width, height);
   const pixels = new Uint32Array(image.data.buffer);
   for (let y = 0; y < height; y++) {
-    const start = (rows - 1 - Math.floor(y / detail)) * columns;
+    const start = (height - 1 - y) * width;
     for (let x = 0; x < width; x++) {
-      pixels[y * width + x] = colorOf(start + Math.floor(x / detail), x + y);
+      const place = position(layer.bar, payload.values[start + x]);
+      pixels[y * width + x] = shades[Math.round(place * (SHADES - 1))];
     }
   }
   if (scratch.width !== width || scratch.height !== height) {
@@ -45,11 +27,40 @@ function picture(/** @type {Content} */ content, background) {
   return scratch;
 }
 
+function stripes(/** @type {string[]} */ colors, width) {
+  const strip = new OffscreenCanvas(STRIPE_PIXELS * colors.length, 1).getContext("2d");
+  colors.forEach((color, i) => {
+    strip.fillStyle = color;
+    strip.fillRect(STRIPE_PIXELS * i, 0, STRIPE_PIXELS, 1);
+  });
+  const pattern = strip.createPattern(strip.canvas, "repeat");
+  pattern.setTransform(new DOMMatrix().rotate(45).scale(width / STRIPE_PIXELS));
+  return pattern;
+}
+
+/** @type {(context, surface: Surface, content: Content, background, cells: DOMMatrix) => void} */
+function paintRegions(context, surface, { payload, layer, classes }, background, cells) {
+  const paper = channels(background);
+  const tints = classes.map(({ color }) => `rgb(${mixed(paper, channels(color), CLASS_STRENGTH)})`);
+  // Two regions' shares of a pixel add up, so that no seam shows between them.
+  context.globalCompositeOperation = "lighter";
+  for (const [value, outline] of outlinesOf(payload)) {
+    const colors = (layer.type === "set" ? payload.sets[value] : [value]).map((k) => tints[k]);
+    const path = new Path2D();
+    path.addPath(outline, cells);
+    context.fillStyle =
+      colors.length > 1 ? stripes(colors, surface.size / STRIPES) : (colors[0] ?? background);
+    context.fill(path);
+  }
+  context.globalCompositeOperation = "source-over";
+}
+
 function cellSize(/** @type {Py.Map} */ { extent: [left, right, bottom, top], shape }) {
   const [rows, columns] = shape;
   return [(right - left) / (columns - 1), (top - bottom) / (rows - 1)];
 }
 
+// `context` must be blank.
 export function paintField(
   context,
   /** @type {Surface} */ surface,
@@ -61,7 +72,10 @@ export function paintField(
   const [dx, dy] = cellSize(content.payload);
   const [x, y] = [surface.x(left - dx / 2), surface.y(top + dy / 2)];
   const [width, height] = [surface.x(right + dx / 2) - x, surface.y(bottom - dy / 2) - y];
-  context.drawImage(picture(content, background), x, y, width, height);
+  if (content.layer.bar) return context.drawImage(picture(content), x, y, width, height);
+  const [rows, columns] = content.payload.shape;
+  const cells = new DOMMatrix([width / columns, 0, 0, -height / rows, x, y + height]);
+  paintRegions(context, surface, content, background, cells);
 }
 
 export function cellAt(/** @type {Py.Map} */ payload, /** @type {number[]} */ [x, y]) {

@@ -15,9 +15,12 @@ function slug(text, longest) {
 }
 
 // Each name's id in a link, of at most 80 characters. Names with one slug are numbered.
-function curveIds(chart, names) {
-  const distinct = [...new Set(names)];
-  const slugs = distinct.map((name) => `${slug(chart, 24)}.${slug(unescaped(name), 50)}`);
+// A curve that has a `meta` goes by that, so that links outlast its wording.
+function curveIds(chart, /** @type {[string, string][]} */ names) {
+  const metas = new Map(names);
+  const distinct = [...metas.keys()];
+  const idOf = (name) => `${slug(chart, 24)}.${slug(unescaped(metas.get(name) ?? name), 50)}`;
+  const slugs = distinct.map(idOf);
   return new Map(
     slugs.map((id, i) => {
       const earlier = slugs.slice(0, i).filter((other) => other === id).length;
@@ -54,7 +57,8 @@ export class Legend {
 
   // While no curve has data, the old entries keep their room.
   show(/** @type {Py.Chart} */ { id, series }, styles) {
-    this.#name(id, series.map(({ style }) => style.name).filter(Boolean));
+    const names = series.map(({ style }) => [style.name, style.meta]).filter(([name]) => name);
+    this.#name(id, names);
     if (styles.length) this.#build(styles);
     for (const [name, entry] of this.#entries) entry.setAttribute("aria-pressed", this.isOn(name));
   }

@@ -42,9 +42,14 @@ export class MapPanel {
     this.stage.addEventListener("mousedown", (event) => this.#leaveZoom(event), true);
   }
 
-  #fillPicker = whenChanged((/** @type {Py.Scene["layers"]} */ layers) => {
+  // The chosen layer's option is the map's title, and has its technical name beside it.
+  #fillPicker = whenChanged((/** @type {Py.Scene["layers"]} */ layers, chosen) => {
     const ids = Object.keys(layers);
-    const option = (id) => element("option", { value: id }, layers[id].title);
+    const option = (id) => {
+      const { plain, title } = layers[id];
+      const name = id === chosen ? plain || title : [plain, title].filter(Boolean).join(": ");
+      return element("option", { value: id }, name);
+    };
     const group = (label) =>
       element("optgroup", { label }, ...ids.filter((id) => layers[id].group === label).map(option));
     this.picker.replaceChildren(...[...new Set(ids.map((id) => layers[id].group))].map(group));
@@ -63,10 +68,10 @@ export class MapPanel {
     const { scene, view, extent, theme } = this.viewer;
     const id = view.maps[this.slot];
     const layer = scene.layers[id];
-    this.#fillPicker(scene.layers);
+    this.#fillPicker(scene.layers, id);
     if (this.picker.value !== id) this.picker.value = id;
     this.canvas.setAttribute("aria-label", `Map: ${layer.title}`);
-    setText(this.unit, layer.unit);
+    setText(this.unit, [layer.plain && layer.title, layer.unit].filter(Boolean).join(", "));
     setText(this.caption, layer.meaning);
     this.enlarge.hidden = view.maps.length === 1;
     const { margin, size, width, height } = geometry;

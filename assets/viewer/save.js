@@ -41,7 +41,8 @@ async function drawMap(context, view, overlays, painted, geometry) {
   const src = await Plotly.toImage(figure, { width, height, scale: DENSITY });
   const axes = element("img", { src });
   await axes.decode();
-  context.fillText(layer.title + (layer.unit ? `, ${layer.unit}` : ""), margin.l, LINE - 6, width);
+  const title = [layer.plain, listed(layer.title, layer.unit)].filter(Boolean).join(": ");
+  context.fillText(title, margin.l, LINE - 6, width - margin.l);
   context.drawImage(field.canvas, margin.l, LINE + margin.t, size, size);
   context.drawImage(axes, 0, LINE, width, height);
   const words = (payload.error ?? payload.missing ?? "").match(/\S.{0,32}(\s|$)/g) ?? [];

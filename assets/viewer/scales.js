@@ -10,7 +10,7 @@ export function channels(color) {
   return [1, 3, 5].map((start) => Number.parseInt(color.slice(start, start + 2), 16));
 }
 
-export function pixel(/** @type {number[]} */ [red, green, blue]) {
+function pixel(/** @type {number[]} */ [red, green, blue]) {
   return (255 << 24) | (blue << 16) | (green << 8) | red;
 }
 

@@ -44,9 +44,9 @@ export class Slider {
   #label = whenChanged((/** @type {Py.Axis} */ axis) => {
     this.input.max = `${axis.values.length - 1}`;
     this.input.setAttribute("aria-label", axis.label);
-    // A setting without a symbol has its name above its value, in a width that never moves the track.
+    // The name stands above the value, in a width that never moves the track.
     const longest = Math.max(...axis.values.map((value) => shortened(value).length));
-    this.value.dataset.name = axis.symbol === axis.label ? axis.label : "";
+    this.value.dataset.name = axis.label;
     this.value.style.setProperty("--digits", `${longest}ch`);
     const stride = Math.ceil(axis.values.length / MOST_LABELS);
     const narrowStride = stride * Math.ceil(axis.values.length / stride / MOST_NARROW_LABELS);
@@ -85,7 +85,7 @@ export class Slider {
   #describe() {
     const number = shortened(this.axis.values[this.step]);
     const text = `${this.axis.symbol} = ${number}`;
-    setText(this.value, this.value.dataset.name ? number : text);
+    setText(this.value, this.axis.symbol === this.axis.label ? number : text);
     this.input.setAttribute("aria-valuetext", text);
   }
 

@@ -71,8 +71,8 @@ export class Toolbar {
         member: ((member - 1 + steps + members) % members) + 1,
         show: isShown ? show : [...show, "boundary"],
       });
-    const [back, on] = [button("‹", "Previous member", by(-1)), button("›", "Next member", by(1))];
-    return div("group", back, `Member ${member}`, on);
+    const [back, on] = [button("‹", "Previous model", by(-1)), button("›", "Next model", by(1))];
+    return div("group", back, `Model ${member} of ${members}`, on);
   }
 
   #brush(/** @type {Py.ViewState} */ { regions }) {

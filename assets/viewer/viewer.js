@@ -4,6 +4,7 @@ import { Card } from "./card.js";
 import { Chart } from "./chart.js";
 import { div, element, setText, whenChanged } from "./dom.js";
 import { fitCharts, keepingChosenRow, pageOf } from "./fit.js";
+import { Hint } from "./hint.js";
 import { MapGrid } from "./map-grid.js";
 import { Payloads } from "./payloads.js";
 import { themeOf } from "./plots.js";
@@ -50,7 +51,7 @@ export class Viewer {
     this.toolbar = new Toolbar(this);
     this.maps = new MapGrid(this);
     this.progress = element("progress", { "aria-label": "Computed so far" });
-    this.hint = div("hint");
+    this.hint = new Hint(this);
     this.brushHint = div("brush-hint");
     this.chartRow = div("charts");
     this.leading = div("texts");
@@ -252,7 +253,10 @@ export class Viewer {
   #buildCharts = whenChanged((/** @type {string[]} */ ids) => {
     for (const [id, chart] of this.charts) if (!ids.includes(id)) chart.close();
     this.charts = new Map(ids.map((id) => [id, this.charts.get(id) ?? new Chart(this)]));
-    this.chartRow.replaceChildren(...[...this.charts.values()].map(({ node }) => node), this.hint);
+    this.chartRow.replaceChildren(
+      ...[...this.charts.values()].map(({ node }) => node),
+      this.hint.node,
+    );
   });
 
   #arrange() {
@@ -269,7 +273,7 @@ export class Viewer {
     Object.assign(this.progress, { max: this.keys.length, value: arrived });
     this.progress.hidden = arrived === this.keys.length;
     this.slider.show(scene.axis, step, (i) => this.#hasStop(i));
-    setText(this.hint, this.isLive ? scene.hint : "");
+    this.hint.describe();
     setText(this.brushHint, this.#wantsBrush ? scene.brush.hint : "");
     this.#buildCharts(scene.charts.map(({ id }) => id));
     this.#buildTexts(
@@ -281,6 +285,7 @@ export class Viewer {
     this.maps.arrange();
     this.#paintTexts();
     fitCharts(root);
+    this.hint.arrange();
     root.dataset.maps = `${this.#hasAllStops()}`;
     for (const chart of this.charts.values()) chart.arrange();
   }
@@ -299,6 +304,7 @@ export class Viewer {
     const { scene, root, step } = this;
     if (this.maps.paint(step))
       root.setAttribute(`data-${scene.axis.id}`, `${scene.axis.values[step]}`);
+    this.hint.paint(step);
     for (const chart of this.charts.values()) chart.paint(step);
     this.#paintTexts();
     this.saveMenu.paint();

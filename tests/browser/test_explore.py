@@ -118,7 +118,7 @@ def test_a_map_can_be_enlarged_and_members_stepped(visit):
     expect(user.maps).to_have_count(1)
     assert user.maps.locator("canvas").bounding_box()["width"] > 1.5 * width
     before = user.pixels()
-    user.viewer.get_by_role("button", name="Previous member").click()
+    user.viewer.get_by_role("button", name="Previous model").click()
     user.linked("member", "3")
     user.repainted(before)
 

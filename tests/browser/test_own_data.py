@@ -109,7 +109,7 @@ def test_figures_and_numbers_can_be_saved(visit):
     width, _ = struct.unpack(">II", user.download("Maps as PNG").path().read_bytes()[16:24])
     assert width >= 3840
     user.viewer.get_by_text("Save", exact=True).click()
-    assert "Epistemic (JSD)" in user.download("uncertain help? as SVG").path().read_text()
+    assert "Disagreement" in user.download("uncertain help? as SVG").path().read_text()
     user.page.keyboard.press("ArrowRight")
     user.linked("n", "150")
     user.page.get_by_role("button", name="Export").click()

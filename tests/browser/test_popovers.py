@@ -14,7 +14,7 @@ def test_more_shows_the_links_settings_after_another_change(visit):
     user = visit("?estimator=kde&resampling=bootstrap&members=10")
     new_draw(user)
     user.press("More")
-    expect(user.page.get_by_role("slider", name="Members")).to_have_value("10")
+    expect(user.page.get_by_role("slider", name="Models (members)")).to_have_value("10")
     expect(user.page.get_by_role("slider", name="Dirichlet prior")).to_have_attribute(
         "aria-valuetext", "1"
     )

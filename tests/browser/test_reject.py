@@ -12,7 +12,7 @@ def test_the_empty_region_grows_while_alpha_is_dragged(visit):
     canvas, shares = user.maps.locator("canvas"), []
     dot = user.curves("shift")
     shares.append(canvas.evaluate(BLANK_SHARE))
-    user.drag_slider("Level α", 0, 7 / 23)
+    user.drag_slider("Allowed misses", 0, 7 / 23)
     expect(user.viewer).to_have_attribute("data-alpha", "0.1")
     shares.append(canvas.evaluate(BLANK_SHARE))
     user.page.mouse.move(1365, 150)

@@ -67,7 +67,7 @@ CONTROLS = [
         "More",
         lambda model: not model.is_table,
     ),
-    Control("members", SWEEPS, "slider", "Members", same(25, 2, 3), "More"),
+    Control("members", SWEEPS, "slider", "Models (members)", same(25, 2, 3), "More"),
     Control("seed", MAPS, "number", "Seed", same(0, 5, 77), "More"),
     Control("slider", ("explore", "compare"), "picker", "Slider", SLIDERS),
     Control(
@@ -114,13 +114,15 @@ CONTROLS = [
     Control(
         "n", SWEEPS, "slider", "Training size", same(100, 30, 45, 65), "", when("slider", "prior")
     ),
-    Control("alpha", ("reject",), "stops", "Level α", same(0.1, 0.2, 0.05)),
+    Control("alpha", ("reject",), "stops", "Allowed misses", same(0.1, 0.2, 0.05)),
     Control("show", MAPS, "overlay", " points", same("points", "none")),
     Control(
         "maps", ("explore", "compare"), "layer", "", same(FOUR_MAPS, f"predicted{FOUR_MAPS[16:]}")
     ),
     Control("only", SWEEPS, "enlarge", "", same(0, 1)),
-    Control("hidden", ("explore",), "legend", "Oracle", same("none", "rejection.oracle")),
+    Control(
+        "hidden", ("explore",), "legend", "Best case (oracle)", same("none", "rejection.oracle")
+    ),
     Control("probe", MAPS, "probe", "", same("none")),
 ]
 

@@ -76,7 +76,8 @@ FEW_CLASSES = Need(
 class Measure:
     """One way to put a number on uncertainty. ``scale`` takes the number of classes.
 
-    A picker lists it under its ``group``, or without one under its kind.
+    A picker lists it under its ``group``, or without one under its kind. The dashboard puts
+    its ``plain`` name, which a newcomer can read, before its title.
     """
 
     id: str
@@ -89,6 +90,7 @@ class Measure:
     needs: tuple[Need, ...] = ()
     higher_is_uncertain: bool = True
     group: str = ""
+    plain: str = ""
     is_learned: bool = False  # Then even one value takes a fit.
 
     @property
@@ -134,6 +136,7 @@ _DECLARED = (
         "aleatoric",
         "Bright where classes overlap. It stays with more data.",
         lambda e: e.entropies[0],
+        plain="Class overlap",
     ),
     Measure(
         "rescaled_error",
@@ -147,9 +150,10 @@ _DECLARED = (
         "jsd",
         "Epistemic (JSD)",
         "epistemic",
-        "Bright where members disagree. Data can shrink it.",
+        "Bright where models disagree. Data can shrink it.",
         lambda e: e.entropies[1],
         scale=_bits("sqrt"),
+        plain="Disagreement",
     ),
     _entropy(
         "total_entropy",
@@ -157,6 +161,7 @@ _DECLARED = (
         "total",
         "Bright where the label is hard to call, for either reason.",
         lambda e: e.entropies[0] + e.entropies[1],
+        plain="Total doubt",
     ),
     _distributional(
         "dirichlet_entropy",
@@ -165,6 +170,7 @@ _DECLARED = (
         "Bright where too few points fix the probabilities.",
         lambda e: measures.dirichlet_entropy(e.alpha),
         lambda k: Scale(-lgamma(k) - 5 * (k - 1), -lgamma(k), "gap"),
+        plain="Little evidence",
     ),
     _distributional(
         "dirichlet_log_det",
@@ -184,6 +190,7 @@ _DECLARED = (
         unit="points per unit area",
         needs=(COUNTS,),
         higher_is_uncertain=False,
+        plain="Scarce data",
     ),
     _variance(
         "variance_aleatoric",

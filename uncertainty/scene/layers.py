@@ -39,14 +39,15 @@ def layers_for(
     measures = (under_prior(measure, n_classes, prior) for measure in MEASURES.values())
     for one in map(on_log_scale, measures) if log else measures:
         bar, group = color_bar(one.scale(n_classes), colors_of(one)), one.group or one.kind
-        layers[one.id] = Layer("scalar", one.title, one.meaning, group.capitalize(), one.unit, bar)
-    meaning = "The most probable class, averaged over members."
+        words = one.title, one.meaning, group.capitalize(), one.unit
+        layers[one.id] = Layer("scalar", *words, bar, one.plain)
+    meaning = "The most probable class, averaged over the models."
     layers["predicted"] = Layer("class", "Predicted class", meaning, "Prediction")
     if has_truth:
         meaning = "The overlap that is really there: what the aleatoric map estimates."
         estimate = layers["expected_entropy"]
         layers["true_entropy"] = replace(
-            estimate, title="True entropy", meaning=meaning, group="Truth"
+            estimate, title="True entropy", meaning=meaning, group="Truth", plain="True overlap"
         )
         meaning = "What a classifier that knew the truth would answer."
         layers["true_class"] = Layer("class", "True best class", meaning, "Truth")

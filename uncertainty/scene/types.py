@@ -86,7 +86,10 @@ class ColorBar:
 
 @dataclass(frozen=True)
 class Layer:
-    """Something that a map can show: a number with its ``bar``, a class, or a set of classes."""
+    """Something that a map can show: a number with its ``bar``, a class, or a set of classes.
+
+    A ``plain`` name comes before the ``title``.
+    """
 
     type: Literal["scalar", "class", "set"]
     title: str
@@ -94,6 +97,7 @@ class Layer:
     group: str
     unit: str = ""
     bar: ColorBar | None = None
+    plain: str = ""
 
 
 @dataclass(frozen=True)
@@ -122,7 +126,7 @@ class Series:
 
 @dataclass(frozen=True)
 class Chart:
-    """A ``steady`` one has the same range at every stop. A ``cursor`` marks the slider's place."""
+    """A ``steady`` one keeps its range over like stops. A ``cursor`` marks the slider's place."""
 
     id: str
     title: str
@@ -206,7 +210,7 @@ class Scene:
 
     ``shape`` puts the charts below the maps, beside them in the ratio ``split``, or on their own.
     ``members`` is how many the user can step through, and a saved figure is titled with
-    ``source`` and ``subject``.
+    ``source`` and ``subject``. A ``hint`` asks for a probe, and ``prediction`` is shown with it.
     """
 
     axis: Axis
@@ -226,6 +230,7 @@ class Scene:
     members: int = 0
     brush: Brush | None = None
     hint: str = ""
+    prediction: Steps[Map | Missing] | None = None
     source: str = ""
     subject: str = ""
 
@@ -233,11 +238,12 @@ class Scene:
     def stages(self) -> list[list[Job[object]]]:
         """Every job once, as the eye needs them: the shown maps, the other stops' maps, the rest.
 
-        Training points cost next to nothing, so they come with their maps.
+        Training points and the prediction cost next to nothing, so they come with their maps.
         """
         maps: list[Any] = [
             one for row in self.rows for one in (*row.fields.values(), row.overlays.get("points"))
         ]
+        maps += [self.prediction] if self.hint else []
         on_maps: list[Any] = [
             one for row in self.rows for one in (*row.overlays.values(), row.readout)
         ]

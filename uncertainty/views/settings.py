@@ -19,7 +19,7 @@ DEEPEST_ZOOM = 1e-6
 REACH = 4
 OVERLAYS = {
     "points": "Training points",
-    "boundary": "Member's boundary",
+    "boundary": "Model's boundary",
     "boundaries": "All boundaries",
     "truth": "True boundary",
     "counts": "Count contours",

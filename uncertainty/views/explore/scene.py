@@ -12,7 +12,7 @@ from uncertainty.views.explore.settings import REGIONS, ExploreSettings
 from uncertainty.views.explore.target import cost_text, target_series
 from uncertainty.views.sweep import charts as curves
 from uncertainty.views.sweep.jobs import Recipe, Sweep
-from uncertainty.views.sweep.maps import sweep_scene
+from uncertainty.views.sweep.maps import prediction_steps, sweep_scene
 from uncertainty.views.sweep.probe import members_chart
 
 
@@ -55,15 +55,16 @@ def explore_scene(settings: ExploreSettings) -> Scene:
     scene = sweep_scene([("", sweep)], settings)
     charts = [
         _rejection(sweep, settings.rejected_by, target),
-        _both_kinds(scene.axis, "means", "Mean over held-out points", curves.metrics_steps(sweep)),
+        _both_kinds(scene.axis, "means", "Average over test points", curves.metrics_steps(sweep)),
     ]
     if readout := scene.rows[0].readout:
         charts.append(members_chart([sweep], [""], settings.probe))
         charts.append(_both_kinds(scene.axis, "probe", "Uncertainty at the probe", readout))
-    hint = "" if readout else curves.PROBE_HINT
+    else:
+        scene = replace(scene, hint=curves.PROBE_HINT, prediction=prediction_steps(sweep, settings))
     texts = [*([cost_text(sweep, target)] if target else []), *scene.texts]
     if table := settings.whole_table:
         texts.insert(bool(target), review_list(sweep, table, settings.window))
     subject = ", ".join(filter(None, (*settings.titles, scene.subject)))
-    scene = replace(scene, charts=charts, texts=texts, hint=hint, subject=subject)
+    scene = replace(scene, charts=charts, texts=texts, subject=subject)
     return _with_brush(scene, settings) if settings.source.truth else scene

@@ -85,7 +85,7 @@ def _rejection(curves: Steps[Curves], measures: Sequence[str]) -> Chart:
 
 def _means(curves: Steps[Curves], axis: Axis) -> Chart:
     y = titled("bits", rangemode="tozero")
-    chart = axis_chart(axis, "means", "Mean over held-out points", both_kinds(curves), y)
+    chart = axis_chart(axis, "means", "Average over test points", both_kinds(curves), y)
     if axis.symbol == axis.label:
         return chart
     x = titled(f"{axis.label} {axis.symbol}", type="log", tickvals=axis.values, tickformat="d")

@@ -132,7 +132,7 @@ def reject_scene(settings: RejectSettings) -> Scene:
         notes.append("The network that made these features has itself seen the hidden class.")
     metric = settings.metric, settings.beta, settings.along
     scene = Scene(
-        Axis(ALPHA.id, ALPHA.title, "α", STOPS),
+        Axis(ALPHA.id, "Allowed misses", "α", STOPS),
         settings.view_state(settings.alpha),
         classes=classes,
         charts=[

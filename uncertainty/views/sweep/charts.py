@@ -4,18 +4,19 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from uncertainty.ensemble.catalog import MEASURES
 from uncertainty.plots.colors import KIND_COLORS, measure_strokes
 from uncertainty.plots.scales import plot_text
 from uncertainty.runtime.jobs import Job
 from uncertainty.scene.packing import rounded
 from uncertainty.scene.payloads import Curve, Curves
-from uncertainty.scene.style import INK, MUTED, line, titled
+from uncertainty.scene.style import INK, MUTED, line, reworded, titled
 from uncertainty.scene.types import Axis, Chart, Plotly, Series, Steps
 from uncertainty.views.sweep.jobs import Sweep
 from uncertainty.views.sweep.results import HeldOutMetrics
 from uncertainty.views.sweep.slider import SIZE
 
-PROBE_HINT = "Click or tap a map to see what the members say at that point."
+PROBE_HINT = "Click or tap a map to see what each model says at that point."
 MOST_TICKS = 7
 LEAST_LOG_RATIO = 20  # Of the last stop to the first.
 
@@ -80,16 +81,20 @@ def _scale(stops: Sequence[float]) -> Plotly:
 
 def rejection_styles(ids: Sequence[str]) -> dict[str, Plotly]:
     """A line for each of these measures, and for the two baselines."""
-    styles = {id_: line(*stroke) for id_, stroke in measure_strokes(ids).items()}
-    return styles | {"oracle": line("Oracle", INK, "dot"), "random": line("Random", MUTED, "dot")}
+    strokes = measure_strokes(ids).items()
+    styles = {id_: reworded(line(*stroke), MEASURES[id_].plain) for id_, stroke in strokes}
+    oracle = reworded(line("Oracle", INK, "dot"), "Best case (oracle)")
+    return styles | {"oracle": oracle, "random": line("Random", MUTED, "dot")}
 
 
 def both_kinds(payloads: Steps[Curves]) -> list[Series]:
     """Aleatoric and epistemic uncertainty, and the truth, with a point from each stop."""
     aleatoric, epistemic = KIND_COLORS["aleatoric"], KIND_COLORS["epistemic"]
+    overlap = line("Aleatoric", aleatoric, markers=True)
+    disagreement = line("Epistemic", epistemic, markers=True)
     styles = {
-        "expected_entropy": line("Aleatoric", aleatoric, markers=True),
-        "jsd": line("Epistemic", epistemic, markers=True),
+        "expected_entropy": reworded(overlap, "Overlap (aleatoric)"),
+        "jsd": reworded(disagreement, "Disagreement (epistemic)"),
         "true_entropy": line("Truth", aleatoric, "dot"),
     }
     return [Series(style, payloads, pick, across=True) for pick, style in styles.items()]

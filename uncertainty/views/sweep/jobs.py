@@ -26,7 +26,7 @@ Place = Any  # The value at a stop: a whole number or not, as its setting has it
 
 MEMBERS = Count(
     "members",
-    "Members",
+    "Models (members)",
     "How many models are fitted, each to its own training set; fewer with over 20 classes.",
     25,
     2,

@@ -95,6 +95,13 @@ def _row(sweep: Sweep, view: SweepSettings, title: str, color: str) -> Row:
     return Row({layer: field(layer) for layer in view.maps}, overlays, readout, title, color)
 
 
+def prediction_steps(sweep: Sweep, view: SweepSettings) -> Steps[Map | Missing]:
+    """The predicted class, which comes with whatever maps are computed anyway."""
+    layer = next((id_ for id_ in view.maps if id_ not in TRUTH_LAYERS), "predicted")
+    fields = (sweep.fields(at, view.grid, layer) for at in sweep.stops)
+    return Steps(Job(field_payload, one, "predicted") for one in fields)
+
+
 def _overlays(view: SweepSettings) -> dict[str, str]:
     is_had = {"truth": bool(view.source.truth), "counts": view.has_counts}
     return {id_: title for id_, title in OVERLAYS.items() if is_had.get(id_, True)}

@@ -14,7 +14,7 @@ from uncertainty.runtime.jobs import Job
 from uncertainty.scene.labels import plot_names
 from uncertainty.scene.packing import rounded
 from uncertainty.scene.payloads import Curve, Curves
-from uncertainty.scene.style import INK, MUTED, ROW_COLORS, titled, translucent
+from uncertainty.scene.style import INK, MUTED, ROW_COLORS, reworded, titled, translucent
 from uncertainty.scene.types import Chart, Plotly, Series, Steps
 from uncertainty.views.sweep.jobs import Sweep
 from uncertainty.views.sweep.results import ProbeValues
@@ -117,6 +117,7 @@ def members_chart(
         )
         dots = {"color": ROW_COLORS[row], "size": 7, "opacity": 0.65}
         style = {"name": plot_text(title or "Members"), "mode": "markers", "marker": dots}
+        style = reworded(style, "" if title else "Models (members)")
         traces.append(Series(style | {"hoverinfo": "skip"}, payloads, "members"))
         # In a comparison the set goes by its row's name, so that one click hides both.
         name = plot_text(title) or set_name
@@ -126,6 +127,6 @@ def members_chart(
     truth = {"name": "Truth", "mode": "markers", "marker": star, "hoverinfo": "skip"}
     traces.append(Series(truth, payloads, "truth"))
     x, y, more = _axes(classes.tolist())
-    title = f"Members at ({point[0]:.12g}, {point[1]:.12g})".replace("-", "−")
+    title = f"What each model says at ({point[0]:.12g}, {point[1]:.12g})".replace("-", "−")
     height = 70 + 14 * len(classes) if len(classes) > 3 else 0  # A line for each name.
     return Chart("members", title, sets + traces, x, y, layout=more, width=0.8, least_height=height)
