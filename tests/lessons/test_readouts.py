@@ -1,6 +1,9 @@
+from dataclasses import replace
+
 import pytest
 
 from uncertainty.lessons.files import parse_lesson
+from uncertainty.lessons.names import unused_names
 from uncertainty.lessons.quantities import number
 from uncertainty.lessons.scene import lesson_scene
 from uncertainty.runtime.jobs import Runner
@@ -49,3 +52,18 @@ def test_a_number_that_a_state_lacks_is_a_dash(hide, is_dash):
     entry = 'new = { of = "sets.new_rejected", hide = 1, label = "Noticed" }'
     scene = scene_of(lesson_with("reject", 'scenario = "iris"', entry), hide=hide)
     assert (Runner()(scene.readouts[0].values[3])["text"] == "–") == is_dash
+
+
+def test_a_lesson_names_its_maps_rows_and_curves_and_leaves_a_curve_out():
+    names = '[names]\nmaps.jsd = "Quarrel"\nrows.b = "<b>"\ncharts.jsd = "Mean"'
+    compared = replace(lesson_with("compare", "rows = 2", names), charts=["jsd"])
+    scene = scene_of(compared)
+    assert (scene.layers["jsd"].title, scene.charts[0].title) == ("Quarrel", "Mean")
+    assert [row.title.startswith("1: ") or row.title for row in scene.rows] == [True, "<b>"]
+    assert scene.charts[0].series[1].style["name"] == "&lt;b&gt;"
+
+    names = '[names]\ncurves = { both = "", density = "Odd", densty = "Odd" }'
+    lesson = replace(lesson_with("reject", "", names), charts=["rules"])
+    scene = scene_of(lesson)
+    assert {one.style["name"] for one in scene.charts[0].series} == {"Odd", "Aleatoric"}
+    assert unused_names(lesson.names, [VIEWS["reject"].scene(lesson.start)]) == ["curves.densty"]

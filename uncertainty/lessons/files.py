@@ -11,6 +11,7 @@ from typing import Any
 
 from uncertainty.errors import InputError, listed
 from uncertainty.lessons.mistakes import PLACEHOLDER, mistakes_in
+from uncertainty.lessons.names import Names, check_names
 from uncertainty.locations import ASSETS
 from uncertainty.settings.page import PageSettings
 from uncertainty.views.registry import VIEWS
@@ -27,6 +28,7 @@ _OPTIONAL: dict[str, type] = {
     "controls": list,
     "settings": dict,
     "numbers": dict,
+    "names": dict,
     "further": dict,
 }
 
@@ -47,6 +49,7 @@ class Lesson:
     controls: list[str]
     settings: Mapping[str, Any]
     numbers: Mapping[str, Mapping[str, Any]]
+    names: Names
     further: Mapping[str, Any]
     sections: Mapping[str, str]
     mistakes: list[str]  # Those that do not keep it from opening.
@@ -93,6 +96,7 @@ def _head(text: str) -> dict[str, Any]:
             raise InputError(f"Its {key} must be text: put {others[0]} in quotes.")
     if not all(isinstance(one, dict) and isinstance(one.get("say"), str) for one in head["steps"]):
         raise InputError("Each of its [[steps]] needs a caption, as say = “…”.")
+    check_names(head["names"])
     if head["figure"] not in VIEWS:
         raise InputError(f"Its figure must be one of {listed(list(VIEWS))}.")
     if not 1 <= head["answer"] <= len(head["choices"]):

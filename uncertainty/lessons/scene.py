@@ -7,6 +7,7 @@ from typing import TypeVar
 from uncertainty.errors import InputError, listed
 from uncertainty.estimators.models import SLOTS
 from uncertainty.lessons.files import Lesson
+from uncertainty.lessons.names import renamed
 from uncertainty.lessons.readouts import readouts_of
 from uncertainty.scene.types import Chart, Scene, Text
 from uncertainty.settings.kinds import Entry
@@ -38,7 +39,7 @@ def _chosen(kind: str, offered: Sequence[Named], wanted: Sequence[str]) -> list[
 
 def lesson_scene(lesson: Lesson, settings: PageSettings) -> Scene:
     """The figure with only the lesson's charts and texts, and no tools for digging deeper."""
-    whole = VIEWS[lesson.figure].scene(settings)
+    whole = renamed(VIEWS[lesson.figure].scene(settings), lesson.names)
     charts, maps = _chosen("charts", whole.charts, lesson.charts), whole.view.maps
     texts = _chosen("texts", whole.texts, lesson.texts)
     scene = replace(whole, charts=charts, texts=texts, members=0, brush=None, hint="")
