@@ -3,22 +3,23 @@
 import os
 import re
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
+from copy import deepcopy
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 from uncertainty.errors import InputError, listed
-from uncertainty.lessons.mistakes import PLACEHOLDER, mistakes_in
+from uncertainty.lessons.mistakes import PLACEHOLDER, SECTIONS, mistakes_in
 from uncertainty.lessons.names import Names, check_names
+from uncertainty.lessons.scenarios import Files, put_scenarios, scenario_files
 from uncertainty.locations import ASSETS
 from uncertainty.settings.page import PageSettings
 from uncertainty.views.registry import VIEWS
 
 FORMAT_VERSION = 1
 MORE_LESSONS = "UNCERTAINTY_MAPS_LESSONS"
-SECTIONS = ("Question", "Look", "Explanation", "Formulas")
 _REQUIRED: dict[str, type] = {"title": str, "figure": str, "choices": list, "answer": int}
 _OPTIONAL: dict[str, type] = {
     "unit": str,
@@ -60,23 +61,30 @@ class Lesson:
         return kind.from_query(self.settings)
 
 
-@lru_cache(maxsize=256)  # Every run of the page reads all the files, so that an edit shows at once.
-def parse_lesson(lesson_id: str, content: str) -> Lesson:
+def parse_lesson(lesson_id: str, content: str, folder: Path = Path()) -> Lesson:
+    """The scenario files that it names are looked for from ``folder``."""
     parts = re.split(r"^\+\+\+\s*$", content, maxsplit=2, flags=re.MULTILINE)
     if len(parts) != 3 or parts[0].strip():
         raise InputError("It must start with settings between two lines of +++.")
-    head = _head(parts[1])
-    _, *pieces = re.split(rf"^## ({'|'.join(SECTIONS)})\s*$", parts[2], flags=re.MULTILINE)
+    return _lesson(lesson_id, parts[1], parts[2], scenario_files(_head(parts[1]), folder))
+
+
+@lru_cache(maxsize=256)  # Every run of the page reads all the files, so that an edit shows at once.
+def _lesson(lesson_id: str, head_text: str, body: str, files: Files) -> Lesson:
+    head = deepcopy(_head(head_text))
+    _, *pieces = re.split(rf"^## ({'|'.join(SECTIONS)})\s*$", body, flags=re.MULTILINE)
     sections = {name: text.strip() for name, text in zip(pieces[::2], pieces[1::2], strict=True)}
     if missing := [name for name in SECTIONS[:3] if name not in sections]:
         raise InputError(f"It lacks the section “## {missing[0]}”.")
-    for name, _ in PLACEHOLDER.findall(parts[2]):
+    for name, _ in PLACEHOLDER.findall(body):
         entry = head["numbers"].get(name)
         if not isinstance(entry, dict) or not isinstance(entry.get("of"), str):
             raise InputError(f"Its text uses the number {name}: add it, with “of”, to [numbers].")
-    return Lesson(lesson_id, **head, sections=sections, mistakes=mistakes_in(head, parts[2]))
+    mistakes = put_scenarios(head, files) + mistakes_in(head, body)
+    return Lesson(lesson_id, **head, sections=sections, mistakes=mistakes)
 
 
+@lru_cache(maxsize=256)
 def _head(text: str) -> dict[str, Any]:
     try:
         head = tomllib.loads(text)
@@ -114,14 +122,26 @@ def lesson_files() -> list[tuple[str, Path]]:
     return [(re.sub(r"^\d+-", "", path.stem), path) for path in paths]
 
 
-def load_lessons() -> tuple[dict[str, Lesson], list[str]]:
-    """The lessons by id, and a sentence for each mistake."""
+def load_lessons(only: Collection[str] = ()) -> tuple[dict[str, Lesson], list[str]]:
+    """The lessons by id, or ``only`` some, and a sentence for each mistake."""
     lessons, problems = {}, []
+    if (folder := os.environ.get(MORE_LESSONS)) and not any(Path(folder).glob("*.md")):
+        problems.append(f"{MORE_LESSONS} names {folder}, which is no folder with .md files.")
+    names: dict[str, str] = {}
     for lesson_id, path in lesson_files():
+        if only and lesson_id not in only:
+            continue
         try:
-            lessons[lesson_id] = parse_lesson(lesson_id, path.read_text(encoding="utf-8-sig"))
+            content = path.read_text(encoding="utf-8-sig")
+            lessons[lesson_id] = parse_lesson(lesson_id, content, path.parent)
         except (InputError, OSError, UnicodeDecodeError) as error:
             problems.append(f"The lesson {path.name} is left out. {error}")
         else:
             problems += [f"The lesson {path.name}: {one}" for one in lessons[lesson_id].mistakes]
+            if lesson_id in names:
+                problems.append(
+                    f"The lesson {path.name} takes the place of {names[lesson_id]}, "
+                    f"since both have the id {lesson_id}: rename one."
+                )
+            names[lesson_id] = path.name
     return lessons, problems

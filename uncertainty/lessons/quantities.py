@@ -6,12 +6,11 @@ from typing import Any
 from uncertainty.errors import InputError, listed
 from uncertainty.lessons.files import Lesson
 from uncertainty.lessons.mistakes import PLACEHOLDER
+from uncertainty.lessons.trial import number_query
 from uncertainty.runtime.jobs import Job, Run
-from uncertainty.settings.kinds import Query, as_text
-from uncertainty.views.registry import VIEWS
+from uncertainty.settings.kinds import as_text
+from uncertainty.views.registry import QUANTITIES
 from uncertainty.views.view import Numbers
-
-QUANTITIES = {kind: one for view in VIEWS.values() for kind, one in view.quantities.items()}
 
 
 def numbers_job(name: str, texts: Mapping[str, Any]) -> Job[Numbers]:
@@ -19,8 +18,7 @@ def numbers_job(name: str, texts: Mapping[str, Any]) -> Job[Numbers]:
     kind, _, which = texts["of"].partition(".")
     if kind not in QUANTITIES:
         raise InputError(f"The number {name} must be of one of {listed(list(QUANTITIES))}.")
-    # No number depends on the maps, and Calibrate has its own.
-    query = Query({key: value for key, value in texts.items() if key != "maps"})
+    query = number_query(texts)
     job = QUANTITIES[kind](query, which)
     if query.problems:
         raise InputError(f"In the number {name}: {query.problems[0]}")

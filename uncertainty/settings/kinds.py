@@ -22,6 +22,7 @@ class Query:
     """A link's parameters while they are being read, and the sources that its reader has brought.
 
     ``problems`` gets a sentence for each bad value, and ``names`` every name that was looked up.
+    ``adjusted`` has the text that stands in for an allowed value, or else an empty one.
     """
 
     def __init__(self, texts: Mapping[str, object], own: Sequence[OwnSource] = ()) -> None:
@@ -29,6 +30,7 @@ class Query:
         self.own = own
         self.problems: list[str] = []
         self.names: set[str] = set()
+        self.adjusted: dict[str, str] = {}
 
     def text(self, name: str) -> str | None:
         self.names.add(name)
@@ -78,6 +80,8 @@ class Setting(ABC, Generic[Value]):
         if (text := query.text(self.id)) is not None:
             try:
                 value = self.parse(text)
+                used = self.adjust(value)
+                query.adjusted[self.id] = "" if used == value else as_text(used)
             except InputError as allowed:
                 query.problems.append(
                     f"{self.title} ({self.id}) must be {allowed}, not “{text[:40]}”, "

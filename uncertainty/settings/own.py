@@ -52,20 +52,27 @@ def _on_usual_cells(scenario: Scenario) -> Scenario:
     return replace(scenario, window=Grid(scenario.window.x, scenario.window.y))
 
 
+def _packed(scenario: Scenario) -> bytes:
+    return zlib.compress(scenario_text(scenario).encode(), 9)
+
+
+def drawn_text(scenario: Scenario) -> str:
+    """The scenario as a link's parameter, however long."""
+    return base64.urlsafe_b64encode(_packed(_on_usual_cells(scenario))).decode().rstrip("=")
+
+
 def own_scenario(scenario: Scenario) -> OwnSource:
     """A link carries the scenario's compressed file, or only its name if that is too long."""
     scenario = _on_usual_cells(scenario)
-    packed = zlib.compress(scenario_text(scenario).encode(), 9)
-    drawn = base64.urlsafe_b64encode(packed).decode().rstrip("=")
-    if len(drawn) <= LONGEST_DRAWN:
+    if len(drawn := drawn_text(scenario)) <= LONGEST_DRAWN:
         return OwnSource(scenario, link={"drawn": drawn})
-    owner = hashlib.sha256(packed).hexdigest()
+    owner = hashlib.sha256(_packed(scenario)).hexdigest()
     return OwnSource(scenario, link={"file": scenario_file_name(scenario)}, owner=owner)
 
 
 @lru_cache(maxsize=64)  # Every rerun of a page asks again.
 def linked_scenario(drawn: str) -> OwnSource:
-    """The scenario that `own_scenario` has put into a link."""
+    """The scenario that `drawn_text` has put into a link."""
     inflater = zlib.decompressobj()
     try:
         content = inflater.decompress(base64.urlsafe_b64decode(f"{drawn}=="), MOST_BYTES + 1)

@@ -16,3 +16,5 @@ VIEWS: dict[str, View[Any]] = {one.name: one for one in sorted(_FOUND, key=lambd
 # Each page's route, which is also its script's name, and its title. The first is the home page.
 PAGES = {name: view.title for name, view in VIEWS.items() if view.title}
 PAGES |= {"lessons": "Lessons", "data": "Data"}
+QUANTITIES = {kind: one for view in VIEWS.values() for kind, one in view.quantities.items()}
+QUANTITY_NAMES = {kind: one for view in VIEWS.values() for kind, one in view.quantity_names.items()}

@@ -1,6 +1,6 @@
 """What a page or a lesson's figure tells the rest of the product about itself."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Generic, TypeVar
 
@@ -53,3 +53,4 @@ class View(Generic[Settings]):
     tables: Sequence[Table[Settings]] = ()
     program: Callable[[Settings], Program] | None = None
     quantities: Mapping[str, Quantity] = field(default_factory=dict)
+    quantity_names: Mapping[str, Collection[str]] = field(default_factory=dict)  # For each KIND.

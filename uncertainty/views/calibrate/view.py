@@ -44,4 +44,5 @@ CALIBRATE = View(
     tables=[_NUMBERS],
     program=_program,
     quantities={kind: partial(_score, stage) for kind, stage in _STAGES.items()},
+    quantity_names=dict.fromkeys(_STAGES, ("ece", "brier", "log_loss")),
 )

@@ -19,5 +19,20 @@ def _loss(query: Query, _: str) -> Job[Numbers]:
     return Job(_bits, Beta.of_least_loss(HEADS.read(query), PENALTY.read(query)))
 
 
-COIN = View("coin", CoinSettings, coin_scene, place=90, quantities={"coin": _coin})
-LOSS = View("loss", LossSettings, loss_scene, place=90, quantities={"loss": _loss})
+_BITS = ("total", "aleatoric", "epistemic")
+COIN = View(
+    "coin",
+    CoinSettings,
+    coin_scene,
+    place=90,
+    quantities={"coin": _coin},
+    quantity_names={"coin": _BITS},
+)
+LOSS = View(
+    "loss",
+    LossSettings,
+    loss_scene,
+    place=90,
+    quantities={"loss": _loss},
+    quantity_names={"loss": _BITS},
+)

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from uncertainty.rejection.metrics import SetMetrics
 from uncertainty.runtime.jobs import Job, Run
 from uncertainty.settings.kinds import Query
 from uncertainty.studies.rejection.study import RejectionStudy
@@ -11,6 +12,7 @@ from uncertainty.views.reject.settings import ALPHA, RejectSettings
 from uncertainty.views.settings import REJECTED
 from uncertainty.views.view import Numbers, Program, Table, View
 
+_MORE_OF_SETS = ("limit", "least_coverage", "new_share", "new_rejected", "alarm")
 _BODY = """
 tables = {}
 for title, classifier, arguments in models:
@@ -62,4 +64,8 @@ REJECT = View(
     tables=[Table("rejection.csv", "Curves at every level", _curves)],
     program=_program,
     quantities={"sets": _sets, "rule": _rule},
+    quantity_names={
+        "sets": (*SetMetrics.__annotations__, *_MORE_OF_SETS),
+        "rule": ("density", "aleatoric", "both"),
+    },
 )

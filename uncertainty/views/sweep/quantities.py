@@ -3,6 +3,7 @@
 import numpy as np
 
 from uncertainty.data import Scenario
+from uncertainty.ensemble.catalog import MEASURES
 from uncertainty.ensemble.held_out import REJECTED_SHARES
 from uncertainty.errors import InputError
 from uncertainty.estimators.models import SLOT, SLOTS
@@ -25,6 +26,16 @@ def _sweep(query: Query) -> tuple[Sweep, SweepSettings]:
     slot, view = _SLOTS[_ROW.read(query)], SweepSettings.read(query)
     model = SlidingSlot(slot).read(query)
     return view.sweep_of(model, resampling_setting(view.whole, slot, model).read(query)), view
+
+
+def why_unmeasured(query: Query, name: str) -> str:
+    """A sentence, if ``name`` is a measure that the number's estimator never has."""
+    if name not in MEASURES:
+        return ""
+    sweep, view = _sweep(query)
+    estimator = sweep.recipe.model.estimator
+    is_had = name in estimator.measures(view.whole)
+    return "" if is_had else f"{estimator.title} has no {name} on {view.whole.title}."
 
 
 def _means(metrics: HeldOutMetrics) -> Numbers:
@@ -73,3 +84,9 @@ def _far(query: Query, _: str) -> Job[Numbers]:
 
 
 QUANTITIES = {"mean": _mean, "curve": _curve, "probe": _probe, "far": _far}
+QUANTITY_NAMES = {
+    "mean": (*MEASURES, "accuracy", "map_error", "true_entropy"),
+    "curve": (*MEASURES, "random", "oracle"),
+    "probe": (*MEASURES, "predicted", "true_class", "true_entropy"),
+    "far": ("agreeing", "count"),
+}
