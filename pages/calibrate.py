@@ -3,6 +3,7 @@
 import streamlit as st
 
 from uncertainty.dashboard import controls
+from uncertainty.dashboard.browser import fold_button
 from uncertainty.dashboard.page import page
 from uncertainty.dashboard.viewer import show_viewer
 from uncertainty.dashboard.widgets import control_row
@@ -11,6 +12,7 @@ from uncertainty.views.calibrate.settings import CalibrateSettings
 
 with page("calibrate", CalibrateSettings) as settings:
     with control_row():
+        fold_button(settings.whole.title, settings.model.estimator.title)
         controls.source_controls(settings)
         controls.model_controls(settings, settings.model)
         with st.popover("Calibration", icon=":material/straighten:", key="calibration"):

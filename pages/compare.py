@@ -5,6 +5,7 @@ from functools import partial
 import streamlit as st
 
 from uncertainty.dashboard import controls
+from uncertainty.dashboard.browser import fold_button
 from uncertainty.dashboard.page import page
 from uncertainty.dashboard.viewer import show_viewer
 from uncertainty.dashboard.visit import current_visit
@@ -15,6 +16,9 @@ from uncertainty.views.compare.settings import CompareSettings
 
 with page("compare", CompareSettings) as settings:
     with control_row():
+        fold_button(
+            settings.whole.title, *(model.estimator.title for _, model in settings.slotted_models)
+        )
         choose = partial(choose_preset, current_visit().memory)
         widget(preset_entry(settings), choose, PICKER_WIDTH + 55)
         controls.source_controls(settings)

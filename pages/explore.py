@@ -1,6 +1,7 @@
 """One estimator's maps, at every stop of the slider."""
 
 from uncertainty.dashboard import controls
+from uncertainty.dashboard.browser import fold_button, introduction
 from uncertainty.dashboard.page import page
 from uncertainty.dashboard.viewer import show_viewer
 from uncertainty.dashboard.widgets import control_row
@@ -8,7 +9,9 @@ from uncertainty.views.explore.scene import explore_scene
 from uncertainty.views.explore.settings import ExploreSettings
 
 with page("explore", ExploreSettings) as settings:
+    introduction()
     with control_row():
+        fold_button(settings.whole.title, settings.model.estimator.title)
         controls.source_controls(settings)
         controls.model_controls(settings, settings.model)
         controls.slider_controls(settings)

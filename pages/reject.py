@@ -3,6 +3,7 @@
 import streamlit as st
 
 from uncertainty.dashboard import controls
+from uncertainty.dashboard.browser import fold_button
 from uncertainty.dashboard.page import page
 from uncertainty.dashboard.viewer import show_viewer
 from uncertainty.dashboard.widgets import control_row
@@ -11,6 +12,7 @@ from uncertainty.views.reject.settings import RejectSettings
 
 with page("reject", RejectSettings) as settings:
     with control_row():
+        fold_button(settings.whole.title, settings.model.estimator.title)
         controls.source_controls(settings)
         controls.model_controls(settings, settings.model)
         with st.popover("New class", icon=":material/add_circle:", key="new-class"):

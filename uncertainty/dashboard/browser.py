@@ -1,4 +1,4 @@
-"""What only the browser can do: write the address, copy the link, and save a file."""
+"""What only the browser can do: write the address, copy the link, give the tour, save a file."""
 
 import logging
 import secrets
@@ -59,6 +59,18 @@ def share_button(visit: Visit) -> None:
     note = f"The link does not carry {file}: send that file with it." if file else ""
     component = v2.component("share", js=asset("share.js"), css=asset("components.css"))
     component(key="share", data={"note": note}, width="content")
+
+
+def introduction() -> None:
+    """The sentence that says what the home page shows, and the offer of a tour."""
+    css = asset("components.css") + asset("intro.css")
+    v2.component("intro", js=asset("intro.js"), css=css)(key="intro")
+
+
+def fold_button(*names: str) -> None:
+    """First in the row of controls. On a phone it stands for the others, and says ``names``."""
+    component = v2.component("fold", js=asset("fold.js"), css=asset("components.css"))
+    component(key="fold", data={"summary": " · ".join(names)})
 
 
 def start_download(visit: Visit, name: str, content: Callable[[], str]) -> None:

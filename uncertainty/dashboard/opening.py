@@ -83,6 +83,10 @@ def _receive(visit: Visit, file: UploadedFile | None) -> None:
     visit.inputs.replace(OPENER)
     if context := get_script_run_ctx():  # Streamlit would hold its copy until the session ends.
         context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)  # type: ignore[attr-defined]
+    open_file(visit, name, content)
+
+
+def open_file(visit: Visit, name: str, content: bytes) -> None:
     shared_store().remove(visit.browser, REFUSED)
     if is_scenario_file(name, content):
         try:

@@ -8,9 +8,11 @@ import pandas as pd
 import streamlit as st
 
 from uncertainty.dashboard import opening
+from uncertainty.dashboard.browser import start_download
 from uncertainty.dashboard.shared import shared_store
 from uncertainty.dashboard.visit import current_visit
 from uncertainty.dashboard.widgets import Report, button, plain, widget
+from uncertainty.data.sample import SAMPLE_ABOUT, SAMPLE_NAME, sample_csv
 from uncertainty.data.tables import SEPARATORS
 from uncertainty.settings.kinds import Choice, Choices, Entry, as_text
 from uncertainty.settings.uploads import FEATURES, LABEL, Upload
@@ -48,6 +50,7 @@ def table_section() -> None:
     """Open a file, and make it the source of every page. A refusal keeps the earlier data."""
     opening.file_opener("CSV, TSV, white-space text, xlsx, Parquet or ARFF, with a row per example")
     tables, shown = _tables(), shown_table()
+    _offer_sample(is_open=any(one.name == SAMPLE_NAME for one in tables.values()))
     with st.container():
         opening.show_refusal()
         if refused := tables.pop(opening.REFUSED, None):
@@ -67,6 +70,19 @@ def table_section() -> None:
                 opening.remove_button(slot, upload.name)
     if shown in tables:
         _show(tables[shown], shown)
+
+
+def _offer_sample(*, is_open: bool) -> None:
+    visit = current_visit()
+
+    def open_sample() -> None:
+        opening.open_file(visit, SAMPLE_NAME, sample_csv().encode())
+
+    with st.container(horizontal=True, vertical_alignment="center"):
+        button("Try a sample table", open_sample, icon=":material/table:", disabled=is_open)
+        looks = {"icon": ":material/download:", "type": "tertiary"}
+        button("Download the sample", start_download, visit, SAMPLE_NAME, sample_csv, **looks)
+        st.caption(plain(SAMPLE_ABOUT), width="content")
 
 
 def _show(upload: Upload, slot: str) -> None:
