@@ -10,7 +10,7 @@ const MARGIN = 12;
 const STOPS = [
   {
     title: "Bright means unsure",
-    text: "All maps show the same plane. Class overlap is doubt that no data removes. Disagreement compares copies of the model, called members. A map's title offers other measures.",
+    text: "Class overlap is doubt that no data removes. Disagreement is doubt from too little data: many models, called members, are trained, and they answer differently. A map's title offers other measures.",
     targets: ".viewer .map:nth-child(-n + 2)",
   },
   {
@@ -21,7 +21,7 @@ const STOPS = [
   },
   {
     title: "Ask about one point",
-    text: "Click or tap any map. This panel then shows what each model says at that point, and Reset takes you back.",
+    text: "Click or tap any map. The prediction here makes way for what each model says at that point, until you press Reset.",
     targets: ".viewer .hint, .viewer [data-chart=members]",
   },
   {

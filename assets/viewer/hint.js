@@ -2,6 +2,7 @@
 
 import { div, element, setText } from "./dom.js";
 import { paintField } from "./fields.js";
+import { paintOverlays } from "./overlays.js";
 import { blankContext, surfaceOf } from "./surface.js";
 
 const MOST_OF_WIDTH = 0.62;
@@ -40,7 +41,7 @@ export class Hint {
     this.canvas.style = `width:${size}px;height:${size}px`;
   }
 
-  // It borrows the overlays that the row of maps has just painted.
+  // After the row of maps, whose points it shares.
   paint(step) {
     if (this.node.hidden || this.canvas.hidden) return;
     const { scene, payloads, maps, theme } = this.viewer;
@@ -53,6 +54,8 @@ export class Hint {
     if (!payload.values) return;
     const content = { payload, layer: scene.layers.predicted, classes: scene.classes };
     paintField(context, this.surface, content, theme.background);
-    context.drawImage(row.overlay, 0, 0, this.surface.size, this.surface.size);
+    const overlays = maps.overlaysOf(row);
+    const points = overlays.payloads.filter(({ name }) => name === "points");
+    paintOverlays(context, this.surface, { ...overlays, payloads: points });
   }
 }

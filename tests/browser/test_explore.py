@@ -138,6 +138,8 @@ def test_explore_fits_a_projector_and_a_phone(visit):
     boxes = [one.bounding_box() for one in phone.maps.all()]
     assert len({box["x"] for box in boxes}) == len({box["y"] for box in boxes}) == 2
     assert max(box["x"] + box["width"] for box in boxes) <= 390
+    assert boxes[0]["y"] + boxes[0]["height"] < 0.65 * 844
+    expect(phone.picker("Scenario")).to_be_hidden()
     phone.page.touchscreen.tap(*phone.spot(0.5, 0.5))
     assert numbers(phone.linked("probe")) == pytest.approx([-0.25, 2.75], abs=0.3)
 

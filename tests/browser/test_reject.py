@@ -30,7 +30,8 @@ def test_the_empty_region_grows_while_alpha_is_dragged(visit):
 def test_the_alarm_follows_the_new_classs_share(visit):
     user = visit("reject?against=none", phone=True).complete()
     expect(user.viewer.locator(".alarm")).to_contain_text("Alarm")
-    user.page.get_by_role("button", name="New class").click()
+    user.press("Settings: New class · Gaussian mixture")
+    user.page.get_by_test_id("stPopoverButton").filter(has_text="New class").click()
     user.page.get_by_role("slider", name="New class's share").press("Home")
     expect(user.viewer.locator(".calm")).to_contain_text("No alarm")
     user.linked("new.share", "0")

@@ -4,6 +4,7 @@ import re
 import subprocess
 import sys
 
+import numpy as np
 import pytest
 from playwright.sync_api import expect
 
@@ -143,6 +144,36 @@ def test_every_curve_has_an_id_of_its_own_for_the_link(visit, exported):
     assert ids[0] == "means.epistemic-jsd"
     assert len(set(ids)) == len(names)
     assert all(re.fullmatch(r"[a-z0-9.-]{1,80}", id_) for id_ in ids)
+
+
+def test_smooth_borders_and_steady_ranges_stay_true_to_the_numbers(visit, exported):
+    page = visit(exported.as_uri()).complete().page
+    rows, columns = np.indices((30, 40))
+    cells = (np.hypot(rows - 14, columns - 18) < 11) + 2 * (rows > 0.2 * columns + 17)
+    cells[:6] = np.random.default_rng(0).integers(4, size=(6, 40))
+    owners = page.evaluate(
+        """async ([values, shape]) => {
+            const outlines = (await import("viewer/outlines.js")).outlinesOf({ values, shape });
+            const context = new OffscreenCanvas(1, 1).getContext("2d");
+            const at = (x, y) => [...outlines].filter(([, p]) => context.isPointInPath(p, x, y));
+            return [[0.5, 0.5], [0.93, 0.87]].map(([dx, dy]) => values.map((_, i) =>
+                at((i % shape[1]) + dx, Math.floor(i / shape[1]) + dy).map(([value]) => value)));
+        }""",
+        [cells.ravel().tolist(), cells.shape],
+    )
+    at_centers, near_corners = owners
+    assert at_centers == cells.reshape(-1, 1).tolist()
+    assert near_corners != at_centers
+    assert {len(one) for one in near_corners} == {1}
+
+    ranges = page.evaluate(
+        """async (stops) => {
+            const { steadyRange } = await import("viewer/ranges.js");
+            return stops.map((_, step) => steadyRange(stops, step));
+        }""",
+        [[0.5, 1], [0.6, 1], [0.88, 1], [], [0.9, 1]],
+    )
+    np.testing.assert_allclose(ranges, [[0.48, 1.02]] * 2 + [[0.8752, 1.0048]] * 3)
 
 
 @pytest.mark.parametrize("link", ["", "&probe=0,0", "&estimator=kde&bandwidth=0.5&probe=0,0"])
