@@ -6,7 +6,7 @@ const SPECK_RADIUS = 1.1;
 /** @type {Record<string, { color: string } & Style>} */
 export const LINE_STYLES = {
   boundaries: { color: "#ffffff", alpha: 0.4, width: 0.8 },
-  counts: { color: "#8fd6ff", alpha: 0.9, width: 1 },
+  counts: { color: "#8fd6ff", alpha: 0.9, width: 1, halo: true },
   truth: { color: "#ff4fd8", alpha: 1, width: 1.6, halo: true },
   boundary: { color: "#ffffff", alpha: 1, width: 1.2, halo: true },
 };

@@ -42,7 +42,7 @@ async function drawMap(context, view, overlays, painted, geometry) {
   const axes = element("img", { src });
   await axes.decode();
   const title = [layer.plain, listed(layer.title, layer.unit)].filter(Boolean).join(": ");
-  context.fillText(title, margin.l, LINE - 6, width - margin.l);
+  context.fillText(title, margin.l, LINE - 6, width - margin.l - 10);
   context.drawImage(field.canvas, margin.l, LINE + margin.t, size, size);
   context.drawImage(axes, 0, LINE, width, height);
   const words = (payload.error ?? payload.missing ?? "").match(/\S.{0,32}(\s|$)/g) ?? [];
