@@ -3,7 +3,7 @@
 import streamlit as st
 from starlette.middleware import Middleware
 
-from uncertainty.dashboard import code_files
+from uncertainty.dashboard import ballot, code_files
 from uncertainty.dashboard.launcher import prepare_server
 from uncertainty.dashboard.page import navigate
 
@@ -13,5 +13,7 @@ else:
     # Streamlit imports a file that makes an App before it answers anyone.
     prepare_server()
     app = st.App(
-        __file__, routes=[code_files.route()], middleware=[Middleware(code_files.Preloading)]
+        __file__,
+        routes=[code_files.route(), ballot.route()],
+        middleware=[Middleware(code_files.Preloading, without=f"{ballot.PREFIX}/")],
     )

@@ -1,4 +1,4 @@
-"""Short lessons, each around one live figure."""
+"""Short lessons, each around one live figure, and their table of contents."""
 
 import streamlit as st
 
@@ -7,6 +7,7 @@ from uncertainty.dashboard.browser import share_button
 from uncertainty.dashboard.contents import show_contents
 from uncertainty.dashboard.lesson import show_lesson
 from uncertainty.dashboard.page import page
+from uncertainty.dashboard.presenter import present, present_button
 from uncertainty.dashboard.visit import current_visit
 from uncertainty.dashboard.widgets import button, control_row, plain
 from uncertainty.lessons.files import load_lessons
@@ -15,16 +16,22 @@ from uncertainty.lessons.settings import CONTENTS, LessonsSettings
 
 with page("lessons", LessonsSettings) as settings:
     visit, (lessons, problems) = current_visit(), load_lessons()
+    if settings.present:
+        present(lessons, settings)
+        st.stop()
+    lesson = lessons.get(settings.lesson)
     with control_row():
-        controls.show(settings, "lesson", width=420)
+        controls.show(settings, "lesson", width=460)
+        if lesson:
+            button("All lessons", visit.memory.change, {"lesson": CONTENTS}, icon=":material/apps:")
+            present_button(lesson)
         with st.popover("Glossary", icon=":material/menu_book:"):
             st.markdown(definitions(list(glossary())))
         share_button(visit)
     for problem in problems + visit.memory.problems:
         st.warning(plain(problem))
-    if settings.lesson == CONTENTS:
+    later = list(lessons)[list(lessons).index(lesson.id) + 1 :] if lesson else []
+    if not lesson:
         show_contents(lessons.values())
-        st.stop()
-    later = list(lessons)[list(lessons).index(settings.lesson) + 1 :]
-    if show_lesson(lessons[settings.lesson]) and later:
+    elif show_lesson(lesson) and later:
         button(plain(f"Next: {lessons[later[0]].title}"), visit.memory.change, {"lesson": later[0]})

@@ -6,4 +6,5 @@ _PACKAGE = Path(__file__).resolve().parent
 
 SITE = _PACKAGE / "site" if (_PACKAGE / "site").is_dir() else _PACKAGE.parent
 ASSETS = SITE / "assets"
-VIEWER_STYLES = ("viewer.css", "figures.css", "texts.css")  # In the order of the cascade.
+# In the order of the cascade.
+VIEWER_STYLES = ("viewer.css", "figures.css", "texts.css", "presenting.css")

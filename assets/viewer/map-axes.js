@@ -53,9 +53,21 @@ export function geometryOf(width, tallest, /** @type {Py.Frame} */ frame, extent
   };
 }
 
+// For a projected grid, where the maps need the room more than their axes' numbers do.
+export function bareGeometryOf(width, tallest, theme) {
+  const margin = { l: 4, r: Math.round(3.4 * theme.fontSize), t: 8, b: 8 };
+  const size = Math.max(60, Math.floor(Math.min(width - margin.l - margin.r, tallest - 16)));
+  const ticks = [0, 1].map(() => ({ values: [], labels: [], origin: 0 }));
+  return {
+    ...{ margin, size, isNarrow: false, titles: ["", ""], ticks },
+    ...{ width: margin.l + size + margin.r, height: size + 16 },
+  };
+}
+
 function colorBar(/** @type {Py.ColorBar} */ { positions, labels }, geometry, theme) {
   const { isNarrow, size, margin } = geometry;
-  const stride = isNarrow && labels.length > 4 ? Math.ceil((labels.length - 1) / 3) : 1;
+  const isShort = isNarrow || size < 2 * theme.fontSize * labels.length;
+  const stride = isShort && labels.length > 4 ? Math.ceil((labels.length - 1) / 3) : 1;
   const shown = (_, i) => i % stride === 0;
   const place = isNarrow
     ? { orientation: "h", y: (30 - margin.b) / size, yanchor: "top" }

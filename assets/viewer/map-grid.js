@@ -3,8 +3,9 @@
 import { div, setText, whenChanged } from "./dom.js";
 import { cellAt } from "./fields.js";
 import { MapPanel } from "./map.js";
-import { geometryOf } from "./map-axes.js";
+import { bareGeometryOf, geometryOf } from "./map-axes.js";
 import { paintOverlays } from "./overlays.js";
+import { presentedBox } from "./presenting.js";
 import { describe } from "./scales.js";
 import { blankContext, surfaceOf } from "./surface.js";
 
@@ -12,8 +13,6 @@ const GAP = 8;
 const PHONE = 700;
 // Room for what stands above and below one row of maps on a screen.
 const AROUND_ROW = 500;
-const AROUND_PRESENTED = 200;
-const ROW_TITLES = 66;
 const AROUND_ENLARGED = 310;
 
 class MapRow {
@@ -60,7 +59,6 @@ export class MapGrid {
     this.#build(scene.rows.length, view.maps.length);
     setText(this.caption, scene.frame?.caption ?? "");
     if (!this.rows.length) return;
-    const width = this.node.clientWidth;
     const isPhone = innerWidth < PHONE;
     const perRow = view.only ? 1 : view.maps.length;
     // With one map in each, the rows stand side by side.
@@ -70,13 +68,13 @@ export class MapGrid {
     this.node.style.setProperty("--columns", `${columns}`);
     const hasRoom = perRow === 1 || scene.shape === "beside" || !scene.charts.length;
     const around = hasRoom ? AROUND_ENLARGED : AROUND_ROW;
-    let tallest = isPhone ? width : Math.max(265, innerHeight - around);
-    // A presenter cannot scroll and talk, so all rows share the screen.
-    if (view.present && perRow > 1 && this.rows.length > 1) {
-      tallest = Math.max(170, (innerHeight - AROUND_PRESENTED) / this.rows.length - ROW_TITLES);
-    }
+    const box = presentedBox(this.viewer, columns, this.rows.length / (perRow === 1 ? columns : 1));
+    const width = box?.width ?? this.node.clientWidth;
+    const tallest = box?.tallest ?? (isPhone ? width : Math.max(265, innerHeight - around));
     const mapWidth = (width - GAP * (columns - 1)) / columns;
-    this.geometry = geometryOf(mapWidth, tallest, scene.frame, extent, theme);
+    this.geometry = box?.isBare
+      ? bareGeometryOf(mapWidth, tallest, theme)
+      : geometryOf(mapWidth, tallest, scene.frame, extent, theme);
     this.rows.forEach((row, index) => {
       setText(row.title, scene.rows[index].title);
       row.title.style.borderColor = scene.rows[index].color;

@@ -8,6 +8,7 @@ import { Hint } from "./hint.js";
 import { MapGrid } from "./map-grid.js";
 import { Payloads } from "./payloads.js";
 import { themeOf } from "./plots.js";
+import { fitToScreen } from "./presenting.js";
 import { Readouts } from "./readouts.js";
 import { SaveMenu } from "./save-menu.js";
 import { Slider } from "./slider.js";
@@ -282,8 +283,9 @@ export class Viewer {
     for (const spec of scene.charts) this.charts.get(spec.id).describe(spec);
     this.saveMenu.arrange();
     this.toolbar.arrange();
-    this.maps.arrange();
     this.#paintTexts();
+    fitToScreen(this);
+    this.maps.arrange();
     fitCharts(root);
     this.hint.arrange();
     root.dataset.maps = `${this.#hasAllStops()}`;

@@ -32,6 +32,27 @@ def test_a_lesson_is_walked_to_its_end(visit, lesson):
     assert user.link == {"lesson": lesson.id}
 
 
+def test_the_contents_lead_to_a_lesson_and_remember_that_it_is_done(visit):
+    user = visit("lessons")
+    page, (first, second, *_) = user.page, LESSONS.values()
+    cards = page.locator("a[data-lesson]")
+    expect(cards).to_have_count(len(LESSONS))
+    expect(cards.first).to_have_attribute("data-state", "Start here")
+    cards.first.click()
+    page.get_by_text(first.choices[0], exact=True).click()
+    user.press("Commit and look")
+    user.complete().page.reload()
+    expect(page.get_by_text("Your prediction:")).to_be_visible()
+    page.get_by_role("button", name="Explain", exact=True).click()
+    expect(page.get_by_role("button", name=f"Next: {second.title[:8]}")).to_be_visible()
+    page.wait_for_function("() => Object.keys(localStorage).some((k) => k.includes('finished'))")
+    page.go_back()
+    expect(cards.first).to_have_attribute("data-state", "✓ Done")
+    page.reload()
+    expect(page.get_by_text(f"You have done 1 of {len(LESSONS)}.")).to_be_visible()
+    expect(cards.nth(1)).to_have_attribute("data-state", "Next")
+
+
 def test_the_full_page_opens_in_the_state_that_the_student_left(visit):
     user = committed(visit, LESSONS["dirichlet-prior"])
     user.page.get_by_role("button", name="Explain", exact=True).click()

@@ -78,8 +78,13 @@ def _serve(request: Request) -> Response:
 
 
 def route() -> Route:
+    return Route(below_base(f"{PREFIX}/{{version}}/{{name}}"), _serve)
+
+
+def below_base(path: str) -> str:
+    """A route's path on a server that may be set up below a base path."""
     base = st.get_option("server.baseUrlPath").strip("/")
-    return Route("/" + f"{base}/{PREFIX}/{{version}}/{{name}}".lstrip("/"), _serve)
+    return "/" + f"{base}/{path}".lstrip("/")
 
 
 def _preloads() -> str:
@@ -99,9 +104,11 @@ async def _send_with_preloads(send: Send, message: Message) -> None:
 class Preloading:
     """Has a browser fetch all the files at once while Streamlit starts, not import by import."""
 
-    def __init__(self, app: ASGIApp) -> None:
-        self._app = app
+    def __init__(self, app: ASGIApp, without: str) -> None:
+        """The pages below the path ``without`` have no viewer."""
+        self._app, self._without = app, below_base(without)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         is_page = scope["type"] == "http" and "text/html" in Headers(scope=scope).get("Accept", "")
-        await self._app(scope, receive, partial(_send_with_preloads, send) if is_page else send)
+        has_viewer = is_page and not scope["path"].startswith(self._without)
+        await self._app(scope, receive, partial(_send_with_preloads, send) if has_viewer else send)

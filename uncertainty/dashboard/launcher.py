@@ -25,6 +25,7 @@ LOOPBACK_NAMES = ("localhost", LOOPBACK, "::1")
 CLASSROOM, OPEN_BROWSER = "--classroom", "--open-browser"
 USUAL_PORTS = range(8501, 8601)
 CLASSROOM_UPLOAD_MB = 10
+_PLACE_OPTIONS = ("server.address", "server.port", "server.baseUrlPath")
 
 
 def interface_addresses() -> list[str]:
@@ -45,12 +46,32 @@ def announcement(
     lines = [f"Uncertainty Maps is at {_url(address, port, base)} (Ctrl+C stops it)."]
     if not classroom:
         return lines[0]
-    hosts = [address] if address != EVERYWHERE else list(filter(_can_be_shared, interfaces))
-    lines += [f"Share with the class: {_url(host, port, base)}" for host in hosts]
-    if not hosts:
+    shared = _shared_urls(address, port, interfaces, base)
+    lines += [f"Share with the class: {url}" for url in shared]
+    if not shared:
         lines.append("This computer is on no network, so there is no address to share.")
     lines.append("Anyone who can reach this port can use it: there is no login and no encryption.")
     return "\n".join(lines)
+
+
+def _shared_urls(address: str, port: int, interfaces: Iterable[str], base: str) -> list[str]:
+    hosts = [address] if address != EVERYWHERE else filter(_can_be_shared, interfaces)
+    return [_url(host, port, base) for host in hosts]
+
+
+def shared_addresses() -> list[str]:
+    """Where other devices find the running server."""
+    address, port, base = _listening()
+    return _shared_urls(address, port, interface_addresses(), base)
+
+
+def is_classroom() -> bool:
+    return CLASSROOM in sys.argv
+
+
+def _listening() -> tuple[str, int, str]:
+    address, port, base = map(config.get_option, _PLACE_OPTIONS)
+    return address or EVERYWHERE, port, base
 
 
 def _can_be_shared(host: str) -> bool:
@@ -93,7 +114,7 @@ def _free_port(address: str, ports: Iterable[int]) -> int:
     raise InputError(f"Port {port} is in use: choose another with --port.")
 
 
-def _is_loopback(address: str) -> bool:
+def is_loopback(address: str) -> bool:
     return address in LOOPBACK_NAMES or address.startswith("127.")
 
 
@@ -108,11 +129,9 @@ def prepare_server() -> None:
     # To vet a foreign origin, Streamlit would ask outside servers for this computer's addresses.
     for lookup in ("get_external_ip", "get_internal_ip"):
         setattr(net_util, lookup, lambda: None)
-    address = config.get_option("server.address") or EVERYWHERE
-    port = config.get_option("server.port")
-    base, classroom = config.get_option("server.baseUrlPath"), CLASSROOM in sys.argv
+    (address, port, base), classroom = _listening(), is_classroom()
     # A classroom on loopback is behind a proxy, which passes on its own name.
-    if _is_loopback(address) and not classroom:
+    if is_loopback(address) and not classroom:
         guard = partial(_accept_loopback_names_only, address)
         guard()
         # Streamlit reads its settings anew whenever a config file changes.

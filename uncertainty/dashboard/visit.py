@@ -6,6 +6,7 @@ import threading
 from collections.abc import Mapping
 from concurrent.futures import Future
 from contextlib import suppress
+from copy import deepcopy
 from typing import Any
 
 import streamlit as st
@@ -24,8 +25,8 @@ from uncertainty.settings.page import PageSettings
 from uncertainty.settings.uploads import Upload
 
 COOKIE = "uncertainty-maps-browser"
-# Each browser's last page and choices.
-_last_shown: TTLCache[str, tuple[str, Memory]] = TTLCache(2000, KEPT_HOURS * 3600)
+# Each browser's last page, choices and progress in the lessons.
+_last_shown: TTLCache[str, tuple[str, Memory, dict[str, Any]]] = TTLCache(2000, KEPT_HOURS * 3600)
 _last_lock = threading.Lock()
 
 
@@ -48,6 +49,7 @@ class Visit:
         self.has_run_before = False
         self.refusal = ""  # Why the last file could not be opened or kept.
         self.downloads: dict[str, tuple[str, Future[str]]] = {}
+        self.lessons: dict[str, Any] = {}  # The `Progress` in each that was opened.
         self.extras: dict[str, Any] = {}  # A page's own state, such as the editor's draft.
 
     @property
@@ -92,16 +94,17 @@ class Visit:
                 self.memory.open(link)
 
     def _continue_earlier_visit(self, page: str, link: Mapping[str, str]) -> None:
-        """After a reload or a lost connection, the other pages' settings are still there."""
+        """After a reload or a lost connection, other pages and lessons are as they were left."""
         with _last_lock:
             earlier = _last_shown.get(self.browser)
         if earlier and earlier[0] == page and earlier[1].address == link:
             self.memory = earlier[1].copy(self.own_sources)
+            self.lessons = deepcopy(dict(earlier[2]))
 
     def note_shown(self) -> None:
         """Keep this tab's choices for its next visit."""
         with _last_lock:
-            _last_shown[self.browser] = self.page, self.memory.copy()
+            _last_shown[self.browser] = self.page, self.memory.copy(), self.lessons
 
     def resume(self) -> bool:
         """Begin a fragment, and return whether it runs on its own, without the page around it."""
@@ -119,11 +122,16 @@ class Visit:
         return self.turn
 
 
+def known_browser(cookies: Mapping[str, str]) -> str:
+    """The name that an earlier page has given the browser, if any."""
+    name = str(cookies.get(COOKIE))
+    return name if re.fullmatch("[0-9a-f]{32}", name) else ""
+
+
 def current_visit() -> Visit:
     if "visit" not in st.session_state:
-        known = str(st.context.cookies.get(COOKIE))
-        is_ours = re.fullmatch("[0-9a-f]{32}", known)
-        st.session_state["visit"] = Visit(known if is_ours else secrets.token_hex(16))
+        browser = known_browser(st.context.cookies) or secrets.token_hex(16)
+        st.session_state["visit"] = Visit(browser)
     visit: Visit = st.session_state["visit"]
     return visit
 

@@ -8,6 +8,7 @@ from uncertainty.errors import InputError
 from uncertainty.lessons.files import Lesson, load_lessons
 from uncertainty.lessons.quantities import filled
 from uncertainty.lessons.scene import lesson_scene
+from uncertainty.lessons.steps import steps_of
 from uncertainty.runtime.jobs import Job, Result
 from uncertainty.runtime.scheduler import Scheduler
 from uncertainty.views.explore.scene import explore_scene
@@ -25,8 +26,10 @@ def warm(scheduler: Scheduler, lessons: list[Lesson]) -> None:
         when_idle(job)
     for lesson in lessons:
         with suppress(InputError):  # Its page says what is wrong with a lesson.
-            for job in lesson_scene(lesson, lesson.start).jobs:
-                when_idle(job)
+            kind = type(lesson.start)
+            for start in (lesson.start, *(kind.from_query(s.settings) for s in steps_of(lesson))):
+                for job in lesson_scene(lesson, start).jobs:
+                    when_idle(job)
             for section in lesson.sections:
                 filled(lesson, section, when_idle)
 

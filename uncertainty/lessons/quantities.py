@@ -49,6 +49,10 @@ def formatted(value: float, pattern: str) -> str:
 
 def filled(lesson: Lesson, section: str, run: Run) -> str:
     """A section's Markdown with its numbers in place."""
+    return filled_text(lesson, lesson.sections[section], run)
+
+
+def filled_text(lesson: Lesson, markdown: str, run: Run) -> str:
 
     def shown(name: str, setting: str | None) -> str:
         if setting:
@@ -58,4 +62,4 @@ def filled(lesson: Lesson, section: str, run: Run) -> str:
             return as_text(texts[setting])
         return formatted(number(lesson, name, run), pattern_of(lesson, name))
 
-    return PLACEHOLDER.sub(lambda match: shown(*match.groups()), lesson.sections[section])
+    return PLACEHOLDER.sub(lambda match: shown(*match.groups()), markdown)
