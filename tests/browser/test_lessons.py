@@ -44,7 +44,7 @@ def test_the_contents_lead_to_a_lesson_and_remember_that_it_is_done(visit):
     user.complete().page.reload()
     expect(page.get_by_text("Your prediction:")).to_be_visible()
     page.get_by_role("button", name="Explain", exact=True).click()
-    expect(page.get_by_role("button", name=f"Next: {second.title[:8]}")).to_be_visible()
+    expect(page.get_by_role("button", name=second.title[:20])).to_be_visible()
     page.wait_for_function("() => Object.keys(localStorage).some((k) => k.includes('finished'))")
     page.go_back()
     expect(cards.first).to_have_attribute("data-state", "✓ Done")
