@@ -5,6 +5,7 @@ const BUTTONS = {
   PageDown: ["›", "Next slide"],
   Escape: ["Exit", "Leave presenter mode"],
 };
+const WORDS = ".st-key-slide-text";
 const LEAST_SCALE = 0.4;
 
 function element(tag, properties, ...children) {
@@ -16,7 +17,7 @@ function element(tag, properties, ...children) {
 const resizes = new ResizeObserver(() => fitWords());
 
 function fitWords() {
-  const box = document.querySelector(".st-key-slide-text");
+  const box = document.querySelector(WORDS);
   if (!box) return;
   resizes.observe(box);
   const overflows = () => box.scrollHeight > box.clientHeight || box.scrollWidth > box.clientWidth;
@@ -42,7 +43,7 @@ class Clicker {
     // Before the viewer, whose slider would take the same keys.
     addEventListener("keydown", (event) => this.#key(event), { signal, capture: true });
     document.fonts.addEventListener("loadingdone", fitWords, { signal });
-    const isInWords = ({ target }) => target.parentElement?.closest(".st-key-slide-text");
+    const isInWords = ({ target }) => document.querySelector(WORDS)?.contains(target);
     const changes = new MutationObserver((all) => all.some(isInWords) && fitWords());
     changes.observe(document.body, { childList: true, characterData: true, subtree: true });
     signal.onabort = () => [changes, resizes].map((observer) => observer.disconnect());

@@ -17,6 +17,7 @@ from uncertainty.dashboard.shared import shared_scheduler
 from uncertainty.dashboard.viewer import show_viewer
 from uncertainty.dashboard.visit import Visit, current_visit
 from uncertainty.dashboard.vote import show_choices, show_invitation, votes_text
+from uncertainty.dashboard.warming import start_warming_lesson
 from uncertainty.dashboard.widgets import button, plain
 from uncertainty.lessons.files import Lesson
 from uncertainty.lessons.quantities import filled_text
@@ -146,6 +147,9 @@ def present_button(lesson: Lesson) -> None:
 def present(lessons: Mapping[str, Lesson], settings: LessonsSettings) -> None:
     visit, (lesson, place) = current_visit(), _place(lessons, settings)
     slide, progress = _slides(lesson)[place - 1], progress_in(lesson)
+    if not (progress.is_warmed or is_classroom()):
+        progress.is_warmed = True
+        start_warming_lesson(lesson)
     progress.slide, progress.stage = place, _stage(slide)
     st.html(ASSETS / "dashboard" / "slides.css")
     _show_clicker(lessons, lesson, place)
@@ -161,5 +165,7 @@ def present(lessons: Mapping[str, Lesson], settings: LessonsSettings) -> None:
         poll.is_open = False
     with st.container(key="slide-text"):
         st.markdown(_words(lesson, slide, poll))
+        st.empty()  # Or the choices would stay until the figure has come,
+    st.empty()  # and so would the QR code.
     if slide.step is not None:
         _show_figure(lesson, progress, slide.step)

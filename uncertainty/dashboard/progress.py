@@ -24,6 +24,7 @@ class Progress:
     prediction: int | None = None
     slide: int = 1
     step: int = 0
+    is_warmed: bool = False
 
     def commit(self) -> None:
         self.prediction, self.stage = self.chosen, "figure"

@@ -2,6 +2,7 @@
 
 import threading
 from contextlib import suppress
+from functools import partial
 
 from uncertainty.dashboard.shared import shared_scheduler
 from uncertainty.errors import InputError
@@ -15,23 +16,32 @@ from uncertainty.views.explore.scene import explore_scene
 from uncertainty.views.explore.settings import ExploreSettings
 
 
+def _when_idle(scheduler: Scheduler, job: Job[Result]) -> Result:
+    scheduler.wait_until_idle()
+    return scheduler(job)
+
+
+def _warm_lesson(scheduler: Scheduler, lesson: Lesson) -> None:
+    run, kind = partial(_when_idle, scheduler), type(lesson.start)
+    with suppress(InputError):  # Its page says what is wrong with a lesson.
+        for start in (lesson.start, *(kind.from_query(one.settings) for one in steps_of(lesson))):
+            for job in lesson_scene(lesson, start).jobs:
+                run(job)
+        for section in lesson.sections:
+            filled(lesson, section, run)
+
+
 def warm(scheduler: Scheduler, lessons: list[Lesson]) -> None:
-    """The default view, then each lesson's figure and numbers."""
-
-    def when_idle(job: Job[Result]) -> Result:
-        scheduler.wait_until_idle()
-        return scheduler(job)
-
+    """The default view, then each lesson's figure at every step, and its numbers."""
     for job in explore_scene(ExploreSettings.from_query({})).jobs:
-        when_idle(job)
+        _when_idle(scheduler, job)
     for lesson in lessons:
-        with suppress(InputError):  # Its page says what is wrong with a lesson.
-            kind = type(lesson.start)
-            for start in (lesson.start, *(kind.from_query(s.settings) for s in steps_of(lesson))):
-                for job in lesson_scene(lesson, start).jobs:
-                    when_idle(job)
-            for section in lesson.sections:
-                filled(lesson, section, when_idle)
+        _warm_lesson(scheduler, lesson)
+
+
+def start_warming_lesson(lesson: Lesson) -> None:
+    """While a presenter talks about the question, so that no later slide keeps a room waiting."""
+    threading.Thread(target=_warm_lesson, args=(shared_scheduler(), lesson), daemon=True).start()
 
 
 def start_warming(*, classroom: bool) -> None:
