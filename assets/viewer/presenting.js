@@ -11,7 +11,7 @@ const [MARGINS, BARE_MARGINS] = [
 // What the charts take at least: of the width beside the maps, or of the height below them.
 const [CHART_WIDTH, CHART_HEIGHT] = [0.3, 0.42];
 
-const slideOf = (root) => root.closest(".st-key-slide-wide, .st-key-slide-tall");
+const slideOf = (root) => root.closest(".st-key-slide-figure");
 
 // Gives the figures the height that the slider, the legend and the texts leave.
 export function fitToScreen(/** @type {Viewer} */ { root, view, trailing }) {

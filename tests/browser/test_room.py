@@ -13,7 +13,7 @@ LESSONS, _ = load_lessons()
 FITS = """() => {
     const words = document.querySelector(".st-key-slide-text");
     const size = words?.querySelector("p") && getComputedStyle(words.querySelector("p")).fontSize;
-    const figure = document.querySelector(".st-key-slide-wide, .st-key-slide-tall");
+    const figure = document.querySelector(".st-key-slide-figure");
     const { bottom, right } = figure?.getBoundingClientRect() ?? {};
     const boxes = [...document.querySelectorAll(".viewer :is(.map, .chart, .text)")]
         .map((node) => node.getBoundingClientRect());

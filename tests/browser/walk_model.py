@@ -106,7 +106,13 @@ CONTROLS = [
         {"density": "Density", "probability": "Probability"},
         "More",
     ),
-    Control("lesson", ("lessons",), "picker", "Lesson", {"two-kinds": "1. ", "loss": "11. "}),
+    Control(
+        "lesson",
+        ("lessons",),
+        "picker",
+        "Lesson",
+        {"all": "All lessons", "more-data": "3. ", "label-noise": "4. "},
+    ),
     Control(
         "bring", ("data",), "segments", "Bring your own", {"table": "Table", "scenario": "Scenario"}
     ),

@@ -122,11 +122,28 @@ def _show_figure(lesson: Lesson, progress: Progress, step: int) -> None:
         if step != progress.step:
             progress.memory.open(steps_of(lesson)[step - 1].settings if step else lesson.settings)
             progress.step = step
-    scene = lesson_scene(lesson, lesson.start)
-    # Rows of maps need the height, so the words go beside them.
-    is_tall = len(scene.rows) > 1 and len(scene.view.maps) > 1
-    with st.container(key="slide-tall" if is_tall else "slide-wide"):
+    with st.container(key="slide-figure"):
         show_viewer(partial(lesson_scene, lesson), progress.memory)
+
+
+def _layout(lesson: Lesson, slide: Slide) -> str:
+    """Where slides.css puts the words. Rows of maps need the height, so they go beside those."""
+    if slide.step is None:
+        return "vote" if slide.kind == "question" and is_classroom() else "words"
+    scene = lesson_scene(lesson, lesson.start)
+    is_grid = len(scene.rows) > 1 and len(scene.view.maps) > 1
+    return "tall" if is_grid else "wide"
+
+
+def _tell(lesson: Lesson, slide: Slide, poll: Poll | None) -> None:
+    if poll:
+        poll.is_open = False
+    with st.container(key="slide-text"):
+        st.markdown(_words(lesson, slide, poll))
+        st.empty()  # Or the choices would stay until the figure has come,
+    st.empty()  # and so would the QR code.
+    if slide.step is not None:
+        _show_figure(lesson, progress_in(lesson), slide.step)
 
 
 def present_button(lesson: Lesson) -> None:
@@ -157,15 +174,8 @@ def present(lessons: Mapping[str, Lesson], settings: LessonsSettings) -> None:
         room = _own_room(visit, settings.room or "") if is_classroom() else None
         if progress.stage == "explanation":
             record_finished(lesson)
-    if progress.stage == "question":
-        _ask(lesson, slide, room)
-        return
-    poll = room.poll if room else None
-    if poll:
-        poll.is_open = False
-    with st.container(key="slide-text"):
-        st.markdown(_words(lesson, slide, poll))
-        st.empty()  # Or the choices would stay until the figure has come,
-    st.empty()  # and so would the QR code.
-    if slide.step is not None:
-        _show_figure(lesson, progress, slide.step)
+    with st.container(key=f"layout-{_layout(lesson, slide)}"):
+        if progress.stage == "question":
+            _ask(lesson, slide, room)
+        else:
+            _tell(lesson, slide, room.poll if room else None)
