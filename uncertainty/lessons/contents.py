@@ -23,11 +23,10 @@ def contents_html(lessons: Iterable[Lesson], href: Callable[[str], str]) -> str:
 
     def card(place: int, lesson: Lesson) -> str:
         picture = _picture_beside(files[lesson.id]) if lesson.id in files else ""
-        image = f'<img src="{picture}" alt="">' if picture else ""
+        top = f'<img src="{picture}" alt="">' if picture else f'<span class="number">{place}</span>'
         return (
             f'<a href="{escape(href(lesson.id))}" data-lesson="{escape(lesson.id)}">'
-            f'<span class="picture">{image or place}</span>'
-            f'<span class="name"><b>{place}</b> {escape(lesson.title)}</span></a>'
+            f'{top}<span class="name"><b>{place}</b> {escape(lesson.title)}</span></a>'
         )
 
     units = "".join(
