@@ -12,6 +12,8 @@ def test_the_wheel_serves_the_app_from_any_folder(visit, tmp_path):
     installed, elsewhere = tmp_path / "installed", tmp_path / "elsewhere"
     elsewhere.mkdir()
     zipfile.ZipFile(next(tmp_path.glob("*.whl"))).extractall(installed)
+    carried = {path.name for path in (installed / "uncertainty/site/assets/course").iterdir()}
+    assert carried == {path.name for path in (ROOT / "assets/course").iterdir()}
     script = (
         "import sys, importlib.metadata as m, uncertainty.locations as here;"
         f"assert here.SITE.is_relative_to({str(installed)!r});"

@@ -26,3 +26,14 @@ def test_a_lessons_text_runs_and_fetches_nothing(text):
 
 def test_a_broken_formula_is_shown_as_it_was_typed():
     assert r"<code>\frac{</code>" in as_html(r"$\frac{$")
+
+
+def test_formulas_are_set_as_in_the_dashboard():
+    html = as_html(
+        "So:\n$$\n\\begin{aligned} \\Sigma &\\sim \\lVert p \\rVert^2 \\end{aligned}\n$$"
+    )
+    assert "$" not in html
+    assert "<mtable" in html
+    assert '<mi mathvariant="normal">Σ</mi>' in html
+    assert "<mo>∼</mo>" in html
+    assert html.count('stretchy="false"') == 2

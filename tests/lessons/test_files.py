@@ -105,6 +105,7 @@ def test_a_mistake_in_a_lesson_is_named(old, new, cause):
         ('["members"]', '["probe"]', "probe, in controls, is never shown"),
         ('["means"]', '["mean"]', "no mean in its charts: use"),
         ('["means"]', '["means"]\ntexts = ["verdict"]', "no verdict in its texts"),
+        ("[numbers]", '[names]\nmaps.jds = "Doubt"\n[numbers]', "maps.jds, in [names], is no part"),
         ("## Look", "## Formula\n## Look", "“## Formula” starts no section"),
         ("## Look", "## Look\nHere.\n## Look", "“## Look” more than once"),
         ("disagreement stays", "{{few}} stays", "a choice or a caption cannot hold numbers"),

@@ -19,6 +19,7 @@ COMMANDS = {
     "maps": "write maps of uncertainty to a file",
     "score": "predict new rows, with sets and uncertainties",
     "features": "turn images into a table of learned features",
+    "course": "write the lessons as a site that needs no server",
 }
 PROGRAM = "uncertainty-maps"
 BAD_INPUT, INTERRUPTED, BROKEN_PIPE = 2, 130, 141

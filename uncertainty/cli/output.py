@@ -15,6 +15,9 @@ from uncertainty.errors import InputError
 
 Show = Callable[[str], None]
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+LISTING = "files.txt"
+_SIGNATURE = "Uncertainty Maps wrote these files, and may replace them:"
+_LITTER = (".DS_Store", "Thumbs.db")  # A file manager leaves these wherever it looks.
 
 
 def put(text: str, stream: TextIO | None = None) -> None:
@@ -93,3 +96,51 @@ def whole_file(out: str, suffixes: Sequence[str], *, inputs: Sequence[str] = ())
         finally:
             with suppress(OSError):
                 draft.unlink()
+
+
+@contextmanager
+def whole_folder(out: str) -> Iterator[Path]:
+    """Like `whole_file`. It replaces only an empty folder, or one that it has written itself."""
+    target = Path(os.path.realpath(out))
+    if Path.cwd().is_relative_to(target):
+        raise InputError(f"{out} holds the current folder: choose another path.")
+    draft, earlier = (target.with_name(f".{one}-{uuid4().hex}") for one in ("draft", "earlier"))
+    with unwinding_on_signals():
+        try:
+            _require_own(out, target)
+            draft.mkdir()
+            yield draft
+            listing = "\n".join([_SIGNATURE, *sorted(_files_in(draft)), ""])
+            (draft / LISTING).write_text(listing, encoding="utf-8")
+            _require_own(out, target)  # Minutes may have passed.
+            if target.exists():
+                shutil.copymode(target, draft)
+                target.rename(earlier)
+            draft.rename(target)
+        except OSError as error:
+            raise _unwritable(out, error) from error
+        finally:
+            if earlier.exists() and not target.exists():
+                earlier.rename(target)
+            for folder in (draft, earlier):
+                shutil.rmtree(folder, ignore_errors=True)
+
+
+def _files_in(folder: Path) -> Iterator[str]:
+    files = (path for path in folder.rglob("*") if path.is_symlink() or not path.is_dir())
+    return (path.relative_to(folder).as_posix() for path in files if path.name not in _LITTER)
+
+
+def _require_own(out: str, target: Path) -> None:
+    if not target.exists():
+        return
+    if not target.is_dir():
+        raise InputError(f"{out} is not a folder: choose another path.")
+    lines = []
+    if (listing := target / LISTING).is_file():
+        lines = listing.read_text(encoding="utf-8", errors="replace").splitlines()
+    own = {LISTING, *lines} if lines[:1] == [_SIGNATURE] else set()
+    if other := next((name for name in _files_in(target) if name not in own), None):
+        raise InputError(
+            f"{out} holds {other}, which this command did not write: choose a new or empty folder."
+        )

@@ -11,9 +11,9 @@ from uncertainty.errors import InputError
 CONNECTION_SECONDS = 10
 
 
-def add_jobs_flag(parser: "argparse._ActionsContainer") -> None:
-    explanation = "cores to use, -1 for all; default: 1"
-    parser.add_argument("--jobs", type=int, default=1, metavar="N", help=explanation)
+def add_jobs_flag(parser: "argparse._ActionsContainer", default: int = 1) -> None:
+    explanation = f"cores to use, -1 for all; default: {default}"
+    parser.add_argument("--jobs", type=int, default=default, metavar="N", help=explanation)
 
 
 def check_jobs(given: argparse.Namespace) -> None:

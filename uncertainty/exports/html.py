@@ -2,9 +2,9 @@
 
 import base64
 import json
-import re
 from dataclasses import replace
 from html import escape
+from pathlib import Path
 from string import Template
 from typing import Any
 
@@ -21,19 +21,20 @@ _VIEWER = ASSETS / "viewer"
 _ONLINE_ONLY = ("mount.js", "connection.js")
 
 
-def _as_script(value: object) -> str:
+def as_script(value: object) -> str:
     """JSON that no user's text can close the script element from."""
     return json.dumps(value, separators=(",", ":"), allow_nan=False).replace("<", "\\u003c")
 
 
-def _modules() -> dict[str, dict[str, str]]:
-    """The viewer's modules as data URLs, between which relative imports do not work."""
+def import_map(*folders: Path) -> dict[str, dict[str, str]]:
+    """Modules as data URLs, which load from disk too, but in which relative imports do not work."""
     imports = {}
-    for path in sorted(_VIEWER.glob("*.js")):
+    for path in sorted(path for folder in folders for path in folder.glob("*.js")):
         if path.name not in _ONLINE_ONLY:
-            code = re.sub(r'from "\./', 'from "viewer/', path.read_text(encoding="utf-8"))
+            folder, code = path.parent.name, path.read_text(encoding="utf-8")
+            code = code.replace('from "./', f'from "{folder}/').replace('from "../', 'from "')
             encoded = base64.b64encode(code.encode()).decode()
-            imports[f"viewer/{path.name}"] = f"data:text/javascript;base64,{encoded}"
+            imports[f"{folder}/{path.name}"] = f"data:text/javascript;base64,{encoded}"
     return {"imports": imports}
 
 
@@ -60,6 +61,6 @@ def viewer_page(scene: Scene, title: str, run: Run) -> str:
     return Template((ASSETS / "export.html").read_text(encoding="utf-8")).substitute(
         title=escape(title),
         styles="\n".join(path.read_text(encoding="utf-8") for path in styles),
-        modules=_as_script(_modules()),
-        content=_as_script(content),
+        modules=as_script(import_map(_VIEWER)),
+        content=as_script(content),
     )

@@ -7,7 +7,9 @@ from functools import cache
 
 from uncertainty.errors import InputError, listed
 from uncertainty.estimators.models import ESTIMATORS, SLOT, SLOTS
+from uncertainty.lessons.names import unused_names
 from uncertainty.lessons.trial import Texts, reachable, tried_figure, tried_number
+from uncertainty.scene.types import Scene
 from uncertainty.settings.kinds import Query, as_text
 from uncertainty.views.registry import PAGES, QUANTITIES, QUANTITY_NAMES, VIEWS
 from uncertainty.views.settings import PROBE, REJECTED, MapSettings
@@ -39,7 +41,7 @@ def mistakes_in(head: Texts, text: str) -> list[str]:
         query, _ = tried_figure(head["figure"], {**head["settings"], **step})
         found += _changes(f"step {place}", step, query, start.problems)
     found += _never_used(head, steps, read)
-    return [*found, *_further(head["further"]), *_parts(head), *_words(head, text)]
+    return [*found, *_further(head["further"]), *_parts(head, steps), *_words(head, text)]
 
 
 def _without(texts: Texts, *names: str) -> Texts:
@@ -137,18 +139,26 @@ def _further(further: Texts) -> Iterator[str]:
         yield from _changes("[further]", texts, tried_figure(page, texts)[0])
 
 
-def _parts(head: Texts) -> Iterator[str]:
-    """Charts and texts that the figure lacks, even with a probe."""
-    _, settings = tried_figure(head["figure"], head["settings"])
-    if settings is None or not (head["charts"] or head["texts"]):
-        return
+def _scene(head: Texts, step: Texts) -> Scene:
+    """With a probe, if the lesson has a chart of it."""
+    view = VIEWS[head["figure"]]
+    settings = view.settings.from_query({**head["settings"], **step})
+    if isinstance(settings, MapSettings) and {"probe", "members"} & {*head["charts"]}:
+        settings = settings.changed({PROBE.id: (settings.window.x[0], settings.window.y[0])})
+    return view.scene(settings)
+
+
+def _parts(head: Texts, steps: Sequence[Texts]) -> Iterator[str]:
+    """Charts and texts that the figure lacks, and words for parts that it lacks at every step."""
     try:
-        if isinstance(settings, MapSettings) and {"probe", "members"} & {*head["charts"]}:
-            settings = settings.changed({PROBE.id: (settings.window.x[0], settings.window.y[0])})
-        scene = VIEWS[head["figure"]].scene(settings)
+        scene = _scene(head, {})
+        if unused := unused_names(head["names"], [scene]):
+            unused = unused_names(head["names"], [scene, *(_scene(head, one) for one in steps)])
     except InputError as error:
         yield f"Its figure cannot be drawn. {error}"
         return
+    for name in unused:
+        yield f"{name}, in [names], is no part of the figure."
     for kind in ("charts", "texts"):
         known = [one.id for one in getattr(scene, kind) if one.id]
         for id_ in (id_ for id_ in head[kind] if id_ not in known):

@@ -1,5 +1,6 @@
 """What is shown of one fitted ensemble, as plain arrays."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -136,13 +137,25 @@ def read_probe(
     ensemble: Ensemble, point: tuple[float, ...], prior: float, learned: tuple[str, ...] = ()
 ) -> ProbeValues:
     """Of the measures that take a fit of their own, it reads only those in ``learned``."""
-    scores = ensemble.scores([point], dirichlet_prior=prior)
+    return read_probes(ensemble, [point], prior, learned)[0]
+
+
+def read_probes(
+    ensemble: Ensemble, points: Sequence[tuple[float, ...]], prior: float, learned: tuple[str, ...]
+) -> list[ProbeValues]:
+    """`read_probe` at many points in one go."""
+    scores = ensemble.scores(points, dirichlet_prior=prior)
     ids = (id_ for id_ in scores if id_ in learned or not MEASURES[id_].is_learned)
-    values = {id_: float(scores[id_][0]) for id_ in ids}
-    members = scores.predictions.p[:, 0]
-    values["predicted"] = float(members.mean(axis=0).argmax())
-    if not ensemble.source.truth:
-        return ProbeValues(members, None, values)
-    truth = scores.predictions.truth
-    values |= {"true_entropy": float(entropy(truth)[0]), "true_class": float(truth.argmax())}
-    return ProbeValues(members, truth[0], values)
+    values, members = {id_: scores[id_] for id_ in ids}, scores.predictions.p
+    values["predicted"] = members.mean(axis=0).argmax(axis=1)
+    truth = scores.predictions.truth if ensemble.source.truth else None
+    if truth is not None:
+        values |= {"true_entropy": entropy(truth), "true_class": truth.argmax(axis=1)}
+    return [
+        ProbeValues(
+            members[:, i],
+            None if truth is None else truth[i],
+            {id_: float(one[i]) for id_, one in values.items()},
+        )
+        for i in range(len(points))
+    ]

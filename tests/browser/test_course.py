@@ -1,0 +1,146 @@
+"""The static course, from disk with the network off, and from a host inside a frame."""
+
+import re
+import threading
+from dataclasses import replace
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.driver import PATIENCE_MS, Visitor
+from uncertainty.cli import course, main
+from uncertainty.lessons.files import load_lessons
+from uncertainty.lessons.steps import steps_of
+
+pytestmark = pytest.mark.xdist_group("course")
+LESSONS, _ = load_lessons()
+# A digest of each canvas, which is much quicker than its PNG, and Plotly's curves and words.
+FIGURE = """part => [...part.querySelectorAll("canvas")].filter(one => one.width).map(one => {
+    const { buffer } = one.getContext("2d").getImageData(0, 0, one.width, one.height).data;
+    return new Int32Array(buffer).reduce((sum, pixel) => (31 * sum + pixel) % 999999937, 0);
+}) + [...part.querySelectorAll(".js-line, .cursor")].map(one => one.outerHTML)"""
+
+
+def with_few_members(lesson):
+    few = {"members": 3} if "members" in lesson.start.entries else {}
+    return replace(lesson, settings={**lesson.settings, **few})
+
+
+@pytest.fixture(scope="module")
+def site(browser, tmp_path_factory):
+    """Every lesson, step and stop. Few members make it quick, and change no page's parts."""
+    folder = tmp_path_factory.mktemp("host") / "term 1" / "course"
+    folder.parent.mkdir()
+    quick = {id_: with_few_members(lesson) for id_, lesson in LESSONS.items()}
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(course, "load_lessons", lambda _: (quick, []))
+        assert main(["course", "--out", str(folder), "--jobs", "2"]) == 0
+    return folder
+
+
+@pytest.fixture
+def page(browser):
+    """``page.asked`` has its requests. A script error or an outside request fails the test."""
+    context = browser.new_context(viewport={"width": 1366, "height": 768}, reduced_motion="reduce")
+    page, faults = context.new_page(), []
+    page.asked = []
+    page.set_default_timeout(PATIENCE_MS)
+    page.on("pageerror", lambda error: faults.append(error.stack))
+    page.on("requestfailed", lambda request: faults.append(request.url))
+    page.on("request", lambda request: page.asked.append(request.url))
+    yield page
+    context.close()
+    inside = ("file:", "data:", "http://127.0.0.1:")
+    assert faults + [url for url in page.asked if not url.startswith(inside)] == []
+
+
+def redrawn(part, before):
+    changed = f"([part, old]) => {{ const now = ({FIGURE})(part); return now !== old && now }}"
+    arguments = [part.element_handle(), before]
+    return part.page.wait_for_function(changed, arg=arguments, polling=50).json_value()
+
+
+def probe(user):
+    user.maps.first.scroll_into_view_if_needed()
+    parts = [user.maps.first, *user.viewer.locator("[data-chart=members]").all()]
+    pictures = [part.evaluate(FIGURE) for part in parts]
+    user.page.mouse.click(*user.spot(0.8, 0.7))
+    for part, before in zip(parts, pictures, strict=True):
+        redrawn(part, before)
+    expect(user.maps.first.locator(".readout")).not_to_be_empty()
+
+
+@pytest.mark.parametrize("lesson", LESSONS.values(), ids=LESSONS)
+def test_a_lesson_works_from_disk_with_the_network_off(site, page, lesson):
+    page.context.set_offline(True)
+    page.goto((site / "index.html").as_uri())
+    page.locator(f"a[data-lesson={lesson.id}]").click()
+    user, place = Visitor(page), list(LESSONS).index(lesson.id)
+    expect(page.get_by_role("heading", level=1)).to_have_text(lesson.title)
+    expect(page.get_by_role("button", name="Commit and look")).to_be_disabled()
+    page.get_by_role("radio").nth(lesson.answer - 1).check()
+    expect(page.locator("#look")).to_be_hidden()
+    user.press("Commit and look")
+    user.complete()
+    expect(user.viewer.locator(".main-svg").first).to_be_visible()
+
+    figure = user.viewer.evaluate(FIGURE)
+    slider = user.viewer.get_by_role("slider")
+    slider.press("Home" if slider.input_value() == slider.get_attribute("max") else "End")
+    redrawn(user.viewer, figure)
+    user.press("Start")
+    for number, step in enumerate(steps_of(lesson), start=1):
+        user.press(f"Step {number}")
+        expect(page.locator("#say")).to_have_text(step.say)
+        figure = redrawn(user.complete().viewer, figure)
+        assert user.viewer.locator(".waiting:visible, .failure:visible").count() == 0
+    if user.maps.count():
+        probe(user)
+
+    expect(page.locator("#explanation")).to_be_hidden()
+    user.press("Explain")
+    expect(page.get_by_role("heading", name="You predicted it.")).to_be_visible()
+    if "$" in lesson.sections.get("Formulas", ""):
+        page.get_by_text("The formulas").click()
+        expect(page.locator("details math").first).to_be_visible()
+    assert not re.search(r"\{\{|\$|\\[a-z]", page.locator("main").inner_text())
+    own = (site / "lessons" / f"{lesson.id}.html").read_text(encoding="utf-8")
+    assert all(url.rpartition("/")[2] in own for url in page.asked if "/files/" in url)
+    for later in list(LESSONS.values())[place + 1 : place + 2]:
+        page.locator("a[rel=next]").click()
+        expect(page).to_have_title(later.title)
+    page.get_by_role("link", name="All lessons").click()
+    expect(page.locator(f"a[data-lesson={lesson.id}]")).to_have_attribute("data-state", "✓ Done")
+
+
+def test_the_course_is_under_100_megabytes(site):
+    assert sum(path.stat().st_size for path in site.rglob("*")) < 100e6
+
+
+@pytest.fixture
+def host(site):
+    handler = partial(SimpleHTTPRequestHandler, directory=site.parents[1])
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}/"
+        server.shutdown()
+
+
+def test_it_works_under_a_sub_path_in_a_frame_that_may_store_nothing(site, host, page):
+    (site.parents[1] / "index.html").write_text(
+        '<link rel="icon" href="data:,">'
+        '<iframe src="term 1/course/" sandbox="allow-scripts" width="1200" height="700"></iframe>'
+    )
+    page.goto(host)
+    frame = page.frame_locator("iframe")
+    frame.locator("a[data-lesson=more-data]").click()
+    frame.get_by_role("radio").nth(LESSONS["more-data"].answer % 2).check()
+    assert page.frames[1].evaluate("() => { try { localStorage } catch { return true } }")
+    frame.get_by_role("button", name="Commit and look").click()
+    expect(frame.get_by_test_id("viewer")).to_have_attribute("data-complete", "true")
+    frame.get_by_role("button", name="Explain").click()
+    expect(frame.get_by_role("heading", name="Not quite.")).to_be_visible()
+    frame.get_by_role("link", name="All lessons").click()
+    expect(frame.locator("a[data-lesson]").first).to_have_attribute("data-state", "Start here")
