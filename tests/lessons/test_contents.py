@@ -23,4 +23,4 @@ def test_a_lecturers_lessons_are_listed_with_their_pictures(tmp_path, monkeypatc
     assert re.findall('href="(.*?)"', own) == ["broken.html", "photo.html"]
     assert own.count("&lt;b&gt;Mine") == 2
     (picture,) = re.findall('base64,(.*?)"', own)
-    assert Image.open(io.BytesIO(base64.b64decode(picture))).size == (300, 200)
+    assert Image.open(io.BytesIO(base64.b64decode(picture))).size == (240, 240)

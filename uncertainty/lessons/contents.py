@@ -12,7 +12,7 @@ from PIL import Image, ImageOps
 
 from uncertainty.lessons.files import Lesson, lesson_files
 
-PICTURE_SIZE = (400, 200)
+PICTURE_SIZE = (240, 240)
 PICTURE_SUFFIXES = (".webp", ".png", ".jpg")
 OTHER_UNIT = "More lessons"
 
@@ -53,7 +53,7 @@ def _thumbnail(path: Path, _modified: int) -> str:
     try:
         with Image.open(path) as image:
             upright = ImageOps.exif_transpose(image).convert("RGBA")
-            ImageOps.contain(upright, PICTURE_SIZE).save(content, "webp")
+            ImageOps.fit(upright, PICTURE_SIZE).save(content, "webp")
     except (OSError, Image.DecompressionBombError):
         return ""
     return "data:image/webp;base64," + base64.b64encode(content.getvalue()).decode()
