@@ -124,6 +124,10 @@ def test_a_link_shows_what_it_showed(link):
         # The release left the last two panels blank, since this model has no counts.
         filled = [*then["view"]["maps"][:2], "total_entropy", "predicted"]
         then = then | {"view": then["view"] | {"maps": filled}}
+    if link.startswith("calibrate") and "venn_abers_width" in then["view"]["maps"]:
+        # Two classes also get a map after calibration, behind those that they had.
+        more = [*then["view"]["maps"], "calibrated_probability"]
+        then = then | {"view": then["view"] | {"maps": more}}
     assert_kept(now, then, REFITTED if link in REFITTED_LINKS else COUNTED)
 
 

@@ -23,10 +23,16 @@ SETS = {"probability_sets": "probability", "cautious_sets": "density"}
 
 
 def default_maps(source: Source, *, has_density: bool) -> tuple[str, ...]:
-    """The probability before and after, or its error if that is known, and the kinds of set."""
+    """The probability before and after, or its error if that is known, and the kinds of set.
+
+    Links enlarge a map by its place, so with two classes the map for “after” comes last.
+    """
     before = "error" if source.truth else "probability"
-    after = "venn_abers_width" if len(source.classes) == 2 else f"calibrated_{before}"
-    return before, after, "probability_sets", "cautious_sets" if has_density else "predicted"
+    after = f"calibrated_{before}"
+    sets = "probability_sets", "cautious_sets" if has_density else "predicted"
+    if len(source.classes) == 2:
+        return before, "venn_abers_width", *sets, after
+    return before, after, *sets
 
 
 def lacking_layers(source: Source, *, has_density: bool) -> set[str]:

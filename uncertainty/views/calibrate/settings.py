@@ -49,7 +49,7 @@ class CalibrateSettings(SweepSettings):
         usual = super().maps_setting
         own = {id_: layer.title for id_, layer in calibration_layers().items()}
         default = default_maps(self.whole, has_density=self.has_counts)
-        return replace(usual, default=default, options={**own, **usual.options})
+        return replace(usual, default=default, options={**own, **usual.options}, most=5)
 
     @cached_property
     def study(self) -> CalibrationSweep:

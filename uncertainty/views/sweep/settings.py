@@ -27,7 +27,7 @@ from uncertainty.views.sweep.slider import SIZE, SLIDER, Movable, movables_of
 
 MEMBER = Count("member", "Member", "Whose points and boundary are drawn.", 1, 1, MEMBERS.high)
 LOG = Switch("log", "Log scale", "Shows faint disagreement on the epistemic maps.", False)
-ENLARGED = Count("only", "Enlarged map", "The one map that is shown; 0 is all.", 0, 0, 4)
+ENLARGED = Count("only", "Enlarged map", "The one map that is shown; 0 is all.", 0, 0, 5)
 
 
 def _at_most(setting: Count, most: int) -> Count:
