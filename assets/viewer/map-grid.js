@@ -66,7 +66,8 @@ export class MapGrid {
     const columns = isPhone ? Math.min(2, across) : across;
     this.node.classList.toggle("single", perRow === 1);
     this.node.style.setProperty("--columns", `${columns}`);
-    const hasRoom = perRow === 1 || scene.shape === "beside" || !scene.charts.length;
+    const isAlone = !scene.charts.length && this.rows.length === 1;
+    const hasRoom = perRow === 1 || scene.shape === "beside" || isAlone;
     const around = hasRoom ? AROUND_ENLARGED : AROUND_ROW;
     const box = presentedBox(this.viewer, columns, this.rows.length / (perRow === 1 ? columns : 1));
     const width = box?.width ?? this.node.clientWidth;

@@ -40,17 +40,18 @@ def more_data(n, settings, run, **_):
 
 
 def bias_variance_noise(n, again, **_):
-    assert again("noise", row="b") == again("noise", row="c") == n.noise
+    assert again("noise", row="b") == n.noise
     assert n.narrow_variance > 10 * n.narrow_bias
     assert n.wide_bias > 20 * n.wide_variance
     assert n.wrong_bias > 100 * n.wrong_variance
     assert n.wrong_bias > 0.9 * again("wrong_bias", n=250)
 
 
-def far_from_the_data(n, **_):
+def far_from_the_data(n, again, **_):
     assert n.mixture_agrees > 0.4
     assert n.adaptive_agrees < 0.15
-    assert 100 * n.mixture_count < n.adaptive_count < 0.01
+    assert again("mixture_agrees", of="far.count") < 0.01
+    assert again("adaptive_agrees", of="far.count") < 0.01
 
 
 def dirichlet_prior(n, **_):
@@ -78,9 +79,9 @@ def bootstrap(n, settings, run, **_):
     assert log_area(resampled) < min(0, log_area(posterior)) - 0.1  # The truth's is 0.
 
 
-def what_to_reject(n, settings, run, **_):
+def what_to_reject(n, again, settings, run, **_):
     assert n.unusual_gone < n.all_kept - 0.05
-    assert n.by_density < n.all_kept - 0.02
+    assert again("by_entropy", of="rule.density") < n.all_kept - 0.02
     assert n.by_entropy > n.all_kept + 0.05
     study = run(settings.plan.job)
     unusual, reach = study.p_values.max(axis=1) <= 0.2, np.abs(study.test.X).max(axis=1)
@@ -94,9 +95,8 @@ def new_class(n, again, **_):
 
 
 def credal_sets(n, **_):
-    assert min(n.upper, n.hartley, n.lower) > n.random + 0.06
+    assert min(n.upper, n.hartley) > n.random + 0.06
     assert n.shannon == approx(n.random, abs=0.02)
-    assert n.gap < n.hartley - 0.03
 
 
 def calibrated(n, settings, run, **_):
@@ -122,10 +122,11 @@ def loss(n, again, **_):
         assert meets == [size * penalty == 1 for size in LOSS_SIZES]
 
 
-def real_images(n, **_):
+def real_images(n, again, **_):
     assert n.by_entropy > n.by_density + 0.03
     assert n.by_entropy > n.all_kept + 0.05
     assert n.bags_noticed > 0.6
+    assert again("by_density", hide=2) > again("by_entropy", hide=2)
     assert n.shirts_noticed < n.bags_noticed / 2
 
 

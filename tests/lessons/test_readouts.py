@@ -3,7 +3,6 @@ from dataclasses import replace
 import pytest
 
 from uncertainty.lessons.files import parse_lesson
-from uncertainty.lessons.names import unused_names
 from uncertainty.lessons.quantities import number
 from uncertainty.lessons.scene import lesson_scene
 from uncertainty.runtime.jobs import Runner
@@ -58,7 +57,7 @@ def test_a_lesson_names_its_maps_rows_and_curves_and_leaves_a_curve_out():
     names = '[names]\nmaps.jsd = "Quarrel"\nrows.b = "<b>"\ncharts.jsd = "Mean"'
     compared = replace(lesson_with("compare", "rows = 2", names), charts=["jsd"])
     scene = scene_of(compared)
-    assert (scene.layers["jsd"].title, scene.charts[0].title) == ("Quarrel", "Mean")
+    assert (scene.layers["jsd"].plain, scene.charts[0].title) == ("Quarrel", "Mean")
     assert [row.title.startswith("1: ") or row.title for row in scene.rows] == [True, "<b>"]
     assert scene.charts[0].series[1].style["name"] == "&lt;b&gt;"
 
@@ -66,4 +65,11 @@ def test_a_lesson_names_its_maps_rows_and_curves_and_leaves_a_curve_out():
     lesson = replace(lesson_with("reject", "", names), charts=["rules"])
     scene = scene_of(lesson)
     assert {one.style["name"] for one in scene.charts[0].series} == {"Odd", "Aleatoric"}
-    assert unused_names(lesson.names, [VIEWS["reject"].scene(lesson.start)]) == ["curves.densty"]
+    assert [one.split(",")[0] for one in lesson.mistakes] == ["curves.densty"]
+
+
+def test_without_its_only_map_a_figure_is_its_charts():
+    scene = scene_of(
+        replace(lesson_with("reject", "", '[names]\nmaps.sets = ""'), charts=["rules"])
+    )
+    assert (scene.rows, scene.frame, scene.shape, len(scene.charts)) == ((), None, "charts", 1)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from difflib import get_close_matches
 from functools import cache
+from itertools import chain
 
 from uncertainty.errors import InputError, listed
 from uncertainty.estimators.models import ESTIMATORS, SLOT, SLOTS
@@ -152,8 +153,7 @@ def _parts(head: Texts, steps: Sequence[Texts]) -> Iterator[str]:
     """Charts and texts that the figure lacks, and words for parts that it lacks at every step."""
     try:
         scene = _scene(head, {})
-        if unused := unused_names(head["names"], [scene]):
-            unused = unused_names(head["names"], [scene, *(_scene(head, one) for one in steps)])
+        unused = unused_names(head["names"], chain([scene], (_scene(head, one) for one in steps)))
     except InputError as error:
         yield f"Its figure cannot be drawn. {error}"
         return

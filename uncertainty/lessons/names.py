@@ -1,6 +1,6 @@
-"""A figure in a lesson's own words, and without the curves that the lesson does not speak of."""
+"""A figure in a lesson's own words, and without the maps and curves that it does not speak of."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from uncertainty.errors import InputError, listed
@@ -12,14 +12,14 @@ KINDS = ("maps", "captions", "rows", "charts", "curves")
 Names = Mapping[str, Mapping[str, str]]
 
 
-def _curve_id(series: Series) -> str:
-    """A curve's band and dot go by its id too."""
-    return series.pick.removeprefix("curve:").partition(":")[0]
+def _curve_ids(series: Series) -> tuple[str, str]:
+    """Its measure or rule, which its band and dot share, and its name in the legend."""
+    return series.pick.removeprefix("curve:").partition(":")[0], series.style.get("name", "")
 
 
 def _ids(scene: Scene) -> dict[str, list[str]]:
     rows = [slot.name for slot, _ in zip(SLOTS, scene.rows, strict=False)]
-    curves = [_curve_id(series) for chart in scene.charts for series in chart.series]
+    curves = [id_ for chart in scene.charts for one in chart.series for id_ in _curve_ids(one)]
     ids = [*scene.layers], [*scene.layers], rows, [chart.id for chart in scene.charts], curves
     return dict(zip(KINDS, ids, strict=True))
 
@@ -32,11 +32,13 @@ def check_names(names: Mapping[str, object]) -> None:
             raise InputError(f"In its [names], give each of the {kind} as {kind}.ID = “…”.")
 
 
-def unused_names(names: Names, scenes: list[Scene]) -> list[str]:
-    """Those that none of a figure's states has a use for."""
-    had = [_ids(scene) for scene in scenes]
-    wanted = ((kind, id_) for kind, table in names.items() for id_ in table)
-    return [f"{kind}.{id_}" for kind, id_ in wanted if not any(id_ in one[kind] for one in had)]
+def unused_names(names: Names, scenes: Iterable[Scene]) -> list[str]:
+    """Those that none of a figure's states has a use for. It takes no more scenes than it needs."""
+    unused, others = [(kind, id_) for kind in names for id_ in names[kind]], iter(scenes)
+    while unused and (scene := next(others, None)):
+        had = _ids(scene)
+        unused = [(kind, id_) for kind, id_ in unused if id_ not in had[kind]]
+    return [f"{kind}.{id_}" for kind, id_ in unused]
 
 
 def renamed(scene: Scene, names: Names) -> Scene:
@@ -45,18 +47,25 @@ def renamed(scene: Scene, names: Names) -> Scene:
     # A row's curves have its color.
     by_color = {row.color: name for row, name in named if name and len(scene.rows) > 1}
 
+    def name_of(series: Series) -> str | None:
+        return next((curves[id_] for id_ in _curve_ids(series) if id_ in curves), None)
+
     def curve(series: Series) -> Series:
         color = (series.style.get("line") or series.style.get("marker") or {}).get("color")
-        name = curves.get(_curve_id(series)) or by_color.get(color)
+        name = name_of(series) or by_color.get(color)
         return replace(series, style=series.style | {"name": plot_text(name)}) if name else series
 
     def chart(one: Chart) -> Chart:
-        kept = [curve(series) for series in one.series if curves.get(_curve_id(series)) != ""]
+        kept = [curve(series) for series in one.series if name_of(series) != ""]
         return replace(one, title=charts.get(one.id, one.title), series=kept)
 
     layers = {
-        id_: replace(one, title=maps.get(id_, one.title), meaning=captions.get(id_, one.meaning))
+        id_: replace(one, plain=maps.get(id_, one.plain), meaning=captions.get(id_, one.meaning))
         for id_, one in scene.layers.items()
     }
     titled = [replace(row, title=name or row.title) for row, name in named]
-    return replace(scene, layers=layers, rows=titled, charts=list(map(chart, scene.charts)))
+    scene = replace(scene, layers=layers, rows=titled, charts=list(map(chart, scene.charts)))
+    if shown := [id_ for id_ in scene.view.maps if maps.get(id_) != ""]:
+        return replace(scene, view=replace(scene.view, maps=shown))
+    view = replace(scene.view, maps=())
+    return replace(scene, view=view, rows=(), frame=None, marks=(), shape="charts")
