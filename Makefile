@@ -6,7 +6,7 @@ PYTEST := $(BIN)/python -m pytest -n auto --maxprocesses 4 --dist loadgroup
 # These start browsers, servers or installers, train networks, or repeat a study many times.
 SLOW_TESTS := browser test_tooling.py dashboard/test_launcher.py cli/test_cluster.py \
 	cli/test_features.py cli/test_pretrained.py images/test_backbone.py images/test_training.py \
-	lessons/test_claims.py classifiers/test_guarantees.py
+	lessons/test_claims.py lessons/test_model_claims.py classifiers/test_guarantees.py
 
 .PHONY: run test test-quick lint
 

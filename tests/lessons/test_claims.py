@@ -130,9 +130,17 @@ def real_images(n, again, **_):
     assert n.shirts_noticed < n.bags_noticed / 2
 
 
+# `test_model_claims.py` takes all other lessons.
+CLAIMS = {id_: claims for id_ in LESSONS if (claims := globals().get(id_.replace("-", "_")))}
+
+
 @pytest.mark.parametrize("seed", range(5))
-@pytest.mark.parametrize("lesson_id", LESSONS)
+@pytest.mark.parametrize("lesson_id", CLAIMS)
 def test_the_figure_shows_what_the_lesson_says(lesson_id, seed):
+    check_claims(CLAIMS[lesson_id], lesson_id, seed)
+
+
+def check_claims(claims, lesson_id, seed):
     lesson, run = LESSONS[lesson_id], Runner()
 
     def again(name, of=None, **changes):
@@ -141,7 +149,6 @@ def test_the_figure_shows_what_the_lesson_says(lesson_id, seed):
         return number(changed, name, run, seed=seed, **changes)
 
     numbers = SimpleNamespace(**{name: again(name) for name in lesson.numbers})
-    claims = globals()[lesson_id.replace("-", "_")]
     settings = VIEWS[lesson.figure].settings.from_query({**lesson.settings, "seed": seed})
     claims(numbers, again=again, settings=settings, run=run)
 

@@ -1,0 +1,1 @@
+"""The lessons' figure about which point to label next."""

@@ -1,0 +1,93 @@
+"""The scene about labeling: where four rules spend their labels, and what those buy."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.spatial.distance import cdist
+
+from uncertainty.grid import Grid
+from uncertainty.runtime.jobs import Job
+from uncertainty.scene.layers import set_layer
+from uncertainty.scene.packing import extent_of, pack_points, pack_sets
+from uncertainty.scene.payloads import Map, Points
+from uncertainty.scene.style import ROW_COLORS, class_marks, line, titled
+from uncertainty.scene.types import Axis, Chart, Frame, Mark, Row, Scene, Series, Steps, ViewState
+from uncertainty.settings.kinds import Count, Switch
+from uncertainty.settings.page import PageSettings, parameter
+from uncertainty.views.labeling import runs
+from uncertainty.views.labeling.runs import COUNTS, RANDOM, RUNS, Runs
+from uncertainty.views.settings import HIDDEN
+from uncertainty.views.sweep.jobs import SEED
+
+WINDOW = Grid((-4.2, 4.2), (-3.6, 4.8), (192, 192))
+OUTLINE_SPREADS = 2.5  # How far the map draws the moons and the cloud from their middles.
+LEAST_RADIUS = 3
+
+RULES = {
+    RANDOM: "At random",
+    "expected_entropy": "Most aleatoric doubt",
+    "jsd": "Most disagreement",
+    "total_entropy": "Most total doubt",
+}
+LABELS = Count("labels", "Labels", "How many points are labeled.", COUNTS[0], COUNTS[0], COUNTS[-1])
+CLOUD = Switch("cloud", "Cloud of coin flips", "Points whose labels are pure chance.", True)
+
+
+@dataclass(frozen=True)
+class LabelingSettings(PageSettings):
+    """What the pool holds, and how many of its points are labeled."""
+
+    cloud: bool = parameter(CLOUD)
+    labels: int = parameter(LABELS.on_slider(COUNTS))
+    seed: int = parameter(SEED)
+    hidden: tuple[str, ...] = parameter(HIDDEN)
+
+    def runs_of(self, rule: str) -> Job[Runs]:
+        return Job(runs.label_by, rule, self.cloud, self.seed)
+
+
+def pool_payload(has_cloud: bool) -> Map:
+    """The labels that can be had at each place: a moon's own, or either in the cloud."""
+    points, groups = WINDOW.points, runs.moons().groups
+    away = np.stack([cdist(points, one.density.means).min(axis=1) for one in groups], axis=1)
+    moons = (away < OUTLINE_SPREADS * runs.SPREAD) & (away <= away[:, ::-1])
+    cloud = cdist(points, [runs.CLOUD_CENTER]) < OUTLINE_SPREADS * runs.CLOUD_SPREAD
+    return pack_sets(moons | (cloud & has_cloud), WINDOW)
+
+
+def points_payload(done: Runs, count: int) -> Points:
+    return pack_points(done.labeled.X[0, :count], np.zeros(count), WINDOW, LEAST_RADIUS)
+
+
+def labeling_scene(settings: LabelingSettings) -> Scene:
+    """A map of the first run for each rule, and curves that average all runs."""
+    rows, means = [], []
+    for (rule, title), color in zip(RULES.items(), ROW_COLORS, strict=True):
+        done = settings.runs_of(rule)
+        points = Steps(Job(points_payload, done, count) for count in COUNTS)
+        pool = Job(pool_payload, settings.cloud)
+        rows.append(Row({"pool": pool}, {"points": points}, title=title, color=color))
+        payloads = Steps(Job(Runs.means, done, count) for count in COUNTS)
+        means.append((line(title, color, markers=True), payloads))
+
+    def chart(pick: str, title: str, y: str, **more: object) -> Chart:
+        series = [Series(style, payloads, pick, across=True) for style, payloads in means]
+        axes = titled(LABELS.title), titled(y, tickformat=".0%", **more)
+        return Chart(pick, f"{title}, mean of {RUNS} runs", series, *axes, cursor=True)
+
+    return Scene(
+        Axis(LABELS.id, LABELS.title, LABELS.title, COUNTS),
+        ViewState(settings.labels, settings.hidden, maps=["pool"], show=["points"]),
+        frame=Frame(extent_of(WINDOW), ["", ""], 1),
+        classes=class_marks(["Moon A", "Moon B"]),
+        marks=[Mark("Labeled", "#ffffff", "circle")],
+        layers={
+            "pool": set_layer("Where the labels went", "Stripes: coin flips." * settings.cloud)
+        },
+        overlays={"points": "Labeled points"},
+        rows=rows,
+        charts=[
+            chart("wasted", "Labels wasted on coin flips", "Share wasted", range=[-0.02, 0.75]),
+            chart("accuracy", "Accuracy on the moons", "Accuracy"),
+        ],
+    )

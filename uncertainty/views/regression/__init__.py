@@ -1,0 +1,1 @@
+"""The lessons' figure about regression on a line."""
