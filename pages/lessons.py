@@ -10,9 +10,9 @@ from uncertainty.dashboard.page import page
 from uncertainty.dashboard.presenter import present, present_button
 from uncertainty.dashboard.visit import current_visit
 from uncertainty.dashboard.widgets import button, control_row, plain
-from uncertainty.lessons.files import load_lessons
+from uncertainty.lessons.files import CONTENTS, load_lessons
 from uncertainty.lessons.glossary import definitions, glossary
-from uncertainty.lessons.settings import CONTENTS, LessonsSettings
+from uncertainty.lessons.settings import LessonsSettings
 
 with page("lessons", LessonsSettings) as settings:
     visit, (lessons, problems) = current_visit(), load_lessons()

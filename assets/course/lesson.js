@@ -14,7 +14,11 @@ const chosen = () => choices.findIndex(({ checked }) => checked);
 const figure = new Figure(byId("figure"), plotly, () => setText(byId("say"), FAILURE));
 
 const steps = states.map((state, place) => {
-  const onclick = () => goTo(place);
+  const onclick = () => {
+    const isCut = byId("figure").getBoundingClientRect().bottom > innerHeight;
+    if (isCut) byId("stepper").scrollIntoView();
+    goTo(place);
+  };
   const name = place ? `Step ${place}` : "Start";
   return element("button", { type: "button", title: state.say, onclick }, name);
 });

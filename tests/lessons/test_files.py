@@ -149,6 +149,17 @@ def test_a_missing_folder_and_an_id_that_is_taken_are_named(tmp_path, monkeypatc
     lessons, (problem,) = load_lessons()
     assert re.search(r"1-loss.md takes the place of \d+-loss.md", problem)
     assert lessons["loss"].figure == "explore"
+    (tmp_path / "1-loss.md").rename(tmp_path / "all.md")
+    assert "all.md has the id of the contents" in load_lessons()[1][0]
+
+
+@pytest.mark.parametrize(
+    ("figure", "names"),
+    [("reject", ["alpha", "beta"]), ("calibrate", ["alpha", "calibration", "class"])],
+)
+def test_a_control_goes_by_its_name_in_a_link(figure, names):
+    settings = opened(VIEWS[figure].settings)
+    assert [entry.setting.id for entry in controls_named(names, settings)] == names
 
 
 def test_a_lesson_follows_the_scenario_file_beside_it(tmp_path, monkeypatch):

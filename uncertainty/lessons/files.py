@@ -20,6 +20,7 @@ from uncertainty.views.registry import VIEWS
 
 FORMAT_VERSION = 1
 MORE_LESSONS = "UNCERTAINTY_MAPS_LESSONS"
+CONTENTS = "all"  # Stands for a lesson's id in the link to the table of contents.
 _REQUIRED: dict[str, type] = {"title": str, "figure": str, "choices": list, "answer": int}
 _OPTIONAL: dict[str, type] = {
     "unit": str,
@@ -138,6 +139,8 @@ def load_lessons(only: Collection[str] = ()) -> tuple[dict[str, Lesson], list[st
             problems.append(f"The lesson {path.name} is left out. {error}")
         else:
             problems += [f"The lesson {path.name}: {one}" for one in lessons[lesson_id].mistakes]
+            if lesson_id == CONTENTS:
+                problems.append(f"The lesson {path.name} has the id of the contents: rename it.")
             if lesson_id in names:
                 problems.append(
                     f"The lesson {path.name} takes the place of {names[lesson_id]}, "

@@ -2,11 +2,10 @@
 
 from dataclasses import dataclass
 
-from uncertainty.lessons.files import load_lessons
+from uncertainty.lessons.files import CONTENTS, load_lessons
 from uncertainty.settings.kinds import Choice, Count, Text
 from uncertainty.settings.page import PageSettings, optional, parameter
 
-CONTENTS = "all"
 SLIDE = Count("slide", "Slide", "Where the presenter is in the lesson.", 1, 1, 999)
 ROOM = Text("room", "Room", "The code of this screen's vote.", "")
 
