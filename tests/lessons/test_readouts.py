@@ -43,6 +43,7 @@ def test_a_readout_of_a_row_moves_with_it_and_needs_no_fit_of_its_own():
     scene = scene_of(lesson)
     origins = [job.origin for job in scene.rows[1].fields["jsd"]]
     assert [job.origin for job in scene.readouts[0].values] == origins
+    assert scene.readouts[0].values[scene.axis.values.index(scene.view.stop)] in scene.stages[0]
     assert len(set(origins)) == len(scene.axis.values)
 
 

@@ -51,7 +51,7 @@ def renamed(scene: Scene, names: Names) -> Scene:
         return next((curves[id_] for id_ in _curve_ids(series) if id_ in curves), None)
 
     def curve(series: Series) -> Series:
-        color = (series.style.get("line") or series.style.get("marker") or {}).get("color")
+        color = (series.style.get("line") or series.style.get("marker") or {}).get("color", "")
         name = name_of(series) or by_color.get(color)
         return replace(series, style=series.style | {"name": plot_text(name)}) if name else series
 

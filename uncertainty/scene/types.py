@@ -248,14 +248,15 @@ class Scene:
             one for row in self.rows for one in (*row.overlays.values(), row.readout)
         ]
         rest: list[Any] = [one.payloads for chart in self.charts for one in chart.series]
-        rest += [one.values for one in self.readouts]
         rest += [one for text in self.texts for one in (text.payloads, text.sheet)]
         cards = [row for text in self.texts if text.card for row in text.card.rows]
         rest += [row.values for row in cards]
         shown, last = self.axis.values.index(self.view.stop), len(self.axis.values) - 1
         # The last stop tends to take longest, and begun last it would leave the other cores idle.
         stops = sorted(range(last + 1), key=lambda i: (i != shown, i != last, abs(i - shown)))
-        wanted = (maps + on_maps or rest, [shown]), (maps, stops), (on_maps + rest, stops)
+        numbers = [one.values for one in self.readouts]
+        first = (maps + on_maps or rest) + numbers
+        wanted = (first, [shown]), (maps, stops), (on_maps + numbers + rest, stops)
         seen: dict[str, Job[object]] = {}
         stages = []
         for lazy, places in wanted:
