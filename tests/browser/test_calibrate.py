@@ -22,7 +22,7 @@ def test_maps_curves_and_scores_follow_the_slider(visit):
 def test_a_calibrator_and_a_map_of_the_ensemble_reach_the_link(visit):
     user = visit(QUICK).complete()
     user.maps.nth(1).get_by_label("Layer").select_option("jsd")
-    user.linked("maps", "error,jsd,probability_sets,cautious_sets")
+    user.linked("maps", "error,jsd,probability_sets,cautious_sets,calibrated_error")
     user.page.get_by_role("button", name="Calibration").click()
     user.choose("Calibrator", "Isotonic")
     user.linked("calibrator", "isotonic")
