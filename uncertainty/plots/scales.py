@@ -36,7 +36,7 @@ def ticks(scale: Scale, decades: int = GAP_DECADES) -> tuple[list[float], list[s
         labels = [f"{10**value:g}" for value in values]
     elif scale.warp == "log":
         values = 10.0 ** np.arange(round(log10(scale.low)), floor(log10(scale.high)) + 1)
-        labels = [f"≤{values[0]:g}", *(f"{value:g}" for value in values[1:])]
+        labels = [f"≤1e{round(log10(scale.low))}", *(f"{value:g}" for value in values[1:])]
     elif scale.warp == "gap":
         powers = range(floor(log10(span)), ceil(log10(span)) - decades - 1, -1)
         labels = [f"{scale.high - 10.0**power:.{max(0, -power)}f}" for power in powers]
