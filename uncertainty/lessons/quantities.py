@@ -53,7 +53,6 @@ def filled(lesson: Lesson, section: str, run: Run) -> str:
 
 
 def filled_text(lesson: Lesson, markdown: str, run: Run) -> str:
-
     def shown(name: str, setting: str | None) -> str:
         if setting:
             texts = {**lesson.settings, **lesson.numbers[name]}

@@ -7,9 +7,12 @@ from typing import Literal
 from markdown_it import MarkdownIt
 
 from uncertainty.lessons.files import Lesson
-from uncertainty.lessons.steps import steps_of
+from uncertainty.lessons.mistakes import PLACEHOLDER
+from uncertainty.lessons.readouts import PICKING
+from uncertainty.lessons.steps import Step, steps_of
 
-MOST_LETTERS = 300  # Of passages that share a slide.
+# Keys of a number or a step that leave the figure's numbers as they are.
+_NOT_STATE = {*PICKING, "format", "label", "maps", "zoom"}
 
 Kind = Literal["question", "tally", "look", "step", "answer", "explanation", "formulas"]
 
@@ -27,19 +30,25 @@ class Slide:
 
 
 def passages(markdown: str) -> list[str]:
-    """Paragraphs and list items, with short neighbors kept together."""
+    """Its paragraphs and the items of its lists."""
     tokens = MarkdownIt("js-default").parse(markdown)
     blocks = (one for one in tokens if one.level == (one.type == "list_item_open"))
     lines = markdown.splitlines(keepends=True)
     starts = sorted({0, len(lines), *(one.map[0] for one in blocks if one.map)})
-    found: list[str] = []
-    for start, end in pairwise(starts):
-        block = "".join(lines[start:end])
-        if found and len(found[-1] + block) <= MOST_LETTERS:
-            found[-1] += block
-        else:
-            found.append(block)
-    return [one.strip() for one in found]
+    return ["".join(lines[start:end]).strip() for start, end in pairwise(starts)]
+
+
+def _step_showing(passage: str, lesson: Lesson, steps: list[Step]) -> int:
+    """The last of the steps that are nearest to the settings of the passage's numbers."""
+    names = {name for name, _ in PLACEHOLDER.findall(passage)}
+    quoted = [{**lesson.settings, **lesson.numbers[name]} for name in names]
+
+    def differences(place: int) -> int:
+        state = steps[place - 1].settings if place else lesson.settings
+        keys = {key for one in (state, *quoted) for key in one} - _NOT_STATE
+        return sum(one.get(key) != state.get(key) for one in quoted for key in keys)
+
+    return min(range(len(steps), -1, -1), key=differences)
 
 
 def slides_of(lesson: Lesson, *, has_vote: bool) -> list[Slide]:
@@ -50,6 +59,9 @@ def slides_of(lesson: Lesson, *, has_vote: bool) -> list[Slide]:
         *(Slide("look", text, 0) for text in passages(sections["Look"]) or [""]),
         *(Slide("step", one.say, place) for place, one in enumerate(steps, start=1)),
         Slide("answer", lesson.choices[lesson.answer - 1], len(steps)),
-        *(Slide("explanation", text, len(steps)) for text in passages(sections["Explanation"])),
+        *(
+            Slide("explanation", text, _step_showing(text, lesson, steps))
+            for text in passages(sections["Explanation"])
+        ),
         *[Slide("formulas", sections.get("Formulas", ""))] * ("Formulas" in sections),
     ]
