@@ -108,3 +108,15 @@ def test_plot_maps_hovers_the_true_values_on_an_unequal_grid():
     jsd = figure.data[1]
     assert [trace.type for trace in figure.data].index("scatter") == 4
     assert jsd.customdata[1, 7] == pytest.approx(ensemble.scores([[jsd.x[7], jsd.y[1]]])["jsd"][0])
+
+
+@pytest.mark.parametrize("maps", ["expected_entropy,jsd", "true_class,upper_entropy"])
+def test_the_prediction_beside_the_hint_comes_from_maps_that_are_computed_anyway(maps):
+    scene = explore_scene(ExploreSettings.from_query({"maps": maps, "members": "2"}))
+    step, run = SIZES.index(100), Runner()
+    job, shown = scene.prediction[step], scene.rows[0].fields[scene.view.maps[1]][step]
+    assert job.inputs[0].key == shown.inputs[0].key
+    assert job.key in {one.key for one in scene.stages[0]}
+    mapped = explore_scene(ExploreSettings.from_query({"maps": "predicted", "members": "2"}))
+    assert run(job) == run(mapped.rows[0].fields["predicted"][step])
+    assert explore_scene(ExploreSettings.from_query({"probe": "0,0"})).prediction is None
