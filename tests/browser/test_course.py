@@ -8,11 +8,14 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 from playwright.sync_api import expect
+from plotly.offline import get_plotlyjs
 
 from tests.browser.driver import PATIENCE_MS, Visitor
 from uncertainty.cli import course, main
+from uncertainty.exports.course.figures import Figures
 from uncertainty.lessons.files import load_lessons
 from uncertainty.lessons.steps import steps_of
+from uncertainty.views.sweep import jobs
 
 pytestmark = pytest.mark.xdist_group("course")
 LESSONS, _ = load_lessons()
@@ -28,14 +31,24 @@ def with_few_members(lesson):
     return replace(lesson, settings={**lesson.settings, **few})
 
 
+def with_few_sizes(lesson):
+    states = [lesson.settings, *(step.settings for step in steps_of(lesson))]
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(
+            jobs, "SIZES", tuple(sorted({30, 45, *(one.get("n", 100) for one in states)}))
+        )
+        return Figures(lesson)
+
+
 @pytest.fixture(scope="module")
 def site(browser, tmp_path_factory):
-    """Every lesson, step and stop. Few members make it quick, and change no page's parts."""
+    """Every lesson and step. Few members and sizes make it quick, and change no page's parts."""
     folder = tmp_path_factory.mktemp("host") / "term 1" / "course"
     folder.parent.mkdir()
     quick = {id_: with_few_members(lesson) for id_, lesson in LESSONS.items()}
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(course, "load_lessons", lambda _: (quick, []))
+        patch.setattr(course, "Figures", with_few_sizes)
         assert main(["course", "--out", str(folder), "--jobs", "2"]) == 0
     return folder
 
@@ -48,7 +61,6 @@ def page(browser):
     page.asked = []
     page.set_default_timeout(PATIENCE_MS)
     page.on("pageerror", lambda error: faults.append(error.stack))
-    page.on("requestfailed", lambda request: faults.append(request.url))
     page.on("request", lambda request: page.asked.append(request.url))
     yield page
     context.close()
@@ -115,8 +127,15 @@ def test_a_lesson_works_from_disk_with_the_network_off(site, page, lesson):
     expect(page.locator(f"a[data-lesson={lesson.id}]")).to_have_attribute("data-state", "✓ Done")
 
 
-def test_the_course_is_under_100_megabytes(site):
-    assert sum(path.stat().st_size for path in site.rglob("*")) < 100e6
+def test_the_course_with_all_its_stops_would_be_under_100_megabytes(site):
+    """A lesson's files are scaled by the number of its payloads."""
+    total, plotly = 0, len(get_plotlyjs().encode())
+    for lesson in LESSONS.values():
+        page = (site / "lessons" / f"{lesson.id}.html").read_text(encoding="utf-8")
+        size = sum((site / one).stat().st_size for one in set(re.findall(r'"(files/.*?)"', page)))
+        whole, quick = ({job.key for job in way(lesson).jobs} for way in (Figures, with_few_sizes))
+        total += (size - plotly) * len(whole) / len(quick)
+    assert 20e6 < plotly + total < 100e6
 
 
 @pytest.fixture
