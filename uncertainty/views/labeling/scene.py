@@ -19,9 +19,9 @@ from uncertainty.views.labeling.runs import COUNTS, RANDOM, RUNS, Runs
 from uncertainty.views.settings import HIDDEN
 from uncertainty.views.sweep.jobs import SEED
 
-WINDOW = Grid((-4.2, 4.2), (-3.6, 4.8), (192, 192))
+WINDOW = Grid((-4, 4), (-3.7, 4.3), (192, 192))
 OUTLINE_SPREADS = 2.5  # How far the map draws the moons and the cloud from their middles.
-LEAST_RADIUS = 3
+LEAST_RADIUS = 2.5
 
 RULES = {
     RANDOM: "At random",
@@ -81,9 +81,7 @@ def labeling_scene(settings: LabelingSettings) -> Scene:
         frame=Frame(extent_of(WINDOW), ["", ""], 1),
         classes=class_marks(["Moon A", "Moon B"]),
         marks=[Mark("Labeled", "#ffffff", "circle")],
-        layers={
-            "pool": set_layer("Where the labels went", "Stripes: coin flips." * settings.cloud)
-        },
+        layers={"pool": set_layer("Stripes: coin flips" if settings.cloud else "No cloud", "")},
         overlays={"points": "Labeled points"},
         rows=rows,
         charts=[

@@ -103,15 +103,17 @@ def regression_scene(settings: RegressionSettings) -> Scene:
     def chart(id_: str, title: str, styles: dict[str, Plotly], y: Plotly) -> Chart:
         series = [Series(one | {"hoverinfo": "skip"}, payloads, k) for k, one in styles.items()]
         x = titled("x", range=[0, WIDTH], showgrid=False)
-        return Chart(id_, title, series, x, y, steady="range" not in y, layout=_stretches())
+        return Chart(id_, title, series, x, y, layout=_stretches())
 
+    # One range for all models and sizes, so that the noise is seen to stay.
+    errors = titled("Squared error", range=[0, 3.2])
     kind = f"Polynomials of degree {settings.degree}" if settings.degree else "A Gaussian process"
     return Scene(
         Axis(SIZE.id, SIZE.title, "N", SIZES),
         ViewState(settings.n, settings.hidden),
         charts=[
             chart("curves", kind, curves, titled("y", range=[-3, 3])),
-            chart("error", "The error, and its three parts", bands, titled("Squared error")),
+            chart("error", "The error, and its three parts", bands, errors),
         ],
         shape="charts",
     )
