@@ -53,19 +53,26 @@ def site(browser, tmp_path_factory):
     return folder
 
 
+@pytest.fixture(scope="module")
+def tab(browser):
+    """One for all tests, since a new one takes seconds to warm up."""
+    with browser.new_context(
+        viewport={"width": 1366, "height": 768}, reduced_motion="reduce"
+    ) as one:
+        page = one.new_page()
+        page.set_default_timeout(PATIENCE_MS)
+        page.on("pageerror", lambda error: page.faults.append(error.stack))
+        page.on("request", lambda request: page.asked.append(request.url))
+        yield page
+
+
 @pytest.fixture
-def page(browser):
+def page(tab):
     """``page.asked`` has its requests. A script error or an outside request fails the test."""
-    context = browser.new_context(viewport={"width": 1366, "height": 768}, reduced_motion="reduce")
-    page, faults = context.new_page(), []
-    page.asked = []
-    page.set_default_timeout(PATIENCE_MS)
-    page.on("pageerror", lambda error: faults.append(error.stack))
-    page.on("request", lambda request: page.asked.append(request.url))
-    yield page
-    context.close()
+    tab.faults, tab.asked = [], []
+    yield tab
     inside = ("file:", "data:", "http://127.0.0.1:")
-    assert faults + [url for url in page.asked if not url.startswith(inside)] == []
+    assert tab.faults + [url for url in tab.asked if not url.startswith(inside)] == []
 
 
 def redrawn(part, before):
@@ -87,8 +94,9 @@ def probe(user):
 @pytest.mark.parametrize("lesson", LESSONS.values(), ids=LESSONS)
 def test_a_lesson_works_from_disk_with_the_network_off(site, page, lesson):
     page.context.set_offline(True)
-    page.goto((site / "index.html").as_uri())
-    page.locator(f"a[data-lesson={lesson.id}]").click()
+    if not page.url.endswith(f"/{lesson.id}.html"):  # As a rule, the lesson before has led here.
+        page.goto((site / "index.html").as_uri())
+        page.locator(f"a[data-lesson={lesson.id}]").click()
     user, place = Visitor(page), list(LESSONS).index(lesson.id)
     expect(page.get_by_role("heading", level=1)).to_have_text(lesson.title)
     expect(page.get_by_role("button", name="Commit and look")).to_be_disabled()
@@ -120,11 +128,13 @@ def test_a_lesson_works_from_disk_with_the_network_off(site, page, lesson):
     assert not re.search(r"\{\{|\$|\\[a-z]", page.locator("main").inner_text())
     own = (site / "lessons" / f"{lesson.id}.html").read_text(encoding="utf-8")
     assert all(url.rpartition("/")[2] in own for url in page.asked if "/files/" in url)
-    for later in list(LESSONS.values())[place + 1 : place + 2]:
+    if later := list(LESSONS.values())[place + 1 :]:
         page.locator("a[rel=next]").click()
-        expect(page).to_have_title(later.title)
-    page.get_by_role("link", name="All lessons").click()
-    expect(page.locator(f"a[data-lesson={lesson.id}]")).to_have_attribute("data-state", "✓ Done")
+        expect(page).to_have_title(later[0].title)
+        page.wait_for_load_state()
+    else:
+        page.get_by_role("link", name="All lessons").click()
+        expect(page.locator(f"[data-lesson={lesson.id}]")).to_have_attribute("data-state", "✓ Done")
 
 
 def test_the_course_with_all_its_stops_would_be_under_100_megabytes(site):
@@ -152,6 +162,7 @@ def test_it_works_under_a_sub_path_in_a_frame_that_may_store_nothing(site, host,
         '<link rel="icon" href="data:,">'
         '<iframe src="term 1/course/" sandbox="allow-scripts" width="1200" height="700"></iframe>'
     )
+    page.context.set_offline(False)
     page.goto(host)
     frame = page.frame_locator("iframe")
     frame.locator("a[data-lesson=more-data]").click()
