@@ -74,8 +74,8 @@ def what_to_label(n, again, **_):
     assert n.jsd_wasted + 0.03 < n.random_wasted == approx(0.3, abs=0.03)
     assert min(n.total_wasted, n.aleatoric_wasted) > n.random_wasted + 0.1
     assert again("jsd_clean", row="a") + 0.01 < n.jsd_clean < n.total_clean - 0.01
-    early = {"cloud": True, "labels": 30}
-    assert again("total_clean", **early) > again("jsd_clean", **early)
+    end = {"cloud": True, "labels": 70}
+    assert again("total_clean", **end) == approx(again("jsd_clean", **end), abs=0.01)
 
 
 @pytest.mark.parametrize("seed", range(5))

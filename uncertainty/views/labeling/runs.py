@@ -10,7 +10,7 @@ from uncertainty.data import Scenario, load_scenario
 from uncertainty.data.sampling import Stream, random_stream
 from uncertainty.views.labeling.process import Posteriors, covariance
 
-RUNS, POOL, TEST_POINTS = 30, 200, 500
+RUNS, POOL, TEST_POINTS = 50, 200, 500
 COUNTS = (10, 15, 20, 25, 30, 40, 50, 60, 70)  # Of labels. The first ten go to random points.
 SPREAD = 0.3
 CLOUD_CENTER, CLOUD_SPREAD, CLOUD_SHARE = (2.7, 2.5), 0.4, 0.3
