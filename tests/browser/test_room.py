@@ -12,7 +12,7 @@ LESSONS, _ = load_lessons()
 # Whether the words are whole and large, and nothing of the figure lies outside its place.
 FITS = """() => {
     const words = document.querySelector(".st-key-slide-text");
-    const size = words?.querySelector("p") && getComputedStyle(words.querySelector("p")).fontSize;
+    const size = words?.querySelector("p, li") && getComputedStyle(words.querySelector("p, li")).fontSize;
     const figure = document.querySelector(".st-key-slide-figure");
     const { bottom, right } = figure?.getBoundingClientRect() ?? {};
     const boxes = [...document.querySelectorAll(".viewer :is(.map, .chart, .text)")]
