@@ -108,7 +108,7 @@ export class Chart {
       fixedrange: true,
       range,
       ...given,
-      title: { standoff: 4, font: { size: theme.fontSize }, ...given.title },
+      title: { standoff: theme.fontSize - 8, font: { size: theme.fontSize }, ...given.title },
     });
     const isAcross = spec.series.some((series) => series.across);
     const { values } = viewer.scene.axis;

@@ -22,7 +22,7 @@ export function keepingChosenRow(/** @type {HTMLElement} */ root, arrange) {
 export function fitCharts(/** @type {HTMLElement} */ root) {
   root.style.removeProperty("--squeeze");
   const /** @type {HTMLElement} */ body = root.querySelector(".chart:not([hidden]) .body");
-  if (!body || root.dataset.shape !== "rows" || root.dataset.fitted) return;
+  if (!body || root.dataset.shape !== "rows" || root.matches(".fitted")) return;
   // A list of rows is there to be scrolled to, so the page counts only down to its top.
   const list = root.querySelector(".row-list");
   const below = list ? root.getBoundingClientRect().bottom - list.getBoundingClientRect().top : 0;

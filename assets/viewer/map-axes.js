@@ -53,7 +53,7 @@ export function geometryOf(width, tallest, /** @type {Py.Frame} */ frame, extent
   };
 }
 
-// For a projected grid, where the maps need the room more than their axes' numbers do.
+// For small projected maps, which need the room more than their axes' numbers do.
 export function bareGeometryOf(width, tallest, theme) {
   const margin = { l: 4, r: Math.round(3.4 * theme.fontSize), t: 8, b: 8 };
   const size = Math.max(60, Math.floor(Math.min(width - margin.l - margin.r, tallest - 16)));

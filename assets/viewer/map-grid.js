@@ -63,13 +63,13 @@ export class MapGrid {
     const perRow = view.only ? 1 : view.maps.length;
     // With one map in each, the rows stand side by side.
     const across = perRow === 1 ? this.rows.length : perRow;
-    const columns = isPhone ? Math.min(2, across) : across;
+    const box = presentedBox(this.viewer, perRow);
+    const columns = box?.columns ?? (isPhone ? Math.min(2, across) : across);
     this.node.classList.toggle("single", perRow === 1);
     this.node.style.setProperty("--columns", `${columns}`);
     const isAlone = !scene.charts.length && this.rows.length === 1;
     const hasRoom = perRow === 1 || scene.shape === "beside" || isAlone;
     const around = hasRoom ? AROUND_ENLARGED : AROUND_ROW;
-    const box = presentedBox(this.viewer, columns, this.rows.length / (perRow === 1 ? columns : 1));
     const width = box?.width ?? this.node.clientWidth;
     const tallest = box?.tallest ?? (isPhone ? width : Math.max(265, innerHeight - around));
     const mapWidth = (width - GAP * (columns - 1)) / columns;

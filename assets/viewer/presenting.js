@@ -3,21 +3,21 @@
 const LEAST_WIDTH = 700;
 // In ems: a map's title, its caption, and a row's title above it or beside it.
 const [HEAD, CAPTION, TITLE, SIDE_TITLE] = [1.5, 2.1, 1.6, 6.5];
-// In ems: a map's margins across and down, with its axes or bare.
-const [MARGINS, BARE_MARGINS] = [
-  [6.4, 1.6],
-  [3.4, 0.8],
-];
-// What the charts take at least: of the width beside the maps, or of the height below them.
-const [CHART_WIDTH, CHART_HEIGHT] = [0.3, 0.42];
+// In ems: a map's margins across and down. One below `LEAST_WITH_AXES` goes bare, without axes.
+const MARGINS = { axes: [6.4, 1.6], bare: [3.4, 0.8] };
+const LEAST_WITH_AXES = 10.5;
+// What the charts take at least: a share of the width beside the maps, or ems below them.
+const [CHART_WIDTH, CHART_HEIGHT] = [0.3, 13];
 
 const slideOf = (root) => root.closest(".st-key-slide-figure");
+const largest = (layouts) => layouts.reduce((a, b) => (b.size > a.size ? b : a));
 
 // Gives the figures the height that the slider, the legend and the texts leave.
 export function fitToScreen(/** @type {Viewer} */ { root, view, trailing }) {
   const isFitted = view.present && innerWidth >= LEAST_WIDTH;
-  root.dataset.fitted = isFitted ? "true" : "";
+  root.classList.toggle("fitted", isFitted);
   if (!isFitted) return;
+  root.dataset.place = "below";
   const slide = slideOf(root);
   const { top } = root.querySelector(".figures").getBoundingClientRect();
   const above = top - root.getBoundingClientRect().top;
@@ -26,34 +26,48 @@ export function fitToScreen(/** @type {Viewer} */ { root, view, trailing }) {
   root.style.setProperty("--room", `${Math.max(200, Math.floor(room - above) - 6)}px`);
 }
 
-// Tries the charts beside and below the maps, and the rows' titles beside and above them. Sets
-// whichever makes the maps largest, and returns the room for a row's maps.
-export function presentedBox(/** @type {Viewer} */ { root, scene, view }, columns, rows) {
-  if (!root.dataset.fitted) return null;
-  const em = Number.parseFloat(getComputedStyle(root).fontSize);
-  const [width, height] = [root.clientWidth, parseFloat(root.style.getPropertyValue("--room"))];
-  const charts = scene.charts.length;
-  const isGrid = rows > 1 && view.maps.length > 1;
-  const hasTitles = scene.rows.some(({ title }) => title);
-  const [across, down] = (isGrid ? BARE_MARGINS : MARGINS).map((ems) => ems * em);
-  const fixed = em * (HEAD + (isGrid ? 0 : CAPTION) + (scene.frame.caption ? TITLE : 0));
-  const layout = (place, titles) => {
-    const chartWidth = place === "beside" ? CHART_WIDTH * width * Math.ceil(charts / 2) : 0;
-    const chartHeight = place === "below" ? CHART_HEIGHT * height : 0;
-    const titleWidth = titles === "beside" ? SIDE_TITLE * em : 0;
-    const titleHeight = titles === "above" && hasTitles ? TITLE * em : 0;
-    const tallest = (height - chartHeight - fixed) / rows - titleHeight;
-    const widest = (width - chartWidth - titleWidth) / columns;
-    const size = Math.min(tallest - down, widest - across);
-    const mapsWidth = place === "beside" ? columns * (size + across) : width - titleWidth;
-    return { place, titles, size, tallest, titleWidth, width: mapsWidth, isBare: isGrid };
-  };
+// Every way to place the charts, the rows' titles and the maps.
+function arrangements(/** @type {Viewer} */ { root, scene }, perRow) {
+  const rows = scene.rows.length;
+  const isGrid = rows > 1 && perRow > 1;
   // A page's grid of maps needs the whole screen, and its charts are scrolled to.
-  const places = !charts || (isGrid && !slideOf(root)) ? ["after"] : ["beside", "below"];
-  const titlePlaces = isGrid ? ["above", "beside"] : ["above"];
-  const layouts = places.flatMap((place) => titlePlaces.map((titles) => layout(place, titles)));
-  const best = layouts.reduce((a, b) => (b.size > a.size ? b : a));
-  Object.assign(root.dataset, { fitted: best.place, titles: best.titles });
+  const places =
+    !scene.charts.length || (isGrid && !slideOf(root)) ? ["after"] : ["beside", "below"];
+  // With one map in each, the rows stand side by side, and four can make a square.
+  const across = perRow > 1 ? [perRow] : [rows, ...(rows === 4 ? [2] : [])];
+  return places.flatMap((place) =>
+    (isGrid ? ["above", "beside"] : ["above"]).flatMap((titles) =>
+      across.map((columns) => ({ place, titles, columns, lines: (rows * perRow) / columns })),
+    ),
+  );
+}
+
+// Sets the arrangement in which the maps are largest, and returns the room for a line of them.
+export function presentedBox(/** @type {Viewer} */ viewer, /** @type {number} */ perRow) {
+  const { root, scene } = viewer;
+  if (!root.matches(".fitted")) return null;
+  const em = Number.parseFloat(getComputedStyle(root).fontSize);
+  const height = Number.parseFloat(root.style.getPropertyValue("--room"));
+  const hasTitles = scene.rows.some(({ title }) => title);
+  const measured = (way, isBare) => {
+    const { place, titles, columns, lines } = way;
+    const [across, down] = MARGINS[isBare ? "bare" : "axes"].map((ems) => ems * em);
+    const chartShare = place === "beside" ? CHART_WIDTH * Math.ceil(scene.charts.length / 2) : 0;
+    const titleWidth = titles === "beside" ? SIDE_TITLE * em : 0;
+    const widest = (1 - chartShare) * root.clientWidth - titleWidth;
+    const once = HEAD + (place === "below" ? CHART_HEIGHT : 0) + (scene.frame.caption ? TITLE : 0);
+    const each = (titles === "above" && hasTitles ? TITLE : 0) + (isBare ? 0 : CAPTION);
+    const tallest = (height - once * em) / lines - each * em;
+    const size = Math.min(tallest - down, widest / columns - across);
+    const width = place === "beside" ? columns * (size + across) : widest;
+    return { ...way, isBare, size, tallest, width, titleWidth };
+  };
+  const ways = arrangements(viewer, perRow);
+  const withAxes = ways.filter(({ lines }) => lines === 1).map((way) => measured(way, false));
+  const roomy = withAxes.filter(({ size }) => size >= LEAST_WITH_AXES * em);
+  const best = largest(roomy.length ? roomy : ways.map((way) => measured(way, true)));
+  const { place, titles, lines, isBare } = best;
+  Object.assign(root.dataset, { place, titles, lines, bare: isBare });
   root.style.setProperty("--maps-width", `${best.width + best.titleWidth}px`);
   return best;
 }

@@ -8,7 +8,7 @@ import pandas as pd
 SAMPLE_NAME = "countries.csv"
 SAMPLE_ABOUT = (
     "The sample has 142 countries in 2007: can life expectancy and income tell the continent? "
-    "Free data from gapminder.org (CC BY 4.0)."
+    "Free data from gapminder.org (CC BY)."
 )
 
 
