@@ -24,3 +24,10 @@ def test_a_lecturers_lessons_are_listed_with_their_pictures(tmp_path, monkeypatc
     assert own.count("&lt;b&gt;Mine") == 2
     (picture,) = re.findall('base64,(.*?)"', own)
     assert Image.open(io.BytesIO(base64.b64decode(picture))).size == (240, 240)
+
+
+def test_each_of_our_lessons_has_a_picture_and_each_unit_stands_once():
+    lessons = load_lessons()[0].values()
+    html = contents_html(lessons, str)
+    assert html.count("<img") == len(lessons)
+    assert re.findall("<h2>(.*?)</h2>", html) == list(dict.fromkeys(one.unit for one in lessons))

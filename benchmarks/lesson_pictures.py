@@ -1,0 +1,42 @@
+"""Record each lesson's picture for the table of contents, from the running dashboard."""
+
+from io import BytesIO
+
+from PIL import Image
+
+from benchmarks.browser import COMPLETE, chromium_page
+from benchmarks.server import served
+from uncertainty.lessons.contents import PICTURE_SIZE
+from uncertainty.lessons.files import lesson_files
+
+MAP, CHART = ".map canvas", ".chart .nsewdrag"
+# The slide and the part of it, where the first map of the figure's start would say little.
+PARTS = {
+    "two-kinds": (3, CHART),
+    "regression": (2, CHART),
+    "more-data": (4, MAP),
+    "bias-variance-noise": (2, f"{MAP} >> nth=2"),
+    "far-from-the-data": (2, f"{MAP} >> nth=1"),
+    "loss": (2, CHART),
+    "network-doubt": (2, CHART),
+    "real-images": (2, ".gallery canvas"),
+    "calibrated": (2, f"{MAP} >> nth=1"),
+    "credal-sets": (2, f"{MAP} >> nth=2"),
+}
+
+
+def main() -> None:
+    with served() as server, chromium_page() as page:
+        for id_, path in lesson_files():
+            slide, part = PARTS.get(id_, (2, MAP))
+            page.goto(f"{server.url}lessons?lesson={id_}&present=1&slide={slide}")
+            page.wait_for_selector(COMPLETE)
+            page.add_style_tag(content=".readout, .cursor { display: none }")
+            page.wait_for_timeout(1000)
+            shot = Image.open(BytesIO(page.locator(part).first.screenshot())).convert("RGB")
+            inside = shot.crop((2, 2, shot.width - 2, shot.height - 2))
+            inside.resize(PICTURE_SIZE).save(path.with_suffix(".webp"))
+
+
+if __name__ == "__main__":
+    main()
