@@ -36,8 +36,9 @@ class Clicker {
     const buttons = Object.entries(BUTTONS).map(([key, [text, title]]) =>
       element("button", { title, ariaLabel: title, onclick: () => this.#press(key) }, text),
     );
-    [this.title, this.place] = [element("h1"), element("span")];
-    this.node = element("header", { className: "clicker" }, this.title, this.place, ...buttons);
+    [this.title, this.state, this.place] = ["h1", "output", "span"].map((tag) => element(tag));
+    const parts = [this.title, this.state, this.place, ...buttons];
+    this.node = element("header", { className: "clicker" }, ...parts);
     parent.append(this.node);
     const { signal } = this.#life;
     // Before the viewer, whose slider would take the same keys.
@@ -76,6 +77,7 @@ export default function show({ data, parentElement, setStateValue }) {
   clicker.send = setStateValue;
   clicker.presses = clicker.presses.filter(({ serial }) => serial > data.confirmed);
   clicker.title.textContent = data.title;
+  clicker.state.textContent = data.state;
   clicker.place.textContent = data.place;
   clicker.node.dataset.slide = data.kind;
   fitWords();

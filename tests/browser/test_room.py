@@ -44,6 +44,7 @@ def test_a_clicker_goes_from_the_question_to_the_next_lesson(visit):
             pictures[slide.step] = user.complete().pixels()
         page.wait_for_function(FITS)
         if slide.kind == "answer":
+            expect(page.locator(".clicker output")).to_have_text("Dirichlet prior: 0.01")
             expect(page.get_by_text(lesson.choices[lesson.answer - 1])).to_be_visible()
         page.keyboard.press("PageDown")
     user.linked("lesson", following)

@@ -111,6 +111,9 @@ def calibrated(n, settings, run, **_):
     on_arms = (np.minimum(x, y) < 1) & (np.abs(np.maximum(x, y) - 5) < 1)
     errors = np.abs(maps.error("sigmoid", 0, scenario)).ravel()[on_arms]
     assert errors.mean() == approx(0.5, abs=0.02)
+    density = np.exp(scenario.log_joint(scenario.window.points)).sum(axis=0)
+    is_far_off = np.abs(maps.error("sigmoid", 0, scenario)).ravel() > 0.25
+    assert density[is_far_off].sum() > density.sum() / 2
 
 
 def loss(n, again, **_):

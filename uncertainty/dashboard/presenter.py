@@ -21,11 +21,12 @@ from uncertainty.dashboard.warming import start_warming_lesson
 from uncertainty.dashboard.widgets import button, plain
 from uncertainty.lessons.files import Lesson
 from uncertainty.lessons.quantities import filled_text
-from uncertainty.lessons.scene import lesson_scene
+from uncertainty.lessons.scene import controls_named, lesson_scene
 from uncertainty.lessons.settings import LessonsSettings
 from uncertainty.lessons.slides import Slide, slides_of
 from uncertainty.lessons.steps import steps_of
 from uncertainty.locations import ASSETS
+from uncertainty.settings.kinds import Choice, Entry
 
 
 def _slides(lesson: Lesson) -> list[Slide]:
@@ -68,12 +69,27 @@ def _take_presses(visit: Visit, lessons: Mapping[str, Lesson], report: dict[str,
     return bool(new)
 
 
+def _state(lesson: Lesson) -> str:
+    """A slide has no controls, so it names the values of those that the steps change."""
+    changed = [name for name in lesson.controls if any(name in one for one in lesson.steps)]
+    with current_visit().inputs.exclusive():
+        entries = controls_named(changed, progress_in(lesson).memory.settings())
+    return " · ".join(f"{one.setting.title}: {_value(one)}" for one in entries)
+
+
+def _value(entry: Entry) -> str:
+    if isinstance(entry.setting, Choice):
+        return {**entry.setting.options, **entry.setting.advanced}[entry.value]
+    return ("off", "on")[entry.value] if isinstance(entry.value, bool) else entry.text
+
+
 def _show_clicker(lessons: Mapping[str, Lesson], lesson: Lesson, place: int) -> None:
     visit, slides = current_visit(), _slides(lesson)
     data = {
         "title": f"{list(lessons).index(lesson.id) + 1}. {lesson.title}",
         "place": f"{place} / {len(slides)}",
         "kind": slides[place - 1].kind,
+        "state": _state(lesson) if slides[place - 1].step is not None else "",
         "confirmed": visit.extras.get("press", 0),
     }
     key = visit.inputs.component_key("clicker", partial(_take_presses, visit, lessons))
@@ -116,14 +132,12 @@ def _words(lesson: Lesson, slide: Slide, poll: Poll | None) -> str:
     return f"{answer}\n\nIt got {poll.tally[lesson.answer - 1]} of {votes_text(len(poll.votes))}."
 
 
-def _show_figure(lesson: Lesson, progress: Progress, step: int) -> None:
+def _go_to_step(lesson: Lesson, progress: Progress, step: int | None) -> None:
     """What the lecturer has changed by hand stays until the step changes."""
     with current_visit().inputs.exclusive():
-        if step != progress.step:
+        if step is not None and step != progress.step:
             progress.memory.open(steps_of(lesson)[step - 1].settings if step else lesson.settings)
             progress.step = step
-    with st.container(key="slide-figure"):
-        show_viewer(partial(lesson_scene, lesson), progress.memory)
 
 
 def _layout(lesson: Lesson, slide: Slide) -> str:
@@ -143,7 +157,8 @@ def _tell(lesson: Lesson, slide: Slide, poll: Poll | None) -> None:
         st.empty()  # Or the choices would stay until the figure has come,
     st.empty()  # and so would the QR code.
     if slide.step is not None:
-        _show_figure(lesson, progress_in(lesson), slide.step)
+        with st.container(key="slide-figure"):
+            show_viewer(partial(lesson_scene, lesson), progress_in(lesson).memory)
 
 
 def present_button(lesson: Lesson) -> None:
@@ -168,6 +183,7 @@ def present(lessons: Mapping[str, Lesson], settings: LessonsSettings) -> None:
         progress.is_warmed = True
         start_warming_lesson(lesson)
     progress.slide, progress.stage = place, _stage(slide)
+    _go_to_step(lesson, progress, slide.step)
     st.html(ASSETS / "dashboard" / "slides.css")
     _show_clicker(lessons, lesson, place)
     with st.container():

@@ -26,14 +26,11 @@ MOST_POINTS_SHOWN = 600
 LEAST_RADIUS = 1.9  # Pixels: the shapes must be told apart on a phone too.
 CELLS = (192, 192)
 OUTCOMES = [
-    Mark("right", "#ffffff", "circle"),
-    Mark("wrong", "#e03131", "x"),
+    Mark("class in its set", "#ffffff", "circle"),
+    Mark("class not in its set", "#e03131", "x"),
     Mark("rejected", "#6b7280", "diamond"),
 ]
-MEANING = (
-    "One color: one label. Stripes: one of these. Blank: none of these. "
-    "A test point is right if its set holds its class."
-)
+MEANING = "One color: one label. Stripes: one of these. Blank: none of these."
 
 
 def map_payload(p_values: Floats, grid: Grid, alpha: float) -> Map:
