@@ -10,15 +10,13 @@ from uncertainty.dashboard.page import page
 from uncertainty.dashboard.presenter import present, present_button
 from uncertainty.dashboard.visit import current_visit
 from uncertainty.dashboard.widgets import button, control_row, plain
-from uncertainty.lessons.files import CONTENTS, load_lessons
+from uncertainty.lessons.files import CONTENTS, Lesson, load_lessons
 from uncertainty.lessons.glossary import definitions, glossary
 from uncertainty.lessons.settings import LessonsSettings
 
-with page("lessons", LessonsSettings) as settings:
-    visit, (lessons, problems) = current_visit(), load_lessons()
-    if settings.present:
-        present(lessons, settings)
-        st.stop()
+
+def study(settings: LessonsSettings, lessons: dict[str, Lesson], problems: list[str]) -> None:
+    visit = current_visit()
     lesson = lessons.get(settings.lesson)
     with control_row():
         controls.show(settings, "lesson", width=460)
@@ -35,3 +33,11 @@ with page("lessons", LessonsSettings) as settings:
         show_contents(lessons.values())
     elif show_lesson(lesson) and later:
         button(plain(f"Next: {lessons[later[0]].title}"), visit.memory.change, {"lesson": later[0]})
+
+
+with page("lessons", LessonsSettings) as settings:
+    lessons, problems = load_lessons()
+    if settings.present:
+        present(lessons, settings)
+    else:
+        study(settings, lessons, problems)

@@ -51,8 +51,16 @@ def test_a_clicker_goes_from_the_question_to_the_next_lesson(visit):
     at_slide(user, 1, "question")
     assert len(set(pictures.values())) > 1
 
-    for _ in range(3):  # Quicker than the server answers.
+    for _ in range(2):  # Quicker than the server answers.
         page.keyboard.press("PageUp")
+    for _ in range(3):  # The figure's last report comes when its slide has gone.
+        at_slide(user, len(slides) - 1, "explanation")
+        user.complete()
+        for key in ("ArrowRight", "PageDown", "ArrowRight", "ArrowLeft"):
+            page.keyboard.press(key)
+        at_slide(user, len(slides), "formulas")
+        page.keyboard.press("PageUp")
+    page.keyboard.press("PageUp")
     at_slide(user, len(slides) - 2, slides[-3].kind)
     user.linked("slide", str(len(slides) - 2))
     page.reload()

@@ -19,8 +19,8 @@ def get(request, monkeypatch, tmp_path):
     monkeypatch.setattr(code_files, "VIEWER", shutil.copytree(code_files.VIEWER, tmp_path / "copy"))
     monkeypatch.setattr(code_files.st, "get_option", {"server.baseUrlPath": request.param}.get)
     base = request.param or "/"
-    routes = [code_files.route(), Route(base, lambda _: HTMLResponse("A page"))]
-    app = Starlette(routes=routes, middleware=[Middleware(code_files.Preloading)])
+    routes = [code_files.route(), Route(base + "{page:path}", lambda _: HTMLResponse("A page"))]
+    app = Starlette(routes=routes, middleware=[Middleware(code_files.Preloading, without="vote/")])
 
     def ask(address, accept="*/*", encoding="gzip, br"):
         headers = Headers({"Accept": accept, "Accept-Encoding": encoding}).raw
@@ -64,3 +64,7 @@ def test_a_page_names_every_file_that_the_viewer_loads(get):
         needed.update(re.findall(r'from "\./(.*?)"', gzip.decompress(get(address)[2]).decode()))
     assert named == {where["plotly"], *(where["code"] + name for name in needed)}
     assert len(links) < 3000, "nginx has 4 KB for all of a response's headers."
+
+
+def test_a_page_without_a_viewer_has_nothing_fetched_for_it(get):
+    assert "Link" not in get("vote/code", accept="text/html")[1]
