@@ -17,7 +17,7 @@ def main() -> None:
     """A frame for each size."""
     frames = []
     with served() as server, chromium_page() as page:
-        page.goto(f"{server.url}?n={SIZES[0]}&probe=-3,-1.2")
+        page.goto(f"{server.url}?n={SIZES[0]}")
         page.wait_for_selector(COMPLETE)
         for n in SIZES:
             page.wait_for_selector(f"{COMPLETE}[data-n='{n}']")

@@ -1,4 +1,4 @@
-"""Record each lesson's picture for the table of contents, from the running dashboard."""
+"""Record each lesson's picture for the table of contents, and then that table for the README."""
 
 from io import BytesIO
 
@@ -8,6 +8,7 @@ from benchmarks.browser import COMPLETE, chromium_page
 from benchmarks.server import served
 from uncertainty.lessons.contents import PICTURE_SIZE
 from uncertainty.lessons.files import lesson_files
+from uncertainty.locations import SITE
 
 MAP, CHART = ".map canvas", ".chart .nsewdrag"
 # The slide and the part of it, where the first map of the figure's start would say little.
@@ -36,6 +37,9 @@ def main() -> None:
             shot = Image.open(BytesIO(page.locator(part).first.screenshot())).convert("RGB")
             inside = shot.crop((2, 2, shot.width - 2, shot.height - 2))
             inside.resize(PICTURE_SIZE).save(path.with_suffix(".webp"))
+        page.goto(f"{server.url}lessons")
+        contents = Image.open(BytesIO(page.locator(".contents").screenshot()))
+        contents.save(SITE / "docs" / "lessons.webp", quality=90)
 
 
 if __name__ == "__main__":

@@ -65,7 +65,8 @@ def network_doubt(n, again, **_):
     assert n.process_many < n.process_few / 20
     assert n.fresh_many < again("fresh_many", n=1000) / 2
     for name in ("dropout_many", "evidential_many"):
-        assert again(name) > max(3 * n.fresh_many, 0.7 * again(name, n=1000))
+        assert again(name) > 3 * n.fresh_many
+        assert again(name) == approx(again(name, n=1000), rel=0.3)
     assert n.dropout_low < 0.8 * n.dropout_many
     assert n.evidential_low < n.evidential_many / 3
 

@@ -20,10 +20,8 @@ from uncertainty.views.sweep.jobs import SEED
 from uncertainty.views.sweep.slider import SIZE, SLIDER
 
 ENSEMBLE = ("noise", "members", "seed", "prior")
-NARROW_WIDTH, SLIDER_WIDTH = (
-    130,
-    150,
-)  # With them, the usual row of controls fits on one line of a laptop.
+# With these, the usual row of controls fits on one line of a laptop.
+NARROW_WIDTH, SLIDER_WIDTH = 130, 150
 
 
 def show(settings: PageSettings, *names: str, width: Width = "stretch") -> None:

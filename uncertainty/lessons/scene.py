@@ -1,5 +1,6 @@
 """A figure, cut down to what one lesson is about."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import TypeVar
@@ -20,12 +21,15 @@ Named = TypeVar("Named", Chart, Text)
 def controls_named(names: Sequence[str], settings: PageSettings) -> list[Entry]:
     """The settings with these names in a link. One that has no control just now is left out."""
     rows = {slot.name: f", row {number}" for number, slot in enumerate(SLOTS, start=1)}
-    return [
-        Entry(replace(setting, title=setting.title + rows.get(setting.id.split(".")[0], "")), value)
-        for setting, value in (
-            settings.controls[name] for name in names if name in settings.controls
-        )
-    ]
+    titles = Counter(one.setting.title for one in settings.controls.values())
+
+    def named(entry: Entry) -> Entry:
+        """With its row, if another row has a setting of the same title."""
+        setting = entry.setting
+        row = rows.get(setting.id.split(".")[0], "") * (titles[setting.title] > 1)
+        return Entry(replace(setting, title=setting.title + row), entry.value)
+
+    return [named(settings.controls[name]) for name in names if name in settings.controls]
 
 
 def _chosen(kind: str, offered: Sequence[Named], wanted: Sequence[str]) -> list[Named]:

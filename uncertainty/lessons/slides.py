@@ -1,11 +1,13 @@
 """A lesson cut into what one screen shows, for a clicker to go through."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Literal
 
 from markdown_it import MarkdownIt
 
+from uncertainty.errors import InputError
 from uncertainty.lessons.files import Lesson
 from uncertainty.lessons.mistakes import PLACEHOLDER
 from uncertainty.lessons.readouts import PICKING
@@ -52,7 +54,9 @@ def _step_showing(passage: str, lesson: Lesson, steps: list[Step]) -> int:
 
 
 def slides_of(lesson: Lesson, *, has_vote: bool) -> list[Slide]:
-    sections, steps = lesson.sections, steps_of(lesson)
+    sections, steps = lesson.sections, []
+    with suppress(InputError):  # The figure's slide says so, and the clicker still gets past it.
+        steps = steps_of(lesson)
     return [
         Slide("question", sections["Question"]),
         *[Slide("tally", sections["Question"])] * has_vote,
