@@ -56,7 +56,8 @@ class Clicker {
 
   #key(event) {
     const isModified = event.altKey || event.ctrlKey || event.metaKey;
-    if (!(event.key in BUTTONS) || isModified || !this.node.isConnected) return;
+    // After Back, Streamlit keeps this one hidden beside its successor for a while.
+    if (!(event.key in BUTTONS) || isModified || !this.node.offsetWidth) return;
     event.preventDefault();
     event.stopImmediatePropagation();
     // A button that is held would run through the answer.

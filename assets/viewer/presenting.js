@@ -10,7 +10,6 @@ const LEAST_WITH_AXES = 10.5;
 const [CHART_WIDTH, CHART_HEIGHT] = [0.3, 13];
 
 const slideOf = (root) => root.closest(".st-key-slide-figure");
-const largest = (layouts) => layouts.reduce((a, b) => (b.size > a.size ? b : a));
 
 // Gives the figures the height that the slider, the legend and the texts leave.
 export function fitToScreen(/** @type {Viewer} */ { root, view, trailing }) {
@@ -49,7 +48,7 @@ export function presentedBox(/** @type {Viewer} */ viewer, /** @type {number} */
   const em = Number.parseFloat(getComputedStyle(root).fontSize);
   const height = Number.parseFloat(root.style.getPropertyValue("--room"));
   const hasTitles = scene.rows.some(({ title }) => title);
-  const measured = (way, isBare) => {
+  const measured = (/** @type {ReturnType<typeof arrangements>[0]} */ way, isBare) => {
     const { place, titles, columns, lines } = way;
     const [across, down] = MARGINS[isBare ? "bare" : "axes"].map((ems) => ems * em);
     const chartShare = place === "beside" ? CHART_WIDTH * Math.ceil(scene.charts.length / 2) : 0;
@@ -65,7 +64,8 @@ export function presentedBox(/** @type {Viewer} */ viewer, /** @type {number} */
   const ways = arrangements(viewer, perRow);
   const withAxes = ways.filter(({ lines }) => lines === 1).map((way) => measured(way, false));
   const roomy = withAxes.filter(({ size }) => size >= LEAST_WITH_AXES * em);
-  const best = largest(roomy.length ? roomy : ways.map((way) => measured(way, true)));
+  const layouts = roomy.length ? roomy : ways.map((way) => measured(way, true));
+  const best = layouts.reduce((a, b) => (b.size > a.size ? b : a));
   const { place, titles, lines, isBare } = best;
   Object.assign(root.dataset, { place, titles, lines, bare: isBare });
   root.style.setProperty("--maps-width", `${best.width + best.titleWidth}px`);

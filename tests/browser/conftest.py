@@ -19,7 +19,7 @@ FLAGS = [
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    # One worker runs all tests of the dashboard, so that they share a server and its cache.
+    # The tests of a group run on one worker, so that they share a server and its cache.
     for item in items:
         if "browser" in item.fixturenames and not item.get_closest_marker("xdist_group"):
             item.add_marker(pytest.mark.xdist_group("browser"))

@@ -14,6 +14,18 @@ ROOT = Path(__file__).parents[2]
 COMMAND = (sys.executable, "-m", "uncertainty.cli")
 PATIENCE_MS = 90_000
 expect.set_options(timeout=PATIENCE_MS)
+# Whether a slide's words are whole and large, and nothing of the figure lies outside its place.
+FITS = """() => {
+    const words = document.querySelector(".st-key-slide-text");
+    const first = words?.querySelector("p, li");
+    const size = first && getComputedStyle(first).fontSize;
+    const figure = document.querySelector(".st-key-slide-figure");
+    const { bottom, right } = figure?.getBoundingClientRect() ?? {};
+    const boxes = [...document.querySelectorAll(".viewer :is(.map, .chart, .text)")]
+        .map((node) => node.getBoundingClientRect());
+    return parseFloat(size) >= innerHeight / 40 && words.scrollHeight <= words.clientHeight
+        && boxes.every((box) => box.bottom <= bottom + 1 && box.right <= right + 1);
+}"""
 
 
 @contextmanager

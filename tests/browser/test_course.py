@@ -17,7 +17,7 @@ from uncertainty.lessons.files import load_lessons
 from uncertainty.lessons.steps import steps_of
 from uncertainty.views.sweep import jobs
 
-pytestmark = pytest.mark.xdist_group("course")
+pytestmark = pytest.mark.xdist_group("teaching")
 LESSONS, _ = load_lessons()
 # A digest of each canvas, which is much quicker than its PNG, and Plotly's curves and words.
 FIGURE = """part => [...part.querySelectorAll("canvas")].filter(one => one.width).map(one => {

@@ -1,9 +1,16 @@
+import re
+
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.driver import FITS
 from uncertainty.lessons.files import load_lessons
 
+pytestmark = pytest.mark.xdist_group("teaching")
 LESSONS, _ = load_lessons()
+# One for each kind of figure. The static course's test draws the others' too.
+WALKED = ("two-kinds", "regression", "label-noise", "bootstrap", "what-to-label", "calibrated")
+WALKED += ("loss", "real-images")
 
 
 def committed(visit, lesson, choice=0, **settings):
@@ -17,7 +24,27 @@ def committed(visit, lesson, choice=0, **settings):
     return user.complete()
 
 
-@pytest.mark.parametrize("lesson", LESSONS.values(), ids=LESSONS)
+def test_every_kind_of_figure_is_walked():
+    assert {LESSONS[id_].figure for id_ in WALKED} == {one.figure for one in LESSONS.values()}
+
+
+def test_every_lessons_formulas_are_typeset_and_fit_their_slide(visit):
+    page = visit("lessons?present=1").page
+    expect(page.locator(".clicker")).to_be_visible()
+    for lesson in LESSONS.values():
+        link = f"lessons?lesson={lesson.id}&present=1&slide=999"
+        page.evaluate("link => History.prototype.pushState.call(history, null, '', link)", link)
+        page.evaluate("() => dispatchEvent(new PopStateEvent('popstate'))")
+        opening = re.match(r"[\w ]*", lesson.sections["Formulas"])[0]
+        expect(page.get_by_role("heading", name=lesson.title)).to_be_visible()
+        words = page.locator(".st-key-slide-text")
+        expect(words).to_contain_text(opening)
+        expect(words).not_to_contain_text("$")
+        assert page.locator(".katex-error").count() == 0
+        page.wait_for_function(FITS)
+
+
+@pytest.mark.parametrize("lesson", [LESSONS[id_] for id_ in WALKED], ids=WALKED)
 def test_a_lesson_is_walked_to_its_end(visit, lesson):
     user = committed(visit, lesson, lesson.answer - 1)
     page = user.page
@@ -60,11 +87,12 @@ def test_the_full_page_opens_in_the_state_that_the_student_left(visit):
     user.page.keyboard.press("ArrowRight")
     link = user.page.get_by_role("link", name="Open this figure on Explore")
     user.page.wait_for_function("link => link.href.includes('n=350')", arg=link.element_handle())
-    before = user.complete().viewer.locator(".caption").all_inner_texts()
+    pickers, values = user.complete().maps.locator("select"), "all => all.map(one => one.value)"
+    before = pickers.evaluate_all(values)
     link.click()
     expect(user.page.get_by_role("button", name="New draw")).to_be_visible()
     expect(user.viewer).to_have_attribute("data-n", "350")
-    assert user.viewer.locator(".caption").all_inner_texts() == before
+    assert pickers.evaluate_all(values) == before
     assert (user.linked("scenario"), user.linked("estimator")) == ("three-in-a-row", "gaussian")
 
 

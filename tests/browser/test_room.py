@@ -4,22 +4,12 @@ import pytest
 import segno
 from playwright.sync_api import expect
 
-from tests.browser.driver import served
+from tests.browser.driver import FITS, served
 from uncertainty.lessons.files import load_lessons
 from uncertainty.lessons.slides import slides_of
 
+pytestmark = pytest.mark.xdist_group("teaching")
 LESSONS, _ = load_lessons()
-# Whether the words are whole and large, and nothing of the figure lies outside its place.
-FITS = """() => {
-    const words = document.querySelector(".st-key-slide-text");
-    const size = words?.querySelector("p, li") && getComputedStyle(words.querySelector("p, li")).fontSize;
-    const figure = document.querySelector(".st-key-slide-figure");
-    const { bottom, right } = figure?.getBoundingClientRect() ?? {};
-    const boxes = [...document.querySelectorAll(".viewer :is(.map, .chart, .text)")]
-        .map((node) => node.getBoundingClientRect());
-    return parseFloat(size) >= innerHeight / 40 && words.scrollHeight <= words.clientHeight
-        && boxes.every((box) => box.bottom <= bottom + 1 && box.right <= right + 1);
-}"""
 
 
 def at_slide(user, place, kind):

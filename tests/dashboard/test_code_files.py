@@ -1,14 +1,13 @@
-import asyncio
 import gzip
 import re
 import shutil
 
 import pytest
 from starlette.applications import Starlette
-from starlette.datastructures import Headers
 from starlette.middleware import Middleware
 from starlette.responses import HTMLResponse
 from starlette.routing import Route
+from starlette.testclient import TestClient
 
 from uncertainty.dashboard import code_files
 
@@ -23,23 +22,21 @@ def get(request, monkeypatch, tmp_path):
     app = Starlette(routes=routes, middleware=[Middleware(code_files.Preloading, without="vote/")])
 
     def ask(address, accept="*/*", encoding="gzip, br"):
-        headers = Headers({"Accept": accept, "Accept-Encoding": encoding}).raw
-        scope = {"type": "http", "method": "GET", "path": base + address, "headers": headers}
-        sent = asyncio.Queue()
-        asyncio.run(app(scope, None, sent.put))
-        start, body = sent.get_nowait(), sent.get_nowait()
-        return start["status"], Headers(raw=start["headers"]), body["body"]
+        headers = {"Accept": accept, "Accept-Encoding": encoding}
+        with TestClient(app).stream("GET", base + address, headers=headers) as answer:
+            return answer.status_code, answer.headers, b"".join(answer.iter_raw())
 
     return ask
 
 
-def test_plotly_is_compressed_once_and_may_be_kept(get):
+def test_plotly_is_compressed_once_and_may_be_kept(get, monkeypatch):
     address = code_files.addresses()["plotly"]
     status, headers, body = get(address)
     assert (status, headers["Content-Encoding"]) == (200, "gzip")
     assert "immutable" in headers["Cache-Control"]
     assert gzip.decompress(body) == code_files.PLOTLY.read_bytes()
-    assert get(address)[2] is body
+    monkeypatch.delattr(gzip, "compress")
+    assert get(address)[2] == body
     _, headers, body = get(address, encoding="identity")
     assert "Content-Encoding" not in headers
     assert body == code_files.PLOTLY.read_bytes()

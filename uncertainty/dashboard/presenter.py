@@ -179,7 +179,7 @@ def present_button(lesson: Lesson) -> None:
 def present(lessons: Mapping[str, Lesson], settings: LessonsSettings) -> None:
     visit, (lesson, place) = current_visit(), _place(lessons, settings)
     slide, progress = _slides(lesson)[place - 1], progress_in(lesson)
-    if not (progress.is_warmed or is_classroom()):
+    if slide.kind == "question" and not (progress.is_warmed or is_classroom()):
         progress.is_warmed = True
         start_warming_lesson(lesson)
     progress.slide, progress.stage = place, _stage(slide)
