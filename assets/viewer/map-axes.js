@@ -55,12 +55,13 @@ export function geometryOf(width, tallest, /** @type {Py.Frame} */ frame, extent
 
 // For small projected maps, which need the room more than their axes' numbers do.
 export function bareGeometryOf(width, tallest, theme) {
-  const margin = { l: 4, r: Math.round(3.4 * theme.fontSize), t: 8, b: 8 };
-  const size = Math.max(60, Math.floor(Math.min(width - margin.l - margin.r, tallest - 16)));
+  const t = Math.round(theme.fontSize / 2);
+  const margin = { l: 4, r: Math.round(3.4 * theme.fontSize), t, b: t };
+  const size = Math.max(60, Math.floor(Math.min(width - margin.l - margin.r, tallest - 2 * t)));
   const ticks = [0, 1].map(() => ({ values: [], labels: [], origin: 0 }));
   return {
     ...{ margin, size, isNarrow: false, titles: ["", ""], ticks },
-    ...{ width: margin.l + size + margin.r, height: size + 16 },
+    ...{ width: margin.l + size + margin.r, height: size + 2 * t },
   };
 }
 

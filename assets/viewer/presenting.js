@@ -5,7 +5,7 @@ const LEAST_WIDTH = 700;
 const [HEAD, CAPTION, TITLE, SIDE_TITLE] = [1.5, 2.1, 1.6, 6.5];
 // In ems: a map's margins across and down. One below `LEAST_WITH_AXES` goes bare, without axes.
 const MARGINS = { axes: [6.4, 1.6], bare: [3.4, 0.8] };
-const LEAST_WITH_AXES = 10.5;
+const LEAST_WITH_AXES = 10;
 // What the charts take at least: a share of the width beside the maps, or ems below them.
 const [CHART_WIDTH, CHART_HEIGHT] = [0.3, 13];
 

@@ -49,8 +49,9 @@ def test_a_lesson_is_walked_to_its_end(visit, lesson):
     user = committed(visit, lesson, lesson.answer - 1)
     page = user.page
     assert user.viewer.locator(".message:not(:empty), .chart.waiting").count() == 0
+    expect(user.viewer).to_be_in_viewport(ratio=0.6)
     page.get_by_role("button", name="Explain", exact=True).click()
-    expect(page.get_by_text("You predicted it.")).to_be_visible()
+    expect(page.get_by_text("You predicted it.")).to_be_in_viewport()
     page.get_by_text("The formulas").click()
     expect(page.locator(".st-key-prose-Formulas p").first).to_be_visible()
     assert page.locator(".katex-error, [data-testid=stAlert]").count() == 0

@@ -131,3 +131,12 @@ def test_the_exported_viewer_works_with_the_network_off(visit, tmp_path):
     expect(user.viewer).to_have_attribute("data-n", "5000")
     user.page.mouse.move(*user.spot(0.5, 0.5))
     assert numbers(user.maps.first.locator(".tip").inner_text())[0] > 0.99
+
+
+def test_the_sample_table_opens_and_is_mapped(visit):
+    user = visit("data")
+    assert user.download("Download the sample").suggested_filename == "countries.csv"
+    user.press("Try a sample table")
+    expect(user.page.get_by_text("has 142 usable rows")).to_be_visible()
+    user.go_to("Explore")
+    expect(user.complete().viewer.locator(".legend")).to_contain_text("Africa")

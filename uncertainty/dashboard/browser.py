@@ -73,6 +73,12 @@ def fold_button(*names: str) -> None:
     component(key="fold", data={"summary": " · ".join(names)})
 
 
+def reveal(part: str) -> None:
+    """Scroll, once, to the container with the key ``part``."""
+    component = v2.component("reveal", js=asset("reveal.js"), isolate_styles=False)
+    component(key=f"reveal-{part}", data={"part": part})
+
+
 def start_download(visit: Visit, name: str, content: Callable[[], str]) -> None:
     """Have a file made in the background, and saved by the browser when it is ready.
 

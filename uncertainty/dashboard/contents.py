@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from functools import cache
 from urllib.parse import quote, urlencode
 
-import streamlit as st
 from streamlit.components import v2
 
 from uncertainty.dashboard.browser import asset
@@ -35,5 +34,4 @@ def show_contents(lessons: Iterable[Lesson]) -> None:
 
 
 def record_finished(lesson: Lesson) -> None:
-    with st.container(key="script-finished"):
-        _component("finished", {"finished": lesson.id})
+    _component("finished", {"finished": lesson.id})

@@ -4,6 +4,7 @@ from functools import partial
 
 import streamlit as st
 
+from uncertainty.dashboard.browser import reveal
 from uncertainty.dashboard.contents import record_finished
 from uncertainty.dashboard.page import link_to
 from uncertainty.dashboard.progress import Progress, progress_in
@@ -53,7 +54,9 @@ def _explain(lesson: Lesson, progress: Progress) -> None:
     verdict = verdicts.get(progress.prediction, "#### Not quite.")
     with st.container(key="prose-verdict"):
         st.markdown(f"{verdict}\n**The answer:** {lesson.choices[lesson.answer - 1]}")
+    with st.container(key="script-explained"):
         record_finished(lesson)
+        reveal("prose-verdict")
     _write(lesson, "Explanation")
     if "Formulas" in lesson.sections:
         with st.container(key="prose-more"), st.expander("The formulas"):
@@ -68,6 +71,8 @@ def show_lesson(lesson: Lesson) -> bool:
     if progress.stage == "question":
         return False
     _write(lesson, "Look")
+    with st.container(key="script-look"):
+        reveal("prose-Look")
     memory = progress.memory
     with current_visit().inputs.exclusive():
         settings = memory.settings()

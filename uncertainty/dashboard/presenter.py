@@ -173,7 +173,7 @@ def present_button(lesson: Lesson) -> None:
 
     label = "Present, with a vote" if is_classroom() else "Present"
     explanation = "For a projector. PageDown and PageUp go through the lesson, and Escape ends it."
-    button(label, start, help=explanation, icon=":material/co_present:")
+    button(label, start, help=explanation, icon=":material/co_present:", key="present")
 
 
 def present(lessons: Mapping[str, Lesson], settings: LessonsSettings) -> None:
