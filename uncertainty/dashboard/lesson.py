@@ -8,13 +8,13 @@ from uncertainty.dashboard.browser import reveal
 from uncertainty.dashboard.contents import record_finished
 from uncertainty.dashboard.page import link_to
 from uncertainty.dashboard.progress import Progress, progress_in
-from uncertainty.dashboard.shared import shared_scheduler
+from uncertainty.dashboard.shared import shared_scene, shared_scheduler
 from uncertainty.dashboard.viewer import show_viewer
 from uncertainty.dashboard.visit import current_visit
 from uncertainty.dashboard.widgets import PICKER_WIDTH, button, control, plain
 from uncertainty.lessons.files import Lesson
 from uncertainty.lessons.quantities import filled
-from uncertainty.lessons.scene import controls_named, lesson_scene
+from uncertainty.lessons.scene import controls_named
 from uncertainty.settings.kinds import as_text
 from uncertainty.settings.memory import Memory
 from uncertainty.views.registry import PAGES
@@ -82,7 +82,7 @@ def show_lesson(lesson: Lesson) -> bool:
     is_explained = progress.stage == "explanation"
     footer = partial(_further, lesson, memory) if is_explained else None
     with st.container(key="lesson-figure"):
-        show_viewer(partial(lesson_scene, lesson), memory, footer=footer)
+        show_viewer(partial(shared_scene, lesson), memory, footer=footer)
     if is_explained:
         _explain(lesson, progress)
     else:

@@ -13,7 +13,7 @@ from uncertainty.dashboard.contents import record_finished
 from uncertainty.dashboard.launcher import is_classroom
 from uncertainty.dashboard.progress import Progress, Stage, progress_in
 from uncertainty.dashboard.rooms import Poll, Question, Room, own_room
-from uncertainty.dashboard.shared import shared_scheduler
+from uncertainty.dashboard.shared import shared_scene, shared_scheduler
 from uncertainty.dashboard.viewer import show_viewer
 from uncertainty.dashboard.visit import Visit, current_visit
 from uncertainty.dashboard.vote import show_choices, show_invitation, votes_text
@@ -21,7 +21,7 @@ from uncertainty.dashboard.warming import start_warming_lesson
 from uncertainty.dashboard.widgets import button, plain
 from uncertainty.lessons.files import Lesson
 from uncertainty.lessons.quantities import filled_text
-from uncertainty.lessons.scene import controls_named, lesson_scene
+from uncertainty.lessons.scene import controls_named
 from uncertainty.lessons.settings import LessonsSettings
 from uncertainty.lessons.slides import Slide, slides_of
 from uncertainty.lessons.steps import steps_of
@@ -144,7 +144,7 @@ def _layout(lesson: Lesson, slide: Slide) -> str:
     """Where slides.css puts the words. Rows of maps need the height, so they go beside those."""
     if slide.step is None:
         return "vote" if slide.kind == "question" and is_classroom() else "words"
-    scene = lesson_scene(lesson, lesson.start)
+    scene = shared_scene(lesson, lesson.start)
     is_grid = len(scene.rows) > 1 and len(scene.view.maps) > 1
     return "tall" if is_grid else "wide"
 
@@ -158,7 +158,7 @@ def _tell(lesson: Lesson, slide: Slide, poll: Poll | None) -> None:
     st.empty()  # and so would the QR code.
     if slide.step is not None:
         with st.container(key="slide-figure"):
-            show_viewer(partial(lesson_scene, lesson), progress_in(lesson).memory)
+            show_viewer(partial(shared_scene, lesson), progress_in(lesson).memory)
 
 
 def present_button(lesson: Lesson) -> None:

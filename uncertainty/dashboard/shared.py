@@ -6,14 +6,18 @@ from functools import partial
 
 import psutil
 import streamlit as st
-from cachetools import cached
+from cachetools import LRUCache, cached
 from cachetools.func import lru_cache
 from joblib import cpu_count
 
 from uncertainty.dashboard.upload_store import UploadStore
+from uncertainty.lessons.files import Lesson
+from uncertainty.lessons.scene import lesson_scene
 from uncertainty.limits import process_memory
 from uncertainty.runtime.scheduler import Scheduler
 from uncertainty.runtime.workers import ProcessWorker
+from uncertainty.scene.types import Scene
+from uncertainty.settings.page import PageSettings
 
 CACHE_BYTES = 120_000_000
 MOST_CORES = 8
@@ -25,6 +29,7 @@ LEAST_UPLOAD_BYTES = 400_000_000
 # A file, its parsed cells and its numbers together take several times the file's size.
 UPLOAD_LIMITS_PER_BROWSER = 10
 SWEEP_SECONDS = 30
+LESSON_SCENES = 32
 
 
 # Unlike functools', it makes one only, however many threads ask at once.
@@ -50,3 +55,13 @@ def shared_store() -> UploadStore:
 
     threading.Thread(target=sweep, daemon=True, name="uploads").start()
     return store
+
+
+@cached(
+    LRUCache(LESSON_SCENES),
+    key=lambda lesson, settings: repr((lesson, settings.to_query())),
+    condition=threading.Condition(),
+)
+def shared_scene(lesson: Lesson, settings: PageSettings) -> Scene:
+    """A class asks for the same figure at once, and its readouts make that slow to describe."""
+    return lesson_scene(lesson, settings)
