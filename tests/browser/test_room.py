@@ -1,5 +1,7 @@
 """A lecturer with a clicker, and students who vote on their phones."""
 
+import sys
+
 import pytest
 import segno
 from playwright.sync_api import expect
@@ -68,7 +70,13 @@ def test_a_clicker_goes_from_the_question_to_the_next_lesson(visit):
 
 @pytest.fixture
 def classroom():
-    with served("--classroom", "--address", "127.0.0.1") as url:
+    """Without its warming, which would keep both cores busy with lessons that nobody opens."""
+    start = (
+        "from uncertainty.dashboard import warming; warming.warm = lambda *_: None\n"
+        "from uncertainty.cli import main; main()"
+    )
+    command = (sys.executable, "-c", start)
+    with served("--classroom", "--address", "127.0.0.1", command=command) as url:
         yield url
 
 
@@ -104,11 +112,13 @@ def test_three_students_vote_and_the_lecturer_reveals_the_tally(classroom, visit
     colleague = visit(screen.url)
     assert invitation(colleague) != address
     expect(colleague.page.get_by_text("0 votes")).to_be_visible()
+    at_slide(colleague, 1, "question")  # The clicker's code arrives after the question.
     colleague.page.keyboard.press("PageDown")
     at_slide(colleague, 2, "tally")
 
     screen.reload()
     expect(screen.get_by_text("3 votes")).to_be_visible()
+    at_slide(lecturer, 1, "question")
     screen.keyboard.press("PageDown")
     expect(screen.locator(".slide-choices output")).to_have_text(["133%", "267%", "00%"])
     screen.wait_for_function(FITS)
@@ -117,6 +127,7 @@ def test_three_students_vote_and_the_lecturer_reveals_the_tally(classroom, visit
     screen.keyboard.press("PageUp")
     lecturer.press("Start over")
     expect(screen.get_by_text("0 votes")).to_be_visible()
-    expect(students[2].get_by_role("button", name="Commit")).to_be_visible()
+    for student in students:
+        expect(student.get_by_role("button", name="Commit")).to_be_visible()
     vote(students[2], 1)
     expect(screen.get_by_text("1 vote", exact=True)).to_be_visible()
