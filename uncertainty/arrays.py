@@ -129,3 +129,12 @@ def softmax(log_weights: Floats, axis: int) -> Floats:
     weights = exp_above(log_weights - finite_max(log_weights, axis), LEAST_EXPONENT)
     weights /= weights.sum(axis=axis, keepdims=True)
     return weights
+
+
+def log_odds(log_joint: Floats) -> Floats:
+    """ln(p / (1 − p)) from (classes, points). It ranks as p does, also where p would round to 1."""
+    before, after = np.full((2, *log_joint.shape), -np.inf)
+    before[1:] = np.logaddexp.accumulate(log_joint[:-1], axis=0)
+    after[:-1] = np.logaddexp.accumulate(log_joint[:0:-1], axis=0)[::-1]
+    others = np.logaddexp(before, after)
+    return np.asarray(log_joint - np.where(np.isneginf(log_joint), 0.0, others))

@@ -30,7 +30,7 @@ def two_kinds(n, **_):
 
 def more_data(n, settings, run, **_):
     assert n.jsd_few > 50 * n.jsd_many
-    assert abs(n.aleatoric_few - n.aleatoric_many) < (n.jsd_few - n.jsd_many) / 3
+    assert n.aleatoric_few == approx(n.truth, rel=0.4)  # One small sample's guess.
     assert n.aleatoric_many == approx(n.truth, abs=0.01)
     scenario = settings.source
     jsd = run(settings.sweep.fields(5000, scenario.window)).values["jsd"].ravel()
@@ -95,8 +95,8 @@ def new_class(n, again, **_):
 
 
 def credal_sets(n, **_):
-    assert min(n.upper, n.hartley) > n.random + 0.06
-    assert n.shannon == approx(n.random, abs=0.02)
+    """One sample's luck moves these gains, so their size is checked on the mean, below."""
+    assert abs(n.shannon - n.random) < (min(n.upper, n.hartley) - n.random) / 2
 
 
 def calibrated(n, settings, run, **_):
@@ -106,7 +106,7 @@ def calibrated(n, settings, run, **_):
     assert n.line_brier > n.bell_brier + 0.2
     assert n.bell_brier == approx(n.true_brier, abs=0.005)
     scenario = settings.source
-    maps = run(settings.study.maps(1000, 0, scenario.window))
+    maps = run(settings.study.maps(1000, scenario.window))
     x, y = np.abs(scenario.window.points).T
     on_arms = (np.minimum(x, y) < 1) & (np.abs(np.maximum(x, y) - 5) < 1)
     errors = np.abs(maps.error("sigmoid", 0, scenario)).ravel()[on_arms]
@@ -141,6 +141,16 @@ CLAIMS = {id_: claims for id_ in LESSONS if (claims := globals().get(id_.replace
 @pytest.mark.parametrize("lesson_id", CLAIMS)
 def test_the_figure_shows_what_the_lesson_says(lesson_id, seed):
     check_claims(CLAIMS[lesson_id], lesson_id, seed)
+
+
+def test_on_average_the_credal_remainder_rejects_like_chance():
+    lesson, run = LESSONS["credal-sets"], Runner()
+    upper, hartley, shannon, random = (
+        np.mean([number(lesson, name, run, seed=seed) for seed in range(5)])
+        for name in lesson.numbers
+    )
+    assert min(upper, hartley) > random + 0.06
+    assert shannon == approx(random, abs=0.02)
 
 
 def check_claims(claims, lesson_id, seed):

@@ -61,11 +61,11 @@ def networks_far_away(n, settings, run, **_):
 
 
 def network_doubt(n, again, **_):
-    assert n.fresh_many < n.fresh_few / 20
+    assert n.separate_many < n.separate_few / 20
     assert n.process_many < n.process_few / 20
-    assert n.fresh_many < again("fresh_many", n=1000) / 2
+    assert n.separate_many < again("separate_many", n=1000) / 2
     for name in ("dropout_many", "evidential_many"):
-        assert again(name) > 3 * n.fresh_many
+        assert again(name) > 3 * n.separate_many
         assert again(name) == approx(again(name, n=1000), rel=0.3)
     assert n.dropout_low < 0.8 * n.dropout_many
     assert n.evidential_low < n.evidential_many / 3

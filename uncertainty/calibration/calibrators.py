@@ -1,6 +1,5 @@
-"""The calibrators of scikit-learn's ``CalibratedClassifierCV``, for probabilities that are at hand.
+"""The calibrators of scikit-learn's ``CalibratedClassifierCV``, for log-probabilities that are at hand.
 
-A page fits a thousand of them, and scikit-learn's checks would take most of the time.
 Arrays in here are (classes, points).
 """
 
@@ -10,58 +9,57 @@ import numpy as np
 from scipy.optimize import isotonic_regression, minimize_scalar
 from scipy.special import expit
 
-from uncertainty.arrays import LEAST_EXPONENT, Bools, Floats, Ints, clamped_exp, softmax
+from uncertainty.arrays import LEAST_EXPONENT, Bools, Floats, Ints, clamped_exp, log_odds, softmax
 from uncertainty.calibration.scores import LEAST_PROBABILITY
 
 METHODS = ("sigmoid", "isotonic", "temperature")
 MOST_NEWTON_STEPS = 100
-TIE = 1e-15  # Scores that are closer count as equal, as in scikit-learn.
+FARTHEST = 1e300  # Stands for the logarithm of 0.
 
 Curve = Callable[[Floats], Floats]
 
 
-def fit_calibrator(method: str, p: Floats, codes: Ints) -> Curve:
-    """A function from a model's probabilities to calibrated ones, both (points, classes).
+def fit_calibrator(method: str, log_p: Floats, codes: Ints) -> Curve:
+    """A function from a model's log-probabilities to calibrated probabilities, (points, classes).
 
     A class without calibration points keeps its probability, and the others share the rest.
     """
     present, labels = np.unique(codes, return_inverse=True)
     if len(present) < 2:
-        return np.copy
+        return np.exp
 
-    # The sigmoid's targets stay about 1/n from 0 and 1, so far larger odds would flatten it.
-    least = 0.1 / len(p) if method == "sigmoid" else LEAST_PROBABILITY
+    # The sigmoid's targets stay about 1/n from 0 and 1, so far larger odds would flatten it. The
+    # isotonic fit goes by the order alone, which a floor would lose.
+    floors = {"sigmoid": np.log(0.1 / len(log_p)), "temperature": np.log(LEAST_PROBABILITY)}
 
     def floored(values: Floats) -> Floats:
-        return np.maximum(values.T[present], least)
+        return np.maximum(values.T[present], floors.get(method, -FARTHEST))
 
     if method == "temperature":
-        mend = _temperature(floored(p), labels)
+        mend = _temperature(floored(log_p), labels)
     else:
         fit = {"sigmoid": _sigmoid, "isotonic": _isotonic}[method]
-        mend = _one_against_rest(fit, floored(p), labels)
+        mend = _one_against_rest(fit, floored(log_p), labels)
 
     def calibrated(values: Floats) -> Floats:
-        result = values.T.copy()
+        result = np.exp(values.T)
         rest = 1 - np.delete(result, present, axis=0).sum(axis=0)
         result[present] = mend(floored(values)) * np.maximum(rest, 0)
-        return result.T
+        return np.asarray(result.T)
 
     return calibrated
 
 
-def _log_odds(p: Floats) -> Floats:
-    """A sigmoid of probabilities would bend even perfect ones. Of log-odds, it can leave them."""
-    return np.asarray(np.log(p) - np.log(p.T @ (1 - np.eye(len(p)))).T)
+def _one_against_rest(fit: Callable[[Floats, Bools], Curve], log_p: Floats, labels: Ints) -> Curve:
+    """A curve for each class, and then normalized. Of two classes, the second's curve will do.
 
-
-def _one_against_rest(fit: Callable[[Floats, Bools], Curve], p: Floats, labels: Ints) -> Curve:
-    """A curve for each class, and then normalized. Of two classes, the second's curve will do."""
-    scores, count = _log_odds(p), len(p)
+    A sigmoid of probabilities would bend even perfect ones. Of log-odds, it can leave them.
+    """
+    scores, count = log_odds(log_p), len(log_p)
     curves = {k: fit(scores[k], labels == k) for k in ([1] if count == 2 else range(count))}
 
     def mend(values: Floats) -> Floats:
-        odds = _log_odds(values)
+        odds = log_odds(values)
         shares = np.array([curve(odds[k]) for k, curve in curves.items()])
         if count == 2:
             return np.concatenate([1 - shares, shares])
@@ -98,27 +96,23 @@ def _sigmoid(scores: Floats, positive: Bools) -> Curve:
 
 def _isotonic(scores: Floats, positive: Bools) -> Curve:
     """The best rising fit at the scores, straight between them and level beyond."""
-    order = np.argsort(scores)
-    starts, knots = [0], [float(scores[order[0]])]
-    for place, score in enumerate(scores[order].tolist()):
-        if score - knots[-1] >= TIE:
-            starts.append(place)
-            knots.append(score)
-    counts = np.diff(starts, append=len(scores))
-    fit = isotonic_regression(np.add.reduceat(positive[order], starts) / counts, weights=counts)
+    knots, groups, counts = np.unique(scores, return_inverse=True, return_counts=True)
+    fit = isotonic_regression(np.bincount(groups, positive) / counts, weights=counts)
     # Few knots are quicker to search, and a level stretch needs only its ends.
     ends = np.union1d(fit.blocks[:-1], fit.blocks[1:] - 1)
     places, levels = np.take(knots, ends), fit.x[ends]
     return lambda queries: np.asarray(np.interp(queries, places, levels))
 
 
-def _temperature(p: Floats, labels: Ints) -> Curve:
+def _temperature(log_p: Floats, labels: Ints) -> Curve:
     """The power of the probabilities with the least log loss.
 
     If every point is right, no power is the best. The search is scikit-learn's, to end as it does.
     """
-    factor = 2 if len(p) == 2 else 1  # scikit-learn takes ± the log-odds as two classes' logits.
-    gaps = factor * np.log(p / p.max(axis=0))
+    factor = (
+        2 if len(log_p) == 2 else 1
+    )  # scikit-learn takes ± the log-odds as two classes' logits.
+    gaps = factor * (log_p - log_p.max(axis=0))
     own = gaps[labels, np.arange(len(labels))].sum()
 
     def loss(log_power: float) -> float:
@@ -127,4 +121,4 @@ def _temperature(p: Floats, labels: Ints) -> Curve:
         return float(np.log(weights.sum(axis=0)).sum() - power * own) / len(labels)
 
     best = minimize_scalar(loss, bounds=(-10, 10), options={"xatol": 64 * np.finfo(float).eps}).x
-    return lambda values: softmax(factor * np.exp(best) * np.log(values), axis=0)
+    return lambda values: softmax(factor * np.exp(best) * values, axis=0)

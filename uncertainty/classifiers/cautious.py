@@ -10,17 +10,18 @@ from sklearn.base import BaseEstimator, ClassifierMixin, clone
 from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from uncertainty.arrays import Bools, Floats, Labels, label_positions, softmax
+from uncertainty.arrays import Bools, Floats, Labels, label_positions
 from uncertainty.classifiers.base import checked_training_set
-from uncertainty.classifiers.conformal import RULES, ConformalPredictor
-from uncertainty.classifiers.scoring import check_conformity, log_joint, notes_of
+from uncertainty.classifiers.conformal import RULES, ClassScores, ConformalPredictor
+from uncertainty.classifiers.scoring import notes_of
+from uncertainty.classifiers.typicality import SetModel
 from uncertainty.data.copies import copies_notes
 from uncertainty.data.labels import encode_labels, label_array
 from uncertainty.data.splits import calibration_rows
 from uncertainty.errors import InputError, as_input_error, listed, one_of, share
 from uncertainty.frames import is_documents, take_rows
 from uncertainty.rejection.conformal import scarce_calibration_notes
-from uncertainty.rejection.shift import ShiftTest, shift_test
+from uncertainty.rejection.shift import ShiftTest, shift_test, tally
 
 # What a row may hold is for the wrapped classifier to say: it may impute or encode.
 ANY_VALUES = {"dtype": None, "ensure_all_finite": False}
@@ -45,7 +46,9 @@ class CautiousClassifier(ClassifierMixin, BaseEstimator):
         The default level.
     conformity
         ``"density"`` ranks by f_k(x), so sets are empty far from the data. ``"probability"`` ranks
-        by p(k|x), and takes any classifier with ``predict_proba``.
+        by p(k|x), and takes any classifier with ``predict_proba``. ``"combined"`` spends a fifth of
+        α on the first and the rest on the second: sets are small among the data, and empty far away.
+        It lets distances to the fitting rows stand in for a density that the classifier lacks.
     calibration_size
         The share of each class that `fit` sets aside. Use 0 if `calibrate` follows.
 
@@ -91,7 +94,8 @@ class CautiousClassifier(ClassifierMixin, BaseEstimator):
         with as_input_error():
             rng = np.random.default_rng(check_random_state(self.random_state).randint(2**31))
             aside = calibration_rows(codes, self.calibration_size, rng)
-            model = clone(self.classifier).fit(take_rows(rows, ~aside), labels[~aside])
+            fitting = take_rows(rows, ~aside), labels[~aside]
+            model = SetModel.of(clone(self.classifier).fit(*fitting), self.conformity, fitting)
         self._adopt(model, take_rows(rows, aside), labels[aside])
         self.notes_ += copies_notes(rows, codes)
         return self
@@ -102,23 +106,26 @@ class CautiousClassifier(ClassifierMixin, BaseEstimator):
         Without an earlier `fit`, ``classifier`` must be fitted already, and a copy of it is used.
         """
         share("alpha", self.alpha)
-        is_first = not self.__sklearn_is_fitted__()
-        model = deepcopy(self.classifier) if is_first else self.classifier_
-        check_is_fitted(model)
+        if is_first := not self.__sklearn_is_fitted__():
+            check_is_fitted(self.classifier)
+            model = SetModel.of(deepcopy(self.classifier), self.conformity, None)
+        else:
+            model = self._model.ranking_by(self.conformity)
         rows, labels = self._rows(X, reset=is_first), label_array(y)
         if labels.shape != (len(rows),):
             raise InputError(f"y needs a label for each of {len(rows)} rows, not {labels.shape}.")
         return self._adopt(model, rows, labels)
 
-    def _adopt(self, model: BaseEstimator, rows: Any, labels: Labels) -> Self:
-        check_conformity(model, self.conformity)
+    def _adopt(self, scoring: SetModel, rows: Any, labels: Labels) -> Self:
+        model = scoring.model
         codes = label_positions(labels, model.classes_)
         if unknown := list(dict.fromkeys(labels[codes < 0].tolist())):
             raise InputError(
                 f"Class {listed(unknown)} did not occur in fitting: leave its rows out, or refit."
             )
-        calibration = ConformalPredictor(log_joint(model, rows), codes, self.conformity)
-        self.classifier_, self.classes_, self._calibration = model, model.classes_, calibration
+        calibration = ConformalPredictor(scoring.scores(rows), codes, self.conformity)
+        self.classifier_, self.classes_ = model, model.classes_
+        self._model, self._calibration = scoring, calibration
         self.calibration_counts_ = calibration.counts
         self.smallest_alpha_ = 1 / (calibration.counts + 1)
         scarce = scarce_calibration_notes(self.classes_.tolist(), calibration.counts, self.alpha)
@@ -133,16 +140,16 @@ class CautiousClassifier(ClassifierMixin, BaseEstimator):
             skip = _is_for_pipeline(X)
             return validate_data(self, X, reset=reset, skip_check_array=skip, **ANY_VALUES)
 
-    def _log_joint(self, X: ArrayLike) -> Floats:
+    def _scores(self, X: ArrayLike) -> ClassScores:
         check_is_fitted(self)
-        return log_joint(self.classifier_, self._rows(X))
+        return self._model.scores(self._rows(X))
 
     def _level(self, alpha: float | None) -> float:
         return share("alpha", self.alpha if alpha is None else alpha)
 
     def predict_proba(self, X: ArrayLike) -> Floats:
         """The wrapped classifier's p(k|x), (points, classes)."""
-        return softmax(self._log_joint(X), axis=0).T
+        return self._scores(X).probabilities
 
     def predict(self, X: ArrayLike) -> Labels:
         """The most probable class. It never abstains: see `predict_set` and `rejects`."""
@@ -151,7 +158,7 @@ class CautiousClassifier(ClassifierMixin, BaseEstimator):
 
     def p_values(self, X: ArrayLike) -> Floats:
         """Each class's p-value, (points, classes)."""
-        scores = self._log_joint(X)
+        scores = self._scores(X)
         return self._calibration.p_values(scores)
 
     def predict_set(self, X: ArrayLike, alpha: float | None = None) -> Bools:
@@ -172,15 +179,17 @@ class CautiousClassifier(ClassifierMixin, BaseEstimator):
         ``measure``, ``"entropy"`` or ``"rescaled_error"``, exceeds its 1 − α quantile on the
         calibration points. ``"both"`` rejects what either does, so up to 2α of the points.
         """
-        scores, level = self._log_joint(X), self._level(alpha)
-        rejected = np.zeros(scores.shape[1], bool)
+        scores, level = self._scores(X), self._level(alpha)
+        probabilities = scores.probabilities
+        rejected = np.zeros(len(probabilities), bool)
         if one_of("rule", rule, RULES) != "aleatoric":
             rejected |= self._calibration.p_values(scores).max(axis=1) <= level
         if rule != "density":
-            probabilities = softmax(scores, axis=0).T
             rejected |= self._calibration.aleatoric_p_values(probabilities, measure) <= level
         return rejected
 
     def detect_shift(self, X: ArrayLike) -> ShiftTest:
-        """Test, without labels, whether ``X`` has more empty sets than chance explains."""
-        return shift_test(self.p_values(X), self.calibration_counts_)
+        """Test, without labels, whether ``X`` has more unfamiliar points than chance explains."""
+        scores, counts = self._scores(X), self.calibration_counts_
+        p = self._calibration.p_values(scores)
+        return shift_test(tally(p, scores.probabilities, counts), counts)

@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
-from uncertainty.arrays import Floats, Ints, softmax
+from uncertainty.arrays import Floats, Ints, log_odds, softmax
 from uncertainty.errors import one_of
 from uncertainty.measures.probabilities import entropy
 from uncertainty.rejection.conformal import p_values
@@ -17,34 +18,59 @@ ALEATORIC_MEASURES = ("entropy", "rescaled_error")
 TIE_TOLERANCE = 1e-9
 
 
+class ClassScores(NamedTuple):
+    """What a model says of some points. ``log_density`` may be off by a constant for each class."""
+
+    log_joint: Floats
+    log_density: Floats
+
+    @property
+    def probabilities(self) -> Floats:
+        """(points, classes)."""
+        return softmax(self.log_joint, axis=0).T
+
+
 @dataclass(frozen=True, eq=False)
 class ConformalPredictor:
     """Labeled points that the model was not fitted on, as the model sees them."""
 
-    log_joint: Floats
+    known: ClassScores
     codes: Ints
     conformity: str
 
     @property
     def counts(self) -> Ints:
         """The number of points in each class."""
-        return np.bincount(self.codes, minlength=len(self.log_joint))
+        return np.bincount(self.codes, minlength=len(self.known.log_joint))
 
-    @cached_property
-    def _own_scores(self) -> list[Floats]:
-        scores = self._scores(self.log_joint)
+    def _of_own_class(self, scores: Floats) -> list[Floats]:
         return [np.sort(row[self.codes == code]) for code, row in enumerate(scores)]
 
-    def _scores(self, log_joint: Floats) -> Floats:
-        return log_joint if self.conformity == "density" else log_odds(log_joint)
+    @cached_property
+    def _own_densities(self) -> list[Floats]:
+        return self._of_own_class(self.known.log_density)
 
-    def p_values(self, log_joint: Floats) -> Floats:
+    @cached_property
+    def _own_odds(self) -> list[Floats]:
+        return self._of_own_class(log_odds(self.known.log_joint))
+
+    def by_density(self, asked: ClassScores) -> Floats:
+        return p_values(self._own_densities, _winning_ties(asked.log_density).T)
+
+    def by_probability(self, asked: ClassScores) -> Floats:
+        return p_values(self._own_odds, _winning_ties(log_odds(asked.log_joint)).T)
+
+    def p_values(self, asked: ClassScores) -> Floats:
         """Each class's p-value, (points, classes)."""
-        return p_values(self._own_scores, _winning_ties(self._scores(log_joint)).T)
+        if self.conformity == "combined":
+            return combined(self.by_density(asked), self.by_probability(asked), self.counts)
+        return (
+            self.by_density(asked) if self.conformity == "density" else self.by_probability(asked)
+        )
 
     def aleatoric_p_values(self, probabilities: Floats, measure: str) -> Floats:
         """At most α where ``measure`` exceeds its 1 − α quantile over all calibration points."""
-        known = softmax(self.log_joint, axis=0).T
+        known = self.known.probabilities
         with np.errstate(divide="ignore"):  # In logs, tiny values are not taken for ties.
             own, asked = (
                 -np.log(aleatoric_uncertainty(p, measure)) for p in (known, probabilities)
@@ -52,17 +78,19 @@ class ConformalPredictor:
         return p_values([own], _winning_ties(asked)[:, None])[:, 0]
 
 
+def combined(by_density: Floats, by_probability: Floats, counts: Ints) -> Floats:
+    """About min(p_density / 0.2, p_probability / 0.8), in whole ranks.
+
+    Of the r = ⌊α(n + 1)⌋ ranks that a class may miss, density gets ⌈r/5⌉ and probability the rest.
+    So the first goes to density, and a far point's set is empty as soon as any can be.
+    """
+    first, second = np.rint(by_density * (counts + 1)), np.rint(by_probability * (counts + 1))
+    ranks = np.minimum(5 * first - 4, np.ceil(1.25 * second))
+    return np.asarray(np.minimum(ranks / (counts + 1), 1.0))
+
+
 def _winning_ties(scores: Floats) -> Floats:
     return np.asarray(scores * (1 + TIE_TOLERANCE * np.sign(scores)) + TIE_TOLERANCE)
-
-
-def log_odds(log_joint: Floats) -> Floats:
-    """ln(p / (1 − p)). It ranks points as p does, and goes on where p would round to 1."""
-    before, after = np.full((2, *log_joint.shape), -np.inf)
-    before[1:] = np.logaddexp.accumulate(log_joint[:-1], axis=0)
-    after[:-1] = np.logaddexp.accumulate(log_joint[:0:-1], axis=0)[::-1]
-    others = np.logaddexp(before, after)
-    return np.asarray(log_joint - np.where(np.isneginf(log_joint), 0.0, others))
 
 
 def aleatoric_uncertainty(probabilities: Floats, measure: str) -> Floats:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import partial
 from math import lcm
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator
@@ -15,13 +15,16 @@ from sklearn.ensemble import (
     RandomForestClassifier,
     VotingClassifier,
 )
+from sklearn.tree import DecisionTreeClassifier
 from sklearn.utils import check_array
 
 from uncertainty.arrays import Floats, Ints, Labels, Rows, label_positions
 from uncertainty.classifiers.base import Member
-from uncertainty.classifiers.scoring import as_fitted, log_joint, unwrapped
+from uncertainty.classifiers.scoring import as_fitted, final_input, log_joint, unwrapped
+from uncertainty.classifiers.trees import Consensus, Tree, consensus_of
 from uncertainty.data.sampling import class_sequence
 from uncertainty.errors import InputError, as_input_error
+from uncertainty.grid import Grid
 
 MOST_VOTES = 1000
 SUM_TOLERANCE = 1e-2  # Half precision, or probabilities that were saved with three decimals.
@@ -58,6 +61,10 @@ class FittedMember(Member):
             with as_input_error():
                 joint[self.places] = self._log_weights(X)
         return joint
+
+    @classmethod
+    def write_grids(cls, members: Sequence[Self], grid: Grid, out: Floats) -> None:
+        cls.write_points(members, grid.points, out)  # One array, so that shared steps run once.
 
     def _log_weights(self, X: Rows) -> Floats:
         with np.errstate(divide="ignore"):
@@ -108,6 +115,9 @@ def inner_members(model: BaseEstimator, classes: Labels) -> list[FittedMember] |
         parts = [(one, None, places) for one in final.estimators_]
     else:
         return None
+    are_trees = all(isinstance(one, DecisionTreeClassifier) for one, _, _ in parts)
+    if are_trees and not isinstance(final, VotingClassifier):
+        return _tree_members([Tree(*part, len(classes)) for part in parts], rows)
     members = [
         FittedMember(partial(_ask, one, rows, columns), own, len(classes))
         for one, columns, own in parts
@@ -122,12 +132,25 @@ def inner_members(model: BaseEstimator, classes: Labels) -> list[FittedMember] |
     return members
 
 
+def _tree_members(trees: list[Tree], rows: Callable[[Rows], Any]) -> list[FittedMember]:
+    consensus, every = _Shared(partial(_consensus, trees, rows)), np.arange(trees[0].n_classes)
+    answers = (partial(_tree_answer, tree, rows, consensus) for tree in trees)
+    return [FittedMember(answer, every, len(every)) for answer in answers]
+
+
+def _consensus(trees: list[Tree], rows: Callable[[Rows], Any], X: Rows) -> Consensus:
+    return consensus_of(trees, rows(X))
+
+
+def _tree_answer(
+    tree: Tree, rows: Callable[[Rows], Any], consensus: Callable[[Rows], Consensus], X: Rows
+) -> Floats:
+    return consensus(X).tempered(tree.read(rows(X))[0])
+
+
 def _final_input(model: BaseEstimator, X: Rows) -> Any:
     """The rows as the ensemble at the end of ``model`` hands them to its members."""
-    transformers, final = unwrapped(model)
-    X = as_fitted(model, X)
-    for transformer in transformers:
-        X = transformer.transform(X)
+    final, X = unwrapped(model)[1], final_input(model, X)
     if isinstance(final, VotingClassifier):
         return X
     dtype = None if isinstance(final, BaggingClassifier) else np.float32

@@ -14,7 +14,7 @@ from uncertainty.errors import InputError, as_input_error, one_of
 from uncertainty.frames import named_places, take_columns
 from uncertainty.grid import Grid
 
-CONFORMITIES = ("density", "probability")
+CONFORMITIES = ("density", "probability", "combined")
 
 
 @dataclass(frozen=True)
@@ -54,6 +54,14 @@ def unwrapped(model: BaseEstimator) -> tuple[list[BaseEstimator], BaseEstimator]
             return transformers, model
 
 
+def final_input(model: BaseEstimator, X: Rows) -> Any:
+    """The rows as the classifier at the end of ``model`` gets them."""
+    X = as_fitted(model, X)
+    for transformer in unwrapped(model)[0]:
+        X = transformer.transform(X)
+    return X
+
+
 def has_density(model: BaseEstimator, *, as_counts: bool = False) -> bool:
     """Whether ``model`` has a density for each class. Nothing else decides this.
 
@@ -78,18 +86,16 @@ def check_conformity(model: BaseEstimator, conformity: str) -> None:
     final = unwrapped(model)[1]
     require_probabilities(final)
     if conformity == "density" and not has_density(model):
-        raise InputError(f'{final!r} has no class densities: use conformity="probability".')
+        raise InputError(f'{final!r} has no class densities: use conformity="combined".')
 
 
 def log_joint(model: BaseEstimator, X: Any) -> Floats:
     """Log-weights that normalize to p(k|x), (classes, points). With a density, ln N_k f_k."""
-    transformers, final = unwrapped(model)
+    final = unwrapped(model)[1]
     if not len(X):  # scikit-learn refuses to predict for no rows.
         return np.empty((len(final.classes_), 0))
     with as_input_error():
-        X = as_fitted(model, X)
-        for transformer in transformers:
-            X = transformer.transform(X)
+        X = final_input(model, X)
         if not has_density(final):
             return log_probabilities(final, X)
         return np.asarray(final.class_log_density(X).T + np.log(member_of(final).counts)[:, None])
@@ -102,10 +108,8 @@ def log_probabilities(model: BaseEstimator, X: Any) -> Floats:
         return np.log(probabilities.T)
 
 
-def log_joint_grid(model: BaseEstimator, grid: Grid | Rows) -> Floats:
+def log_joint_grid(model: BaseEstimator, grid: Grid) -> Floats:
     """`log_joint` at the grid's points, by the fast path if no transformer is in the way."""
-    if not isinstance(grid, Grid):
-        return log_joint(model, grid)
     transformers, final = unwrapped(model)
     if has_density(final) and not transformers:
         return member_of(final).log_joint_grid(grid, len(final.classes_))

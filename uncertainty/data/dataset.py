@@ -270,8 +270,8 @@ class Dataset:
     def training_source(self, seed: int) -> "Dataset":
         return self._halves(seed)[0]
 
-    def held_back(self, n: int, seed: int, member: int) -> tuple[LabeledRows, LabeledRows]:
-        by_class, rng = self._halves(seed)[1], random_stream(seed, Stream.CALIBRATION, member)
+    def held_back(self, n: int, seed: int) -> tuple[LabeledRows, LabeledRows]:
+        by_class, rng = self._halves(seed)[1], random_stream(seed, Stream.CALIBRATION)
         order = stratified_order(by_class, sum(map(len, by_class)), rng)
         calibration, test = np.split(order, [min(n, (len(order) + 1) // 2)])
         return self._take(calibration), self._take(test[-N_HELD_OUT:])

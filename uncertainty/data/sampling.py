@@ -22,6 +22,7 @@ class Stream(IntEnum):
     PLANE = 7
     NOISE = 8
     SPARE = 9
+    RECOLLECTED = 10
 
 
 def random_stream(seed: int, stream: Stream, member: int = 0) -> np.random.Generator:

@@ -73,8 +73,8 @@ class Source(Protocol):
     def training_source(self, seed: int) -> "Source":
         """What is left to train on when `held_back` has been taken out."""
 
-    def held_back(self, n: int, seed: int, member: int) -> tuple[LabeledRows, LabeledRows]:
-        """Up to ``n`` calibration points for one member, and test points of the known classes."""
+    def held_back(self, n: int, seed: int) -> tuple[LabeledRows, LabeledRows]:
+        """Up to ``n`` calibration points, and test points of the known classes."""
 
     def numbers(self, X: ArrayLike) -> Floats:
         """Checked points in the order of ``feature_names``. A frame is matched by name."""

@@ -10,7 +10,7 @@ from typing import ClassVar, NamedTuple
 import numpy as np
 from sklearn.base import BaseEstimator, clone
 
-from uncertainty.arrays import Bools, Ints, Rows
+from uncertainty.arrays import Bools, Floats, Ints, Rows
 from uncertainty.classifiers.base import Member, fit_bayes_members
 from uncertainty.classifiers.batched import BatchClassifier
 from uncertainty.classifiers.cost import Cost, model_cost, sizes_in_words
@@ -22,7 +22,7 @@ from uncertainty.data.inputs import Form, Inputs
 from uncertainty.data.sampling import Stream, model_seed, random_stream
 from uncertainty.data.splits import LabeledRows
 from uncertainty.ensemble.parallel import count_workers, map_batches, shares_memory
-from uncertainty.ensemble.regions import Region, region_points
+from uncertainty.ensemble.regions import REGION_POINTS, Region, region_points
 
 TINY_FIT = 20_000  # Training points in all. Below it, workers cost more than they save.
 # The same in values, for our densities in threads: small batches mostly hold Python's lock.
@@ -57,8 +57,7 @@ class Draws(ABC):
     resampling: ClassVar[str]  # Its name in `fit_ensemble`, links and commands.
     title: ClassVar[str]
     needs_truth: ClassVar[bool] = False
-    # Whether the members are one model, which is judged by their mean and not by each one.
-    answers_as_one: ClassVar[bool] = False
+    has_one_sample: ClassVar[bool] = True
     why_none_held_out: ClassVar[str] = (
         "No row was left out by two members: use more members or more rows."
     )
@@ -71,9 +70,9 @@ class Draws(ABC):
         """The rows that may be held out."""
         return self.inputs.given(self.source.test_rows())
 
-    def shown_points(self) -> tuple[Rows, Ints]:
-        """Labeled points to draw on a map: the first member's training set."""
-        return self.training_set(0)
+    def shown_points(self, member: int = 0) -> tuple[Rows, Ints]:
+        """Labeled points to draw on a map: the one sample, or else a member's own."""
+        return self.whole_sample if self.has_one_sample else self.training_set(member)
 
     def out_of_bag(self, test: LabeledRows, count: int) -> Bools:
         """Which of ``count`` members can answer for each test row unseen, (members, rows)."""
@@ -97,18 +96,36 @@ class Draws(ABC):
         """The class of each training point, the same for all members."""
         return self.sample.codes
 
+    @property
+    def whole_sample(self) -> tuple[Rows, Ints]:
+        """`sample`, and after it the points that were collected in the regions."""
+        return self._followed_by(self.sample.X.copy(), self._collection)
+
+    def _collection(self, member: int = 0) -> tuple[Floats, Ints]:
+        assert self.source.truth
+        rng = random_stream(self.seed, Stream.REGION, member)
+        return region_points(self.source.truth, self.regions, rng)
+
+    def collected(self, member: int) -> tuple[Floats, Ints]:
+        """A member's points in the regions: those of `whole_sample`, resampled within each."""
+        X, codes = self._collection()
+        picks = random_stream(self.seed, Stream.RECOLLECTED, member).random(len(X))
+        places = np.arange(len(X)) // REGION_POINTS * REGION_POINTS
+        places += (picks * REGION_POINTS).astype(np.intp)
+        return X[places], codes[places]
+
     def training_sets(self, members: Sequence[int]) -> list[tuple[Rows, Ints]]:
         """Each member's points in the source's units, and their classes. The regions' come last."""
-        return list(map(self._with_regions, members, self.points(members)))
+        sets = zip(members, self.points(members), strict=True)
+        return [self._followed_by(X, partial(self.collected, member)) for member, X in sets]
 
     def training_set(self, member: int) -> tuple[Rows, Ints]:
         return self.training_sets([member])[0]
 
-    def _with_regions(self, member: int, X: Rows) -> tuple[Rows, Ints]:
-        if not (self.regions and self.source.truth):
+    def _followed_by(self, X: Rows, more: Callable[[], tuple[Floats, Ints]]) -> tuple[Rows, Ints]:
+        if not self.regions:
             return X, self.codes
-        rng = random_stream(self.seed, Stream.REGION, member)
-        extra, extra_codes = region_points(self.source.truth, self.regions, rng)
+        extra, extra_codes = more()
         return np.concatenate([X, extra]), np.concatenate([self.codes, extra_codes])
 
     def cost(self, classifier: BaseEstimator) -> Cost:

@@ -75,6 +75,14 @@ class Ensemble:
         return self.source.classes
 
     @property
+    def sample(self) -> tuple[Rows, Labels] | None:
+        """The one ``(X, y)`` that all members go back to. None if they are fresh, or were given."""
+        if not self.draws.has_one_sample:
+            return None
+        X, codes = self.draws.whole_sample
+        return X, self.classes[codes]
+
+    @property
     def training_sets(self) -> list[tuple[Rows, Labels]]:
         """Each member's ``(X, y)``."""
         sets = self.draws.training_sets(range(len(self.members)))
@@ -140,11 +148,9 @@ class Ensemble:
         predictions = self._predictions(points, points, dirichlet_prior, ask)
         if folds := self.draws.folds(test, self.members):
             predictions = cross_validated(predictions, folds, points, count)
-        scores, correct = out_of_bag_scores(predictions, test.codes, out_of_bag, test.index)
-        if self.draws.answers_as_one:
-            correct = (scores.predicted_codes == test.codes).astype(np.float64)
+        scores, share_right = out_of_bag_scores(predictions, test.codes, out_of_bag, test.index)
         left_out = len(offered) - len(test)
-        return HeldOut(scores, correct, test.X, test.y, left_out, test.codes, self.classes)
+        return HeldOut(scores, share_right, test.X, test.y, left_out, test.codes, self.classes)
 
     def predictions_at(self, X: ArrayLike, dirichlet_prior: float = 1.0) -> Predictions:
         points = self.draws.inputs.points(X).copy()  # Scores are lazy, and X may change.

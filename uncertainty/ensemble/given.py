@@ -26,7 +26,7 @@ class Given(Draws):
     """Members that were trained elsewhere. The source's rows are new to all of them."""
 
     resampling, title = "given", "Fitted elsewhere"
-    answers_as_one = True
+    has_one_sample = False
 
     def points(self, members: Sequence[int]) -> Sequence[Rows]:
         raise InputError("This model was fitted elsewhere, so its training sets are not known.")
@@ -34,7 +34,7 @@ class Given(Draws):
     def test_rows(self) -> LabeledRows:
         return self.inputs.given(self.source.all_test_rows())
 
-    def shown_points(self) -> tuple[Rows, Ints]:
+    def shown_points(self, member: int = 0) -> tuple[Rows, Ints]:
         rows = self.inputs.given(self.source.test_rows())
         rows = rows[rows.codes >= 0]
         return rows.X, rows.codes

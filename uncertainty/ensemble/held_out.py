@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
 import pandas as pd
@@ -23,13 +23,12 @@ USUAL_MEASURES = ("expected_entropy", "jsd")
 class HeldOut:
     """Held-out points and their scores. It unpacks as ``scores, correct``.
 
-    ``correct`` is the share of the out-of-bag members that are right. With `as_ensemble` it is 1
-    or 0, by the model's own answer. ``left_out`` counts a table's rows that fewer than two members
-    had left out.
+    ``members_correct`` is the share of the out-of-bag members that are right. ``left_out`` counts a
+    table's rows that fewer than two members had left out.
     """
 
     scores: Scores
-    correct: Floats
+    members_correct: Floats
     X: Rows
     y: Labels
     left_out: int
@@ -41,7 +40,12 @@ class HeldOut:
         """The class that the out-of-bag members together find most probable."""
         return np.asarray(self._classes[self.scores.predicted_codes])
 
-    def __iter__(self) -> Iterator[Scores | Floats]:
+    @cached_property
+    def correct(self) -> Bools:
+        """Where `predicted` is the label."""
+        return np.asarray(self.scores.predicted_codes == self._codes)
+
+    def __iter__(self) -> Iterator[Scores | Bools]:
         return iter((self.scores, self.correct))
 
     __array__ = Scores.__array__
@@ -60,7 +64,7 @@ class HeldOut:
         rankings = {
             id_: MEASURES[id_].as_doubt(values)
             for id_, values in self.scores.available(measures).items()
-        } | {"oracle": -self.correct, "random": np.zeros(len(self.correct))}
+        } | {"oracle": 1.0 - self.correct, "random": np.zeros(len(self.correct))}
         curves = {
             id_: accuracy_rejection_curve(ranking, self.correct).at(REJECTED_SHARES)
             for id_, ranking in rankings.items()
@@ -68,17 +72,17 @@ class HeldOut:
         return pd.DataFrame({"rejected": REJECTED_SHARES, **curves})
 
     def means(self, measures: Iterable[str] = USUAL_MEASURES) -> dict[str, float]:
-        """The mean of each of ``measures`` that exists, and a member's mean ``accuracy``.
+        """The mean of each of ``measures`` that exists, and the prediction's ``accuracy``.
 
-        If the truth is known, also ``true_entropy``, and ``map_error``: how far a member's
-        rescaled error lies from the true one.
+        If the truth is known, also ``true_entropy``, and ``map_error``: how far ``rescaled_error``
+        lies from the true one.
         """
         values, said = self.scores.available(measures), self.scores.predictions
-        values["accuracy"] = self.correct
+        values["accuracy"] = self.correct.astype(np.float64)
         if said.true_probabilities:
-            errors = rescaled_error(said.p[None]) - rescaled_error(said.truth[None])
+            errors = self.scores["rescaled_error"] - rescaled_error(said.truth[None])
             # The truth says nothing about a class that occurs only at test time.
-            values["map_error"] = np.abs(errors[:, self._codes >= 0])
+            values["map_error"] = np.abs(errors[self._codes >= 0])
             values["true_entropy"] = entropy(said.truth)
         return {id_: float(one.mean()) for id_, one in values.items()}
 

@@ -38,8 +38,8 @@ class OneSample(Draws):
     def points(self, members: Sequence[int]) -> Sequence[Rows]:
         return [self.sample.X.copy() for _ in members]
 
-    def _with_regions(self, member: int, X: Rows) -> tuple[Rows, Ints]:
-        return super()._with_regions(0, X)
+    def training_sets(self, members: Sequence[int]) -> list[tuple[Rows, Ints]]:
+        return [self.whole_sample for _ in members]
 
     def out_of_bag(self, test: LabeledRows, count: int) -> Bools:
         """Any row can be left out by a fold, unless it is all that the sample has of its class."""
@@ -69,7 +69,7 @@ class OneSample(Draws):
 class Same(OneSample):
     """Each member is fitted to the same sample, from a seed of its own: a deep ensemble."""
 
-    resampling, title = "same", "The same for all"
+    resampling, title = "same", "One sample, other seeds"
 
     def fit(self, classifier: BaseEstimator, count: int, n_jobs: int | None) -> Fit:
         members, notes = super().fit(classifier, count, n_jobs)

@@ -148,6 +148,15 @@ class Predictions:
         return mean
 
     @_Once
+    def log_mean_p(self) -> Floats:
+        """ln `mean_p`, which goes on where that underflows."""
+        if self.concentrations or self.expectations:
+            return np.log(self.mean_p)
+        gaps = self.log_joint - finite_max(self.log_joint, axis=1)
+        gaps -= log_sum_exp(gaps.copy(), axis=1)[:, None]
+        return np.asarray(log_sum_exp(gaps, axis=0) - np.log(len(gaps))).T
+
+    @_Once
     def truth(self) -> Floats:
         """(points, classes)."""
         assert self.true_probabilities is not None

@@ -1,4 +1,4 @@
-"""Extra labeled points in rectangles that the user chooses, and which models can use them."""
+"""Extra labeled points in rectangles that the user chooses, and which models they mislead."""
 
 from collections.abc import Mapping, Sequence
 
@@ -9,7 +9,7 @@ from sklearn.base import BaseEstimator
 from uncertainty.arrays import Floats, Ints, finite_array
 from uncertainty.classifiers import GaussianClassifier, GenerativeClassifier
 from uncertainty.data import Scenario, Source
-from uncertainty.density import KDE, KNNDensity, Mixture
+from uncertainty.density import KDE
 from uncertainty.errors import InputError
 
 Region = tuple[float, float, float, float]  # left, right, bottom, top
@@ -50,46 +50,21 @@ def region_points(
     return X, scenario.labels_of((thresholds <= uniform[:, 2:]).sum(axis=1), rng)
 
 
-def why_no_regions(classifier: BaseEstimator) -> str | None:
-    """A sentence, if points from chosen regions would bias ``classifier`` or a model inside it.
+def is_biased_by_regions(classifier: BaseEstimator) -> bool:
+    """Whether collected points would mislead ``classifier``, or a model inside it, as a sample.
 
     Such points change where the data lies, but not p(k|x). That cancels in a model of p(k|x), and
     in a ratio of kernel sums whose one kernel does not depend on the data.
     """
-    inner = classifier.get_params().values() if isinstance(classifier, BaseEstimator) else ()
-    for bias in map(_bias, (classifier, *inner)):
-        if bias:
-            return (
-                f"Points collected in a region would {bias}: use a fixed KDE with a numeric "
-                "bandwidth, or a model without a density, such as logistic regression."
-            )
-    return None
+    return any(map(_is_biased, (classifier, *classifier.get_params().values())))
 
 
-def _bias(model: object) -> str | None:
-    if isinstance(model, _GAUSSIAN_MODELS):
-        return "pull each class's Gaussian toward it, and so bias the map everywhere"
+def _is_biased(model: object) -> bool:
     if not isinstance(model, GenerativeClassifier):
-        return None
+        return isinstance(model, _GAUSSIAN_MODELS)
     given = model.density
     densities = list(given.values()) if isinstance(given, Mapping) else [given]
-    if bias := next(filter(None, map(_density_bias, densities)), None):
-        return bias
-    kernels = {(kde.kernel, kde.scale, *np.resize(kde.bandwidth, 2)) for kde in densities}
-    if len(kernels) > 1:
-        return "be blurred differently for each class, and so bias the map around it"
-    return None
-
-
-def _density_bias(density: object) -> str | None:
-    if isinstance(density, Mixture):
-        return "pull a mixture's components toward it, and so bias the map everywhere"
-    if isinstance(density, KNNDensity):
-        return "count as near neighbors from far outside it, and so bias the kNN densities there"
-    if not isinstance(density, KDE):
-        return "be taken for a random sample of each class, and so bias its density"
-    if density.adaptive:
-        return "change an adaptive KDE's kernel widths, and so bias the map everywhere"
-    if isinstance(density.bandwidth, str):
-        return "change the bandwidth that the rule picks, and so bias the map everywhere"
-    return None
+    for one in densities:
+        if not isinstance(one, KDE) or one.adaptive or isinstance(one.bandwidth, str):
+            return True
+    return len({(kde.kernel, kde.scale, *np.resize(kde.bandwidth, 2)) for kde in densities}) > 1

@@ -22,10 +22,13 @@ LARGEST_DRAWN_TOGETHER = 1000
 
 
 class Fresh(Draws):
-    """Each member gets new points from the true distribution."""
+    """Each member gets new points from the truth, which no learner has. The bootstrap imitates it."""
 
-    resampling, title = "fresh", "Fresh draws"
-    needs_truth = True
+    resampling, title = "fresh", "Fresh draws from the truth"
+    needs_truth, has_one_sample = True, False
+
+    def collected(self, member: int) -> tuple[Floats, Ints]:
+        return self._collection(member)
 
     @property
     def _truth(self) -> Scenario:
@@ -58,7 +61,7 @@ class Fresh(Draws):
 class Bootstrap(Draws):
     """Each member resamples the one sample, with replacement and within each class."""
 
-    resampling, title = "bootstrap", "Bootstrap"
+    resampling, title = "bootstrap", "Bootstrap of one sample"
 
     @cached_property
     def _by_class(self) -> tuple[Ints, Ints, Ints]:
@@ -84,7 +87,7 @@ class Bootstrap(Draws):
 
 
 RESAMPLINGS: dict[str, type[Draws]] = {
-    way.resampling: way for way in (Fresh, Bootstrap, Same, Posterior)
+    way.resampling: way for way in (Bootstrap, Fresh, Same, Posterior)
 }
 
 

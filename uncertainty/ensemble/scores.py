@@ -6,7 +6,7 @@ from typing import NoReturn
 import numpy as np
 import pandas as pd
 
-from uncertainty.arrays import Floats, Ints
+from uncertainty.arrays import Floats, Ints, Rows
 from uncertainty.data.planes import axis_titles
 from uncertainty.data.slices import Slice, slice_of
 from uncertainty.ensemble.catalog import FOUR_MAPS, MEASURES, Measure
@@ -23,6 +23,14 @@ class MissingMeasure(InputError, KeyError):
     """A measure that does not exist, or that this ensemble cannot give."""
 
     __str__ = Exception.__str__  # KeyError would put quotes around the sentence.
+
+
+def points_to_draw(draws: Draws, member: int = 0) -> tuple[Rows, Ints]:
+    """`Draws.shown_points`. They come in random order, so the first of a large table are typical."""
+    X, codes = draws.shown_points(member)
+    places = np.arange(len(codes))
+    shown = places[(places < MOST_POINTS_SHOWN) | (places >= draws.n)]
+    return take_rows(X, shown), codes[shown]
 
 
 def _predicted(predictions: Predictions) -> Floats:
@@ -130,12 +138,11 @@ class Maps(Scores):
         self.caption = plane.caption if plane else ""
 
     def shown_points(self) -> tuple[Floats, Ints]:
-        """Up to 5,000 of `Draws.shown_points` in the map's plane, and their classes."""
-        X, codes = self._draws.shown_points()
-        X = take_rows(X, np.arange(min(len(codes), MOST_POINTS_SHOWN)))
+        """`points_to_draw` in the map's plane, and their classes."""
+        X, codes = points_to_draw(self._draws)
         points = (self._plane or slice_of(self.source, (0, 1), None)).coordinates(X)
         is_whole = np.isfinite(points).all(axis=1)
-        return points[is_whole], codes[: len(points)][is_whole]
+        return points[is_whole], codes[is_whole]
 
     def _compute(self, measure: Measure) -> Floats:
         return super()._compute(measure).reshape(self.grid.shape)

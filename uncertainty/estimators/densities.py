@@ -1,5 +1,6 @@
 """Classifiers that estimate each class's density."""
 
+from dataclasses import replace
 from functools import partial
 from math import inf
 
@@ -27,11 +28,16 @@ COVARIANCE = Choice(
     _PLAIN_COVARIANCES,
     {model: model for model in MODELS if model not in _PLAIN_COVARIANCES},
 )
+MIXTURE_COVARIANCE = replace(
+    COVARIANCE,
+    default="usual",
+    options={"usual": "Each its own, if rows allow"} | _PLAIN_COVARIANCES,
+)
 COMPONENTS = Choice(
     "components",
     "Components per class",
-    "How many Gaussians make up each class; tables, curves and noisy labels have no true counts, "
-    "so they get automatic ones.",
+    "How many Gaussians make up each class: the true counts, as far as there are five points for "
+    "each. Tables, curves and noisy labels have no true counts, so they get automatic ones.",
     "true",
     {"true": "True, if known", "auto": "Automatic"} | {str(n): str(n) for n in range(1, 10)},
 )
@@ -46,10 +52,10 @@ CRITERION = Choice(
 WIDTH = Choice(
     "width",
     "Bandwidth as",
-    "The rule narrows the kernels as data grows, a number keeps them the same, and "
-    "cross-validation (CV) picks the width that best predicts each point from the others.",
-    "rule",
-    {"rule": "Rule", "number": "Number", "cv": "CV"},
+    "Cross-validation (CV) picks the width that best predicts each point from the others. The rule "
+    "suits one round cluster and blurs other shapes, and a number is the same at every size.",
+    "cv",
+    {"cv": "CV", "rule": "Rule", "number": "Number"},
     compact=True,
 )
 SCALE = Number(
@@ -88,13 +94,12 @@ NEIGHBORS = Count(
 
 
 def _mixture(values: Values, source: Source) -> BaseEstimator:
-    def mixture(count: int | str) -> Mixture:
-        return Mixture(count, covariance=values["covariance"], criterion=values["criterion"])
-
-    components = values["components"]
+    components, is_usual = values["components"], values["covariance"] == "usual"
+    covariance = "VVV" if is_usual else values["covariance"]
+    mixture = partial(Mixture, covariance=covariance, criterion=values["criterion"])
     if components == "true" and (counts := source.truth and source.truth.true_components):
-        return GenerativeClassifier({name: mixture(count) for name, count in counts.items()})
-    if components == "true" and values["covariance"] == COVARIANCE.default and _is_wide(source):
+        return GenerativeClassifier({name: mixture(n, at_most=True) for name, n in counts.items()})
+    if components == "true" and is_usual and _is_wide(source):
         return GaussianClassifier("auto", criterion=values["criterion"])
     return GenerativeClassifier(mixture(int(components) if components.isdecimal() else "auto"))
 
@@ -126,7 +131,7 @@ DECLARED = (
     _density(
         "mixture",
         "Gaussian mixture",
-        (COMPONENTS, COVARIANCE, CRITERION),
+        (COMPONENTS, MIXTURE_COVARIANCE, CRITERION),
         _mixture,
         description="A few bell shapes for each class.",
     ),

@@ -11,7 +11,6 @@ from sklearn.ensemble import VotingClassifier
 from uncertainty.classifiers.seeding import seeded
 from uncertainty.data import Source
 from uncertainty.estimators.declaration import Estimator
-from uncertainty.estimators.densities import WIDTH
 from uncertainty.settings.kinds import Choice, Entry, Note, Query, as_text
 
 VOTERS = 5
@@ -45,9 +44,7 @@ class Model:
             value, need = values.get(setting.id), setting.only_if
             if value is None or (setting.id, value) in opening:
                 continue
-            if setting is WIDTH:
-                changes.append("cross-validated")
-            elif value != setting.default or (need and need[1] != defaults[need[0]]):
+            if value != setting.default or (need and need[1] != defaults[need[0]]):
                 titles = setting.options if isinstance(setting, Choice) else {}
                 changes.append(f"{setting.title.lower()} {titles.get(value, as_text(value))}")
         return ", ".join([self.estimator.title, *changes])

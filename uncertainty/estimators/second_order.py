@@ -78,7 +78,7 @@ DECLARED = (
         (UNITS,),
         partial(_network, networks.Network),
         group="Networks",
-        description="A member is a network with a training set of its own.",
+        description="A member is a network on a bootstrap sample of its own.",
     ),
     Estimator(
         "deep-ensemble",

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from uncertainty.errors import InputError, listed
+from uncertainty.lessons.migration import from_version_1
 from uncertainty.lessons.mistakes import PLACEHOLDER, SECTIONS, mistakes_in
 from uncertainty.lessons.names import Names, check_names
 from uncertainty.lessons.scenarios import Files, put_scenarios, scenario_files
@@ -18,10 +19,16 @@ from uncertainty.locations import ASSETS
 from uncertainty.settings.page import PageSettings
 from uncertainty.views.registry import VIEWS
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MORE_LESSONS = "UNCERTAINTY_MAPS_LESSONS"
 CONTENTS = "all"  # Stands for a lesson's id in the link to the table of contents.
-_REQUIRED: dict[str, type] = {"title": str, "figure": str, "choices": list, "answer": int}
+_REQUIRED: dict[str, type] = {
+    "version": int,
+    "title": str,
+    "figure": str,
+    "choices": list,
+    "answer": int,
+}
 _OPTIONAL: dict[str, type] = {
     "unit": str,
     "steps": list,
@@ -81,7 +88,10 @@ def _lesson(lesson_id: str, head_text: str, body: str, files: Files) -> Lesson:
         entry = head["numbers"].get(name)
         if not isinstance(entry, dict) or not isinstance(entry.get("of"), str):
             raise InputError(f"Its text uses the number {name}: add it, with “of”, to [numbers].")
-    mistakes = put_scenarios(head, files) + mistakes_in(head, body)
+    mistakes = put_scenarios(head, files)
+    if head.pop("version") == 1:
+        from_version_1(head)
+    mistakes += mistakes_in(head, body)
     return Lesson(lesson_id, **head, sections=sections, mistakes=mistakes)
 
 
@@ -91,8 +101,8 @@ def _head(text: str) -> dict[str, Any]:
         head = tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
         raise InputError(f"Its settings are not TOML: {error}.") from error
-    if (version := head.pop("version", "missing")) != FORMAT_VERSION:
-        raise InputError(f"It has version {version}, and this release reads {FORMAT_VERSION}.")
+    if (version := head.get("version", "missing")) not in range(1, FORMAT_VERSION + 1):
+        raise InputError(f"It has version {version}, and this release reads 1 to {FORMAT_VERSION}.")
     kinds = _REQUIRED | _OPTIONAL
     if unknown := [key for key in head if key not in kinds]:
         raise InputError(f"It has the unknown key {unknown[0]}: use {listed(list(kinds))}.")

@@ -9,7 +9,6 @@ from uncertainty.runtime.jobs import Job
 from uncertainty.scene.payloads import Digits
 from uncertainty.scene.style import ROW_COLORS
 from uncertainty.scene.types import Axis, Readout, Steps
-from uncertainty.settings.kinds import as_text
 from uncertainty.settings.page import PageSettings
 from uncertainty.views.view import Numbers
 
@@ -27,8 +26,7 @@ def digits_payload(numbers: Numbers, which: str, pattern: str) -> Digits:
 def readouts_of(lesson: Lesson, settings: PageSettings, axis: Axis) -> list[Readout]:
     """One for each label of each quantity, in the order of ``[numbers]``."""
     shown = {**lesson.settings, **{id_: entry.text for id_, entry in settings.entries.items()}}
-    moves = ({axis.id: as_text(stop)} for stop in axis.values)
-    stops = [shown | settings.entailed_by(move) | move for move in moves]
+    stops = [shown | settings.at_stop(axis.id, stop) for stop in axis.values]
     readouts: dict[str, Readout] = {}
     for name, entry in lesson.numbers.items():
         if not (isinstance(entry, dict) and "of" in entry and (label := entry.get("label"))):

@@ -7,7 +7,7 @@ largest cross-entropy of a member with q bounds the answer from above, so each h
 
 import numpy as np
 
-from uncertainty.arrays import Floats
+from uncertainty.arrays import Floats, log_sum_exp
 from uncertainty.measures.probabilities import entropy
 
 TOLERANCE = 1e-10  # nats
@@ -51,20 +51,25 @@ def _best_mixtures(p: Floats) -> Floats:
     mixtures, hulls = np.empty((n_hulls, n_classes)), np.arange(n_hulls)
     weights = np.full((n_hulls, n_members), n_classes / n_members)
     slacks, length = np.ones_like(weights), np.full((n_hulls, 1), 0.7)
+    bound = np.full(n_hulls, np.inf)
     for _ in range(MOST_STEPS):
         q = _mixed(weights, p)
         gradient, total = _times(p, np.log(q)), q.sum(axis=1)
-        going = np.vecdot(weights, gradient) / total - gradient.min(axis=1) > TOLERANCE
+        bound = np.minimum(bound, np.log(total) - gradient.min(axis=1))
+        going = bound - (np.log(total) - np.vecdot(weights, gradient) / total) > TOLERANCE
         if not going.all():
             mixtures[hulls] = q / total[:, None]
             if not going.any():
                 return mixtures
-            state = hulls, p, q, gradient, weights, slacks, length
-            hulls, p, q, gradient, weights, slacks, length = (part[going] for part in state)
+            state = hulls, p, q, gradient, weights, slacks, length, bound
+            hulls, p, q, gradient, weights, slacks, length, bound = (one[going] for one in state)
         # After a short step, aim for the middle of the feasible region rather than the optimum.
         target = np.vecdot(weights, slacks)[:, None] * np.maximum((1 - length) ** 2, 0.01)
         target = np.maximum(target, TOLERANCE / 10) / n_members
-        moves = _newton_step(p, q, gradient, weights, slacks, target)
+        *moves, shift = _newton_step(p, q, gradient, weights, slacks, target)
+        # Among hundreds of members, rounding keeps q from settling. Where the step aims is steadier.
+        aimed = log_sum_exp(np.log(q) + shift, axis=1) - (slacks + moves[1]).min(axis=1)
+        bound = np.minimum(bound, aimed)
         steepest = np.minimum(moves[0] / weights, moves[1] / slacks).min(axis=1, keepdims=True)
         length = TO_BOUNDARY / np.maximum(-steepest, TO_BOUNDARY)
         weights, slacks = weights + length * moves[0], slacks + length * moves[1]
@@ -73,15 +78,15 @@ def _best_mixtures(p: Floats) -> Floats:
 
 def _newton_step(
     p: Floats, q: Floats, gradient: Floats, weights: Floats, slacks: Floats, target: Floats
-) -> tuple[Floats, Floats]:
-    """Toward slack = gradient and w · slack = target, by one classes × classes system per hull."""
+) -> tuple[Floats, Floats, Floats]:
+    """The moves of w, slack and ln q toward slack = gradient and w · slack = target."""
     ratios, centered = weights / slacks, target / slacks
     matrices = (p.swapaxes(1, 2) * ratios[:, None]) @ p
     np.einsum("hkk->hk", matrices)[:] += q
     pull = _mixed(centered - ratios * gradient, p)
     shift = np.asarray(np.linalg.solve(matrices, pull[..., None])[..., 0], np.float64)
     new_slacks = gradient + _times(p, shift)
-    return centered - ratios * new_slacks, new_slacks - slacks
+    return centered - ratios * new_slacks, new_slacks - slacks, shift
 
 
 def _times(p: Floats, per_class: Floats) -> Floats:

@@ -1,24 +1,23 @@
-"""Are there more empty sets than chance explains?"""
+"""Are more points unlike every class than chance explains?"""
 
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import gammaln
 
 from uncertainty.arrays import Floats, Ints, finite_array
 from uncertainty.errors import InputError
-from uncertainty.rejection.conformal import missed_ranks
+from uncertainty.rejection.chance import most_missed_of_scarce, no_shift_limit
 
-FALSE_ALARM_RATE = 0.01
 LEAST_ALPHA = 0.01
-# The counts' distribution is log-concave: beyond this many deviations lies under 1e-6 of it.
-TAIL_DEVIATIONS = 13
 
 
 @dataclass(frozen=True)
 class ShiftTest:
-    """The share of empty sets at ``alpha``, against the most that is plausible without shift."""
+    """The share of points that every class rejects, against the most that chance explains.
+
+    A class rejects at ``alpha``, or with too few calibration points, at the least level that it can.
+    """
 
     alpha: float
     rejection_rate: float
@@ -34,13 +33,11 @@ class ShiftTest:
     @property
     def verdict(self) -> str:
         """The outcome in a sentence."""
-        if min(self.calibration_counts) == 0:
-            return "The shift alarm cannot fire, because a class has no calibration points."
         if self.limit == 1:
             return "The shift alarm cannot fire: it needs more calibration or test points."
         found = (
-            f"the set at α = {self.alpha:.3g} is empty for "
-            f"{round(self.rejection_rate * self.n_points):,} of {self.n_points:,} test points"
+            f"{round(self.rejection_rate * self.n_points):,} of {self.n_points:,} test points are "
+            f"unlike every class at α = {self.alpha:.3g}"
         )
         chance = f"the {round(self.limit * self.n_points):,} that chance explains"
         if self.alarm:
@@ -48,59 +45,44 @@ class ShiftTest:
         return f"No alarm: {found}, within {chance}, though that does not rule out a shift."
 
     def band(self, alphas: ArrayLike) -> Floats:
-        """The no-shift band's upper edge at each α. Its lower edge is 0."""
+        """At each α, the most empty sets that chance explains, as a share. The least is 0."""
         levels = finite_array("alphas", alphas)
         if ((levels < 0) | (levels > 1)).any():
             raise InputError("alphas must be numbers from 0 to 1.")
         limits = no_shift_limit(self.calibration_counts, self.n_points, levels.ravel())
-        return limits.reshape(levels.shape)
+        limits = limits.reshape(levels.shape)
+        return np.where(levels <= self.alpha, np.minimum(limits, self.limit), limits)
 
 
-def shift_test(p: Floats, calibration_counts: Ints) -> ShiftTest:
-    """Test p-values, (points, classes), at one level: trying several would raise false alarms."""
-    counts = tuple(calibration_counts.tolist())
-    alpha = max(LEAST_ALPHA, 1 / (min(counts) + 1))
-    rate = int((p.max(axis=1) <= alpha).sum()) / len(p)
-    (limit,) = no_shift_limit(counts, len(p), np.array([alpha]))
-    return ShiftTest(alpha, rate, float(limit), len(p), counts)
+def _levels(counts: Ints) -> Floats:
+    """One for each class, fixed in advance: trying several would raise false alarms."""
+    return np.maximum(LEAST_ALPHA, 1 / (counts + 1))
 
 
-def no_shift_limit(calibration_counts: tuple[int, ...], n_points: int, alphas: Floats) -> Floats:
-    """The share of empty sets that is exceeded in at most 1% of runs without shift.
+def tally(p: Floats, probabilities: Floats, calibration_counts: Ints) -> Ints:
+    """The points that each class accepts and finds likeliest, and last, those that none accepts.
 
-    An empty set misses the true class. The class shares among the points are unknown, so the limit
-    takes the worst case: all points belong to the class whose misses have the highest quantile.
+    Both arrays are (points, classes). The tallies of several batches add up.
     """
-    sizes = sorted(set(calibration_counts))
-    ranks = np.array([missed_ranks(size, alphas) for size in sizes])
-    log_factorials = gammaln(np.arange(1, sizes[-1] + n_points + 2))
-    most = [
-        _most_misses(np.clip(rank, 1, size), size, n_points, log_factorials) if size else 0 * rank
-        for rank, size in zip(ranks, sizes, strict=True)
-    ]
-    limits = np.where(alphas >= 1, 1.0, np.max(most, axis=0) / n_points)
-    # While any class is accepted everywhere, no set is empty.
-    return np.asarray(np.where(ranks.min(axis=0) == 0, 0.0, limits))
+    accepted = p > _levels(calibration_counts)
+    likeliest = np.where(accepted, probabilities, -1.0).argmax(axis=1)
+    places = np.where(accepted.any(axis=1), likeliest, p.shape[1])
+    return np.bincount(places, minlength=p.shape[1] + 1)
 
 
-def _most_misses(ranks: Ints, n: int, m: int, log_factorials: Floats) -> Ints:
-    """The upper quantile of how many of m points score below the r-th of n calibration points.
+def shift_test(counted: Ints, calibration_counts: Ints) -> ShiftTest:
+    """From a `tally`.
 
-    That count is beta-binomial: P(c) = C(c+r−1, c) · C(m−c+n−r, m−c) / C(m+n, m).
+    Classes that can be tested at 1% may have any shares. Taking the same worst case for a scarce
+    class would silence the alarm, so its share is read from the points that it accepts.
     """
-    chance = ranks / (n + 1)
-    deviation = np.sqrt(m * chance * (1 - chance) * (n + 1 + m) / (n + 2))
-    width = min(m, int(TAIL_DEVIATIONS * (deviation.max(initial=0) + 1))) + 1
-    first = np.minimum((m * chance).astype(np.intp), m + 1 - width)
-
-    def runs(starts: Ints) -> Floats:
-        return np.asarray(np.lib.stride_tricks.sliding_window_view(log_factorials, width)[starts])
-
-    last = first + width - 1
-    log_mass = runs(first + ranks - 1) - runs(first)
-    log_mass = log_mass[:, ::-1] + runs(m - last + n - ranks) - runs(m - last)  # From last down.
-    orderings = log_factorials[m + n] - log_factorials[m] - log_factorials[n]
-    log_mass -= (log_factorials[ranks - 1] + log_factorials[n - ranks] + orderings)[:, None]
-    tails = np.exp(np.maximum(log_mass, -100)).cumsum(axis=1)
-    # With 99 calibration points and one test point the tail is exactly 1%, but for rounding.
-    return np.asarray(last - (tails <= FALSE_ALARM_RATE * (1 + 1e-9)).sum(axis=1))
+    n_points, counts, levels = int(counted.sum()), calibration_counts, _levels(calibration_counts)
+    is_ample = levels == LEAST_ALPHA
+    most = 0 if counts.any() else n_points
+    if is_ample.any():
+        ample = tuple(counts[is_ample].tolist())
+        most += round(n_points * no_shift_limit(ample, n_points, np.array([LEAST_ALPHA]))[0])
+    if (is_scarce := ~is_ample & (counts > 0)).any():
+        most += most_missed_of_scarce(counts[is_scarce], counted[:-1][is_scarce], n_points)
+    rate, limit = int(counted[-1]) / n_points, min(most, n_points) / n_points
+    return ShiftTest(float(levels.min()), rate, limit, n_points, tuple(counts.tolist()))

@@ -1,6 +1,6 @@
 """What one visitor has chosen so far, from which each page's settings are read."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from copy import deepcopy
 
@@ -32,16 +32,18 @@ class Memory:
         self.address: dict[str, str] = {}
         self.problems: list[str] = []
         self._by_page: dict[type[PageSettings], dict[str, str]] = {}
+        self._lent: dict[str, str | None] = {}  # The earlier texts of what the page has borrowed.
 
     def copy(self, own: Own = lambda _: ()) -> "Memory":
         twin = Memory(self.kind, own)
-        twin.texts, twin.address, twin._by_page = deepcopy(
-            (self.texts, self.address, self._by_page)
+        twin.texts, twin.address, twin._by_page, twin._lent = deepcopy(
+            (self.texts, self.address, self._by_page, self._lent)
         )
         return twin
 
     def turn_to(self, kind: type[PageSettings]) -> None:
         """Go to another page. All settings follow, but for a page's own maps, curves and slider."""
+        self._take_back([] if kind is self.kind else list(self._lent))
         self._by_page[self.kind] = {
             name: self.texts.pop(name) for name in OF_ONE_PAGE if name in self.texts
         }
@@ -52,6 +54,7 @@ class Memory:
         """Let a link decide all of this page's settings. Other pages keep theirs."""
         texts = {name: as_text(value) for name, value in link.items()}
         query = Query(texts, self._own(texts))
+        self._lent = self._lent if texts == self.address else {}
         try:
             shown = self.kind.read(query).entries
         except FileNeeded:
@@ -75,7 +78,9 @@ class Memory:
             shown = self.texts.copy()
         else:
             shown = {name: entry.text for name, entry in settings.entries.items()}
-            texts = settings.entailed_by(texts) | texts
+            entailed = settings.entailed_by(texts)
+            self._lent = {name: text for name, text in self._lent.items() if name not in entailed}
+            texts = entailed | texts
         for name, text in texts.items():
             self._forget(self._outdated_by(name, shown.get(name, self.texts.get(name)), text))
         # An axis that takes the other's column hands over its own.
@@ -112,6 +117,10 @@ class Memory:
             # Nothing can be checked without the file, so all is kept until it comes.
             self.address = {name: text for name, text in self.texts.items() if text}
             raise
+        if returned := self._lent.keys() - settings.borrowed:
+            self._take_back(returned)
+            return self.settings()
+        self._lent = {name: self.texts.get(name) for name in settings.borrowed} | self._lent
         for name, entry in settings.entries.items():
             if entry.text != self.texts.get(name):
                 self.texts.pop(name, None)
@@ -119,7 +128,13 @@ class Memory:
         self.address = settings.to_query()
         return settings
 
+    def _take_back(self, names: Iterable[str]) -> None:
+        for name in names:
+            self.texts.pop(name, None)
+            self.texts |= {} if (text := self._lent.pop(name)) is None else {name: text}
+
     def _forget(self, names: Sequence[str]) -> None:
+        self._lent = {k: text for k, text in self._lent.items() if k.split(".")[0] not in names}
         self.texts = {k: text for k, text in self.texts.items() if k.split(".")[0] not in names}
 
     def _outdated_by(self, name: str, earlier: str | None, text: str) -> tuple[str, ...]:

@@ -8,7 +8,7 @@ from dataclasses import Field, dataclass, field, fields, replace
 from functools import cached_property
 from typing import Any, Literal, Protocol, Self, TypeVar
 
-from uncertainty.settings.kinds import Entry, Query, Switch
+from uncertainty.settings.kinds import Entry, Query, Switch, as_text
 from uncertainty.settings.own import OwnSource
 
 Value = TypeVar("Value")
@@ -99,6 +99,15 @@ class PageSettings:
     def entailed_by(self, changes: Mapping[str, str]) -> dict[str, str]:
         """What else a user's ``changes`` to these settings change."""
         return {}
+
+    @property
+    def borrowed(self) -> set[str]:
+        """The parameters that get their earlier values back once they leave this set."""
+        return set()
+
+    def at_stop(self, id_: str, stop: float) -> dict[str, str]:
+        """The parameters that make one stop of the slider, whose axis has this id."""
+        return {id_: as_text(stop)}
 
     @property
     def owner(self) -> str:

@@ -30,7 +30,7 @@ class Evidence:
     """
 
     doubts: dict[str, Floats]
-    correct: Floats
+    correct: Bools
     is_known: Bools
     targets: dict[str, Floats]
 
@@ -38,7 +38,7 @@ class Evidence:
         return area_under_risk(self.doubts[id_], self.correct)
 
     def error_auroc(self, id_: str) -> float:
-        return _auroc(self.doubts[id_], 1 - self.correct)
+        return _auroc(self.doubts[id_], 1.0 - self.correct)
 
     def truth_correlation(self, id_: str) -> float:
         """The truth says nothing about a class that occurs only at test time."""
@@ -127,10 +127,7 @@ def _doubts(scores: Scores, ids: Iterable[str]) -> dict[str, Floats]:
 
 
 def _auroc(doubt: Floats, positive: Floats) -> float:
-    """``positive`` may be a share, such as that of the members who are wrong.
-
-    Compare asks at every stop, where scikit-learn's checks would take longer than the sums.
-    """
+    """Compare asks at every stop, where scikit-learn's checks would take longer than the sums."""
     if not 0 < positive.mean() < 1:
         return np.nan
     levels = np.unique(doubt, return_inverse=True)[1]

@@ -11,8 +11,9 @@ from sklearn.base import BaseEstimator
 from uncertainty.arrays import Bools, Floats, Ints
 from uncertainty.classifiers.conformal import ConformalPredictor
 from uncertainty.classifiers.cost import checked_cost, model_cost
-from uncertainty.classifiers.scoring import has_density, log_joint, notes_of
+from uncertainty.classifiers.scoring import notes_of
 from uncertainty.classifiers.seeding import fit_seeded
+from uncertainty.classifiers.typicality import SetModel
 from uncertainty.data import Source
 from uncertainty.data.sampling import Stream, model_seed, random_stream
 from uncertainty.data.scenarios.scenario import STUDY_SIZE
@@ -21,7 +22,7 @@ from uncertainty.ensemble import fit_ensemble
 from uncertainty.ensemble.scores import Scores
 from uncertainty.errors import InputError, listed, share
 from uncertainty.rejection.conformal import scarce_calibration_notes
-from uncertainty.rejection.shift import ShiftTest, no_shift_limit, shift_test
+from uncertainty.rejection.shift import ShiftTest, shift_test, tally
 
 # Members times classes times rows in one chunk.
 CHUNK_VALUES = 300_000
@@ -37,11 +38,12 @@ class Scored:
     """One chunk of results. ``places`` are its row numbers among the rows asked about."""
 
     places: Ints
-    probabilities: Floats  # (rows, classes), the members' mean
+    probabilities: Floats  # (rows, classes)
     p_values: Floats  # (rows, classes)
     sets: Bools  # (rows, classes)
     measures: Floats  # (rows, measures)
     scores: Scores
+    tally: Ints  # For the shift alarm.
 
     @property
     def predicted_codes(self) -> Ints:
@@ -120,33 +122,27 @@ class Scorer:
             aside = _enough_of(aside, self.alpha, seed)
         checked_cost(classifier, len(fitting), source, n_scored=len(aside))
         self._units = units = source.units_of(fitting)
-        self._model = fit_seeded(classifier, model_seed(seed), units.points(fitting.X), fitting.y)
-        conformity = "density" if has_density(self._model) else "probability"
-        known = log_joint(self._model, units.points(aside.X))
-        self._calibration = ConformalPredictor(known, aside.codes, conformity)
+        rows = units.points(fitting.X), fitting.y
+        model = fit_seeded(classifier, model_seed(seed), *rows)
+        self._model = SetModel.of(model, "combined", rows)
+        known = self._model.scores(units.points(aside.X))
+        self._calibration = ConformalPredictor(known, aside.codes, "combined")
 
         counts = self._calibration.counts
-        notes = [*self._ensemble.notes, *notes_of(self._model)]
+        notes = [*self._ensemble.notes, *notes_of(model)]
         notes += scarce_calibration_notes(self.classes.tolist(), counts, self.alpha)
         if len(aside) < n_aside:
             notes.append(
                 f"To save time, the sets are calibrated on a random {len(aside):,} of the "
                 f"{n_aside:,} rows set aside. Their guarantee is the same."
             )
-        if conformity == "probability":
-            notes.append(
-                "This model has no density, so its sets and the shift alarm rest on "
-                "probabilities, which can be confident far from the data."
-            )
         self.notes = tuple(dict.fromkeys(notes))
-        self._alarm_alpha = shift_test(np.ones((1, len(counts))), counts).alpha
-        self._n_scored = self._n_empty = 0
+        self._tally = np.zeros(len(counts) + 1, np.intp)
 
     def score(self, X: Floats, places: Ints) -> Iterator[Scored]:
         """The rows of ``X`` at ``places``, in order, but for those too far out to compute."""
         for scored in self.score_aside(X, places):
-            self._n_scored += len(scored.places)
-            self._n_empty += int((scored.p_values.max(axis=1) <= self._alarm_alpha).sum())
+            self._tally += scored.tally
             yield scored
 
     def score_aside(self, X: Floats, places: Ints) -> Iterator[Scored]:
@@ -159,9 +155,9 @@ class Scorer:
         try:
             with np.errstate(over="ignore", invalid="ignore"):
                 scores = self._ensemble.scores(X[places])
-                p = self._calibration.p_values(log_joint(self._model, points))
+                p = self._calibration.p_values(asked := self._model.scores(points))
                 measures = np.column_stack([scores[name] for name in self.measures])
-                probabilities = scores.predictions.p.mean(axis=0)
+                probabilities = scores.probabilities
         except ValueError:
             # Only overflow is a row's own fault. In float32, as trees compute, it starts at 3e38.
             extreme = np.abs(points).max(axis=1) > 1e30
@@ -170,13 +166,14 @@ class Scorer:
             if not extreme.all():
                 yield from self._score_what_can_be(X, places[~extreme])
             return
-        yield Scored(places, probabilities, p, p > self.alpha, measures, scores)
+        # The alarm asks only whether rows are unfamiliar, so it gives density the whole level.
+        counted = tally(
+            self._calibration.by_density(asked), probabilities, self._calibration.counts
+        )
+        yield Scored(places, probabilities, p, p > self.alpha, measures, scores, counted)
 
     def shift(self) -> ShiftTest:
         """The shift alarm over all rows scored so far."""
-        if not self._n_scored:
+        if not self._tally.any():
             raise InputError("No row has been scored, so there is nothing to test for a shift.")
-        counts = tuple(self._calibration.counts.tolist())
-        alpha, n = self._alarm_alpha, self._n_scored
-        (limit,) = no_shift_limit(counts, n, np.array([alpha]))
-        return ShiftTest(alpha, self._n_empty / n, float(limit), n, counts)
+        return shift_test(self._tally, self._calibration.counts)

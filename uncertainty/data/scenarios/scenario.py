@@ -303,8 +303,8 @@ class Scenario:
     def training_source(self, seed: int) -> "Scenario":
         return self
 
-    def held_back(self, n: int, seed: int, member: int) -> tuple[LabeledRows, LabeledRows]:
-        rng = random_stream(seed, Stream.CALIBRATION, member)
+    def held_back(self, n: int, seed: int) -> tuple[LabeledRows, LabeledRows]:
+        rng = random_stream(seed, Stream.CALIBRATION)
         return self._draw(n, rng), self.with_unseen(share=0).test_rows()
 
     def numbers(self, X: ArrayLike) -> Floats:

@@ -52,9 +52,9 @@ class KDE(Density):
     Parameters
     ----------
     bandwidth
-        A number, one per feature, or a rule. ``"normal"`` is h_j = sd_j · (4/((d+2)n))^(1/(d+4)).
-        ``"cv"`` is the multiple of that with the highest leave-one-out likelihood, before ``scale``
-        and ``adaptive`` apply.
+        A number, one per feature, or a rule. ``"normal"`` is h_j = sd_j · (4/((d+2)n))^(1/(d+4)),
+        which suits one Gaussian. ``"cv"`` is the multiple of that with the highest leave-one-out
+        likelihood, before ``scale`` and ``adaptive`` apply.
     scale
         Multiplies the bandwidth, given or by rule.
     adaptive
@@ -76,7 +76,7 @@ class KDE(Density):
 
     def __init__(
         self,
-        bandwidth: str | float | Sequence[float] = "normal",
+        bandwidth: str | float | Sequence[float] = "cv",
         *,
         scale: float = 1.0,
         adaptive: float = 0.0,

@@ -33,6 +33,8 @@ class Mixture(Density):
     ----------
     n_components
         A count, or ``"auto"`` to try 1, 2, … 9 until two in a row bring no improvement.
+    at_most
+        Take the count as a ceiling: a sample that is too small for it gets fewer without a note.
     covariance
         One of mclust's 14 models, such as ``"VVV"`` (unconstrained), or ``"auto"`` to try all
         that there are enough rows for.
@@ -68,6 +70,7 @@ class Mixture(Density):
         self,
         n_components: int | str = 1,
         *,
+        at_most: bool = False,
         covariance: str = "VVV",
         criterion: str = "bic",
         regularize: bool = True,
@@ -77,6 +80,7 @@ class Mixture(Density):
         random_state: int | np.random.RandomState | None = 0,
     ) -> None:
         self.n_components = n_components
+        self.at_most = at_most
         self.covariance = covariance
         self.criterion = criterion
         self.regularize = regularize
@@ -134,7 +138,7 @@ class Mixture(Density):
                 wanted -= 1
             most = np.minimum(most, wanted)
             return np.ones_like(most), most
-        if (most < wanted).any():
+        if (most < wanted).any() and not self.at_most:
             context.note(f"has too few distinct points for {wanted} components, so it gets fewer")
         return most, most
 

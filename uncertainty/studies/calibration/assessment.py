@@ -1,131 +1,115 @@
-"""An ensemble's calibration on test points. Every number is a member's own, then averaged."""
+"""The calibration of an ensemble's prediction on test points."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
-from uncertainty.arrays import Bools, Floats, Ints, softmax
+from uncertainty.arrays import Bools, Floats, Ints, log_odds
 from uncertainty.calibration.calibrators import fit_calibrator
 from uncertainty.calibration.scores import Reliability, brier_score, log_loss, reliability
 from uncertainty.calibration.venn_abers import venn_abers
-from uncertainty.classifiers.conformal import ConformalPredictor, log_odds
+from uncertainty.classifiers.conformal import ClassScores, ConformalPredictor
 from uncertainty.data.inputs import Inputs
 from uncertainty.ensemble import Ensemble
 from uncertainty.ensemble.parallel import one_blas_thread
+from uncertainty.ensemble.predictions import Predictions
 from uncertainty.errors import listed
-from uncertainty.frames import join_rows
 from uncertainty.studies.calibration.partition import Partition
 
 UNCALIBRATED = "none"
 
 
 @dataclass(frozen=True, eq=False)
-class MemberOutputs:
-    """One member's log-weights, (classes, points), at points that it was not fitted on."""
+class Answers:
+    """What an ensemble says at points that it was not fitted on. Its ``log_joint`` is ln p."""
 
-    calibration: Floats
+    calibration: ClassScores
     calibration_codes: Ints
-    test: Floats
+    test: ClassScores
     test_codes: Ints
     has_density: bool
 
     def calibrator(self, method: str) -> Callable[[Floats], Floats]:
-        """From log-weights to probabilities, (points, classes)."""
+        """From ln p, (classes, points), to probabilities, (points, classes)."""
         if method == UNCALIBRATED:
-            return _probabilities
+            return lambda log_p: np.exp(log_p.T)
         with one_blas_thread():
-            mend = fit_calibrator(method, _probabilities(self.calibration), self.calibration_codes)
-        return lambda log_joint: mend(_probabilities(log_joint))
+            mend = fit_calibrator(method, self.calibration.log_joint.T, self.calibration_codes)
+        return lambda log_p: mend(log_p.T)
 
-    def interval(self, log_joint: Floats, code: int) -> tuple[Floats, Floats]:
+    def interval(self, log_p: Floats, code: int) -> tuple[Floats, Floats]:
         """The Venn-Abers interval for one of two classes."""
-        scores, queries = log_odds(self.calibration)[code], log_odds(log_joint)[code]
+        scores, queries = log_odds(self.calibration.log_joint)[code], log_odds(log_p)[code]
         return venn_abers(scores, self.calibration_codes == code, queries)
 
-    def sets(self, log_joint: Floats, conformity: str, alpha: float) -> Bools:
+    def sets(self, asked: ClassScores, conformity: str, alpha: float) -> Bools:
         """Class-wise conformal sets, (points, classes), on ``"probability"`` or ``"density"``."""
         calibration = ConformalPredictor(self.calibration, self.calibration_codes, conformity)
-        return calibration.p_values(log_joint) > alpha
+        return calibration.p_values(asked) > alpha
 
     @property
     def counts(self) -> Ints:
         """The calibration points of each class."""
-        return np.bincount(self.calibration_codes, minlength=len(self.calibration))
+        return np.bincount(self.calibration_codes, minlength=len(self.calibration.log_joint))
 
 
-def _probabilities(log_joint: Floats) -> Floats:
-    return softmax(log_joint, axis=0).T
+def class_scores(said: Predictions) -> ClassScores:
+    """The prediction, and the members' mean counts if they have any."""
+    log_p, log_counts = said.measured([lambda one: one.log_mean_p, lambda one: one.log_counts])
+    return ClassScores(log_p.T, log_counts.T)
 
 
-def ask_member(ensemble: Ensemble, partition: Partition, number: int) -> MemberOutputs:
-    """One member's answers on its calibration and test points."""
-    member, whole = ensemble.members[number], Inputs(partition.source, ensemble.draws.form)
-    own, test = map(whole.given, partition.held_back(number))
-    points = ensemble.draws.inputs.points(join_rows([own.X, test.X]))
-    ensemble.require_room_for(len(points))
-    with one_blas_thread():
-        at_own, at_test = np.split(member.log_joint(points), [len(own)], axis=1)
-    return MemberOutputs(at_own, own.codes, at_test, test.codes, member.has_counts)
-
-
-def ask_members(ensemble: Ensemble, partition: Partition) -> list[MemberOutputs]:
-    return [ask_member(ensemble, partition, number) for number in range(len(ensemble.members))]
+def ask_ensemble(ensemble: Ensemble, partition: Partition) -> Answers:
+    own, test = map(Inputs(partition.source, ensemble.draws.form).given, partition.held_back())
+    at_own, at_test = (ensemble.predictions_at(rows.X) for rows in (own, test))
+    return Answers(
+        class_scores(at_own), own.codes, class_scores(at_test), test.codes, at_test.has_counts
+    )
 
 
 @dataclass(frozen=True)
 class Assessment:
-    """The members' mean ``brier``, ``log_loss`` and ``ece``, and the mean of their bins."""
+    """``brier``, ``log_loss`` and ``ece``, and the bins of the last."""
 
     scores: dict[str, float]
     bins: Reliability
 
 
-def _assessment(forecasts: Sequence[tuple[Floats, Ints]]) -> Assessment:
-    bins = [reliability(*forecast) for forecast in forecasts]
-    scores = {
-        "brier": [brier_score(*forecast) for forecast in forecasts],
-        "log_loss": [log_loss(*forecast) for forecast in forecasts],
-        # Not that of the mean bins, in which one member's excess cancels another's lack.
-        "ece": [one.ece for one in bins],
-    }
-    mean_bins = np.mean([(one.counts, one.stated, one.right) for one in bins], axis=0)
-    means = {name: float(np.mean(values)) for name, values in scores.items()}
-    return Assessment(means, Reliability(*mean_bins))
+def _assessment(p: Floats, codes: Ints) -> Assessment:
+    bins = reliability(p, codes)
+    scores = {"brier": brier_score(p, codes), "log_loss": log_loss(p, codes), "ece": bins.ece}
+    return Assessment(scores, bins)
 
 
-def assess(answers: Sequence[MemberOutputs], method: str) -> Assessment:
+def assess(answers: Answers, method: str) -> Assessment:
     """Test scores after the calibrator ``method``, or without one for `UNCALIBRATED`."""
-    return _assessment([(one.calibrator(method)(one.test), one.test_codes) for one in answers])
+    return _assessment(answers.calibrator(method)(answers.test.log_joint), answers.test_codes)
 
 
 def assess_truth(partition: Partition) -> Assessment:
     """A scenario's true probabilities on the same test points."""
-    truth, test = partition.source.truth, partition.held_back(0)[1]
+    truth, test = partition.source.truth, partition.held_back()[1]
     assert truth
-    return _assessment([(truth.predict_proba(test.X), test.codes)])
+    return _assessment(truth.predict_proba(test.X), test.codes)
 
 
-def assess_sets(answers: Sequence[MemberOutputs], alpha: float) -> dict[str, dict[str, float]]:
+def assess_sets(answers: Answers, alpha: float) -> dict[str, dict[str, float]]:
     """For each kind of conformity that the model has: ``coverage``, ``set_size`` and ``empty``."""
-
-    def numbers(one: MemberOutputs, conformity: str) -> list[float]:
-        sets = one.sets(one.test, conformity, alpha)
-        covered, sizes = sets[np.arange(len(sets)), one.test_codes], sets.sum(axis=1)
-        return [covered.mean(), sizes.mean(), np.mean(sizes == 0)]
-
     results = {}
-    for conformity in ("probability", "density")[: 1 + answers[0].has_density]:
-        means = np.mean([numbers(one, conformity) for one in answers], axis=0).tolist()
-        results[conformity] = dict(zip(("coverage", "set_size", "empty"), means, strict=True))
+    for conformity in ("probability", "density")[: 1 + answers.has_density]:
+        sets = answers.sets(answers.test, conformity, alpha)
+        covered, sizes = sets[np.arange(len(sets)), answers.test_codes], sets.sum(axis=1)
+        numbers = {"coverage": covered, "set_size": sizes, "empty": sizes == 0}
+        results[conformity] = {name: float(one.mean()) for name, one in numbers.items()}
     return results
 
 
-def mean_interval_width(answers: Sequence[MemberOutputs]) -> float:
-    return float(np.mean([np.diff(one.interval(one.test, 1), axis=0).mean() for one in answers]))
+def mean_interval_width(answers: Answers) -> float:
+    return float(np.diff(answers.interval(answers.test.log_joint, 1), axis=0).mean())
 
 
-def partition_notes(partition: Partition, answers: MemberOutputs) -> list[str]:
+def partition_notes(partition: Partition, answers: Answers) -> list[str]:
     """Where the points come from, and what they lack."""
     source = partition.source
     sizes = (
@@ -133,11 +117,11 @@ def partition_notes(partition: Partition, answers: MemberOutputs) -> list[str]:
         f"{len(answers.test_codes):,}"
     )
     if truth := source.truth:
-        notes = [f"Each member {sizes} further points."]
+        notes = [f"The prediction {sizes} further points."]
         if truth.unseen:
             notes.append(f"Class {truth.unseen.name} occurs only at test time, and is left out.")
     else:
-        notes = [f"Members train on one half of the rows. Each {sizes} rows of the other half."]
+        notes = [f"The model learns from one half of the rows, and {sizes} of the others."]
     if absent := source.classes[answers.counts == 0].tolist():
         notes.append(f"Class {listed(absent)} has no calibration points, so it is not calibrated.")
     if untested := np.delete(source.classes, np.unique(answers.test_codes)).tolist():

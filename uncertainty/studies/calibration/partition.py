@@ -1,4 +1,4 @@
-"""Which points fit, calibrate and test each member. No point has two of these jobs."""
+"""Which points fit, calibrate and test an ensemble. No point has two of these jobs."""
 
 from dataclasses import dataclass
 
@@ -17,6 +17,6 @@ class Partition:
         """What the members' training sets are drawn from."""
         return self.source.training_source(self.seed)
 
-    def held_back(self, member: int) -> tuple[LabeledRows, LabeledRows]:
-        """A member's calibration points and its test points."""
-        return self.source.held_back(self.n_calibration, self.seed, member)
+    def held_back(self) -> tuple[LabeledRows, LabeledRows]:
+        """The calibration points and the test points."""
+        return self.source.held_back(self.n_calibration, self.seed)

@@ -1,4 +1,4 @@
-"""How well an ensemble's members are calibrated, as one table."""
+"""How well an ensemble's prediction is calibrated, as one table."""
 
 from collections.abc import Mapping
 
@@ -50,10 +50,10 @@ def calibration_study(
     alpha: float = 0.1,
     standardize: bool | None = None,
 ) -> pd.DataFrame:
-    """Scores and reliability bins before and after each calibrator, averaged over members.
+    """Scores and reliability bins of an ensemble's prediction, before and after each calibrator.
 
-    The columns are ``n``, ``method``, ``quantity``, ``bin`` and ``value``. A scenario gives each
-    member ``n_calibration`` more points; a table trains on half its rows, and calibrates and tests
+    The columns are ``n``, ``method``, ``quantity``, ``bin`` and ``value``. A scenario gives
+    ``n_calibration`` more points; a table trains on half its rows, and calibrates and tests
     on a quarter each. ``alpha`` is the conformal sets' level. The rest is as in `fit_ensemble`,
     whose notes are in the table's ``attrs["notes"]``.
 
@@ -69,11 +69,8 @@ def calibration_study(
     count = whole_number("n_calibration", n_calibration, least=len(source.classes))
     partition = Partition(source, count, whole_number("seed", seed, least=0))
     n_asked = source.n_rows // 2 if source.n_rows else count + N_HELD_OUT
-    copies = whole_number("n_members", n_members, least=2) if n_members != 1 else 1
-    values = n_asked * (len(source.classes) + 1) * (copies + COPIES_OF_SCORES)
-    Work(memory=FLOAT * values).require(
-        f"Calibrating and testing {n_members:,} members on {n_asked:,} points each",
-        "use fewer members or calibration points",
+    Work(memory=FLOAT * n_asked * (len(source.classes) + 1) * 2 * COPIES_OF_SCORES).require(
+        f"Calibrating and testing on {n_asked:,} points", "use fewer calibration points"
     )
     # Settled for the whole table, since its gaps may all lie in the other half.
     is_standardized = choose_inputs(source, classifier, standardize)[0].form == "standardized"
@@ -86,7 +83,7 @@ def calibration_study(
         seed=seed,
         standardize=standardize if is_standardized else False,
     )
-    answers = steps.ask_members(ensemble, partition)
+    answers = steps.ask_ensemble(ensemble, partition)
     assessments = {name: steps.assess(answers, name) for name in (steps.UNCALIBRATED, *METHODS)}
     if source.truth:
         assessments["truth"] = steps.assess_truth(partition)

@@ -7,24 +7,23 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator
 
-from uncertainty.arrays import Bools, Floats, Ints, Labels, finite_array, softmax
+from uncertainty.arrays import Bools, Floats, Ints, Labels, finite_array
 from uncertainty.classifiers.conformal import ConformalPredictor
 from uncertainty.classifiers.cost import checked_cost
 from uncertainty.classifiers.inputs import choose_inputs, explaining_refusals
-from uncertainty.classifiers.scoring import check_conformity, log_joint, log_joint_grid, notes_of
+from uncertainty.classifiers.scoring import notes_of
 from uncertainty.classifiers.seeding import fit_seeded
+from uncertainty.classifiers.typicality import SetModel
 from uncertainty.data import Source
 from uncertainty.data.inputs import Inputs
 from uncertainty.data.sampling import model_seed
 from uncertainty.data.splits import LabeledRows
 from uncertainty.errors import InputError, share
-from uncertainty.frames import join_rows
 from uncertainty.grid import Grid
 from uncertainty.limits import FLOAT, Work
-from uncertainty.measures.probabilities import entropy
 from uncertainty.rejection.conformal import scarce_calibration_notes
 from uncertainty.rejection.metrics import SetMetrics, levels_passed, set_metric_curves
-from uncertainty.rejection.shift import ShiftTest, shift_test
+from uncertainty.rejection.shift import ShiftTest, shift_test, tally
 from uncertainty.studies.rejection.curves import Coverage, RuleCurve, class_coverage, rule_curve
 from uncertainty.studies.rejection.split import split_source
 
@@ -43,7 +42,6 @@ class RejectionStudy:
     p_values: Floats  # (points, classes); the set at α is p > α.
     aleatoric_p_values: Floats  # The aleatoric rule rejects where this is at most α.
     probabilities: Floats  # (points, classes)
-    entropies: Floats
     predicted: Ints  # Positions among ``classes``, like ``test.codes``.
     alphas: Floats
     metrics: SetMetrics[Floats]
@@ -54,13 +52,9 @@ class RejectionStudy:
     shift: ShiftTest
     notes: tuple[str, ...]
     model: BaseEstimator = field(repr=False)  # Fitted in the units that ``standardize`` chose.
+    _scoring: SetModel = field(repr=False)
     _calibration: ConformalPredictor = field(repr=False)
     _inputs: Inputs = field(repr=False)
-
-    @property
-    def predicted_labels(self) -> Labels:
-        """The most probable class of each test point."""
-        return np.asarray(self.classes[self.predicted])
 
     @property
     def correct(self) -> Bools:
@@ -87,7 +81,7 @@ class RejectionStudy:
     def grid_p_values(self, grid: Grid) -> Floats:
         """Each class's p-value on a grid in the source's own units, (rows, columns, classes)."""
         grid.require(Work(memory=FLOAT * grid.size * (5 * len(self.classes) + 4)))
-        scores = log_joint_grid(self.model, self._inputs.cells(grid))
+        scores = self._scoring.scores(self._inputs.cells(grid))
         return self._calibration.p_values(scores).reshape(*grid.shape, -1)
 
 
@@ -112,6 +106,8 @@ def rejection_study(
     n_train, n_test
         ``n_train`` counts fitting and calibration points together. By default a scenario gives
         2,000 of each, and a table two thirds and one third of its rows, up to 8,000 and 4,000.
+    conformity
+        As in `CautiousClassifier`.
     aleatoric
         What the aleatoric rule ranks by: ``"entropy"`` or ``"rescaled_error"``.
     hidden
@@ -144,15 +140,15 @@ def rejection_study(
     checked_cost(classifier, len(fitting), source, n_scored=sum(map(len, parts)))
     inputs = inputs.fitted_to(fitting)
     with explaining_refusals(inputs, notes):
-        model = fit_seeded(classifier, model_seed(seed), inputs.points(fitting.X), fitting.y)
-    check_conformity(model, conformity)
-    scores = log_joint(model, inputs.points(join_rows([part.X for part in parts])))
-    ends = np.cumsum([len(part) for part in parts[:-1]])
-    fitting_scores, calibration_scores, test_scores = np.split(scores, ends, axis=1)
+        rows = inputs.points(fitting.X), fitting.y
+        model = fit_seeded(classifier, model_seed(seed), *rows)
+    scoring = SetModel.of(model, conformity, rows)
+    fitting_scores, calibration_scores, test_scores = (
+        scoring.scores(inputs.points(part.X) if len(part) else part.X) for part in parts
+    )
     calibration = ConformalPredictor(calibration_scores, split.calibration.codes, conformity)
 
-    p = calibration.p_values(test_scores)
-    probabilities = softmax(test_scores, axis=0).T
+    p, probabilities = calibration.p_values(test_scores), test_scores.probabilities
     aleatoric_p = calibration.aleatoric_p_values(probabilities, aleatoric)
     predicted, codes = probabilities.argmax(axis=1), split.test.codes
     correct = predicted == codes
@@ -160,7 +156,7 @@ def rejection_study(
     by_rule = {"density": passed.max(axis=1), "aleatoric": levels_passed(aleatoric_p, levels)}
     by_rule["both"] = np.minimum(by_rule["density"], by_rule["aleatoric"])
     fitting_p = np.sort(calibration.p_values(fitting_scores).max(axis=1))
-    shift = shift_test(p, calibration.counts)
+    shift = shift_test(tally(p, probabilities, calibration.counts), calibration.counts)
     return RejectionStudy(
         split.classes,
         fitting,
@@ -169,7 +165,6 @@ def rejection_study(
         p_values=p,
         aleatoric_p_values=aleatoric_p,
         probabilities=probabilities,
-        entropies=entropy(probabilities),
         predicted=predicted,
         alphas=levels,
         metrics=set_metric_curves(passed, codes, predicted, len(levels)),
@@ -180,6 +175,7 @@ def rejection_study(
         shift=shift,
         notes=(*split.notes, *notes, *notes_of(model)),
         model=model,
+        _scoring=scoring,
         _calibration=calibration,
         _inputs=inputs,
     )

@@ -1,7 +1,5 @@
 """The curves and tables of the Calibrate page."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from uncertainty.calibration.scores import BIN_EDGES
@@ -16,12 +14,12 @@ from uncertainty.scene.types import Chart, Series, Steps, Text
 from uncertainty.studies.calibration.assessment import (
     UNCALIBRATED,
     Assessment,
-    MemberOutputs,
+    Answers,
     partition_notes,
 )
 from uncertainty.studies.calibration.partition import Partition
 from uncertainty.views.calibrate.jobs import CALIBRATOR, CalibrationSweep
-from uncertainty.views.calibrate.member_maps import REACH, interval_curves
+from uncertainty.views.calibrate.cells import REACH, interval_curves
 from uncertainty.views.sweep.charts import size_chart
 
 SCORES = {"brier": "Brier score", "log_loss": "Log loss (bits)", "ece": "Calibration error (ECE)"}
@@ -48,10 +46,8 @@ def assessment_payload(assessment: Assessment) -> Curves:
     }
 
 
-def interval_payload(
-    answers: Sequence[MemberOutputs], member: int, method: str, code: int
-) -> Curves:
-    curves = interval_curves(answers[member], method, code)
+def interval_payload(answers: Answers, method: str, code: int) -> Curves:
+    curves = interval_curves(answers, method, code)
     x, edges = rounded(curves["place"]), [*curves["low"], *curves["high"][::-1]]
     return {
         "band": {"x": x + x[::-1], "y": rounded(edges)},
@@ -71,7 +67,7 @@ def assessment_charts(study: CalibrationSweep, score: str) -> list[Chart]:
     least = float(BIN_EDGES[np.searchsorted(BIN_EDGES, 1 / n_classes, side="right") - 1])
     x = titled("Stated confidence", range=[least - 0.01, 1.01], tickformat=".0%")
     y = titled("Share that is right", tickformat=".0%", **UNIT)
-    hover = {"hovertemplate": "%{y:.1%} right at %{x:.1%}<br>%{customdata:.3~r} points a member"}
+    hover = {"hovertemplate": "%{y:.1%} right at %{x:.1%}<br>%{customdata:.3~r} points"}
     curves, counts, scores = [], [], []
     for method, color in ((UNCALIBRATED, BEFORE), (study.method, AFTER)):
         payloads, dotted = _assessed(study, method), line(NAMES[method], color, markers=True)
@@ -82,7 +78,7 @@ def assessment_charts(study: CalibrationSweep, score: str) -> list[Chart]:
     if study.partition.source.truth:
         truth = line(NAMES["truth"], INK, "dot")
         scores.append(Series(truth, _assessed(study, "truth"), score, across=True))
-    count_axis = titled("Per member", type="log", range=[-1.1, 3.4], dtick=1, tickformat="~g")
+    count_axis = titled("Points", type="log", range=[-0.1, 3.4], dtick=1, tickformat="~g")
     title = "Reliability: below the line is too sure"
     return [
         Chart("reliability", title, curves, x, y, layout={"shapes": [DIAGONAL]}),
@@ -91,9 +87,9 @@ def assessment_charts(study: CalibrationSweep, score: str) -> list[Chart]:
     ]
 
 
-def interval_chart(study: CalibrationSweep, member: int) -> Chart:
+def interval_chart(study: CalibrationSweep) -> Chart:
     payloads = Steps(
-        Job(interval_payload, answers, member, study.method, study.code)
+        Job(interval_payload, answers, study.method, study.code)
         for answers in study.answers.values()
     )
     band = line("Venn-Abers", BAND) | {"fill": "toself", "fillcolor": BAND, "hoverinfo": "skip"}
@@ -106,8 +102,7 @@ def interval_chart(study: CalibrationSweep, member: int) -> Chart:
     ticks = {"tickvals": np.arcsinh(list(ODDS_TICKS.values())).tolist(), "ticktext": [*ODDS_TICKS]}
     x = titled(f"Stated p({name})", range=[-REACH, REACH], tickangle=0, **ticks)
     y = titled("Calibrated", **UNIT)
-    title = f"Intervals of member {member + 1}"
-    return Chart("intervals", title, traces, x, y)
+    return Chart("intervals", "Venn-Abers intervals", traces, x, y)
 
 
 def scores_table_payload(methods: tuple[str, ...], *assessments: Assessment) -> Words:
@@ -115,7 +110,7 @@ def scores_table_payload(methods: tuple[str, ...], *assessments: Assessment) -> 
         [NAMES[method], *(f"{assessment.scores[score]:.3f}" for score in SCORES)]
         for method, assessment in zip(methods, assessments, strict=True)
     ]
-    return Words(table={"columns": ["Mean over members", *SCORES.values()], "rows": rows})
+    return Words(table={"columns": ["Prediction", *SCORES.values()], "rows": rows})
 
 
 def sets_table_payload(results: dict[str, dict[str, float]], alpha: float) -> Words:
@@ -128,10 +123,10 @@ def sets_table_payload(results: dict[str, dict[str, float]], alpha: float) -> Wo
 
 
 def notes_payload(
-    ensemble: Ensemble, answers: Sequence[MemberOutputs], partition: Partition, alpha: float
+    ensemble: Ensemble, answers: Answers, partition: Partition, alpha: float
 ) -> Words:
-    scarce = scarce_calibration_notes(ensemble.classes.tolist(), answers[0].counts, alpha)
-    return Words(sentences=[*partition_notes(partition, answers[0]), *scarce, *ensemble.notes])
+    scarce = scarce_calibration_notes(ensemble.classes.tolist(), answers.counts, alpha)
+    return Words(sentences=[*partition_notes(partition, answers), *scarce, *ensemble.notes])
 
 
 def calibration_texts(study: CalibrationSweep) -> list[Text]:

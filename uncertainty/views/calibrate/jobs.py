@@ -13,7 +13,7 @@ from uncertainty.settings.kinds import Choice, Count, Number
 from uncertainty.studies.calibration import assessment
 from uncertainty.studies.calibration.partition import Partition
 from uncertainty.studies.calibration.study import calibration_table
-from uncertainty.views.calibrate.member_maps import MemberMaps, map_member
+from uncertainty.views.calibrate.cells import Cells, ask_cells
 from uncertainty.views.sweep.jobs import Sweep
 
 CALIBRATOR = Choice(
@@ -26,7 +26,7 @@ CALIBRATOR = Choice(
 CALIBRATION_POINTS = Count(
     "calibration",
     "Calibration points",
-    "Labeled points for each member beyond its training set; a table spares a quarter of its rows.",
+    "Labeled points beyond the training points; a table spares a quarter of its rows.",
     500,
     10,
     5000,
@@ -69,9 +69,9 @@ class CalibrationSweep:
         return Given(self.partition.source)
 
     @cached_property
-    def answers(self) -> dict[int, Job[list[assessment.MemberOutputs]]]:
+    def answers(self) -> dict[int, Job[assessment.Answers]]:
         fits = self.sweep.ensembles
-        return {n: Job(assessment.ask_members, fit, self.partition_job) for n, fit in fits.items()}
+        return {n: Job(assessment.ask_ensemble, fit, self.partition_job) for n, fit in fits.items()}
 
     def assessments(self, n: int) -> dict[str, Job[assessment.Assessment]]:
         """Under ``"none"``, each calibrator's name and, for a scenario, ``"truth"``."""
@@ -84,9 +84,8 @@ class CalibrationSweep:
     def sets(self, n: int) -> Job[dict[str, dict[str, float]]]:
         return Job(assessment.assess_sets, self.answers[n], self.alpha)
 
-    def maps(self, n: int, member: int, grid: Grid) -> Job[MemberMaps]:
-        """The maps of one member, counted from 0."""
-        return Job(map_member, self.sweep.ensembles[n], self.partition_job, member, grid)
+    def maps(self, n: int, grid: Grid) -> Job[Cells]:
+        return Job(ask_cells, self.sweep.ensembles[n], self.answers[n], grid)
 
     def numbers(self, run: Run) -> pd.DataFrame:
         tables = [

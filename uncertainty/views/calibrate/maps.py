@@ -1,4 +1,4 @@
-"""The maps of the Calibrate page. They show one member, as a user would have one model."""
+"""The maps of the Calibrate page."""
 
 from dataclasses import replace
 from functools import lru_cache
@@ -14,7 +14,7 @@ from uncertainty.scene.payloads import Map, Missing
 from uncertainty.scene.types import ColorBar, Layer
 from uncertainty.studies.calibration.assessment import UNCALIBRATED
 from uncertainty.views.calibrate.jobs import CalibrationSweep
-from uncertainty.views.calibrate.member_maps import MemberMaps
+from uncertainty.views.calibrate.cells import Cells
 
 # Errors can reach ±1, but those among the data are far smaller.
 ERROR_SCALE = Scale(-0.5, 0.5)
@@ -67,7 +67,7 @@ def calibration_layers(name: str = "", method: str = "") -> dict[str, Layer]:
     return {
         "error": error(f"Error in {p}"),
         "calibrated_error": error(f"Error {after}"),
-        "probability": share(f"Estimated {p}", "What this member says, before calibration."),
+        "probability": share(f"Estimated {p}", "What the model says, before calibration."),
         "calibrated_probability": share(f"{p} {after}", "What it says after the calibrator."),
         "venn_abers_low": share(
             "Venn-Abers, low", f"Calibrated {p} if this point were not {name}."
@@ -83,29 +83,27 @@ def _missing(reason: str) -> Missing:
     return {"missing": reason}
 
 
-def probability_payload(maps: MemberMaps, method: str, code: int) -> Map:
+def probability_payload(maps: Cells, method: str, code: int) -> Map:
     return pack_field(maps.probability(method, code), maps.grid)
 
 
-def error_payload(maps: MemberMaps, method: str, code: int, scenario: Scenario) -> Map:
+def error_payload(maps: Cells, method: str, code: int, scenario: Scenario) -> Map:
     return pack_field(maps.error(method, code, scenario), maps.grid)
 
 
-def interval_payload(maps: MemberMaps, code: int, which: str) -> Map:
+def interval_payload(maps: Cells, code: int, which: str) -> Map:
     """The Venn-Abers interval's ``"low"`` end, ``"high"`` end or ``"width"``."""
     low, high = maps.interval(code)
     return pack_field({"low": low, "high": high, "width": high - low}[which], maps.grid)
 
 
-def conformal_payload(maps: MemberMaps, conformity: str, alpha: float) -> Map | Missing:
+def conformal_payload(maps: Cells, conformity: str, alpha: float) -> Map | Missing:
     if conformity == "density" and not maps.answers.has_density:
         return _missing("Cautious sets need a density, and this model only draws boundaries.")
     return pack_sets(maps.sets(conformity, alpha), maps.grid)
 
 
-def calibration_field(
-    study: CalibrationSweep, layer: str, maps: Job[MemberMaps]
-) -> Job[Map | Missing]:
+def calibration_field(study: CalibrationSweep, layer: str, maps: Job[Cells]) -> Job[Map | Missing]:
     source = study.partition.source
     if layer in SETS:
         return Job(conformal_payload, maps, SETS[layer], study.alpha)

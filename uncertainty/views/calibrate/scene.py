@@ -11,19 +11,19 @@ from uncertainty.views.sweep.maps import sweep_scene
 
 
 def calibrate_scene(view: CalibrateSettings) -> Scene:
-    """One member's maps, and all members' reliability and scores. It offers Explore's maps too."""
+    """The prediction's maps, reliability and scores. It offers Explore's maps too."""
     study = view.study
     own = calibration_layers(short_names(view.source.classes, 15)[study.code], study.method)
     # Without a probe of the sweep's, the viewer reads every map at the nearest cell.
     others = replace(view, maps=tuple(id_ for id_ in view.maps if id_ not in own), probe=())
-    scene, member = sweep_scene([("", study.sweep)], others), view.member - 1
-    maps = [study.maps(n, member, view.grid) for n in study.answers]
+    scene = sweep_scene([("", study.sweep)], others)
+    maps = [study.maps(n, view.grid) for n in study.answers]
     fields = {
         id_: Steps(calibration_field(study, id_, one) for one in maps)
         for id_ in view.maps
         if id_ in own
     }
-    intervals = [charts.interval_chart(study, member)] if study.has_two_classes else []
+    intervals = [charts.interval_chart(study)] if study.has_two_classes else []
     hidden = view.lacking.difference(view.maps)
     return replace(
         scene,

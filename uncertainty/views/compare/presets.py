@@ -47,8 +47,7 @@ PRESETS = {
     ),
     "members": Preset(
         "Three ways to get members",
-        dict.fromkeys("abc", "gaussian")
-        | {"b.resampling": "bootstrap", "c.resampling": "posterior"},
+        dict.fromkeys("abc", "gaussian") | {"a.resampling": "fresh", "c.resampling": "posterior"},
         "three-in-a-row",
         needs_truth=True,
     ),

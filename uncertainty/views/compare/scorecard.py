@@ -19,7 +19,7 @@ _ANYWHERE = (
     CardColumn(
         "accuracy",
         "Accuracy",
-        "How often a member is right on held-out points: higher is better.",
+        "How often the prediction is right on held-out points: higher is better.",
         "percent",
         digits=1,
     ),

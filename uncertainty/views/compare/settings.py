@@ -52,7 +52,7 @@ class Rows:
 
 @dataclass(frozen=True)
 class CompareSettings(CurveSettings):
-    """Several models on the same training sets."""
+    """Several models on the same sample."""
 
     rows: int = parameter(ROWS)
     models: tuple[ModelRow, ...] = parameter(lambda self: Rows(SLOTS[: self.rows], self.whole))
@@ -70,11 +70,11 @@ class CompareSettings(CurveSettings):
 
     @property
     def titles(self) -> list[str]:
-        """They name the resampling if it is not the estimator's own, or else if rows differ."""
-        differ = len({way for model, way in self.models if not model.estimator.resampling}) > 1
+        """They name the resampling if it is not the estimator's own, or else unless all are bootstraps."""
+        ways = {way for model, way in self.models if not model.estimator.resampling}
         titles = []
         for title, (model, way) in zip(super().titles, self.models, strict=True):
-            is_named = way != own if (own := model.estimator.resampling) else differ
+            is_named = way != own if (own := model.estimator.resampling) else ways != {"bootstrap"}
             titles.append(title + f", {way}" * is_named)
         return titles
 

@@ -2,16 +2,15 @@
 
 from dataclasses import replace
 
-from uncertainty.ensemble.regions import REGION_POINTS, why_no_regions
-from uncertainty.runtime.jobs import Job
-from uncertainty.scene.payloads import Curves, Words
+from uncertainty.ensemble.regions import REGION_POINTS
+from uncertainty.scene.payloads import Curves
 from uncertainty.scene.style import titled
-from uncertainty.scene.types import Axis, Brush, Chart, Scene, Steps, Text
+from uncertainty.scene.types import Axis, Brush, Chart, Scene, Steps
 from uncertainty.views.explore.review import review_list
 from uncertainty.views.explore.settings import REGIONS, ExploreSettings
 from uncertainty.views.explore.target import cost_text, target_series
 from uncertainty.views.sweep import charts as curves
-from uncertainty.views.sweep.jobs import Recipe, Sweep
+from uncertainty.views.sweep.jobs import Sweep
 from uncertainty.views.sweep.maps import prediction_steps, sweep_scene
 from uncertainty.views.sweep.probe import members_chart
 
@@ -28,26 +27,12 @@ def _both_kinds(axis: Axis, id_: str, title: str, payloads: Steps[Curves]) -> Ch
     return curves.axis_chart(axis, id_, title, traces, titled("bits", rangemode="tozero"))
 
 
-def _refusal(recipe: Recipe) -> str | None:
-    return why_no_regions(recipe.model.build(recipe.source))
-
-
 def _with_brush(scene: Scene, settings: ExploreSettings) -> Scene:
-    refusal = _refusal(settings.sweep.recipe)
-    hint = f"Drag over a map: each member gets {REGION_POINTS} more labeled points there."
+    hint = f"Drag over a map to collect {REGION_POINTS} more labeled points there."
     if is_full := len(settings.regions) == REGIONS.group * REGIONS.most:
         hint = f"There can be {REGIONS.most} regions: undo one to collect elsewhere."
-    stops = settings.sweep.stops.values()
-    if settings.regions and not all(stop.recipe.regions for stop in stops):
-        note = Text(Steps(Job(_refused_payload, _refusal(s.recipe)) for s in stops), leads=True)
-        scene = replace(scene, texts=[*scene.texts, note])
-    brush = Brush(not (refusal or is_full), refusal or hint)
-    return replace(scene, view=replace(scene.view, regions=settings.regions), brush=brush)
-
-
-def _refused_payload(refusal: str | None) -> Words:
-    sentence = f"This estimator does not get the collected points. {refusal}"
-    return Words(sentences=[sentence] if refusal else [])
+    view = replace(scene.view, regions=settings.regions)
+    return replace(scene, view=view, brush=Brush(not is_full, hint))
 
 
 def explore_scene(settings: ExploreSettings) -> Scene:

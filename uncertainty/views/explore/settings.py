@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from uncertainty.ensemble.catalog import MEASURES, ONE_OF_EACH_KIND
-from uncertainty.ensemble.regions import why_no_regions
 from uncertainty.estimators.models import SLOT, Model
 from uncertainty.settings.kinds import Choices, Coordinates
 from uncertainty.settings.page import parameter
@@ -60,11 +59,13 @@ class ExploreSettings(CurveSettings):
 
     @property
     def recipes(self) -> list[Recipe]:
-        """It has the regions' points if its model can use them."""
         recipe = self.recipe_of(self.model, self.resampling)
-        if not self.regions or why_no_regions(self.model.build(self.source)):
-            return [recipe]
         return [replace(recipe, regions=_rectangles(self.regions))]
+
+    @property
+    def titles(self) -> list[str]:
+        """A saved figure must not pass fresh draws off as one sample."""
+        return [title + ", fresh draws" * (self.resampling == "fresh") for title in super().titles]
 
     @cached_property
     def sweeps(self) -> list[Sweep]:

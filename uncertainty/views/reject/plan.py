@@ -33,9 +33,10 @@ TRAIN = Number(
 CONFORMITY = Choice(
     "conformity",
     "Sets from",
-    "Densities notice empty space; class probabilities are confident there.",
+    "Densities notice empty space, and class probabilities give smaller sets. Both does both, with "
+    "distances to the training points in place of a density that the model lacks.",
     "density",
-    {"density": "Density", "probability": "Probability"},
+    {"density": "Density", "probability": "Probability", "combined": "Both"},
     compact=True,
 )
 ALEATORIC = Choice(
@@ -121,12 +122,13 @@ class Plan:
 
     @property
     def arguments(self) -> dict[str, Any]:
-        """For `rejection_study`. A model without a density has only its probabilities."""
+        """For `rejection_study`. A model without a density cannot rank by that alone."""
+        lacks = self.conformity == "density" and not self.model.estimator.has_density
         return {
             "n_train": self.n_train,
             "n_test": TEST_POINTS if self.source.truth else None,
             "seed": self.seed,
-            "conformity": self.conformity if self.model.estimator.has_density else "probability",
+            "conformity": "combined" if lacks else self.conformity,
             "aleatoric": self.aleatoric,
             "hidden": self.hidden,
             "standardize": True,

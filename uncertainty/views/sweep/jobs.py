@@ -27,12 +27,12 @@ Place = Any  # The value at a stop: a whole number or not, as its setting has it
 MEMBERS = Count(
     "members",
     "Models (members)",
-    "How many models are fitted, each to its own training set; fewer with over 20 classes.",
+    "How many models are made from the training points; fewer with over 20 classes.",
     25,
     2,
     50,
 )
-SEED = Count("seed", "Seed", "The same seed gives the same training sets.", 0, 0, 999_999)
+SEED = Count("seed", "Seed", "The same seed gives the same training points.", 0, 0, 999_999)
 PRIOR = Number(
     "prior",
     "Dirichlet prior",
@@ -48,13 +48,12 @@ def resampling_setting(source: Source, slot: Slot, model: Model) -> Choice:
     names = (n for n in resamplings_for(source) if n != "same" or estimator.depends_on_seed)
     ways = {name: RESAMPLINGS[name].title for name in names}
     explanation = (
-        "Fresh members each get new points from the scenario; "
-        "bootstrap members resample one sample, which is all that a practitioner has; "
-        "members with the same sample differ by their seed; "
-        "posterior members are drawn from one fit, if the model has a posterior."
+        "The bootstrap resamples the one sample that a learner has. Members can also differ by "
+        "their seed alone, or be drawn from one fit's posterior. Fresh draws give every member new "
+        "points, which no learner could: they are the truth that the bootstrap estimates."
     )
     default = estimator.resampling or next(iter(ways))
-    return Choice(slot.key("resampling"), "Training sets", explanation, default, ways)
+    return Choice(slot.key("resampling"), "Members from", explanation, default, ways)
 
 
 def members_setting(source: Source) -> Count:

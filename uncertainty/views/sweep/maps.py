@@ -2,8 +2,12 @@
 
 from collections.abc import Callable, Sequence
 
+import numpy as np
+
 from uncertainty.data import Scenario, Source
 from uncertainty.ensemble import Ensemble
+from uncertainty.ensemble.resampling import RESAMPLINGS
+from uncertainty.ensemble.scores import points_to_draw
 from uncertainty.grid import Grid
 from uncertainty.runtime.jobs import Job
 from uncertainty.scene.layers import TRUTH_LAYERS
@@ -40,8 +44,11 @@ def contours_payload(fields: results.MapValues) -> Lines:
     return {"lines": [pack_positions(results.count_contours(fields), fields.grid)]}
 
 
-def points_payload(ensemble: Ensemble, member: int, grid: Grid) -> Points:
-    return pack_points(*results.training_points(ensemble, member), grid)
+def points_payload(ensemble: Ensemble, member: int, grid: Grid, window: Grid) -> Points:
+    """The few points beyond the window go on its edge, so that all of the sample is seen."""
+    X, codes = points_to_draw(ensemble.draws, member)
+    ends = np.array([[*grid.x, *window.x], [*grid.y, *window.y]])
+    return pack_points(X.clip(ends.min(axis=1), ends.max(axis=1)), codes, grid)
 
 
 def readout_payload(probe: results.ProbeValues) -> dict[str, float]:
@@ -54,6 +61,20 @@ def notes_payload(metrics: results.HeldOutMetrics, title: str) -> Words:
 
 def choices_payload(ensemble: Ensemble, member: int) -> Words:
     return candidates_table(ensemble.members[member], ensemble.classes)
+
+
+def fresh_payload(members: int, n: int, member: int, title: str) -> Words:
+    sentence = (
+        f"With fresh draws each of the {members} members has {n:,} points of its own, "
+        f"{members * n:,} in all, and those of member {member} are shown. No learner with {n:,} "
+        "points could do that: it is the truth that the bootstrap estimates."
+    )
+    return Words(sentences=[f"{title}: {sentence}" if title else sentence], tone="calm")
+
+
+def _fresh_draws(sweep: Sweep, title: str, member: int) -> Text:
+    stops = sweep.stops.values()
+    return Text(Steps(Job(fresh_payload, s.recipe.members, s.n, member, title) for s in stops))
 
 
 def _automatic_choices(sweep: Sweep, title: str, member: int) -> Text:
@@ -83,7 +104,8 @@ def _row(sweep: Sweep, view: SweepSettings, title: str, color: str) -> Row:
         if name == "truth":
             return _by_source(sweep, lambda one: Job(true_boundary_payload, one, grid))
         if name == "points":
-            return Steps(Job(points_payload, fit, member, grid) for fit in sweep.ensembles.values())
+            fits = sweep.ensembles.values()
+            return Steps(Job(points_payload, fit, member, grid, view.window) for fit in fits)
         if name == "counts":
             return Steps(Job(contours_payload, sweep.fields(at, grid)) for at in places)
         whose = member if name == "boundary" else None
@@ -113,6 +135,11 @@ def sweep_scene(named: Sequence[tuple[str, Sweep]], view: SweepSettings) -> Scen
     notes = [
         Text(Steps(Job(notes_payload, sweep.metrics(at), title) for at in sweep.stops))
         for title, sweep in named
+    ]
+    notes += [
+        _fresh_draws(sweep, title, view.member)
+        for title, sweep in named
+        if not RESAMPLINGS[sweep.recipe.resampling].has_one_sample
     ]
     notes += [
         _automatic_choices(sweep, title, view.member)

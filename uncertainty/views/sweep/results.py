@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from uncertainty.arrays import Floats, Ints, softmax
+from uncertainty.arrays import Floats, softmax
 from uncertainty.data import Scenario
 from uncertainty.ensemble import Ensemble
 from uncertainty.ensemble.catalog import MEASURES
-from uncertainty.ensemble.scores import MOST_POINTS_SHOWN, Scores
+from uncertainty.ensemble.scores import Scores
 from uncertainty.errors import InputError
 from uncertainty.grid import Grid
 from uncertainty.measures.probabilities import entropy
@@ -88,14 +88,6 @@ def true_boundary(scenario: Scenario, grid: Grid) -> Floats:
     return class_boundary(scenario.log_joint(grid.points), grid)
 
 
-def training_points(ensemble: Ensemble, member: int) -> tuple[Floats, Ints]:
-    """One member's points and classes. Draws are in random order, so the first few are typical."""
-    X, codes = ensemble.draws.training_set(member)
-    collected = np.arange(len(X)) >= ensemble.draws.n
-    shown = collected | (np.arange(len(X)) < MOST_POINTS_SHOWN)
-    return X[shown], codes[shown]
-
-
 @dataclass(frozen=True)
 class HeldOutMetrics:
     """How an ensemble does on the held-out points. `HeldOut` describes the curves and means."""
@@ -147,7 +139,7 @@ def read_probes(
     scores = ensemble.scores(points, dirichlet_prior=prior)
     ids = (id_ for id_ in scores if id_ in learned or not MEASURES[id_].is_learned)
     values, members = {id_: scores[id_] for id_ in ids}, scores.predictions.p
-    values["predicted"] = members.mean(axis=0).argmax(axis=1)
+    values["predicted"] = scores.predicted_codes
     truth = scores.predictions.truth if ensemble.source.truth else None
     if truth is not None:
         values |= {"true_entropy": entropy(truth), "true_class": truth.argmax(axis=1)}

@@ -25,7 +25,9 @@ from uncertainty.views.sweep.jobs import (
 )
 from uncertainty.views.sweep.slider import SIZE, SLIDER, Movable, movables_of
 
-MEMBER = Count("member", "Member", "Whose points and boundary are drawn.", 1, 1, MEMBERS.high)
+MEMBER = Count(
+    "member", "Member", "Whose boundary is drawn, and whose fresh points.", 1, 1, MEMBERS.high
+)
 LOG = Switch("log", "Log scale", "Shows faint disagreement on the epistemic maps.", False)
 ENLARGED = Count("only", "Enlarged map", "The one map that is shown; 0 is all.", 0, 0, 5)
 
@@ -193,16 +195,23 @@ class CurveSettings(SweepSettings, ABC):
         return {name: entry for name, entry in super().controls.items() if name not in decided}
 
     def entailed_by(self, changes: Mapping[str, str]) -> dict[str, str]:
-        """A move of the slider is one of every row, and a new axis brings what it implies."""
+        """One row keeps the value that the slider is moved to, with what that implies."""
         first, *others = self.moved.names
-        entailed = dict.fromkeys(others, changes[first]) if first in changes else {}
-        chosen = self.movables.get(changes.get(SLIDER.id, ""))
-        return super().entailed_by(changes) | entailed | dict(chosen.implied if chosen else {})
+        is_kept = first in changes and not others
+        return super().entailed_by(changes) | (dict(self.moved.implied) if is_kept else {})
+
+    @property
+    def borrowed(self) -> set[str]:
+        """Rows that the slider moves together would otherwise all end up with one value."""
+        return {*self.moved.implied, *(self.moved.names if self.moved.names[1:] else ())}
+
+    def at_stop(self, id_: str, stop: float) -> dict[str, str]:
+        return dict.fromkeys(self.moved.names, as_text(stop))
 
     @cached_property
     def sweeps(self) -> list[Sweep]:
         """One for each row of maps."""
-        pages = {at: self.changed(dict.fromkeys(self.moved.names, at)) for at in self.axis.values}
+        pages = {at: self.changed(self.at_stop(self.slider, at)) for at in self.axis.values}
         stops = [[Stop(one, p.n, p.prior) for one in p.recipes] for p in pages.values()]
         rows = (dict(zip(pages, row, strict=True)) for row in zip(*stops, strict=True))
         return [Sweep(row[self.place].recipe, row) for row in rows]

@@ -7,7 +7,7 @@ from typing import Any
 from uncertainty.estimators.models import Model, Slot
 from uncertainty.settings.kinds import Choice, Count, Entry, Query, Setting
 
-SIZE = Count("n", "Training size", "How many points each model learns from.", 100, 1, 1_000_000)
+SIZE = Count("n", "Training size", "How many points there are to learn from.", 100, 1, 1_000_000)
 SLIDER = Choice(
     "slider",
     "Slider",

@@ -1,63 +1,58 @@
-"""One member's probabilities, intervals and sets, over a grid or along its own scale."""
+"""An ensemble's probabilities, intervals and sets, over a grid or along its own scale."""
 
 from dataclasses import dataclass
 
 import numpy as np
 from scipy.special import expit, log_expit
 
-from uncertainty.arrays import Bools, Floats
-from uncertainty.classifiers.conformal import log_odds
+from uncertainty.arrays import Bools, Floats, log_odds
+from uncertainty.classifiers.conformal import ClassScores
 from uncertainty.data import Scenario
 from uncertainty.ensemble import Ensemble
-from uncertainty.ensemble.parallel import one_blas_thread
 from uncertainty.grid import Grid
-from uncertainty.studies.calibration.assessment import MemberOutputs, ask_member
-from uncertainty.studies.calibration.partition import Partition
+from uncertainty.studies.calibration.assessment import Answers, class_scores
 
 CURVE_POINTS, REACH = 301, 7.0
 
 
 @dataclass(frozen=True, eq=False)
-class MemberMaps:
+class Cells:
     """Each map has the grid's shape."""
 
     grid: Grid
-    answers: MemberOutputs
-    log_joint: Floats
+    answers: Answers
+    said: ClassScores
 
     def probability(self, method: str, code: int) -> Floats:
-        return self.answers.calibrator(method)(self.log_joint)[:, code].reshape(self.grid.shape)
+        calibrated = self.answers.calibrator(method)(self.said.log_joint)
+        return calibrated[:, code].reshape(self.grid.shape)
 
     def error(self, method: str, code: int, scenario: Scenario) -> Floats:
         truth = scenario.predict_proba(self.grid.points)[:, code]
         return self.probability(method, code) - truth.reshape(self.grid.shape)
 
     def interval(self, code: int) -> tuple[Floats, Floats]:
-        low, high = self.answers.interval(self.log_joint, code)
+        low, high = self.answers.interval(self.said.log_joint, code)
         return low.reshape(self.grid.shape), high.reshape(self.grid.shape)
 
     def sets(self, conformity: str, alpha: float) -> Bools:
         """With the classes on a last axis."""
-        return self.answers.sets(self.log_joint, conformity, alpha).reshape(*self.grid.shape, -1)
+        return self.answers.sets(self.said, conformity, alpha).reshape(*self.grid.shape, -1)
 
 
-def map_member(ensemble: Ensemble, partition: Partition, member: int, grid: Grid) -> MemberMaps:
-    """Score the grid once for all of a member's maps."""
-    answers = ask_member(ensemble, partition, member)
-    cells = ensemble.source.standardize_grid(grid)
-    with one_blas_thread():
-        log_joint = ensemble.members[member].log_joint_grid(cells, len(ensemble.classes))
-    return MemberMaps(grid, answers, log_joint)
+def ask_cells(ensemble: Ensemble, answers: Answers, grid: Grid) -> Cells:
+    """Score the grid once for all maps."""
+    return Cells(grid, answers, class_scores(ensemble.maps(grid).predictions))
 
 
-def interval_curves(answers: MemberOutputs, method: str, code: int) -> dict[str, Floats]:
+def interval_curves(answers: Answers, method: str, code: int) -> dict[str, Floats]:
     """For each ``stated`` probability of one of two classes: ``low``, ``high``, ``calibrated``.
 
     A model can be far surer than a probability can say in floats, so the curves run along
     ``place``, the inverse hyperbolic sine of the log-odds. Their ends lie beyond every score.
     """
     place = np.linspace(-REACH, REACH, CURVE_POINTS)
-    odds, scores = np.sinh(place), np.abs(log_odds(answers.calibration)[code])
+    odds, scores = np.sinh(place), np.abs(log_odds(answers.calibration.log_joint)[code])
     odds[[0, -1]] *= max(1, 2 * scores[np.isfinite(scores)].max(initial=0) / odds[-1])
     log_joint = log_expit(np.array([-odds, odds] if code else [odds, -odds]))
     low, high = answers.interval(log_joint, code)
