@@ -9,10 +9,8 @@ import numpy as np
 import torch
 
 from benchmarks.common import print_header, print_row
-from uncertainty import GaussianClassifier, load_dataset
+from uncertainty import CautiousClassifier, GaussianClassifier, load_dataset
 from uncertainty.arrays import Floats, Ints
-from uncertainty.classifiers.conformal import ConformalPredictor
-from uncertainty.classifiers.scoring import log_joint
 from uncertainty.data.builtin import PICTURES_FILE
 from uncertainty.ensemble.parallel import one_blas_thread
 from uncertainty.images.backbone import Backbone
@@ -62,8 +60,7 @@ def trial(outputs: Floats, codes: Ints, axes: Axes, seed: int) -> list[float]:
         GaussianClassifier("EEE").fit(X[rows], codes[rows])
         for rows in (order[:FEW].ravel(), table, fitting)
     )
-    calibration = ConformalPredictor(log_joint(half, X[aside]), codes[aside], "density")
-    sets = calibration.p_values(log_joint(half, X[new])) > ALPHA
+    sets = CautiousClassifier(half).calibrate(X[aside], codes[aside]).predict_set(X[new], ALPHA)
     accuracies = [model.score(X[new], codes[new]) for model in (few, whole)]
     return [*accuracies, sets[np.arange(len(new)), codes[new]].mean(), sets.sum(axis=1).mean()]
 

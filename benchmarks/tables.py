@@ -10,7 +10,12 @@ from benchmarks.common import N_MEMBERS, print_header, print_row, race
 from benchmarks.stages import score_held_out
 from uncertainty import KDE, Dataset, GenerativeClassifier, KNNDensity, Mixture, fit_ensemble
 
-DENSITIES = {"kde": KDE(), "kde-t7": KDE(kernel="t7"), "mixture": Mixture(2), "knn": KNNDensity()}
+DENSITIES = {
+    "kde": KDE("normal"),
+    "kde-t7": KDE("normal", kernel="t7"),
+    "mixture": Mixture(2),
+    "knn": KNNDensity(),
+}
 
 
 def table(n_rows: int, n_features: int) -> Dataset:

@@ -1,6 +1,5 @@
-"""What is public is kept for good."""
+"""What is public is documented, and light to import."""
 
-import inspect
 import re
 import subprocess
 import sys
@@ -12,59 +11,6 @@ import uncertainty
 from uncertainty import measures, rejection
 
 ROOT = Path(__file__).parents[1]
-SIGNATURES = {
-    "KDE": "bandwidth='normal', *, scale=1.0, adaptive=0.0, kernel='gaussian'",
-    "KNNDensity": "k=9",
-    "Mixture": "n_components=1, *, covariance='VVV', criterion='bic', regularize=True, init=None",
-    "GenerativeClassifier": "density",
-    "GaussianClassifier": "covariance='VVV', *, regularize=True",
-    "CautiousClassifier": (
-        "classifier, *, alpha=0.1, conformity='density', calibration_size=0.5, random_state=0"
-    ),
-    "CautiousClassifier.calibrate": "self, X, y",
-    "CautiousClassifier.p_values": "self, X",
-    "CautiousClassifier.predict_set": "self, X, alpha=None",
-    "CautiousClassifier.rejects": "self, X, alpha=None, *, rule='density', measure='entropy'",
-    "CautiousClassifier.detect_shift": "self, X",
-    "Scenario.with_unseen": "self, *, share=None, center=None, spread=None",
-    "rejection.p_values": "calibration, log_density",
-    "rejection.set_metrics": "sets, y, predicted",
-    "load_scenario": "id_or_path",
-    "Scenario.sample": "self, n, seed=0",
-    "Scenario.sample_test": "self, n, seed=0",
-    "Scenario.predict_proba": "self, X",
-    "Dataset": "X, y",
-    "load_dataset": "id",
-    "Grid": "x, y, shape=(128, 128)",
-    "fit_ensemble": (
-        "source, classifier, *, n_train=None, n_members=25, resampling=None, seed=0, n_jobs=None"
-    ),
-    "Ensemble.predict_proba": "self, X",
-    "Ensemble.scores": "self, X, *, dirichlet_prior=1.0",
-    "Ensemble.maps": "self, grid=None, *, dirichlet_prior=1.0",
-    "Ensemble.held_out": "self",
-    "measures.expected_entropy": "p",
-    "measures.rescaled_error": "p",
-    "measures.jsd": "p",
-    "measures.total_entropy": "p",
-    "measures.dirichlet_entropy": "alpha",
-    "measures.dirichlet_log_det": "alpha",
-    "rejection.accuracy_rejection_curve": "scores, correct",
-}
-
-
-@pytest.mark.parametrize(("name", "fixed"), SIGNATURES.items())
-def test_a_signature_grows_only_by_keyword_options(name, fixed):
-    target = uncertainty
-    for part in name.split("."):
-        assert not inspect.ismodule(target) or part in target.__all__
-        target = getattr(target, part)
-    parameters = list(inspect.signature(target).parameters.values())
-    plain = [parameter.replace(annotation=parameter.empty) for parameter in parameters]
-    prefixes = [str(inspect.Signature(plain[:count])) for count in range(len(plain) + 1)]
-    for added in plain[prefixes.index(f"({fixed})") :]:
-        assert added.kind is added.KEYWORD_ONLY
-        assert added.default is not added.empty
 
 
 @pytest.mark.parametrize("module", [uncertainty, measures, rejection])

@@ -6,7 +6,16 @@ from sklearn.frozen import FrozenEstimator
 from tests.calibration.twin import fit_twin
 from tests.support import assert_close, logistic_regression
 from uncertainty import load_scenario
-from uncertainty.calibration.calibrators import METHODS, fit_calibrator
+from uncertainty.calibration import calibrators
+from uncertainty.calibration.calibrators import METHODS
+
+
+def fit_calibrator(method, p, codes):
+    def log(values):
+        return np.log(values, out=np.full(values.shape, -np.inf), where=values > 0)
+
+    mend = calibrators.fit_calibrator(method, log(p), codes)
+    return lambda queries: mend(log(queries))
 
 
 @pytest.mark.parametrize(
@@ -42,7 +51,7 @@ def test_few_points_sure_answers_and_absent_classes_give_probabilities(method, c
     absent = np.setdiff1d(range(3), codes)
     assert p.min() >= 0
     assert_close(p.sum(axis=1), 1, 1e-12)
-    assert np.array_equal(p[:, absent], queries[:, absent])
+    assert np.allclose(p[:, absent], queries[:, absent], rtol=1e-12, atol=0)
 
 
 DISTORTIONS = {

@@ -11,6 +11,11 @@ from uncertainty.arrays import Floats, Ints
 from uncertainty.calibration.scores import LEAST_PROBABILITY
 
 
+def _log(p):
+    """scikit-learn takes no infinities."""
+    return np.log(p, out=np.full(p.shape, -1e300), where=p > 0)
+
+
 class _Logits(ClassifierMixin, BaseEstimator):
     """A classifier whose input is its probabilities.
 
@@ -29,10 +34,10 @@ class _Logits(ClassifierMixin, BaseEstimator):
         return np.asarray(p.argmax(axis=1))
 
     def decision_function(self, p: Floats) -> Floats:
-        logs: Floats = np.log(p)
+        logs = _log(p)
         if p.shape[1] == 2:
             return logs[:, 1] - logs[:, 0]
-        return logs - np.log(p @ (1 - np.eye(p.shape[1]))) if self.one_against_rest else logs
+        return logs - _log(p @ (1 - np.eye(p.shape[1]))) if self.one_against_rest else logs
 
 
 def fit_twin(method: str, p: Floats, codes: Ints) -> Callable[[Floats], Floats]:
@@ -45,7 +50,7 @@ def fit_twin(method: str, p: Floats, codes: Ints) -> Callable[[Floats], Floats]:
         return np.copy
 
     # The sigmoid's targets stay about 1/n from 0 and 1, so far larger odds would flatten it.
-    least = 0.1 / len(p) if method == "sigmoid" else LEAST_PROBABILITY
+    least = {"sigmoid": 0.1 / len(p), "temperature": LEAST_PROBABILITY}.get(method, 0)
 
     def floored(values: Floats) -> Floats:
         return np.maximum(values[:, present], least)

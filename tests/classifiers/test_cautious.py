@@ -161,7 +161,7 @@ def test_the_aleatoric_threshold_comes_from_the_calibration_points(measure, func
 @pytest.mark.parametrize(
     ("action", "words"),
     [
-        (lambda: calibrated(LogisticRegression()), 'use conformity="probability"'),
+        (lambda: calibrated(LogisticRegression()), 'use conformity="combined"'),
         (lambda: calibrated(LinearSVC(), conformity="probability"), "no predict_proba"),
         (lambda: calibrated(KDE()), "GenerativeClassifier"),
         (lambda: calibrated(conformity="margin"), "conformity must be"),

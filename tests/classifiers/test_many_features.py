@@ -46,3 +46,9 @@ def test_an_iterating_model_stops_at_its_bound_and_says_so():
         assert not um.GaussianClassifier("VVE").fit(*table(50, 450)).converged_
     with pytest.warns(ConvergenceWarning, match="another model"):
         assert um.Mixture(2, covariance="VVE").fit(table(50, 450)[0]).n_iter_ == 1
+
+
+def test_a_named_covariance_is_fitted_on_a_wide_table_too():
+    wide = um.Dataset(*table(30, 40))
+    model = SLOT.read(Query({"covariance": "VVV"})).build(wide).fit(wide.X, wide.y)
+    assert {one.chosen.covariance for one in model._member.densities} == {"VVV"}

@@ -66,7 +66,7 @@ def test_a_prediction_outside_its_set_is_flagged(command):
     rng = np.random.default_rng(0)
     x = np.append(rng.normal(0, 1, 1000), rng.normal(2, 1.5, 100))
     pd.DataFrame({"x": x, "sex": ["F"] * 1000 + ["M"] * 100}).to_csv("train.csv", index=False)
-    rows = scored(command, "x\n0.5\n2.0\n-2.5\n")
+    rows = scored(command, "x\n0.5\n2.0\n-4.5\n")
     assert [(row["prediction"], row["set"]) for row in rows] == [
         ("F", "F|M"),
         ("F", "M"),

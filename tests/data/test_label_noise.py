@@ -25,7 +25,7 @@ def collected(scenario, n):
 DRAWS = {
     "training": lambda scenario, n: rows_of(scenario.draw(n, 1)),
     "test": lambda scenario, n: rows_of(scenario.split(3, n, 1)[1]),
-    "calibration": lambda scenario, n: rows_of(scenario.held_back(n, 1, 2)[0]),
+    "calibration": lambda scenario, n: rows_of(scenario.held_back(n, 1)[0]),
     "fresh": fresh,
     "collected": collected,
 }

@@ -13,9 +13,9 @@ from uncertainty.density.mixture.covariance import MODELS
 
 NORMALIZED = [
     KDE(),
-    KDE("cv"),
+    KDE("normal"),
     KDE(adaptive=0.5),
-    KDE(kernel="t7", adaptive=0.5),
+    KDE("normal", kernel="t7", adaptive=0.5),
     Mixture(3),
     Mixture("auto"),
 ]

@@ -64,7 +64,7 @@ def test_a_measure_that_cannot_be_had_says_why(name, words):
 @pytest.mark.parametrize("scenario", ["six-three-one", "two-blobs"])
 def test_the_variance_and_credal_maps_show_structure_within_their_scales(scenario, n):
     source = load_scenario(scenario)
-    maps = fit_ensemble(source, MODEL, n_train=n).maps(
+    maps = fit_ensemble(source, MODEL, n_train=n, resampling="fresh").maps(
         Grid(source.window.x, source.window.y, (48, 48))
     )
     for measure in (MEASURES[id_] for id_ in maps if id_ in STRUCTURED):

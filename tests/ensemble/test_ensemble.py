@@ -102,9 +102,9 @@ def test_a_table_of_many_features_has_scores_but_no_maps():
         ensemble.maps()
 
 
-def test_held_out_points_of_a_scenario_are_fixed_and_judged_per_member():
+def test_held_out_points_of_a_scenario_are_fixed_and_count_the_members_that_are_right():
     ensemble = fit_ensemble(SCENARIO, DEFAULT, n_train=30, n_members=5, seed=3)
-    scores, correct = ensemble.held_out()
+    scores, correct = ensemble.held_out().scores, ensemble.held_out().members_correct
     X, y = SCENARIO.sample_test(2000)
     p = ensemble.predict_proba(X)
     assert_close(correct, np.mean(ensemble.classes[p.argmax(axis=2)] == y, axis=0), 0)
@@ -123,7 +123,7 @@ def test_a_row_is_judged_only_by_members_that_did_not_train_on_it():
     unseen = [p[out_of_bag[row], row] for row in kept]
     right = [np.mean(p[out_of_bag[row], row].argmax(axis=1) == table.codes[row]) for row in kept]
     assert_close(held_out.scores["jsd"], [measures.jsd(one) for one in unseen], 1e-12)
-    assert_close(held_out.correct, right, 1e-15)
+    assert_close(held_out.members_correct, right, 1e-15)
 
 
 def test_a_bare_density_is_refused_with_the_remedy():

@@ -271,7 +271,7 @@ def test_a_fitted_ensemble_can_be_sliced(X, model, standardize):
     maps = ensemble.maps(GRID, features=(0, 1), at=NUMBERS.to_numpy()[5])
     expected = ensemble.scores(rows_of_slice(NUMBERS[5:6]).to_numpy())["jsd"]
     assert_close(pickle.loads(pickle.dumps(maps))["jsd"].ravel(), expected, 1e-9)
-    assert_close(maps.shown_points()[0], np.asarray(ensemble.training_sets[0][0])[:, :2], 0)
+    assert_close(maps.shown_points()[0], np.asarray(ensemble.sample[0])[:, :2], 0)
 
 
 def test_a_scenarios_axes_can_change_places():

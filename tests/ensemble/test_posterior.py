@@ -110,7 +110,7 @@ def test_a_tables_rows_are_judged_by_posteriors_that_have_not_seen_them(n_train)
     right = (ensemble.predict_proba(table.X).argmax(axis=2) == table.codes).mean(axis=0)
     assert right[seen].mean() > 0.9
     assert held.correct[seen].mean() < 0.7
-    assert_close(np.where(seen, 0, held.correct - right), 0, 1e-12)
+    assert_close(np.where(seen, 0, held.members_correct - right), 0, 1e-12)
 
 
 @pytest.mark.parametrize(
@@ -133,5 +133,5 @@ def test_other_classifiers_are_refused(classifier):
 def test_compared_rows_can_differ_by_resampling():
     texts = {"a.resampling": "posterior", "b": "mixture", "rows": 2}
     titles, sweeps = zip(*opened(CompareSettings, texts, BLOBS).named_sweeps, strict=True)
-    assert [title.split(", ")[-1] for title in titles] == ["posterior", "fresh"]
+    assert [title.split(", ")[-1] for title in titles] == ["posterior", "bootstrap"]
     assert sweeps[0].recipe.fit(30).draws.resampling == "posterior"

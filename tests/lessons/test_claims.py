@@ -28,10 +28,11 @@ def two_kinds(n, **_):
     assert table == approx(np.array(published), abs=5e-4)
 
 
-def more_data(n, settings, run, **_):
+def more_data(n, again, settings, run):
     assert n.jsd_few > 50 * n.jsd_many
     assert n.aleatoric_few == approx(n.truth, rel=0.4)  # One small sample's guess.
-    assert n.aleatoric_many == approx(n.truth, abs=0.01)
+    assert n.aleatoric_many == approx(n.truth, rel=0.1)
+    assert again("aleatoric_many", resampling="fresh") == approx(n.truth, abs=0.01)
     scenario = settings.source
     jsd = run(settings.sweep.fields(5000, scenario.window)).values["jsd"].ravel()
     density = np.exp(scenario.log_joint(scenario.window.points)).sum(axis=0)
@@ -101,7 +102,7 @@ def credal_sets(n, **_):
 
 def calibrated(n, settings, run, **_):
     assert max(n.line_ece, n.bell_ece) < 0.03
-    assert n.line_accuracy == approx(0.5, abs=0.02)
+    assert n.line_accuracy == approx(0.5, abs=3 * 0.5 / 2000**0.5)  # 2,000 coin flips.
     assert n.bell_accuracy > 0.75
     assert n.line_brier > n.bell_brier + 0.2
     assert n.bell_brier == approx(n.true_brier, abs=0.005)

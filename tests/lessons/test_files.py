@@ -53,7 +53,7 @@ def test_a_lecturer_adds_the_manuals_example_without_python(tmp_path, monkeypatc
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
-        ("version = 1", "version = 2", "has version 2"),
+        ("version = 2", "version = 3", "has version 3"),
         ("answer = 2", "answer = 7", "from 1 to 2"),
         ('figure = "explore"', 'figure = "plot"', "figure must be one of"),
         ("## Look", "## See", "lacks the section “## Look”"),

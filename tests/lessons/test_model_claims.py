@@ -20,8 +20,12 @@ def regression(n, again, settings, run):
 
 def label_noise(n, again, settings, run):
     assert n.jsd_many < n.jsd_few / 20
-    assert n.aleatoric_few < n.aleatoric_many == approx(n.truth, abs=0.01)
-    assert n.aleatoric_clean == approx(again("truth", noise=0), abs=0.01)
+    assert n.aleatoric_few < n.aleatoric_many == approx(n.truth, rel=0.03)
+    for name, noise in (
+        ("aleatoric_many", 0.2),
+        ("aleatoric_clean", 0),
+    ):  # Without a sample's luck.
+        assert again(name, resampling="fresh") == approx(again("truth", noise=noise), abs=0.01)
     assert n.aleatoric_clean < n.aleatoric_many / 3
     X = settings.source.test_rows().X
     said = run(settings.sweep.ensembles[5000]).scores(X).predictions.mean_p

@@ -94,3 +94,13 @@ def test_any_axes_between_members_and_classes_are_kept(name, monkeypatch):
 def test_too_many_classes_are_refused(name):
     with pytest.raises(InputError, match="classes, not 11"):
         getattr(measures, name)(np.eye(11))
+
+
+@pytest.mark.parametrize("n_members", [500, 2000])
+def test_the_upper_entropy_of_hundreds_of_trees_that_nearly_all_agree(n_members):
+    others = [[0, 0.75, 0.25], [0, 1, 0], [0, 1, 0], [0.25, 0, 0.75], [0.5, 0, 0.5]]
+    p = np.array([[0, 0, 1]] * (n_members - 5) + others)
+    assert_close(measures.upper_entropy(p[:, None]), [np.log2(3)], 1e-9)
+    rng, many = np.random.default_rng(0), np.tile(np.eye(5)[0], (n_members, 60, 1))
+    many[:8] = rng.multinomial(4, rng.dirichlet([0.5] * 5, 60), (8, 60)) / 4
+    assert_close(measures.upper_entropy(many), measures.upper_entropy(many[:9]), 1e-9)

@@ -1,9 +1,10 @@
 import numpy as np
 import pytest
-from scipy.stats import betabinom
+from scipy.stats import betabinom, betanbinom
 
-from uncertainty import InputError
-from uncertainty.rejection.shift import no_shift_limit, shift_test
+from uncertainty import CautiousClassifier, GaussianClassifier, InputError
+from uncertainty.rejection.chance import most_missed_of_scarce, no_shift_limit
+from uncertainty.rejection.shift import shift_test, tally
 
 PERCENTS = np.array([1, 2, 5, 10, 29, 50, 90, 99])
 
@@ -34,34 +35,75 @@ def test_no_mix_of_classes_exceeds_the_level(counts, n_points):
         assert total[round(limit * n_points) + 1 :].sum() <= 0.01
 
 
-def test_the_level_is_the_smallest_that_every_class_allows():
+def alarm_of(p, counts):
+    return shift_test(tally(p, p, np.array(counts)), np.array(counts))
+
+
+def test_the_level_is_the_smallest_that_a_class_allows():
     p = np.full((50, 2), 0.5)
-    assert shift_test(p, np.array([19, 500])).alpha == 0.05
-    assert shift_test(p, np.array([999, 500])).alpha == 0.01
+    assert alarm_of(p, [19, 9]).alpha == 0.05
+    assert alarm_of(p, [9, 500]).alpha == 0.01
 
 
 def test_the_alarm_fires_just_above_the_band():
     def with_empty_sets(count):
         p = np.where(np.arange(400)[:, None] < count, 0.01, [0.01, 0.5])
-        return shift_test(p, np.array([99, 300]))
+        return alarm_of(p, [99, 300])
 
     most = round(float(with_empty_sets(0).band(0.01)) * 400)
     quiet, loud = with_empty_sets(most), with_empty_sets(most + 1)
     assert (quiet.alarm, loud.alarm) == (False, True)
     assert quiet.verdict.startswith("No alarm")
     assert loud.verdict.startswith("Alarm")
-    assert f"{most + 1} of 400 test points, more than the {most} " in loud.verdict
+    assert f"{most + 1} of 400 test points" in loud.verdict
+    assert f"more than the {most} " in loud.verdict
 
 
 def test_the_band_is_closed_where_no_set_can_be_empty():
-    test = shift_test(np.full((50, 2), 0.5), np.array([19, 500]))
+    test = alarm_of(np.full((50, 2), 0.5), [19, 500])
     assert test.band([0, 0.04, 1]).tolist() == [0, 0, 1]
     with pytest.raises(InputError, match="0 to 1"):
         test.band([1.5])
 
 
-@pytest.mark.parametrize("counts", [(0, 50), (0, 0), (1, 50)])
+@pytest.mark.parametrize("counts", [(0, 0), (1, 1)])
 def test_too_few_calibration_points_cannot_raise_the_alarm(counts):
-    test = shift_test(np.tile(1 / (np.array(counts) + 1), (30, 1)), np.array(counts))
+    test = alarm_of(np.tile(1 / (np.array(counts) + 1), (30, 1)), counts)
     assert not test.alarm
     assert "cannot fire" in test.verdict
+
+
+@pytest.mark.parametrize(("counts", "accepted"), [([4], [3]), ([25, 25, 60], [300, 0, 40])])
+def test_scarce_classes_misses_add_up_as_beta_negative_binomials(counts, accepted):
+    total = [1.0]
+    for n, h in zip(counts, accepted, strict=True):
+        total = np.convolve(total, betanbinom.pmf(np.arange(1001), h + 1, n, 1))
+    most = most_missed_of_scarce(np.array(counts), np.array(accepted), 1000)
+    assert most == np.argmax(total.cumsum() >= 0.995)
+
+
+def blobs(rng, counts):
+    y = np.repeat(range(len(counts)), counts)
+    return rng.normal(size=(len(y), 2)) + np.outer(y, [6, 0]), y
+
+
+@pytest.mark.parametrize(
+    "train", [(600, 600, 12), (600, 600, 3), (600, 600, 1), (12,) * 20], ids=str
+)
+def test_rare_classes_do_not_silence_the_alarm(train):
+    rng = np.random.default_rng(0)
+    model = CautiousClassifier(GaussianClassifier()).fit(*blobs(rng, train))
+    X = blobs(rng, train)[0]
+    assert not model.detect_shift(X).alarm
+    X[rng.random(len(X)) < 0.3, 1] += 15
+    assert model.detect_shift(X).alarm
+
+
+def test_other_shares_raise_no_more_false_alarms_even_if_the_rare_class_takes_over():
+    rng, alarms = np.random.default_rng(0), []
+    for seed in range(300):
+        model = CautiousClassifier(GaussianClassifier(), random_state=seed)
+        model.fit(*blobs(rng, (200, 60, 12)))
+        mixes = (400, 0, 0), (0, 400, 0), (0, 0, 400), (130, 130, 130)
+        alarms.append([model.detect_shift(blobs(rng, mix)[0]).alarm for mix in mixes])
+    assert np.mean(alarms, axis=0).max() <= 0.02  # At a true 1%, 7 of 300 are that rare.

@@ -1,7 +1,7 @@
 """The only file here that imports names that are not public. When they move, only it changes."""
 
 from collections.abc import Callable
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from urllib.parse import parse_qsl
 
@@ -12,7 +12,7 @@ from uncertainty.data.sampling import Stream, random_stream
 from uncertainty.data.scenarios.file import parse_scenario, scenario_text
 from uncertainty.exports.files import exports_of
 from uncertainty.lessons.files import parse_lesson
-from uncertainty.lessons.quantities import filled
+from uncertainty.lessons.quantities import number
 from uncertainty.lessons.scene import lesson_scene
 from uncertainty.locations import SITE
 from uncertainty.runtime.jobs import Runner
@@ -106,11 +106,11 @@ def open_data(query):
 
 
 def open_lesson_file(path: Path):
-    """All that a lesson's file holds, with its numbers filled in, and what its figure shows."""
+    """All that a lesson's file holds, its numbers, and what its figure shows."""
     lesson, run = parse_lesson(path.stem, path.read_text(encoding="utf-8")), Runner()
     link = Query(lesson.settings)
     scene = lesson_scene(lesson, VIEWS[lesson.figure].settings.read(link))
-    sections = {name: filled(lesson, name, run) for name in lesson.sections}
     shown = {kind: [one.id for one in getattr(scene, kind)] for kind in ("charts", "texts")}
     shown |= {"view": _view(scene), "problems": link.problems}
-    return asdict(replace(lesson, sections=sections)) | {"shown": shown}
+    values = {name: number(lesson, name, run) for name in lesson.numbers}
+    return asdict(lesson) | {"shown": shown, "values": values}

@@ -1,7 +1,8 @@
 """What these tests share: the files, a command's output, and the comparison with the record.
 
 Each test module has `CASES`, name → a function that observes the product. `record.py` wrote what
-they gave in the release to `recorded/`. A recorded value changes only if it is proved wrong.
+they gave in the release to `recorded/`. Where a default has changed since, a case takes the upgrade
+step of `CHANGELOG.md`.
 """
 
 import io
@@ -23,7 +24,13 @@ SCENARIO, TABLE = FILES / "scenario.toml", FILES / "table.csv"
 DRAWN = 1e-9  # Values are recorded to ten digits.
 EXACT = 1e-6  # Room for another processor's rounding.
 COUNTED = 1e-3  # That rounding may swap two ranked points, or stop a calibrator a step sooner.
-REFITTED = 0.05  # EM, the network and the logistic solver may find a better fit.
+
+
+class Relative(float):
+    """A tolerance as a share of the recorded value, however small that is."""
+
+
+REFITTED = Relative(0.05)  # Rounding may lead EM or a network to another fit.
 
 
 def plain(value):
@@ -56,6 +63,8 @@ def assert_kept(actual, expected, tol, where="value"):
         assert len(actual) == len(expected), f"{where} is {actual}, and was {expected}"
         for place, item in enumerate(expected):
             assert_kept(actual[place], item, tol, f"{where}[{place}]")
+    elif isinstance(expected, float) and isinstance(tol, Relative):
+        assert abs(actual - expected) <= tol * abs(expected), f"{where} is {actual}, was {expected}"
     elif isinstance(expected, float):
         try:
             assert_close(actual, expected, tol)

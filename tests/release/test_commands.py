@@ -22,7 +22,10 @@ from tests.release.pins import (
 )
 from uncertainty.cli import main
 
-COMMANDS = ("inspect", "maps", "score", "features")
+COMMANDS = ("inspect", "maps", "score", "features", "course")
+WORDS_AND_SETS = ("reason", "remark", "set", "p_value")
+# CHANGELOG.md has these defaults.
+CHANGED = ("--width", "--covariance")
 
 
 def parser_of(command):
@@ -37,6 +40,8 @@ def flags(command):
     """Positional arguments go by their place. Some defaults are known only to the help."""
     found, actions = {}, parser_of(command)._actions
     for place, action in enumerate(actions):
+        if action.help == argparse.SUPPRESS:
+            continue
         facts = {"default": action.default, "nargs": action.nargs, "required": action.required}
         if action.choices:
             facts["choices"] = dict.fromkeys(action.choices, True)
@@ -44,6 +49,8 @@ def flags(command):
             stated := re.search(r"[Dd]efault: (\d[\d.]*|\w+$)", action.help or "")
         ):
             facts["default"] = stated[1]
+        if set(CHANGED) & set(action.option_strings):
+            del facts["default"]
         place_among_positional = sum(not one.option_strings for one in actions[:place])
         found |= dict.fromkeys(action.option_strings or [place_among_positional], facts)
     return found
@@ -78,10 +85,10 @@ def inspection():
 CASES = {f"flags of {name or 'the dashboard'}": partial(flags, name) for name in ("", *COMMANDS)}
 CASES |= {
     "inspect --json": inspection,
-    "maps .csv": partial(table_of, "maps", SCENARIO),
+    "maps .csv": partial(table_of, "maps", SCENARIO, "--resampling", "bootstrap"),
     "maps .npz": archive,
     "score": lambda: {
-        name: bool(value) if name == "reason" else value
+        name: bool(value) if name.startswith(WORDS_AND_SETS) else value
         for name, value in table_of("score", TABLE, TABLE).items()
     },
     "calibration_study": calibration_columns,

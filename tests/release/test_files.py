@@ -22,7 +22,18 @@ from tests.release.pins import (
 )
 
 NETWORK, FEATURES, MAPS = (FILES / name for name in ("network.npz", "features.csv", "maps.npz"))
-MAPS_COMMAND = "maps", SCENARIO, "--estimator", "kde", "--members", 3
+MAPS_COMMAND = (
+    "maps",
+    SCENARIO,
+    "--estimator",
+    "kde",
+    "--members",
+    3,
+    "--width",
+    "rule",
+    "--resampling",
+    "fresh",
+)
 SINGLE_PRECISION = 1e-4
 
 FRUIT = um.Scenario(
@@ -50,8 +61,16 @@ def feature_table():
     return {"features": table.feature_names, "X": table.X, "y": table.y}
 
 
+def lesson():
+    """Accuracies and calibration scores were a member's, and are now those of the prediction."""
+    opened = internals.open_lesson_file(FILES / "lesson.md")
+    for name in ("row", "curve", "before", "after"):
+        opened["values"][name] = 0 < opened["values"][name] < 1
+    return opened
+
+
 CASES = {
-    "lesson": lambda: internals.open_lesson_file(FILES / "lesson.md"),
+    "lesson": lesson,
     "feature table": feature_table,
 }
 

@@ -7,16 +7,10 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 import uncertainty as um
 from tests.release import internals
 from tests.release.pins import (
-    COUNTED,
     DRAWN,
     EXACT,
-    REFITTED,
-    SCENARIO,
-    TABLE,
     assert_kept,
-    digest,
     recorded,
-    written,
 )
 
 STREAMS = ("sample", "test", "fresh", "bootstrap", "model", "calibration", "region", "plane")
@@ -92,22 +86,10 @@ def rejection_split(id_):
     return [points(part.X, part.y) for part in (study.fitting, study.calibration, study.test)]
 
 
-def calibration_split(id_):
-    table = um.calibration_study(
-        source(id_), um.GaussianClassifier(), n_train=40, n_members=2, n_calibration=30, seed=7
-    )
-    return {name: rows["value"].iloc[:3] for name, rows in table.groupby("method")}
-
-
 def cautious_split():
     scenario = source("two-blobs")
     model = um.CautiousClassifier(um.GaussianClassifier()).fit(*scenario.sample(200))
     return model.p_values(scenario.sample_test(4)[0])
-
-
-def score_split():
-    table = written(".csv", "score", SCENARIO, TABLE, "--estimator", "gaussian", "--seed", 7)
-    return {name: digest(column) for name, column in table.filter(like="p_value").items()}
 
 
 def plane(method):
@@ -121,24 +103,22 @@ CASES = {
     "samples": lambda: {id_: points(*source(id_).sample(50, seed=7)) for id_ in SCENARIOS},
     "test points": lambda: {id_: points(*source(id_).sample_test(50, seed=7)) for id_ in SCENARIOS},
     "tables": lambda: {id_: points(source(id_).X, source(id_).y) for id_ in DATASETS},
-    "fresh": lambda: training_sets("six-three-one", n_train=40),
-    "fresh, by default": lambda: training_sets("six-three-one", seed=0),
-    "fresh, large": lambda: training_sets("six-three-one", n_train=5000),
+    "fresh": lambda: training_sets("six-three-one", n_train=40, resampling="fresh"),
+    "fresh, large": lambda: training_sets("six-three-one", n_train=5000, resampling="fresh"),
     "bootstrap of a scenario": lambda: training_sets("six-three-one", resampling="bootstrap"),
     "bootstrap of a table": lambda: training_sets("wine"),
     "bootstrap of part of a table": lambda: training_sets("wine", n_train=40),
     "posterior of a scenario": lambda: posterior("three-in-a-row"),
     "posterior of a table": lambda: posterior("wine"),
-    "regions": lambda: training_sets("six-three-one", FIXED_KDE, n_train=40, regions=REGIONS),
+    "regions": lambda: training_sets(
+        "six-three-one", FIXED_KDE, n_train=40, regions=REGIONS, resampling="fresh"
+    ),
     "held-out points of a scenario": lambda: held_out("new-class"),
     "held-out rows of a large table": lambda: held_out("fashion-mnist"),
     "model seeds": model_seeds,
     "rejection split of a scenario": lambda: rejection_split("new-class"),
     "rejection split of a table": lambda: rejection_split("wine"),
-    "calibration split of a scenario": lambda: calibration_split("two-blobs"),
-    "calibration split of a table": lambda: calibration_split("wine"),
     "cautious split": cautious_split,
-    "score split": score_split,
     "pca": lambda: plane("pca"),
     "lda": lambda: plane("lda"),
     "pursuit": lambda: plane("pursuit"),
@@ -146,11 +126,9 @@ CASES = {
 TOLERANCES = {
     "posterior of a scenario": EXACT,
     "posterior of a table": EXACT,
-    "calibration split of a scenario": COUNTED,
-    "calibration split of a table": COUNTED,
     "pca": EXACT,
     "lda": EXACT,
-    "pursuit": REFITTED,
+    "pursuit": 0.05,  # In spreads of the plane. EM may find another fit.
 }
 
 

@@ -18,7 +18,6 @@ from uncertainty import (
     InputError,
     load_dataset,
     load_scenario,
-    measures,
 )
 from uncertainty.classifiers.base import BayesMember
 from uncertainty.rejection import set_metrics
@@ -46,9 +45,9 @@ def test_every_level_agrees_with_a_cautious_classifier_on_the_same_split(conform
     twin.fit(study.fitting.X, study.fitting.y).calibrate(study.calibration.X, study.calibration.y)
     X, y = NEW_CLASS.sample_test(300, seed=2)
     assert np.array_equal(study.p_values, twin.p_values(X))
-    assert np.array_equal(study.predicted_labels, twin.predict(X))
+    assert np.array_equal(study.classes[study.predicted], twin.predict(X))
     assert np.array_equal(study.correct, twin.predict(X) == y)
-    assert_close(study.entropies, measures.total_entropy(twin.predict_proba(X)[None]), 1e-9)
+    assert_close(study.probabilities, twin.predict_proba(X), 1e-9)
     assert study.shift == twin.detect_shift(X)
     for index, alpha in list(enumerate(study.alphas))[::6]:
         sets = twin.predict_set(X, alpha)
@@ -68,7 +67,7 @@ def test_every_level_agrees_with_a_cautious_classifier_on_the_same_split(conform
         assert study.band[index] == study.shift.band(alpha)
 
 
-def test_the_model_is_fitted_once_and_scored_once(monkeypatch):
+def test_the_model_is_fitted_once_and_asked_once_about_each_part(monkeypatch):
     calls = []
 
     def counted(method):
@@ -77,7 +76,7 @@ def test_the_model_is_fitted_once_and_scored_once(monkeypatch):
     monkeypatch.setattr(GenerativeClassifier, "fit", counted(GenerativeClassifier.fit))
     monkeypatch.setattr(BayesMember, "log_density", counted(BayesMember.log_density))
     rejection_study(NEW_CLASS, DEFAULT)
-    assert calls == ["fit", "log_density"]
+    assert calls == ["fit", *["log_density"] * 3]
     assert not hasattr(DEFAULT, "classes_")
 
 

@@ -28,7 +28,7 @@ def test_the_area_averages_ties_over_their_orders():
 
 def test_a_forests_card_agrees_with_scikit_learn_and_scipy_despite_ties():
     forest = RandomForestClassifier(5, random_state=0).fit(*BLOBS.sample(100))
-    ensemble = um.as_ensemble(forest, BLOBS)
+    ensemble = um.as_ensemble([tree.predict_proba for tree in forest], BLOBS)
     held, card = ensemble.held_out(), scorecard(ensemble, unfamiliar=FAR)
     jsd, truth = held.scores["jsd"], BLOBS.predict_proba(held.X)
     assert len(np.unique(jsd)) < 10
@@ -44,11 +44,11 @@ def test_a_forests_card_agrees_with_scikit_learn_and_scipy_despite_ties():
     assert_close(card.loc["jsd"].to_numpy(), expected, 1e-9)
 
 
-def test_refitted_members_each_count_and_signs_are_handled():
+def test_the_predictions_errors_count_and_signs_are_handled():
     ensemble = um.fit_ensemble(BLOBS, GaussianClassifier(), n_train=20, n_members=4)
     held, card = ensemble.held_out(), scorecard(ensemble)
-    wrong = ensemble.classes[ensemble.predict_proba(held.X).argmax(axis=2)] != held.y
-    expected = roc_auc_score(wrong.ravel(), np.tile(-held.scores["log_count_density"], 4))
+    wrong = ensemble.classes[ensemble.predict_proba(held.X).mean(axis=0).argmax(axis=1)] != held.y
+    expected = roc_auc_score(wrong, -held.scores["log_count_density"])
     assert_close(card.error_auroc["log_count_density"], expected, 1e-9)
     assert card.unfamiliar_auroc["log_count_density"] > 0.99
     true_entropy = entropy(BLOBS.predict_proba(held.X), axis=1)
@@ -86,7 +86,7 @@ def test_the_plots_show_the_points_the_slice_and_the_curves():
     table = um.load_dataset("wine", features=[0, 1, 6])
     ensemble = um.fit_ensemble(table, GaussianClassifier(), n_members=9)
     figure = um.plot_maps(ensemble.maps(features=(2, 0)), measures=["jsd"])
-    X, y = ensemble.training_sets[0]
+    X, y = ensemble.sample
     assert [trace.name for trace in figure.data[1:]] == table.classes.tolist()
     assert_close(figure.data[1].x, X[y == "class_0", 2], 0)
     assert (figure.layout.xaxis.title.text, figure.layout.title.text) == (

@@ -4,7 +4,6 @@ from sklearn.linear_model import LogisticRegression
 
 from tests.support import assert_close
 from uncertainty import Dataset, GaussianClassifier, fit_ensemble, load_scenario
-from uncertainty.rejection.shift import shift_test
 from uncertainty.studies import scoring
 from uncertainty.studies.scoring import Scorer
 
@@ -37,10 +36,12 @@ def test_sets_cover_and_the_alarm_is_silent_without_shift(source, classifier):
 
 def test_the_alarm_over_chunks_is_that_over_all_rows(monkeypatch):
     monkeypatch.setattr(scoring, "CHUNK_VALUES", 700)
-    scorer = Scorer(TABLE, GaussianClassifier(), n_members=2)
-    p = score(scorer, SCENARIO.sample_test(500)[0], "p_values")
-    assert scorer.shift() == shift_test(p, np.full(4, 250))
-    assert scorer.shift().alarm
+    in_chunks = Scorer(TABLE, GaussianClassifier(), n_members=2)
+    monkeypatch.undo()
+    at_once, (X, _) = Scorer(TABLE, GaussianClassifier(), n_members=2), SCENARIO.sample_test(500)
+    assert [len(list(one.score(X, np.arange(500)))) for one in (in_chunks, at_once)] == [6, 1]
+    assert in_chunks.shift() == at_once.shift()
+    assert in_chunks.shift().alarm
 
 
 def test_a_class_of_one_row_is_in_every_set():

@@ -9,8 +9,7 @@ from uncertainty import Dataset, GaussianClassifier, fit_ensemble, load_scenario
 from uncertainty.estimators.models import ESTIMATORS
 from uncertainty.runtime.jobs import Runner
 from uncertainty.scene.types import as_json
-from uncertainty.studies.calibration.partition import Partition
-from uncertainty.views.calibrate.member_maps import interval_curves
+from uncertainty.views.calibrate.cells import interval_curves
 from uncertainty.views.calibrate.scene import calibrate_scene
 from uncertainty.views.calibrate.settings import CalibrateSettings
 
@@ -50,14 +49,14 @@ def test_every_layer_is_a_map_or_says_why_not(source, lacking):
         assert ("missing" if any(word in id_ for word in lacking) else "values") in payload, id_
 
 
-def test_the_error_map_follows_the_member_and_the_class():
+def test_the_error_map_follows_the_class():
     source = load_scenario("three-in-a-row")
-    texts = {"estimator": "gaussian", "members": 3, "member": 2, "class": 3}
+    texts = {"estimator": "gaussian", "members": 3, "class": 3}
     scene = calibrate_scene(opened(CalibrateSettings, texts, source))
     points = source.window.points
     p = fit_ensemble(source, GaussianClassifier(), n_train=30, n_members=3).predict_proba(points)
     shown = unpack_field(Runner()(scene.rows[0].fields["error"][0]))
-    assert_close(shown.ravel(), (p[1] - source.predict_proba(points))[:, 2], 2e-5)
+    assert_close(shown.ravel(), (p.mean(axis=0) - source.predict_proba(points))[:, 2], 2e-5)
     assert scene.layers["error"].title == "Error in p(C)"
 
 
@@ -75,18 +74,10 @@ def test_the_numbers_are_those_on_the_page():
     assert 0 < single["density_sets", "coverage"] <= 1
 
 
-def test_the_maps_ask_only_the_member_that_they_show(monkeypatch):
-    asked, held_back = set(), Partition.held_back
-    monkeypatch.setattr(Partition, "held_back", lambda one, k: asked.add(k) or held_back(one, k))
-    scene = calibrate_scene(opened(CalibrateSettings, {"members": 3, "member": 2}, table(2)))
-    list(map(Runner(), scene.stages[0]))
-    assert asked == {1}
-
-
 def test_the_interval_chart_reaches_what_the_maps_show():
     link = {"scenario": "two-blobs", "estimator": "kde", "bandwidth": 0.1, "members": 2}
     settings, run = opened(CalibrateSettings, link), Runner()
-    maps = run(settings.study.maps(100, 0, settings.grid))
+    maps = run(settings.study.maps(100, settings.grid))
     (low, high), curves = maps.interval(0), interval_curves(maps.answers, "sigmoid", 0)
     assert low.max() > 0.95
     assert (curves["low"].max(), curves["high"].min()) == (low.max(), high.min())

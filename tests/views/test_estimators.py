@@ -51,16 +51,16 @@ def test_compare_offers_what_any_row_has():
 
 def test_another_estimator_brings_its_own_members_and_maps_that_it_has():
     memory = Memory(ExploreSettings)
-    memory.open({"resampling": "bootstrap", "maps": "jsd,log_count_density"})
+    memory.open({"resampling": "fresh", "maps": "jsd,log_count_density"})
     seen = []
     for estimator in ("knn", "deep-ensemble", "dropout", "kde"):
         memory.change({"estimator": estimator})
         seen.append((memory.settings().resampling, memory.settings().maps[1]))
     assert seen == [
-        ("bootstrap", "log_count_density"),
+        ("fresh", "log_count_density"),
         ("same", "expected_entropy"),
         ("posterior", "expected_entropy"),
-        ("fresh", "expected_entropy"),
+        ("bootstrap", "expected_entropy"),
     ]
     assert memory.address.keys() == {"n", "estimator", "maps"}
 

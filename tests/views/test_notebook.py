@@ -97,10 +97,9 @@ def test_a_fitted_forest_is_not_refitted_and_its_slider_counts_trees(table, monk
     monkeypatch.setattr(DecisionTreeClassifier, "_fit", None)
     cell = Cell(um.explore(um.as_ensemble(model, table), features=PLANE))
     assert cell.stops == [2, 3, 5, 7]
-    for count in reversed(cell.stops):
-        forest.estimators_ = forest.estimators_[:count]
-        maps = um.as_ensemble(model, table).maps(features=PLANE)
-        assert cell.map("jsd", count) == to_four_digits(maps["jsd"])
+    p = um.as_ensemble(model, table).maps(features=PLANE).predictions.p
+    for count in cell.stops:
+        assert cell.map("jsd", count).ravel() == to_four_digits(um.measures.jsd(p[:count]))
 
 
 def test_fewer_members_are_the_smaller_ensemble():

@@ -30,13 +30,13 @@ def test_a_members_boundary_is_where_its_two_best_classes_tie(ensemble):
         assert np.abs(p[:, -1] - p[:, -2]).max() < 0.01
 
 
-def test_accuracy_and_map_error_are_per_member(ensemble):
+def test_accuracy_and_map_error_are_those_of_what_is_shown(ensemble):
     X, y = SCENARIO.sample_test(2000)
     p, truth = ensemble.predict_proba(X), SCENARIO.predict_proba(X)
     metrics = results.held_out_metrics(ensemble, 1.0, USUAL)
-    accuracy = (SCENARIO.classes[p.argmax(axis=2)] == y).mean()
+    accuracy = (SCENARIO.classes[p.mean(axis=0).argmax(axis=1)] == y).mean()
     assert metrics.means["accuracy"] == pytest.approx(accuracy)
-    error = 1.5 * np.abs(p.max(axis=2) - truth.max(axis=1)).mean()
+    error = 1.5 * np.abs(p.max(axis=2).mean(axis=0) - truth.max(axis=1)).mean()
     assert metrics.means["map_error"] == pytest.approx(error)
     assert metrics.curves["random"] == pytest.approx(accuracy)
     assert all(

@@ -75,9 +75,9 @@ def test_the_shown_maps_come_first_then_the_other_maps_and_then_the_curves():
     assert len(scene.jobs) == len(first | second | third)
 
 
-@pytest.mark.parametrize("n", [30, 5000])
-def test_every_default_map_shows_structure(n):
-    fields, run = explore_scene(opened(ExploreSettings)).rows[0].fields, Runner()
+@pytest.mark.parametrize(("n", "link"), [(30, {"resampling": "fresh"}), (100, {}), (5000, {})])
+def test_every_default_map_shows_structure(n, link):
+    fields, run = explore_scene(opened(ExploreSettings, link)).rows[0].fields, Runner()
     for id_ in FOUR_MAPS:
         shades = position(MEASURES[id_].scale(3), unpack_field(run(fields[id_][SIZES.index(n)])))
         assert np.ptp(np.quantile(shades, [0.02, 0.98])) > 0.4, id_

@@ -19,6 +19,7 @@ from uncertainty.scene.types import Steps, as_json
 from uncertainty.settings.kinds import Count, Query
 from uncertainty.settings.memory import Memory
 from uncertainty.settings.own import own_scenario
+from uncertainty.views.compare.presets import PRESETS, choose_preset, preset_entry
 from uncertainty.views.compare.scene import compare_scene
 from uncertainty.views.compare.settings import CompareSettings
 from uncertainty.views.explore.scene import explore_scene
@@ -106,19 +107,26 @@ def test_switching_back_and_forth_keeps_both_values():
     assert after(memory, slider="n") == by_number
     assert {"n", "bandwidth", "width"} - set(memory.settings().controls) == {"n"}
     after(memory, slider="scale")
-    assert after(memory, slider="n") == {"n": "250", "estimator": "kde", "scale": "2"}
+    assert memory.settings().place == 2
+    assert after(memory, slider="n") == by_number
     assert after(memory, slider="bandwidth") == by_number | {"slider": "bandwidth"}
 
 
-def test_cross_validation_is_kept_in_links_and_titles_until_a_bandwidth_takes_the_slider():
-    memory = memory_of(ExploreSettings, estimator="kde", n=250, width="cv")
+@pytest.mark.parametrize("own", [{}, {"width": "rule"}, {"width": "number"}])
+@pytest.mark.parametrize("slider", ["bandwidth", "scale"])
+def test_a_slider_that_is_not_moved_leaves_the_choice_of_bandwidth_as_it_was(slider, own):
+    memory = memory_of(ExploreSettings, estimator="kde", n=250, **own)
     settings = memory.settings()
-    assert settings.model.title == "Fixed KDE, cross-validated"
-    assert settings.model.build(settings.source).density.bandwidth == "cv"
-    assert not {"scale", "bandwidth"} & set(settings.controls)
-    assert after(memory, slider="n") == {"n": "250", "estimator": "kde", "width": "cv"}
-    after(memory, slider="scale")
-    assert memory.settings().model.build(settings.source).density.bandwidth == "normal"
+    after(memory, slider=slider)
+    assert slider in dict(memory.settings().model.values)
+    after(memory, slider="n")
+    assert memory.settings() == settings
+
+
+def test_a_title_names_any_bandwidth_but_the_cross_validated_one():
+    links = ({}, {"width": "rule"}, {"width": "number"})
+    titles = [opened(ExploreSettings, {"estimator": "kde"} | one).model.title for one in links]
+    assert titles == ["Fixed KDE", "Fixed KDE, multiple of the rule 1", "Fixed KDE, bandwidth 0.5"]
 
 
 def test_a_word_is_kept_until_the_slider_moves():
@@ -151,15 +159,36 @@ def test_compare_moves_the_rows_that_have_the_setting():
     assert len(set(as_json(scene.rows[0].fields["jsd"]))) == 1
     assert after(memory, slider="n")["c.bandwidth"] == "2"
     after(memory, slider="bandwidth")
-    assert after(memory, **{"b.bandwidth": 0.3})["c.bandwidth"] == "0.3"
+    after(memory, **{"b.bandwidth": 0.3})
+    assert [dict(one.recipe.model.values).get("bandwidth") for one in memory.settings().sweeps] == [
+        None,
+        0.3,
+        0.3,
+    ]
 
 
-def test_only_the_stops_that_cannot_use_collected_points_say_so():
-    link = {"estimator": "adaptive-kde", "bandwidth": 1, "slider": "adaptive", "regions": "0,1,0,1"}
-    settings = opened(ExploreSettings, link)
-    notes = map(Runner(), explore_scene(settings).texts[-1].payloads)
-    has_points = [bool(stop.recipe.regions) for stop in settings.sweep.stops.values()]
-    assert has_points == [not note["sentences"] for note in notes] == [True] + [False] * 10
+@pytest.mark.parametrize("reloads", [False, True])
+@pytest.mark.parametrize("moves", [False, True])
+@pytest.mark.parametrize("slider", ["bandwidth", "scale"])
+@pytest.mark.parametrize("preset", ["bandwidths", "densities"])
+def test_the_rows_get_their_own_settings_back_from_the_slider(preset, slider, moves, reloads):
+    memory = memory_of(CompareSettings, **PRESETS[preset].link)
+    before = memory.settings().to_query()
+    after(memory, slider=slider)
+    if moves:
+        after(memory, **{memory.settings().axis.id: 3})
+    if reloads:
+        address, memory = memory.address, memory.copy()
+        memory.turn_to(CompareSettings)
+        memory.open(address)
+    assert after(memory, slider="n") == before
+
+
+def test_a_preset_wins_over_what_the_slider_would_give_back():
+    memory = memory_of(CompareSettings, a="kde", **{"a.scale": 2})
+    after(memory, slider="bandwidth")
+    choose_preset(memory, "bandwidths")
+    assert preset_entry(memory.settings()).value == "bandwidths"
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""The calibrators of scikit-learn's ``CalibratedClassifierCV``, for log-probabilities that are at hand.
+"""The calibrators of scikit-learn's ``CalibratedClassifierCV``, for given log-probabilities.
 
 Arrays in here are (classes, points).
 """
@@ -10,7 +10,7 @@ from scipy.optimize import isotonic_regression, minimize_scalar
 from scipy.special import expit
 
 from uncertainty.arrays import LEAST_EXPONENT, Bools, Floats, Ints, clamped_exp, log_odds, softmax
-from uncertainty.calibration.scores import LEAST_PROBABILITY
+from uncertainty.calibration.scores import LEAST_PROBABILITY, with_ties
 
 METHODS = ("sigmoid", "isotonic", "temperature")
 MOST_NEWTON_STEPS = 100
@@ -96,12 +96,12 @@ def _sigmoid(scores: Floats, positive: Bools) -> Curve:
 
 def _isotonic(scores: Floats, positive: Bools) -> Curve:
     """The best rising fit at the scores, straight between them and level beyond."""
-    knots, groups, counts = np.unique(scores, return_inverse=True, return_counts=True)
+    knots, groups, counts = np.unique(with_ties(scores), return_inverse=True, return_counts=True)
     fit = isotonic_regression(np.bincount(groups, positive) / counts, weights=counts)
     # Few knots are quicker to search, and a level stretch needs only its ends.
     ends = np.union1d(fit.blocks[:-1], fit.blocks[1:] - 1)
     places, levels = np.take(knots, ends), fit.x[ends]
-    return lambda queries: np.asarray(np.interp(queries, places, levels))
+    return lambda queries: np.asarray(np.interp(with_ties(queries), places, levels))
 
 
 def _temperature(log_p: Floats, labels: Ints) -> Curve:

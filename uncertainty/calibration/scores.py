@@ -12,6 +12,11 @@ BIN_EDGES = np.arange(N_BINS + 1) / N_BINS
 LEAST_PROBABILITY = float(np.finfo(np.float64).eps)
 
 
+def with_ties(log_odds: Floats) -> Floats:
+    """Rounded, so that equal votes of a forest stay equal after the logarithms."""
+    return np.where(np.abs(log_odds) < 1e3, log_odds.clip(-1e3, 1e3).round(10), log_odds)
+
+
 def brier_score(p: Floats, codes: Ints) -> float:
     """The mean of ‖p − one-hot label‖², from 0 to 2."""
     return float(np.square(p - np.eye(p.shape[1])[codes]).sum(axis=1).mean())

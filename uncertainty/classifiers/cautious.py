@@ -47,8 +47,8 @@ class CautiousClassifier(ClassifierMixin, BaseEstimator):
     conformity
         ``"density"`` ranks by f_k(x), so sets are empty far from the data. ``"probability"`` ranks
         by p(k|x), and takes any classifier with ``predict_proba``. ``"combined"`` spends a fifth of
-        α on the first and the rest on the second: sets are small among the data, and empty far away.
-        It lets distances to the fitting rows stand in for a density that the classifier lacks.
+        α on the first and the rest on the second, so sets are small among the data and empty far
+        away. It lets distances to the fitting rows stand in for a density, if there is none.
     calibration_size
         The share of each class that `fit` sets aside. Use 0 if `calibrate` follows.
 

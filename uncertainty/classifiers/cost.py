@@ -29,6 +29,7 @@ PRODUCT, PASS = 5e-11, 5e-9
 CALL = 1e-4  # Python's overhead on one density.
 EM_STEPS = 10
 BANDWIDTHS_TRIED = 4
+LATTICE_NODES = 150  # Along both axes together, as a rule.
 MODE_STEPS = 30  # Of the search for a Gaussian process's mode.
 COPIES_OF_SCORES = 6  # On the way from log-weights to probabilities and p-values.
 FEWER_ROWS = "use fewer training rows"
@@ -117,6 +118,7 @@ def _kde(model: KDE, n: float, d: int, classes: Labels) -> Cost:
         point,
         2 * PASS + n * PRODUCT,
         kept=FLOAT * n * (d + 1),
+        scratch=FLOAT * min(n, queries) * LATTICE_NODES if on_lattice else 0,
         visits_all_rows=not on_lattice,
         remedy=FEWER_ROWS if on_lattice else NO_PAIRS,
     )

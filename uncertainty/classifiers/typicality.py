@@ -1,4 +1,4 @@
-"""What sets are made from: a fitted model's probabilities, and how typical a row is of each class."""
+"""What sets are made from: a model's probabilities, and how typical a row is of each class."""
 
 from dataclasses import dataclass
 from typing import Self

@@ -22,7 +22,7 @@ LARGEST_DRAWN_TOGETHER = 1000
 
 
 class Fresh(Draws):
-    """Each member gets new points from the truth, which no learner has. The bootstrap imitates it."""
+    """Each member gets new points from the truth: no learner can, so the bootstrap imitates it."""
 
     resampling, title = "fresh", "Fresh draws from the truth"
     needs_truth, has_one_sample = True, False

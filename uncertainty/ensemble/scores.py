@@ -26,7 +26,7 @@ class MissingMeasure(InputError, KeyError):
 
 
 def points_to_draw(draws: Draws, member: int = 0) -> tuple[Rows, Ints]:
-    """`Draws.shown_points`. They come in random order, so the first of a large table are typical."""
+    """`Draws.shown_points`. Their order is random, so the first of a large table are typical."""
     X, codes = draws.shown_points(member)
     places = np.arange(len(codes))
     shown = places[(places < MOST_POINTS_SHOWN) | (places >= draws.n)]

@@ -37,7 +37,7 @@ COMPONENTS = Choice(
     "components",
     "Components per class",
     "How many Gaussians make up each class: the true counts, as far as there are five points for "
-    "each. Tables, curves and noisy labels have no true counts, so they get automatic ones.",
+    "each; tables, curves and noisy labels have no true counts, so they get automatic ones.",
     "true",
     {"true": "True, if known", "auto": "Automatic"} | {str(n): str(n) for n in range(1, 10)},
 )
@@ -52,7 +52,7 @@ CRITERION = Choice(
 WIDTH = Choice(
     "width",
     "Bandwidth as",
-    "Cross-validation (CV) picks the width that best predicts each point from the others. The rule "
+    "Cross-validation (CV) picks the width that best predicts each point from the others; the rule "
     "suits one round cluster and blurs other shapes, and a number is the same at every size.",
     "cv",
     {"cv": "CV", "rule": "Rule", "number": "Number"},

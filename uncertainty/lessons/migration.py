@@ -7,6 +7,7 @@ a density made its sets from its probabilities alone.
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from uncertainty.ensemble.resampling import resamplings_for
 from uncertainty.errors import InputError
 from uncertainty.estimators.models import SLOT, SLOTS
 from uncertainty.lessons.trial import Texts, reachable, tried_figure, tried_number
@@ -18,13 +19,16 @@ from uncertainty.views.registry import QUANTITIES, VIEWS
 def _first_defaults(texts: Texts, read: set[str]) -> dict[str, str]:
     """What each of the names ``read`` stood for in a figure with these settings."""
     try:
-        has_truth = SourceSettings.from_query(texts).whole.truth
+        usual = (
+            "fresh"
+            if "fresh" in resamplings_for(SourceSettings.from_query(texts).whole)
+            else "bootstrap"
+        )
     except InputError:  # A mistake, which the lesson's check names.
         return {}
     values = {}
     for slot in (SLOT, *SLOTS):
         estimator = slot.read(Query(texts)).estimator
-        usual = "fresh" if has_truth else "bootstrap"
         values[slot.key("resampling")] = estimator.resampling or usual
         values[slot.key("width")] = "number" if slot.key("bandwidth") in texts else "rule"
         if slot is SLOT:

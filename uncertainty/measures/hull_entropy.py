@@ -67,7 +67,7 @@ def _best_mixtures(p: Floats) -> Floats:
         target = np.vecdot(weights, slacks)[:, None] * np.maximum((1 - length) ** 2, 0.01)
         target = np.maximum(target, TOLERANCE / 10) / n_members
         *moves, shift = _newton_step(p, q, gradient, weights, slacks, target)
-        # Among hundreds of members, rounding keeps q from settling. Where the step aims is steadier.
+        # Among hundreds of members, rounding keeps q from settling. The step's aim is steadier.
         aimed = log_sum_exp(np.log(q) + shift, axis=1) - (slacks + moves[1]).min(axis=1)
         bound = np.minimum(bound, aimed)
         steepest = np.minimum(moves[0] / weights, moves[1] / slacks).min(axis=1, keepdims=True)

@@ -16,7 +16,7 @@ LEAST_ALPHA = 0.01
 class ShiftTest:
     """The share of points that every class rejects, against the most that chance explains.
 
-    A class rejects at ``alpha``, or with too few calibration points, at the least level that it can.
+    A class rejects at ``alpha``, or if it has few calibration points, at its least level.
     """
 
     alpha: float

@@ -66,8 +66,7 @@ def threshold_for(
     scores : (rows,)
         Higher is less sure. Equal scores are answered together or not at all.
     correct : (rows,)
-        Whether the model was right. A share of right members counts as wrong unless it is 1, which
-        is safe but costs answers: pass ``predicted == y`` instead.
+        Whether the model was right. A share counts as wrong unless it is 1.
     accuracy, confidence
         Between 0 and 1, both excluded.
 

@@ -43,7 +43,9 @@ class Memory:
 
     def turn_to(self, kind: type[PageSettings]) -> None:
         """Go to another page. All settings follow, but for a page's own maps, curves and slider."""
-        self._take_back([] if kind is self.kind else list(self._lent))
+        if kind is not self.kind:
+            self._take_back(list(self._lent))
+            self.address = {}
         self._by_page[self.kind] = {
             name: self.texts.pop(name) for name in OF_ONE_PAGE if name in self.texts
         }
@@ -53,8 +55,9 @@ class Memory:
     def open(self, link: Mapping[str, object]) -> None:
         """Let a link decide all of this page's settings. Other pages keep theirs."""
         texts = {name: as_text(value) for name, value in link.items()}
-        query = Query(texts, self._own(texts))
-        self._lent = self._lent if texts == self.address else {}
+        if self._lent and texts == self.address:  # A reload: the link cannot hold what is lent.
+            return
+        query, self._lent = Query(texts, self._own(texts)), {}
         try:
             shown = self.kind.read(query).entries
         except FileNeeded:

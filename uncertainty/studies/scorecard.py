@@ -38,7 +38,7 @@ class Evidence:
         return area_under_risk(self.doubts[id_], self.correct)
 
     def error_auroc(self, id_: str) -> float:
-        return _auroc(self.doubts[id_], 1.0 - self.correct)
+        return _auroc(self.doubts[id_], ~self.correct)
 
     def truth_correlation(self, id_: str) -> float:
         """The truth says nothing about a class that occurs only at test time."""
@@ -62,7 +62,7 @@ class Evidence:
         return {
             id_: _auroc(
                 np.append(self.doubts[id_][self.is_known], one),
-                np.repeat([0.0, 1.0], [self.is_known.sum(), len(one)]),
+                np.repeat([False, True], [self.is_known.sum(), len(one)]),
             )
             for id_, one in strange.items()
         }
@@ -126,12 +126,12 @@ def _doubts(scores: Scores, ids: Iterable[str]) -> dict[str, Floats]:
     return {id_: MEASURES[id_].as_doubt(one) for id_, one in scores.available(ids).items()}
 
 
-def _auroc(doubt: Floats, positive: Floats) -> float:
+def _auroc(doubt: Floats, positive: Bools) -> float:
     """Compare asks at every stop, where scikit-learn's checks would take longer than the sums."""
     if not 0 < positive.mean() < 1:
         return np.nan
     levels = np.unique(doubt, return_inverse=True)[1]
-    ups, downs = np.bincount(levels, positive), np.bincount(levels, 1 - positive)
+    ups, downs = np.bincount(levels, positive), np.bincount(levels, ~positive)
     return float(ups @ (downs.cumsum() - downs / 2) / (ups.sum() * downs.sum()))
 
 

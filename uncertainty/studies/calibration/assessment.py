@@ -7,7 +7,13 @@ import numpy as np
 
 from uncertainty.arrays import Bools, Floats, Ints, log_odds
 from uncertainty.calibration.calibrators import fit_calibrator
-from uncertainty.calibration.scores import Reliability, brier_score, log_loss, reliability
+from uncertainty.calibration.scores import (
+    Reliability,
+    brier_score,
+    log_loss,
+    reliability,
+    with_ties,
+)
 from uncertainty.calibration.venn_abers import venn_abers
 from uncertainty.classifiers.conformal import ClassScores, ConformalPredictor
 from uncertainty.data.inputs import Inputs
@@ -40,7 +46,9 @@ class Answers:
 
     def interval(self, log_p: Floats, code: int) -> tuple[Floats, Floats]:
         """The Venn-Abers interval for one of two classes."""
-        scores, queries = log_odds(self.calibration.log_joint)[code], log_odds(log_p)[code]
+        scores, queries = (
+            with_ties(log_odds(one)[code]) for one in (self.calibration.log_joint, log_p)
+        )
         return venn_abers(scores, self.calibration_codes == code, queries)
 
     def sets(self, asked: ClassScores, conformity: str, alpha: float) -> Bools:

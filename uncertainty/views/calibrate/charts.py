@@ -13,13 +13,13 @@ from uncertainty.scene.style import INK, KIND_COLORS, MUTED, ROW_COLORS, line, t
 from uncertainty.scene.types import Chart, Series, Steps, Text
 from uncertainty.studies.calibration.assessment import (
     UNCALIBRATED,
-    Assessment,
     Answers,
+    Assessment,
     partition_notes,
 )
 from uncertainty.studies.calibration.partition import Partition
-from uncertainty.views.calibrate.jobs import CALIBRATOR, CalibrationSweep
 from uncertainty.views.calibrate.cells import REACH, interval_curves
+from uncertainty.views.calibrate.jobs import CALIBRATOR, CalibrationSweep
 from uncertainty.views.sweep.charts import size_chart
 
 SCORES = {"brier": "Brier score", "log_loss": "Log loss (bits)", "ece": "Calibration error (ECE)"}

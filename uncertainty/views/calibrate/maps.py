@@ -13,8 +13,8 @@ from uncertainty.scene.packing import pack_field, pack_sets
 from uncertainty.scene.payloads import Map, Missing
 from uncertainty.scene.types import ColorBar, Layer
 from uncertainty.studies.calibration.assessment import UNCALIBRATED
-from uncertainty.views.calibrate.jobs import CalibrationSweep
 from uncertainty.views.calibrate.cells import Cells
+from uncertainty.views.calibrate.jobs import CalibrationSweep
 
 # Errors can reach ±1, but those among the data are far smaller.
 ERROR_SCALE = Scale(-0.5, 0.5)

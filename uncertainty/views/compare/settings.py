@@ -70,7 +70,7 @@ class CompareSettings(CurveSettings):
 
     @property
     def titles(self) -> list[str]:
-        """They name the resampling if it is not the estimator's own, or else unless all are bootstraps."""
+        """They name the resampling, unless it is the estimator's own or all are bootstraps."""
         ways = {way for model, way in self.models if not model.estimator.resampling}
         titles = []
         for title, (model, way) in zip(super().titles, self.models, strict=True):

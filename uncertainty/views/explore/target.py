@@ -50,7 +50,7 @@ def target_payload(metrics: HeldOutMetrics, target: float) -> Curves:
 
 def cost_payload(metrics: HeldOutMetrics, target: float) -> Words:
     shares, hit = metrics.curves["rejected"], _first_hit(metrics, target)
-    goal = f"a member's accuracy of {100 * target:g}%"
+    goal = f"an accuracy of {100 * target:g}%"
     if hit is None:
         cost = f"Rejecting up to {shares[-1]:.0%} by total entropy does not reach {goal}."
     elif hit:

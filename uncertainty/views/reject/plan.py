@@ -33,8 +33,8 @@ TRAIN = Number(
 CONFORMITY = Choice(
     "conformity",
     "Sets from",
-    "Densities notice empty space, and class probabilities give smaller sets. Both does both, with "
-    "distances to the training points in place of a density that the model lacks.",
+    "Densities notice empty space, and class probabilities give smaller sets; a model without a "
+    "density takes both, with distances to the training points in its place.",
     "density",
     {"density": "Density", "probability": "Probability", "combined": "Both"},
     compact=True,

@@ -139,7 +139,7 @@ def read_probes(
     scores = ensemble.scores(points, dirichlet_prior=prior)
     ids = (id_ for id_ in scores if id_ in learned or not MEASURES[id_].is_learned)
     values, members = {id_: scores[id_] for id_ in ids}, scores.predictions.p
-    values["predicted"] = scores.predicted_codes
+    values["predicted"] = scores.predicted_codes.astype(np.float64)
     truth = scores.predictions.truth if ensemble.source.truth else None
     if truth is not None:
         values |= {"true_entropy": entropy(truth), "true_class": truth.argmax(axis=1)}

@@ -23,7 +23,7 @@ from uncertainty.views.sweep.jobs import (
     members_setting,
     sizes_for,
 )
-from uncertainty.views.sweep.slider import SIZE, SLIDER, Movable, movables_of
+from uncertainty.views.sweep.slider import SIZE, Movable, movables_of
 
 MEMBER = Count(
     "member", "Member", "Whose boundary is drawn, and whose fresh points.", 1, 1, MEMBERS.high
