@@ -30,6 +30,8 @@ from .studies.calibration.study import calibration_study
 from .studies.rejection.study import rejection_study
 from .studies.scorecard import scorecard
 
+__version__: str
+
 __all__ = [
     "KDE",
     "Arc",

@@ -144,11 +144,11 @@ def test_a_backbone_may_move_but_not_change(made, tmp_path, refusal):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"version": 2}, "has format version 2, and this program reads up to 1"),
+        ({"version": 3}, "has format version 3, and this program reads up to 2"),
         ({"axes": np.ones((5, 2))}, "is damaged"),
         ({"axes": np.full((96, 2), np.nan)}, "is damaged"),
         ({"backbone": ["name"]}, "is damaged"),
-        ({"depths": [3, 3]}, "is damaged"),
+        ({"depths": [3, 3, 3]}, "is damaged"),
         ({"format": "uncertainty-maps network"}, "was not saved with --pretrained"),
     ],
 )

@@ -15,6 +15,10 @@ needs_torch = pytest.mark.skipif(
     find_spec("torch") is None and not os.environ.get("CI"),
     reason='PyTorch is not installed: pip install ".[images]"',
 )
+needs_imagecodecs = pytest.mark.skipif(
+    find_spec("imagecodecs") is None and not os.environ.get("CI"),
+    reason='imagecodecs is not installed: pip install ".[images]"',
+)
 needs_transformers = pytest.mark.skipif(
     not (find_spec("torch") and find_spec("transformers")) and not os.environ.get("CI"),
     reason='PyTorch or Transformers is not installed: pip install ".[images]"',

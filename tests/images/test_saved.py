@@ -5,6 +5,7 @@ import pytest
 
 from uncertainty import InputError
 from uncertainty.images.image_set import Depths, Shape
+from uncertainty.images.reduction import Origin, Reduction, reduction_from
 from uncertainty.images.saved import SavedNetwork, read_network
 
 SAVED = SavedNetwork(
@@ -46,12 +47,23 @@ def test_pickled_code_is_refused_and_not_run(tmp_path):
 
 
 def test_a_network_of_version_1_reads_deep_images_as_it_was_trained(tmp_path):
-    assert read_network(altered(tmp_path, {"version": 1, "depths": None})).depths == (16, 16)
+    assert read_network(altered(tmp_path, {"version": 1, "depths": None})).depths == (16, 16, 16)
+
+
+def test_a_network_of_version_2_reads_deep_colors_as_it_was_trained(tmp_path):
+    assert read_network(altered(tmp_path, {"version": 2, "depths": [12, 0]})).depths == (12, 0, 16)
+
+
+def test_a_reduction_of_version_1_reads_deep_colors_as_it_did(tmp_path):
+    made = Reduction(Origin("name", "", "digest"), np.eye(3), np.uint64([7]), Depths(12, 0, 16))
+    arrays = dict(np.load(io.BytesIO(made.to_bytes())))
+    arrays |= {"version": np.array(1), "depths": np.array([12, 0])}
+    np.testing.assert_equal(vars(reduction_from(arrays, tmp_path)), vars(made))
 
 
 def test_another_version_is_named(tmp_path):
-    with pytest.raises(InputError, match="format version 3"):
-        read_network(altered(tmp_path, {"version": 3}))
+    with pytest.raises(InputError, match="format version 4"):
+        read_network(altered(tmp_path, {"version": 4}))
 
 
 @pytest.mark.parametrize(
@@ -61,7 +73,7 @@ def test_another_version_is_named(tmp_path):
         {"seen": None},
         {"depths": None},
         {"depths": [12]},
-        {"depths": [12, 40]},
+        {"depths": [12, 40, 0]},
         {"shape": [8, 8]},
         {"shape": [8, 8, 2]},
         {"n_features": 0},

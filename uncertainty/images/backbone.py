@@ -53,7 +53,7 @@ class Backbone:
         with _loading(name):
             self._load(name, folder, config)
             self.width = self._tried_width(name)
-            where = str(folder.resolve()) if is_local else name
+            where = str(folder.absolute()) if is_local else name
             self.origin = Origin(where, revision, _digest(folder))
 
     def _load(self, name: str, folder: Path, config: Any) -> None:

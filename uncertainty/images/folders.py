@@ -6,10 +6,13 @@ from pathlib import Path
 import numpy as np
 
 from uncertainty.errors import InputError, listed
-from uncertainty.images.files import SUFFIXES, as_rgb, deep_values, opened, scaled
-from uncertainty.images.image_set import MOST_BITS, Depths, ImageSet, Pixels, resized
+from uncertainty.images.deep import COLOR, GRAY_16, GRAY_32
+from uncertainty.images.files import SUFFIXES, as_shown, opened
+from uncertainty.images.image_set import LEAST_BITS, MOST_BITS, Depths, ImageSet, Pixels, resized
 
 USUAL_BITS = (8, 10, 12, 14, 16)
+# Gray and color share a scale, since some programs save a picture without color as gray.
+CONTAINERS = {GRAY_16: 16, COLOR: 16, GRAY_32: 32}
 # What white of 12 bits comes to when it is read as 16.
 NEARLY_BLACK = 16
 
@@ -33,17 +36,17 @@ def read_folder(
         )
     pixels = np.empty((len(files), height, width, 3), np.uint8)
     notes = []
-    depths, found = _read_files(files, pixels, depths, on_image)
+    used, found = _read_files(files, pixels, depths, on_image)
     for kind, bits in found.items():
         if bits < MOST_BITS:
             notes.append(
                 f"No value in the {kind}-bit images is above {2**bits - 1:,}, so that is taken for "
                 f"white: set --bits if they use more than {bits}."
             )
-    if pixels.max() <= NEARLY_BLACK:
+    if any(depths) and pixels.max() <= NEARLY_BLACK:
         notes.append(
-            "All images are nearly black. If they use fewer bits than their files hold, "
-            "set --bits for gray ones, and save color ones with 8 bits."
+            "All images are nearly black with the bits of the network or of --bits: set --bits if "
+            "they use fewer."
         )
     gray = all((image == image[..., :1]).all() for image in pixels)
     entries += [path for sub in class_folders for path in visible_entries(sub)]
@@ -56,7 +59,7 @@ def read_folder(
         np.array([_name(path.parent, folder) for path in files]) if class_folders else None,
         np.zeros(len(files), bool),
         notes=tuple(notes),
-        depths=depths,
+        depths=used,
     )
 
 
@@ -67,25 +70,26 @@ def _read_files(
 
     Deep images wait until the brightest is known, so that all get one scale and dark ones stay so.
     """
-    size, known = pixels.shape[1:3], {16: depths.in_16, 32: depths.in_32}
+    size, known = pixels.shape[1:3], depths._asdict()
     waiting, found = [], dict[int, int]()
     for row, path in enumerate(files):
-        with opened(path) as (image, kind):
-            if kind is None:
-                pixels[row] = resized(as_rgb(image), *size)
-            elif known[kind]:
-                pixels[row] = resized(scaled(image, known[kind]), *size)
+        with opened(path) as picture:
+            if picture.depth is None:
+                pixels[row] = resized(as_shown(picture, LEAST_BITS), *size)
+            elif bits := known[picture.depth]:
+                pixels[row] = resized(as_shown(picture, bits), *size)
             else:
-                brightest = deep_values(image).max()
+                kind, brightest = CONTAINERS[picture.depth], picture.brightest()
                 needed = next(bits for bits in USUAL_BITS if brightest < 2**bits)
                 found[kind] = max(found.get(kind, 0), needed)
                 waiting.append((row, kind))
         on_image(row + 1 - len(waiting), len(files))
     for done, (row, kind) in enumerate(waiting, len(files) - len(waiting) + 1):
-        with opened(files[row]) as (image, _):
-            pixels[row] = resized(scaled(image, found[kind]), *size)
+        with opened(files[row]) as picture:
+            pixels[row] = resized(as_shown(picture, found[kind]), *size)
         on_image(done, len(files))
-    return Depths(*(known | found).values()), found
+    used = {name: bits or found.get(CONTAINERS[name], 0) for name, bits in known.items()}
+    return Depths(**used), found
 
 
 def _name(path: Path, folder: Path) -> str:

@@ -26,10 +26,11 @@ class Shape(NamedTuple):
 
 
 class Depths(NamedTuple):
-    """How many bits span black to white in gray files of 16 and of 32 bits. 0 is not known."""
+    """How many bits span black to white in each kind of deep file. 0 is not known."""
 
-    in_16: int = 0
+    in_16: int = 0  # Gray, like the next.
     in_32: int = 0
+    in_color: int = 0
 
 
 UNKNOWN_DEPTHS = Depths()

@@ -15,10 +15,10 @@ from sklearn.decomposition import PCA
 from uncertainty.arrays import Floats
 from uncertainty.errors import InputError
 from uncertainty.images.image_set import Depths, Fingerprints
-from uncertainty.images.saved import Arrays, are_depths, damaged
+from uncertainty.images.saved import Arrays, are_depths, damaged, with_all_depths
 
 FORMAT = "uncertainty-maps reduction"
-VERSION = 1
+VERSION = 2
 DEFAULT_BACKBONE = "facebook/dinov2-small"
 RANDOM_FEATURES, PRINCIPAL_FEATURES = 64, 32
 # Relative to the outputs' size. Below it, an axis holds only the rounding of 32-bit floats.
@@ -72,7 +72,9 @@ def holds_reduction(arrays: Arrays) -> bool:
 
 
 def reduction_from(arrays: Arrays, path: Path) -> Reduction:
-    if (version := str(arrays.get("version"))) != str(VERSION):
+    if (version := str(arrays.get("version"))) == "1":
+        arrays = with_all_depths(arrays)
+    elif version != str(VERSION):
         raise InputError(
             f"{path} has format version {version}, and this program reads up to {VERSION}: "
             "use the program that saved it, or make the table again."

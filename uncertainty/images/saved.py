@@ -22,9 +22,7 @@ from uncertainty.images.image_set import (
 )
 
 FORMAT = "uncertainty-maps network"
-VERSION = 2
-# Version 1 has no depths, since its networks saw every deep image as one of 16 bits.
-FIRST_DEPTHS = Depths(16, 16)
+VERSION = 3
 WEIGHT_PREFIX = "weights."
 
 Arrays = dict[str, NDArray[Any]]
@@ -68,8 +66,8 @@ def read_network(path: Path) -> SavedNetwork:
     arrays = read_arrays(path)
     if str(arrays.get("format")) != FORMAT:
         raise damaged(path)
-    if (version := str(arrays.get("version"))) == "1":
-        arrays["depths"] = np.array(FIRST_DEPTHS)
+    if (version := str(arrays.get("version"))) in ("1", "2"):
+        arrays = with_all_depths(arrays)
     elif version != str(VERSION):
         raise InputError(
             f"{path} has format version {version}, and this program reads up to {VERSION}: "
@@ -85,6 +83,12 @@ def read_network(path: Path) -> SavedNetwork:
     shape = Shape(*arrays["shape"].tolist())
     n_features, depths = int(arrays["n_features"]), Depths(*arrays["depths"].tolist())
     return SavedNetwork(shape, n_features, arrays["classes"], weights, arrays["seen"], depths)
+
+
+def with_all_depths(arrays: Arrays) -> Arrays:
+    """Of an earlier version. Where it has no depth, its images were read with all 16 bits."""
+    depths = arrays.get("depths", np.empty(0, int)).ravel().tolist()
+    return arrays | {"depths": np.array(depths + [MOST_BITS] * (len(Depths._fields) - len(depths)))}
 
 
 def are_depths(values: NDArray[Any]) -> bool:
