@@ -21,5 +21,5 @@ with page("calibrate", CalibrateSettings) as settings:
             controls.other_model_controls(settings, settings.model)
             controls.show(settings, "resampling", *controls.ENSEMBLE)
         controls.show(settings, "wide")
-        controls.closing_controls()
+        controls.closing_controls(settings)
     show_viewer(calibrate_scene)

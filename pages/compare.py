@@ -26,7 +26,7 @@ with page("compare", CompareSettings) as settings:
         with controls.more_popover():
             controls.show(settings, "rows", "by", *controls.ENSEMBLE, "log")
         controls.show(settings, "wide")
-        controls.closing_controls()
+        controls.closing_controls(settings)
     with st.container(horizontal=True, key="rows"):
         for slot, model in settings.slotted_models:
             controls.model_popover(settings, slot, model)

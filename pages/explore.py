@@ -19,5 +19,5 @@ with page("explore", ExploreSettings) as settings:
             controls.other_model_controls(settings, settings.model)
             controls.show(settings, "resampling", *controls.ENSEMBLE, "curves", "target", "log")
         controls.show(settings, "wide")
-        controls.closing_controls()
+        controls.closing_controls(settings)
     show_viewer(explore_scene)

@@ -29,5 +29,5 @@ with page("reject", RejectSettings) as settings:
         with controls.more_popover():
             controls.other_model_controls(settings, settings.model)
             controls.show(settings, "train", "noise", "conformity", "seed", "wide")
-        controls.closing_controls()
+        controls.closing_controls(settings)
     show_viewer(reject_scene)

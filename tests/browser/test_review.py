@@ -35,6 +35,12 @@ def test_from_an_upload_to_the_rows_to_review(visit):
     assert saved.suggested_filename == "uncertain-rows-45.csv"
     assert pd.read_csv(saved.path())["id"].tolist() == rows.get_by_role("button").all_inner_texts()
 
+    user.press("Export")
+    expect(user.page.get_by_text("holds training points")).to_be_visible()
+    for title, has_ids in [("Offline viewer", False), ("With the rows' ids", True)]:
+        assert (b"\\u003ci>1" in user.download(title).path().read_bytes()) == has_ids
+    user.page.keyboard.press("Escape")
+
     user.go_to("Reject")
     names = user.viewer.locator("[data-chart=coverage] .xtick text")
     expect(names).to_contain_text([name.split()[0] for name in PENGUINS])

@@ -21,7 +21,9 @@ class _AtAnySize(ExploreSettings):
         return sorted({*super().sizes, self.n})
 
 
-def viewer_html(recipe: Recipe, shown: int, ids: Sequence[str], slider: str, show: Show) -> str:
+def viewer_html(
+    recipe: Recipe, shown: int, ids: Sequence[str], slider: str, show: Show, *, row_ids: bool
+) -> str:
     """The viewer, which opens at the training size ``shown`` with the measures ``ids``."""
     if len(ids) > len(FOUR_MAPS):
         raise InputError(f"The viewer shows up to four maps, and --measures names {len(ids)}.")
@@ -51,4 +53,4 @@ def viewer_html(recipe: Recipe, shown: int, ids: Sequence[str], slider: str, sho
         runner(settings.sweep.fields(place, source.window))
         runner(settings.sweep.metrics(place))
     show("Writing the viewer")
-    return offline_viewer(EXPLORE, settings, runner)
+    return offline_viewer(EXPLORE, settings, runner, ids=row_ids)

@@ -11,6 +11,7 @@ from uncertainty.dashboard.visit import Visit, current_visit
 from uncertainty.dashboard.widgets import PICKER_WIDTH, Width, button, control
 from uncertainty.estimators.models import SLOTS, Model, Slot
 from uncertainty.exports.files import Export, exports_of
+from uncertainty.exports.html import holdings
 from uncertainty.settings.kinds import Choice
 from uncertainty.settings.page import PageSettings
 from uncertainty.settings.sources import FileNeeded, SourceSettings
@@ -67,14 +68,16 @@ def more_popover() -> st.delta_generator.DeltaGenerator:
     return st.popover("More", icon=":material/tune:", key="more")
 
 
-def closing_controls() -> None:
+def closing_controls(settings: SourceSettings) -> None:
     """New draw, Export and Share, with which every row of controls ends."""
     visit = current_visit()
     explanation = "Draws other training points, to show how much is chance."
     button("New draw", _next_seed, visit, help=explanation, icon=":material/casino:")
     with st.popover("Export", icon=":material/download:", key="export"):
-        for export in exports_of(VIEWS[visit.page]):
+        for export in exports_of(VIEWS[visit.page], of_table=not settings.whole.truth):
             button(export.title, _export, visit, export, width="stretch")
+        if notice := holdings(settings.whole):
+            st.caption(notice)
         st.caption("For PNG and SVG, use Save above the maps.")
     share_button(visit)
 

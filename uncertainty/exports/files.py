@@ -9,6 +9,7 @@ from uncertainty.csv_text import as_csv
 from uncertainty.exports.html import offline_viewer
 from uncertainty.exports.scripts import script_text
 from uncertainty.runtime.jobs import Run
+from uncertainty.views.explore.view import EXPLORE
 from uncertainty.views.view import Table, View
 
 
@@ -25,10 +26,14 @@ def _csv(table: Table[Any]) -> Export:
     return Export(table.file, f"{table.title} (CSV)", lambda *given: as_csv(table.make(*given)))
 
 
-def exports_of(view: View[Any]) -> list[Export]:
+def exports_of(view: View[Any], *, of_table: bool = False) -> list[Export]:
     """The offline viewer, each table, and the script that writes those tables."""
     viewer = Export(f"{view.name}.html", "Offline viewer (HTML)", partial(offline_viewer, view))
-    files = [viewer, *map(_csv, view.tables)]
+    files = [viewer]
+    if of_table and view is EXPLORE:  # No other page lists rows.
+        named = partial(offline_viewer, view, ids=True)
+        files.append(Export(f"{view.name}-with-ids.html", "With the rows' ids (HTML)", named))
+    files += map(_csv, view.tables)
     if program := view.program:
         title = "Script for these numbers (Python)"
         files.append(

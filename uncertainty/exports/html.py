@@ -10,10 +10,12 @@ from typing import Any
 
 from plotly.offline import get_plotlyjs
 
+from uncertainty.data import Source
 from uncertainty.locations import ASSETS, VIEWER_STYLES
 from uncertainty.runtime.jobs import Run
 from uncertainty.scene.packing import deflated
 from uncertainty.scene.types import Scene, as_json
+from uncertainty.views.explore.review import without_ids
 from uncertainty.views.settings import OVERLAYS, MapSettings
 from uncertainty.views.view import View
 
@@ -38,19 +40,32 @@ def import_map(*folders: Path) -> dict[str, dict[str, str]]:
     return {"imports": imports}
 
 
-def offline_viewer(view: View[Any], settings: MapSettings, run: Run) -> str:
+def holdings(source: Source, *, ids: bool = False) -> str:
+    """What someone who passes a page on should know. A scenario's points are nobody's."""
+    if source.truth:
+        return ""
+    return (
+        "The offline viewer holds training points and other rows of the table, with their classes "
+        f"{'and their' if ids else 'but without'} ids."
+    )
+
+
+def offline_viewer(view: View[Any], settings: MapSettings, run: Run, *, ids: bool = False) -> str:
     """The whole window, with the shown maps at every stop and every overlay.
 
-    The probe's curves would need a server, so it reads the nearest cell.
+    The probe's curves would need a server, so it reads the nearest cell. The file is made to be
+    sent to others, so a table's rows have their ``ids`` only on request.
     """
     scene = view.scene(replace(settings, show=tuple(OVERLAYS), zoom=(), probe=()))
+    scene = scene if ids else without_ids(scene)
     title = ": ".join(filter(None, (settings.whole.title, scene.subject)))
     layers = {id_: scene.layers[id_] for id_ in scene.view.maps}
     state = replace(scene.view, show=settings.show, probe=settings.probe)
-    return viewer_page(replace(scene, layers=layers, view=state), title, run)
+    notice = holdings(settings.whole, ids=ids)
+    return viewer_page(replace(scene, layers=layers, view=state), title, notice, run)
 
 
-def viewer_page(scene: Scene, title: str, run: Run) -> str:
+def viewer_page(scene: Scene, title: str, notice: str, run: Run) -> str:
     """A page that holds the viewer, Plotly and the result of each of the scene's jobs."""
     content = {
         "scene": as_json(scene),
@@ -60,6 +75,7 @@ def viewer_page(scene: Scene, title: str, run: Run) -> str:
     styles = [ASSETS / "export.css", *(_VIEWER / name for name in VIEWER_STYLES)]
     return Template((ASSETS / "export.html").read_text(encoding="utf-8")).substitute(
         title=escape(title),
+        notice=escape(notice),
         styles="\n".join(path.read_text(encoding="utf-8") for path in styles),
         modules=as_script(import_map(_VIEWER)),
         content=as_script(content),

@@ -18,7 +18,7 @@ from uncertainty.density import KDE
 from uncertainty.ensemble import Ensemble
 from uncertainty.ensemble.scores import Maps
 from uncertainty.errors import InputError
-from uncertainty.exports.html import viewer_page
+from uncertainty.exports.html import holdings, viewer_page
 from uncertainty.runtime.jobs import Runner
 from uncertainty.views.notebook.scene import notebook_scene
 from uncertainty.views.notebook.stops import (
@@ -54,7 +54,10 @@ class Viewer:
         return _CELL.format(title=escape(self._title), page=escape(self._page))
 
     def save(self, path: str | PathLike[str]) -> Path:
-        """Write one HTML file that needs no server and no network, and return its path."""
+        """Write one HTML file that needs no server and no network, and return its path.
+
+        Of a table it holds the training points with their classes, but no ids.
+        """
         file = Path(path)
         file.write_text(self._page, encoding="utf-8")
         return file
@@ -163,4 +166,4 @@ def explore(
 
     scene = notebook_scene(stops, maps_of, measures, subject)
     title = ": ".join(filter(None, (stops.whole.source.title, subject)))
-    return Viewer(title, viewer_page(scene, title, Runner()))
+    return Viewer(title, viewer_page(scene, title, holdings(stops.whole.source), Runner()))

@@ -1,5 +1,7 @@
 """A table's most uncertain held-out rows, as a list to go through."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
@@ -11,11 +13,12 @@ from uncertainty.data.table_cache import kept_with_table
 from uncertainty.grid import Grid
 from uncertainty.runtime.jobs import Job
 from uncertainty.scene.payloads import Words
-from uncertainty.scene.types import Steps, Text
+from uncertainty.scene.types import Scene, Steps, Text
 from uncertainty.views.settings import DEEPEST_ZOOM, is_near
 from uncertainty.views.sweep.jobs import Sweep
 from uncertainty.views.sweep.results import HeldOutMetrics
 
+ID = "review"
 TITLES = ("Label", "Predicted", "Total entropy", "Why")
 
 
@@ -37,10 +40,13 @@ def _probe_at(point: Floats, window: Grid) -> list[float]:
     return place if is_near(tuple(place), window) else []
 
 
-def list_payload(metrics: HeldOutMetrics, ids: pd.DataFrame, window: Grid, n: int) -> Words:
+def list_payload(metrics: HeldOutMetrics, ids: pd.DataFrame | None, window: Grid, n: int) -> Words:
+    """Without ``ids`` the rows go by their rank, since even a row's number may be its id."""
     rows = metrics.rows
     assert rows
-    table, ids = rows.table, ids.iloc[rows.table.index]
+    table = rows.table
+    ranks = pd.DataFrame({"rank": map(str, range(1, len(table) + 1))}, table.index)
+    ids = ranks if ids is None else ids.iloc[table.index]
     cells = [
         [*map(shortened, names), str(label), str(predicted), f"{bits:.2f} bits", why]
         for names, (label, predicted, bits, why) in zip(
@@ -73,4 +79,16 @@ def review_list(sweep: Sweep, whole: Dataset, window: Grid) -> Text:
         Job(list_payload, sweep.metrics(at), ids, window, stop.n)
         for at, stop in sweep.stops.items()
     )
-    return Text(payloads, "review", "The most uncertain held-out rows")
+    return Text(payloads, ID, "The most uncertain held-out rows")
+
+
+def without_ids(scene: Scene) -> Scene:
+    """The same scene, in which no job gets the table's ids. Only this list has them."""
+
+    def nameless(text: Text) -> Text:
+        assert isinstance(text.payloads, Steps)
+        calls = (job.arguments for job in text.payloads)
+        jobs = (Job(list_payload, metrics, None, *rest) for metrics, _, *rest in calls)
+        return replace(text, payloads=Steps(jobs))
+
+    return replace(scene, texts=[nameless(one) if one.id == ID else one for one in scene.texts])
