@@ -10,9 +10,17 @@ import pandas as pd
 import pytest
 
 from tests.support import assert_close
-from uncertainty import KDE, GenerativeClassifier, fit_ensemble, load_scenario, read_table
+from uncertainty import (
+    KDE,
+    GenerativeClassifier,
+    __version__,
+    fit_ensemble,
+    load_scenario,
+    read_table,
+)
 from uncertainty.cli import main, score
-from uncertainty.cli.output import whole_file
+from uncertainty.cli.own_files import SCORES
+from uncertainty.cli.writing import whole_file
 from uncertainty.data.scenarios.file import scenario_text
 from uncertainty.data.tables import cells
 from uncertainty.estimators.models import ESTIMATORS
@@ -193,11 +201,13 @@ def test_memory_does_not_grow_with_the_new_rows(monkeypatch):
         (f"{SCORE} --out out.xlsx", "must end in .csv"),
         (f"{SCORE} --out absent/out.csv", "cannot be written"),
         (f"{SCORE} --out new.csv", "also an input"),
+        ("maps train.csv --out maps.csv --with-ids", "Only the viewer lists rows"),
+        ("maps cross --out maps.html --with-ids", "have no ids"),
     ],
 )
 def test_bad_input_gets_one_line_and_changes_no_file(command, words, capsys):
     write("gaps.csv", "x,y\n1,?\n")
-    write("out.csv", "earlier")
+    write("out.csv", "row,prediction,set,set_size,reason,remark\n")
     before = {path: path.read_bytes() for path in Path().iterdir()}
     assert status(command) == 2
     out, error = capsys.readouterr()
@@ -208,7 +218,7 @@ def test_bad_input_gets_one_line_and_changes_no_file(command, words, capsys):
 
 def test_an_interruption_leaves_no_part_of_a_file():
     def interrupted():
-        with whole_file("out.csv", [".csv"]) as draft:
+        with whole_file("out.csv", SCORES) as draft:
             draft.write_text("half")
             raise KeyboardInterrupt
 
@@ -235,3 +245,8 @@ def test_a_command_does_not_load_streamlit():
     command = [sys.executable, "-c", code, "inspect", Path("train.csv").resolve()]
     result = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=True)
     assert result.stdout.endswith("False\n")
+
+
+def test_the_version_is_the_packages(capsys):
+    assert status("--version") == 0
+    assert capsys.readouterr().out == f"uncertainty-maps {__version__}\n"

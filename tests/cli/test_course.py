@@ -2,7 +2,7 @@ import pytest
 
 from uncertainty import InputError
 from uncertainty.cli import course, main
-from uncertainty.cli.output import whole_folder
+from uncertainty.cli.writing import whole_folder
 from uncertainty.lessons.files import MORE_LESSONS
 from uncertainty.runtime.scheduler import Scheduler
 

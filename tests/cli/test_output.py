@@ -16,7 +16,8 @@ FULL = Path("/dev/full")
 STOPPED = """
 import signal, sys, types
 from uncertainty import cli
-from uncertainty.cli.output import whole_file
+from uncertainty.cli.own_files import MAPS
+from uncertainty.cli.writing import whole_file
 
 step, name, out = sys.argv[1:]
 signal.signal(signal.Signals[name], signal.SIG_IGN if step == "ignored" else signal.SIG_DFL)
@@ -29,7 +30,7 @@ def add_arguments(parser):
             raise ImportError("as from a library that is loading") from error
 
 def run(given):
-    with whole_file(out, [".csv"]) as draft:
+    with whole_file(out, MAPS, force=True) as draft:
         draft.write_text("new")
         signal.raise_signal(signal.Signals[name])
 

@@ -9,6 +9,7 @@ from io import TextIOWrapper
 from ipaddress import IPv4Address
 from typing import NoReturn
 
+from uncertainty import __version__
 from uncertainty.cli.output import put, say
 from uncertainty.cli.signals import exit_on_signals
 from uncertainty.errors import InputError
@@ -57,6 +58,7 @@ def _parser(arguments: Sequence[str]) -> _Parser:
         description="See what a classifier does not know. Without a command, start the dashboard.",
     )
     add = parser.add_argument
+    add("--version", action="version", version=f"{PROGRAM} {__version__}")
     add("--port", type=_port, help="by default, the first free one from 8501")
     add("--no-browser", action="store_true", help="do not open a browser")
     add("--classroom", action="store_true", help="serve the local network, with warmed lessons")

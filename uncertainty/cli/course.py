@@ -13,8 +13,9 @@ from typing import Any
 import psutil
 from joblib import effective_n_jobs
 
-from uncertainty.cli.output import Show, progress, say, say_notes, whole_folder
+from uncertainty.cli.output import Show, progress, say, say_notes
 from uncertainty.cli.workers import add_jobs_flag, check_jobs
+from uncertainty.cli.writing import whole_folder
 from uncertainty.errors import InputError, listed
 from uncertainty.exports.course.figures import Figures
 from uncertainty.exports.course.site import Site

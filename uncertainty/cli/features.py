@@ -14,9 +14,11 @@ from joblib import effective_n_jobs
 
 from uncertainty.arrays import Floats, Ints
 from uncertainty.cli.models import warnings_as_notes
-from uncertainty.cli.output import Show, progress, say, say_notes, whole_file
+from uncertainty.cli.output import Show, progress, say, say_notes
+from uncertainty.cli.own_files import FEATURES
 from uncertainty.cli.sources import about
 from uncertainty.cli.workers import add_jobs_flag, check_jobs
+from uncertainty.cli.writing import add_force_flag, network_file, whole_file
 from uncertainty.csv_text import csv_text
 from uncertainty.errors import InputError, whole_number
 from uncertainty.images.image_set import (
@@ -50,12 +52,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("source", metavar="SOURCE", help="a folder of IDX files, CIFAR-10 batches or class folders")
     add("--out", required=True, metavar="FILE.csv", help="written whole or not at all")
+    add_force_flag(parser)
     add("--network", metavar="FILE.npz", help="apply this saved network; classes are optional")
     add(
         "--bits",
         type=int,
         metavar="N",
-        help="the bits in use in gray files of 16 or 32; by default the network's, or as found",
+        help="the bits in use in files of 16 or 32; by default the network's, or as found",
     )
     add_jobs_flag(parser)
     add = parser.add_argument_group(
@@ -81,8 +84,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "seed": f"fixes the split and the training; default: {DEFAULTS['seed']}",
     }.items():
         add(f"--{name}", type=int, metavar="N", help=text)
-    # Scripts may shorten --patience to this, which argparse would find ambiguous.
-    add("--p", dest="patience", type=int, help=argparse.SUPPRESS)
     add(
         "--held-out",
         type=float,
@@ -95,7 +96,11 @@ def run(given: argparse.Namespace) -> None:
     _settle_flags(given)
     torch = _extra("torch", "features needs PyTorch")
     torch.set_num_threads(min(effective_n_jobs(given.jobs), effective_n_jobs(-1)))
-    with warnings_as_notes(), progress() as show, whole_file(given.out, [".csv"]) as draft:
+    with (
+        warnings_as_notes(),
+        progress() as show,
+        whole_file(given.out, FEATURES, force=given.force) as draft,
+    ):
         reduction = _saved_reduction(given)
         if reduction or given.pretrained is not None:
             images, rows, features = _from_backbone(given, reduction, show)
@@ -201,7 +206,7 @@ def _read(
         show(f"Reading image {done:,} of {total:,}")
 
     show("Reading the images")
-    depths = Depths(given.bits, given.bits) if given.bits else depths
+    depths = Depths(given.bits, given.bits, given.bits) if given.bits else depths
     images = read_images(Path(source), size, on_image, depths, files_only=files_only)
     show("")
     say_notes(images.notes)
@@ -218,7 +223,7 @@ def _trained(given: argparse.Namespace, show: Show) -> tuple[ImageSet, SavedNetw
     def described(epoch: Epoch) -> str:
         return f"loss {epoch.loss:.4f} and accuracy {epoch.accuracy:.1%} on the stopping images"
 
-    with whole_file(given.save_network, [".npz"]) if given.save_network else nullcontext() as draft:
+    with network_file(given) as draft:
         size = (given.size, given.size) if given.size else None
         images = _read(given, given.source, size, UNKNOWN_DEPTHS, show)
         split = split_images(images, given.held_out, given.seed)

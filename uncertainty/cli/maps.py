@@ -10,16 +10,19 @@ from typing import Any
 import numpy as np
 
 from uncertainty.cli.models import add_model_flags, chosen_model, warnings_as_notes
-from uncertainty.cli.output import progress, say, say_notes, whole_file
+from uncertainty.cli.output import progress, say, say_notes
+from uncertainty.cli.own_files import MAPS
 from uncertainty.cli.sources import SOURCE_HELP, add_source_flags, columns_used, load_source
 from uncertainty.cli.viewer import viewer_html
 from uncertainty.cli.workers import workers
+from uncertainty.cli.writing import add_force_flag, whole_file
 from uncertainty.csv_text import as_csv
 from uncertainty.data import Source
 from uncertainty.data.planes import PLANES, project
 from uncertainty.ensemble.catalog import FOUR_MAPS, MEASURES
 from uncertainty.ensemble.resampling import RESAMPLINGS, checked_draws
 from uncertainty.errors import InputError
+from uncertainty.exports.html import holdings
 from uncertainty.views.sweep.jobs import LARGEST_SIZE, Recipe
 from uncertainty.views.sweep.slider import SIZE
 from uncertainty.views.sweep.tables import axis_columns, labeled
@@ -31,11 +34,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("source", metavar="SOURCE", help=SOURCE_HELP)
     add("--out", required=True, metavar="FILE", help="ends in .html, .csv or .npz")
+    add_force_flag(parser)
     add("--n-train", type=int, metavar="N", help="default: all rows, or 250 from a scenario")
     add(
         "--resampling",
         choices=tuple(RESAMPLINGS),
-        help="default: the estimator's own, else fresh, or bootstrap for a table",
+        help="default: the estimator's own, else bootstrap",
     )
     add("--plane", choices=PLANES, help="for more than two features; default: pca")
     add(
@@ -52,39 +56,49 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="ID",
         help=f"up to four for .html, of {', '.join(MEASURES)}",
     )
+    ids = "for .html of a table: list the most uncertain rows under their ids"
+    add("--with-ids", action="store_true", help=ids)
     add_source_flags(parser)
     add_model_flags(parser)
 
 
 def run(given: argparse.Namespace) -> None:
     model = chosen_model(given, given.slider)
-    if given.slider != SIZE.id and Path(given.out).suffix.lower() != ".html":
+    is_viewer = Path(given.out).suffix.lower() == ".html"
+    if given.with_ids and not is_viewer:
+        raise InputError("Only the viewer lists rows: write an .html file, or drop --with-ids.")
+    if given.slider != SIZE.id and not is_viewer:
         raise InputError(
             "Only the viewer has a slider: write an .html file, or leave out --slider."
         )
     with (
         warnings_as_notes(),
         progress() as show,
-        whole_file(given.out, [".html", ".csv", ".npz"], inputs=[given.source]) as draft,
+        whole_file(given.out, MAPS, force=given.force, inputs=[given.source]) as draft,
     ):
         show("Reading the source")
         whole = load_source(given.source, given)[0]
+        if given.with_ids and whole.truth:
+            raise InputError("A scenario's points have no ids: drop --with-ids.")
         source = _in_plane(whole, given)
         resampling = given.resampling or model.estimator.resampling
         draws = checked_draws(source, given.n_train, resampling, given.seed)
         recipe = Recipe(source, model, given.members, draws.resampling, given.seed)
         with workers(given):
-            if draft.suffix == ".html":
+            if is_viewer:
                 shown, notes = given.n_train or min(draws.n, LARGEST_SIZE), list(source.notes)
                 if shown < draws.n:
                     notes.append(f"The viewer trains on up to {shown:,} of the {draws.n:,} rows.")
-                page = viewer_html(recipe, shown, given.measures, given.slider, show)
+                page = viewer_html(
+                    recipe, shown, given.measures, given.slider, show, row_ids=given.with_ids
+                )
                 draft.write_text(page, encoding="utf-8")
             else:
                 show(f"Fitting {given.members} members")
                 notes = _write_numbers(draft, recipe, draws.n, given.measures)
     say_notes([*columns_used(whole), *notes], given.source)
-    say(f"Wrote {given.out}.")
+    notice = holdings(whole, ids=given.with_ids) if is_viewer else ""
+    say(f"Wrote {given.out}. {notice}".rstrip())
 
 
 def _in_plane(source: Source, given: argparse.Namespace) -> Source:

@@ -2,15 +2,15 @@
 
 import argparse
 from collections.abc import Callable
-from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from uncertainty.arrays import Floats, Ints
-from uncertainty.cli.output import Show, whole_file
+from uncertainty.cli.output import Show
 from uncertainty.cli.sources import about
+from uncertainty.cli.writing import network_file
 from uncertainty.errors import InputError
 from uncertainty.images.backbone import Backbone
 from uncertainty.images.image_set import UNKNOWN_DEPTHS, Depths, ImageSet
@@ -31,7 +31,7 @@ def pretrained_features(
     given: argparse.Namespace, saved: Reduction | None, read: Read, show: Show
 ) -> tuple[ImageSet, Ints, Floats]:
     """The images, the rows among them that may go into the table, and those rows' features."""
-    with whole_file(given.save_network, [".npz"]) if given.save_network else nullcontext() as draft:
+    with network_file(given) as draft:
         show("Loading the backbone, which is downloaded the first time")
         backbone = _same_backbone(given, saved) if saved else Backbone(given.pretrained)
         if saved:

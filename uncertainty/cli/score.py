@@ -13,7 +13,8 @@ import numpy as np
 
 from uncertainty.cli.models import add_model_flags, chosen_model, warnings_as_notes
 from uncertainty.cli.new_rows import NewRows, RowStream
-from uncertainty.cli.output import Show, progress, say, say_notes, whole_file
+from uncertainty.cli.output import Show, progress, say, say_notes
+from uncertainty.cli.own_files import SCORES
 from uncertainty.cli.sources import (
     SOURCE_HELP,
     about,
@@ -25,6 +26,7 @@ from uncertainty.cli.sources import (
 )
 from uncertainty.cli.target import add_target_flags, chosen_target, say_promise
 from uncertainty.cli.workers import workers
+from uncertainty.cli.writing import add_force_flag, whole_file
 from uncertainty.csv_text import csv_set, csv_text
 from uncertainty.data.files import open_file
 from uncertainty.data.names import column_names
@@ -47,6 +49,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("train", metavar="TRAIN", help=SOURCE_HELP)
     add("new", metavar="NEW", help="a table with TRAIN's features, by name; labels are optional")
     add("--out", required=True, metavar="FILE.csv", help="written whole or not at all")
+    add_force_flag(parser)
     add(
         "--alpha", type=float, default=0.1, help="share of a class that sets may miss; default: 0.1"
     )
@@ -66,7 +69,7 @@ def run(given: argparse.Namespace) -> None:
     with (
         warnings_as_notes(),
         progress() as show,
-        whole_file(given.out, [".csv"], inputs=[given.train, given.new]) as draft,
+        whole_file(given.out, SCORES, force=given.force, inputs=[given.train, given.new]) as draft,
         open_file(given.new) as file,
         workers(given),
     ):

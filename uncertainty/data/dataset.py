@@ -159,8 +159,6 @@ class Dataset:
         inliers[np.concatenate(self.class_rows)] = np.concatenate(self._spreads.inliers, axis=1)[0]
         return inliers
 
-    tame = property(lambda self: self.inliers, doc="Another name for `inliers`.")
-
     @cached_property
     def units(self) -> Units:
         """Those in which an ensemble's members are fitted."""
