@@ -1,12 +1,16 @@
 """An upload belongs to its browser, and outlasts the visit."""
 
+import json
 import os
 import re
-from urllib.parse import urljoin
+from urllib.parse import urlencode, urljoin
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.driver import Visitor, served
+from uncertainty.dashboard.visit import COOKIE
+from uncertainty.locations import ASSETS
 
 ROWS = (f"{i % 7},{i % 5}.5,{i % 11},{'pqr'[i % 3]},{'xy'[i % 2]}" for i in range(60))
 TABLE = "\n".join(["a,b,c,batch,kind", *ROWS]).encode()
@@ -114,3 +118,30 @@ def test_an_export_after_another_tab_has_removed_the_file_asks_for_it(visit):
     expect(other.page.get_by_text("usable rows")).to_have_count(0)
     user.press("Maps at this stop")
     expect(user.page.get_by_text("This link needs the file mine.csv")).to_be_visible()
+
+
+@pytest.mark.parametrize("scheme", ["http", "https"])
+def test_the_cookie_has_the_apps_own_path_and_is_secure_over_https(visit, scheme):
+    page = visit("about:blank").page
+    code = (ASSETS / "dashboard" / "address.js").read_text(encoding="utf-8")
+    data = {"cookie": "name=1", "pages": ["data"], "page": "data", "query": {}, "visit": "a"}
+    script = f"{code}\nshowAddress({json.dumps({'data': data})});"
+    # The browser itself answers, in place of a proxy.
+    body = f'<script type="module">{script}</script>'
+    page.route("**/*", lambda route: route.fulfill(content_type="text/html", body=body))
+    page.goto(f"{scheme}://127.0.0.1/course/maps/data")
+    cookies = [(one["path"], one["secure"]) for one in page.context.cookies()]
+    assert cookies == [("/course/maps/", scheme == "https")]
+
+
+def test_an_upload_survives_a_reload_below_a_base_path(visit):
+    with served(env=os.environ | {"STREAMLIT_SERVER_BASE_URL_PATH": "maps"}) as url:
+        user = corrected(visit(f"{url}maps/{DATA}"))
+        user.page.reload()
+        expect(user.picker("Label")).to_have_value("batch")
+        explored(user)
+        user.page.goto(f"{url}maps?{urlencode(user.link)}")
+        expect(user.viewer.locator(".legend .entry")).to_have_text(["p", "q", "r"])
+        ours = [one["path"] for one in user.page.context.cookies() if one["name"] == COOKIE]
+        assert ours == ["/maps/"]
+        user.page.goto("about:blank")

@@ -1,5 +1,6 @@
 import pytest
 from starlette.applications import Starlette
+from starlette.routing import Mount
 from starlette.testclient import TestClient
 
 from uncertainty.dashboard import ballot
@@ -60,6 +61,17 @@ def test_a_browser_without_cookies_is_told_so(room):
     client.cookies.clear()
     assert "allow cookies" in send(client, room, "0").text
     assert not room.poll.votes
+
+
+@pytest.mark.parametrize(
+    ("scheme", "proxy", "is_secure"),
+    [("http", "http", False), ("https", "", True), ("http", "https", True)],
+)
+def test_the_cookie_stays_with_the_ballot_and_off_plain_http(room, scheme, proxy, is_secure):
+    site = Starlette(routes=[Mount("/maps", routes=[ballot.route()])])
+    client = TestClient(site, f"{scheme}://testserver", headers={"X-Forwarded-Proto": proxy})
+    client.get(f"/maps/vote/{room.code}")
+    assert [(one.path, one.secure) for one in client.cookies.jar] == [("/maps/vote", is_secure)]
 
 
 def test_the_ballot_keeps_text_as_text_and_forgives_capitals(room):

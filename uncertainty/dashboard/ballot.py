@@ -12,10 +12,12 @@ from starlette.routing import Route
 from uncertainty.dashboard.browser import asset
 from uncertainty.dashboard.code_files import below_base
 from uncertainty.dashboard.rooms import Poll, find_room
-from uncertainty.dashboard.visit import COOKIE, known_browser
+from uncertainty.dashboard.visit import known_browser
 from uncertainty.exports.markdown import as_html, as_inline_html
 
 PREFIX = "vote"
+# Not the uploads' cookie: with one name on two paths, a browser could come to vote twice.
+COOKIE = "uncertainty-maps-voter"
 _HEADERS = {"Cache-Control": "no-store"}
 _NO_ROOM = "No vote has this address. Check it against the screen, or scan the code again."
 _NO_COOKIE = "Your vote was not counted: allow cookies for this page, and reload it."
@@ -61,7 +63,7 @@ def _page(content: str, poll: Poll | None, status: int = 200) -> HTMLResponse:
 
 
 async def _serve(request: Request) -> Response:
-    room, browser = find_room(request.path_params["code"]), known_browser(request.cookies)
+    room, browser = find_room(request.path_params["code"]), known_browser(request.cookies, COOKIE)
     poll = room.poll if room else None
     if "state" in request.query_params:
         return PlainTextResponse(_state(poll), headers=_HEADERS)
@@ -78,7 +80,9 @@ async def _serve(request: Request) -> Response:
         return RedirectResponse(request.path_params["code"], 303)
     browser = browser or secrets.token_hex(16)
     response = _page(_form(poll, browser), poll)
-    response.set_cookie(COOKIE, browser)
+    is_secure = "https" in (request.url.scheme, request.headers.get("X-Forwarded-Proto"))
+    # Without a path, the browser takes the ballot's folder, wherever a proxy has put it.
+    response.set_cookie(COOKIE, browser, path=None, secure=is_secure)
     return response
 
 

@@ -122,9 +122,9 @@ class Visit:
         return self.turn
 
 
-def known_browser(cookies: Mapping[str, str]) -> str:
+def known_browser(cookies: Mapping[str, str], cookie: str = COOKIE) -> str:
     """The name that an earlier page has given the browser, if any."""
-    name = str(cookies.get(COOKIE))
+    name = str(cookies.get(cookie))
     return name if re.fullmatch("[0-9a-f]{32}", name) else ""
 
 
