@@ -2,6 +2,9 @@ PYTHON ?= python3
 BIN := .venv/bin
 NODE_BIN := node_modules/.bin
 
+OLDEST_PYTHON := $(shell sed -n 's/^requires-python = ">=\(.*\)"/\1/p' pyproject.toml)
+IS_RECENT := -c 'import sys; sys.exit(sys.version_info < tuple(map(int, "$(OLDEST_PYTHON)".split("."))))'
+
 PYTEST := $(BIN)/python -m pytest -n auto --maxprocesses 4 --dist loadgroup
 # These start browsers, servers or installers, train networks, or repeat a study many times.
 SLOW_TESTS := browser test_tooling.py dashboard/test_launcher.py cli/test_cluster.py \
@@ -31,15 +34,20 @@ lint: .venv/dev-installed node_modules/installed
 	node tools/untyped.mjs
 	$(NODE_BIN)/stylelint 'assets/**/*.css'
 
-$(BIN)/python:
-	$(PYTHON) -m venv .venv
+# An environment whose Python is too old is made anew.
+.venv/made:
+	@$(BIN)/python $(IS_RECENT) 2>/dev/null || $(PYTHON) $(IS_RECENT) || { \
+		echo "This needs Python $(OLDEST_PYTHON) or later, and $(PYTHON) is $$($(PYTHON) -V 2>&1)."; \
+		echo "Name a newer one, as in: make run PYTHON=python$(OLDEST_PYTHON)"; exit 1; } >&2
+	@$(BIN)/python $(IS_RECENT) 2>/dev/null || $(PYTHON) -m venv --clear .venv
+	touch $@
 
 # The project itself is installed too, so that an exported script runs from any folder.
-.venv/run-installed: requirements.txt pyproject.toml | $(BIN)/python
+.venv/run-installed: requirements.txt pyproject.toml | .venv/made
 	$(BIN)/python -m pip install --quiet --editable .
 	touch $@
 
-.venv/dev-installed: requirements.txt pyproject.toml | $(BIN)/python
+.venv/dev-installed: requirements.txt pyproject.toml | .venv/made
 	$(BIN)/python -m pip install --quiet --editable '.[dev]'
 	touch $@
 

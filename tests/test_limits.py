@@ -198,3 +198,12 @@ def test_calibrating_on_a_part_keeps_the_coverage_and_the_rare_classes(model):
     assert scorer.shift().calibration_counts == (4938, 150)
     assert scored.sets[:, 0].mean() == pytest.approx(0.9 * 0.9875, abs=0.02)
     assert any("5,088 of the 12,000 rows" in note for note in scorer.notes)
+
+
+@pytest.mark.parametrize("error", [RuntimeError, OSError])
+def test_memory_is_known_where_the_swap_is_not(error, monkeypatch):
+    def swap_memory():
+        raise error
+
+    monkeypatch.setattr(limits.psutil, "swap_memory", swap_memory)
+    assert 0 < limits.free_memory() < limits.psutil.virtual_memory().total

@@ -1,6 +1,7 @@
 """What `make` installs, and what its linters catch."""
 
 import os
+import re
 import shlex
 import shutil
 import subprocess
@@ -11,6 +12,7 @@ from pathlib import Path
 import pytest
 
 from tools.scene_types import declarations
+from uncertainty import __version__
 
 ROOT = Path(__file__).parents[1]
 
@@ -28,6 +30,37 @@ def test_after_make_run_the_library_is_found_from_any_folder(tmp_path):
     script = "import uncertainty; print(uncertainty.__file__)"
     found = subprocess.check_output([python, "-c", script], cwd=tmp_path, env=borrowed, text=True)
     assert Path(found.strip()).is_relative_to(ROOT)
+    assert list(tmp_path.glob(f"venv/lib/*/site-packages/uncertainty_maps-{__version__}.dist-info"))
+
+
+@pytest.mark.skipif(not shutil.which("make"), reason="There is no make on PATH.")
+def test_too_old_a_python_is_named_and_a_newer_one_then_works(tmp_path):
+    for name in ("Makefile", "pyproject.toml"):
+        shutil.copy(ROOT / name, tmp_path)
+    # It fails every check, and an earlier try has left an environment of it.
+    (old := tmp_path / ".venv" / "bin" / "python").parent.mkdir(parents=True)
+    old.write_text('#!/bin/sh\necho "Python 3.9.6"; exit 1\n')
+    old.chmod(0o755)
+    refused = run("make", "run", "-o", "requirements.txt", f"PYTHON={old}", cwd=tmp_path)
+    assert refused.returncode != 0
+    assert f"needs Python 3.11 or later, and {old} is Python 3.9.6" in refused.stderr
+    (new := tmp_path / "new").write_text(f'#!/bin/sh\nexec "{sys.executable}" "$@" --without-pip\n')
+    new.chmod(0o755)
+    assert run("make", ".venv/made", f"PYTHON={new}", cwd=tmp_path).returncode == 0
+    assert run(old, "-c", "import sys; print(sys.version)").stdout == f"{sys.version}\n"
+
+
+def test_nothing_is_called_that_python_deprecates_or_a_network_drive_breaks():
+    calls = re.compile(r"commonprefix|\.resolve\(")
+    sources = (ROOT / "uncertainty").rglob("*.py")
+    assert [path for path in sources if calls.search(path.read_text(encoding="utf-8"))] == []
+
+
+def test_every_dependency_has_a_lowest_version_for_ci_to_install():
+    lines = (ROOT / "requirements.txt").read_text(encoding="utf-8").splitlines()
+    lowest = dict(line.split(",")[0].split(">=") for line in lines if not line.startswith("#"))
+    # Earlier ones can deadlock.
+    assert tuple(map(int, lowest["threadpoolctl"].split("."))) >= (3, 7)
 
 
 def linter(name):

@@ -48,8 +48,10 @@ class Work:
 def free_memory() -> float:
     """The bytes that this process can still get, from the machine and under its own limits."""
     used = psutil.Process().memory_info()
-    rooms = [MACHINE_SHARE * (psutil.virtual_memory().available + psutil.swap_memory().free)]
-    rooms.append(process_memory() - used.rss)
+    free = psutil.virtual_memory().available
+    with suppress(OSError, RuntimeError):  # As on a Windows whose performance counters are off.
+        free += psutil.swap_memory().free
+    rooms = [MACHINE_SHARE * free, process_memory() - used.rss]
     if sys.platform == "linux":
         import resource
 

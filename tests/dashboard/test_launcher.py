@@ -1,3 +1,4 @@
+import errno
 import os
 import signal
 import socket
@@ -7,11 +8,13 @@ import threading
 from contextlib import contextmanager
 from http.client import HTTPConnection
 from http.server import BaseHTTPRequestHandler, HTTPServer
+from pathlib import Path
 
 import pytest
+from streamlit.runtime.pages_manager import PagesManager
 
 from uncertainty.cli import main
-from uncertainty.dashboard import launcher
+from uncertainty.dashboard import launcher, page
 from uncertainty.dashboard.warming import warm
 from uncertainty.lessons.files import load_lessons
 from uncertainty.lessons.scene import lesson_scene
@@ -19,6 +22,7 @@ from uncertainty.locations import SITE
 from uncertainty.runtime.scheduler import Scheduler
 from uncertainty.views.explore.scene import explore_scene
 from uncertainty.views.explore.settings import ExploreSettings
+from uncertainty.views.registry import PAGES
 
 
 @pytest.fixture
@@ -36,6 +40,7 @@ def started(monkeypatch):
         launcher.prepare_server()
 
     monkeypatch.setattr(launcher.cli, "main", record)
+    monkeypatch.setattr(PagesManager, "uses_pages_directory", None)
     monkeypatch.setattr(launcher.signal, "signal", lambda *_: None)
     monkeypatch.setattr(launcher, "_free_port", lambda _, ports: next(iter(ports)))
     monkeypatch.setattr(launcher, "start_warming", lambda **given: flags.update(given))
@@ -72,6 +77,27 @@ def test_a_port_in_use_is_named(capsys):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         assert main(["--no-browser", "--port", str(taken.getsockname()[1])]) == 2
     assert "is in use" in capsys.readouterr().err
+
+
+def test_a_reserved_port_is_passed_over_or_named(monkeypatch, capsys):
+    def create_server(place):
+        if place[1] < 8503:
+            raise OSError(errno.EACCES, "Forbidden")
+        return socket.socket()
+
+    monkeypatch.setattr(socket, "create_server", create_server)
+    assert launcher._free_port("127.0.0.1", launcher.USUAL_PORTS) == 8503
+    assert main(["--no-browser", "--port", "8502"]) == 2
+    assert "Port 8502 is reserved: choose another" in capsys.readouterr().err
+
+
+def test_the_pages_open_from_a_network_drive(started, monkeypatch):
+    assert main(["--no-browser"]) == 0
+    assert PagesManager.uses_pages_directory is False
+    # Streamlit refuses every full path there.
+    monkeypatch.setattr(page.st, "Page", lambda path, **_: Path(path))
+    paths = list(map(page._page, PAGES))
+    assert all((SITE / path).is_file() and not path.is_absolute() for path in paths)
 
 
 @pytest.mark.parametrize("base", ["maps", "/maps/"])

@@ -12,6 +12,7 @@ from functools import partial
 
 import psutil
 from streamlit import config, net_util
+from streamlit.runtime.pages_manager import PagesManager
 from streamlit.web import cli
 
 from uncertainty.dashboard.warming import start_warming
@@ -25,6 +26,8 @@ LOOPBACK_NAMES = ("localhost", LOOPBACK, "::1")
 CLASSROOM, OPEN_BROWSER = "--classroom", "--open-browser"
 USUAL_PORTS = range(8501, 8601)
 CLASSROOM_UPLOAD_MB = 10
+# Windows reserves whole ranges of ports, and refuses them as if for lack of rights.
+_PORT_REFUSALS = {errno.EADDRINUSE: "in use", errno.EACCES: "reserved"}
 _PLACE_OPTIONS = ("server.address", "server.port", "server.baseUrlPath")
 
 
@@ -107,11 +110,12 @@ def _free_port(address: str, ports: Iterable[int]) -> int:
         try:
             socket.create_server((address, port)).close()
         except OSError as error:
-            if error.errno != errno.EADDRINUSE:
+            if error.errno not in _PORT_REFUSALS:
                 raise InputError(f"Cannot listen on {address}:{port}: {error.strerror}.") from error
+            state = _PORT_REFUSALS[error.errno]
         else:
             return port
-    raise InputError(f"Port {port} is in use: choose another with --port.")
+    raise InputError(f"Port {port} is {state}: choose another with --port.")
 
 
 def is_loopback(address: str) -> bool:
@@ -129,6 +133,8 @@ def prepare_server() -> None:
     # To vet a foreign origin, Streamlit would ask outside servers for this computer's addresses.
     for lookup in ("get_external_ip", "get_internal_ip"):
         setattr(net_util, lookup, lambda: None)
+    # It would first look for pages by their full paths, and refuse those of a network drive.
+    PagesManager.uses_pages_directory = False
     (address, port, base), classroom = _listening(), is_classroom()
     # A classroom on loopback is behind a proxy, which passes on its own name.
     if is_loopback(address) and not classroom:

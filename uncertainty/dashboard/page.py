@@ -11,7 +11,7 @@ from uncertainty.dashboard.opening import file_opener, show_refusal
 from uncertainty.dashboard.visit import Visit, current_visit
 from uncertainty.dashboard.widgets import PICKER_WIDTH, control, control_row, plain, show_problems
 from uncertainty.errors import InputError
-from uncertainty.locations import ASSETS, SITE
+from uncertainty.locations import ASSETS
 from uncertainty.settings.kinds import Entry
 from uncertainty.settings.page import PageSettings
 from uncertainty.settings.sources import FileNeeded
@@ -32,7 +32,8 @@ def _navigation() -> st.Page:
 
 
 def _page(name: str) -> st.Page:
-    return st.Page(SITE / "pages" / f"{name}.py", title=PAGES[name], default=name == HOME)
+    # Relative to app.py, since Streamlit refuses the full path of a network drive.
+    return st.Page(f"pages/{name}.py", title=PAGES[name], default=name == HOME)
 
 
 def link_to(name: str, label: str, settings: Mapping[str, str] | None = None) -> None:

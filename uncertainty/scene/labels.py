@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from os.path import commonprefix
+from itertools import takewhile
 from textwrap import wrap
 
 from uncertainty.plots.scales import plot_text
@@ -14,7 +14,8 @@ def short_names(classes: Iterable[object], width: int, lines: int = 1) -> list[s
     They lose their ends, or else the words that all start with, or else they are numbered.
     """
     names = [" ".join(str(name).split()) for name in classes]
-    shared = re.sub(r"[^\W_]*$", "", commonprefix(names))  # noqa: RUF071  These are no paths.
+    alike = takewhile(lambda letters: len(set(letters)) == 1, zip(*names, strict=False))
+    shared = re.sub(r"[^\W_]*$", "", "".join(letters[0] for letters in alike))
     tails = [f"…{name.removeprefix(shared)}" for name in names]
     numbered = [f"{k}: {name}" for k, name in enumerate(tails if shared else names, start=1)]
     for versions in (names, tails if shared else names, numbered):
