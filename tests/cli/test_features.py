@@ -164,3 +164,24 @@ def test_nothing_else_loads_torch():
     script = "import sys, uncertainty.cli; sys.exit('torch' in sys.modules)"
     root = Path(__file__).parents[2]
     assert subprocess.run([sys.executable, "-c", script], cwd=root, check=False).returncode == 0
+
+
+@needs_torch
+def test_a_foreign_table_or_archive_is_replaced_only_by_force(trained, tmp_path):
+    out, network = tmp_path / "o.csv", tmp_path / "n.npz"
+    words = [
+        trained / "images",
+        "--size",
+        4,
+        "--epochs",
+        1,
+        "--out",
+        out,
+        "--save-network",
+        network,
+    ]
+    np.savez(network, mine=[1])
+    assert (features(*words), list(tmp_path.iterdir())) == (2, [network])
+    assert [features(*words, "--force"), features(*words)] == [0, 0]
+    out.write_text("image,class\n")
+    assert features(*words) == 2

@@ -7,11 +7,9 @@ import sys
 from contextlib import contextmanager
 from pathlib import Path
 
-import numpy as np
 import pytest
 from filelock import FileLock
 
-from tests.images.generated import bands, needs_torch, write_files
 from uncertainty import InputError
 from uncertainty.cli import main, maps
 from uncertainty.cli.own_files import FEATURES, MAPS, SCORES
@@ -99,17 +97,6 @@ def test_a_file_that_appears_during_the_work_is_spared():
     with pytest.raises(InputError, match="--force"), whole_file("o.csv", FEATURES):
         Path("o.csv").write_text("mine")
     assert (names(), Path("o.csv").read_text()) == (["o.csv"], "mine")
-
-
-@needs_torch
-def test_features_spares_a_foreign_table_and_archive():
-    write_files(Path("images"), *bands(30))
-    command = "features images --size 4 --epochs 1 --out o.csv --save-network n.npz"
-    np.savez("n.npz", mine=[1])
-    assert (status(command), names()) == (2, ["images", "n.npz"])
-    assert [status(f"{command} --force"), status(command)] == [0, 0]
-    Path("o.csv").write_text("image,class\n")
-    assert status(command) == 2
 
 
 @contextmanager

@@ -3,7 +3,7 @@ from starlette.applications import Starlette
 from starlette.routing import Mount
 from starlette.testclient import TestClient
 
-from uncertainty.dashboard import ballot
+from uncertainty.dashboard import ballot, vote
 from uncertainty.dashboard.rooms import Question, own_room
 from uncertainty.dashboard.vote import ballot_address
 
@@ -91,3 +91,14 @@ def test_the_ballot_keeps_text_as_text_and_forgives_capitals(room):
 )
 def test_the_address_is_one_that_students_can_reach(seen_at, shared, expected):
     assert ballot_address(seen_at, shared, "code") == f"{expected}vote/code"
+
+
+def test_the_invitation_has_a_qr_code_and_the_address(room, monkeypatch):
+    shown = []
+    monkeypatch.setattr(vote.st, "html", shown.append)
+    monkeypatch.setattr(vote, "ballot_address", lambda *given: f"http://pc/vote/{given[-1]}")
+    for name in ("shared_addresses", "_show_count", "button"):
+        monkeypatch.setattr(vote, name, lambda *_, **__: None)
+    vote.show_invitation(room, room.poll)
+    assert '<img src="data:image/png;base64,' in shown[0]
+    assert f'href="http://pc/vote/{room.code}"' in shown[0]

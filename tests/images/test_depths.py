@@ -17,6 +17,7 @@ DARK = RAMP // 20
 
 
 def write(path, levels, bits, dtype=np.uint16):
+    dtype = np.int32 if path.suffix == ".pgm" else dtype  # The oldest Pillow writes no other.
     Image.fromarray(np.rint(levels / 255 * (2**bits - 1)).astype(dtype)).save(path)
 
 
