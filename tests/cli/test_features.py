@@ -122,10 +122,10 @@ def test_a_failure_names_the_file_and_leaves_the_outputs_alone(tmp_path, capsys)
     source, out = idx_source(tmp_path / "images"), tmp_path / "t.csv"
     broken = source / "t10k-images-idx3-ubyte.gz"
     broken.write_bytes(broken.read_bytes()[:100])
-    out.write_text("earlier")
+    out.write_text(earlier := "image,feature_1\n")
     assert features(source, "--out", out, "--save-network", tmp_path / "net.npz") == 2
     assert f"{broken} is truncated" in capsys.readouterr().err
-    assert out.read_text() == "earlier"
+    assert out.read_text() == earlier
     assert sorted(tmp_path.iterdir()) == [source, out]
 
 

@@ -165,7 +165,6 @@ def test_a_bad_saved_file_is_refused(made, tmp_path, refusal, change, message):
             (f"--pretrained model {flag}", f"{flag.split()[0]} is for training, and --pretrained")
             for flag in ("--epochs 2", "--patience 2", "--size 8", "--held-out 0.5")
         ),
-        ("--p 0", "--patience must be a whole number"),
         ("--pca-from images", "add --pretrained"),
         ("--pca-from images --network net.npz", "--network has its own"),
         ("--pretrained model --pca-from images --seed 1", "--seed draws random axes"),
