@@ -133,7 +133,7 @@ def prepare_server() -> None:
     # To vet a foreign origin, Streamlit would ask outside servers for this computer's addresses.
     for lookup in ("get_external_ip", "get_internal_ip"):
         setattr(net_util, lookup, lambda: None)
-    # It would first look for pages by their full paths, and refuse those of a network drive.
+    # Its own search for pages would skip app.py on a deep link, and refuse a network drive's.
     PagesManager.uses_pages_directory = False
     (address, port, base), classroom = _listening(), is_classroom()
     # A classroom on loopback is behind a proxy, which passes on its own name.

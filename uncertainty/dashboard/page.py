@@ -23,12 +23,7 @@ HOME = next(iter(PAGES))
 
 
 def navigate() -> None:
-    _navigation().run()
-
-
-def _navigation() -> st.Page:
-    st.session_state["has_navigation"] = True
-    return st.navigation(list(map(_page, PAGES)), position="top")
+    st.navigation(list(map(_page, PAGES)), position="top").run()
 
 
 def _page(name: str) -> st.Page:
@@ -47,10 +42,6 @@ def page(name: str, kind: type[Settings], *, opens_files: bool = False) -> Itera
 
     If the link's file is missing, the frame asks for it instead, unless the page ``opens_files``.
     """
-    if "has_navigation" not in st.session_state:
-        # A server whose first visit is a deep link has skipped app.py.
-        _navigation()
-        st.rerun()
     visit = current_visit()
     visit.begin(name, kind)
     settings, missing = None, None
