@@ -122,10 +122,10 @@ def test_a_failure_names_the_file_and_leaves_the_outputs_alone(tmp_path, capsys)
     source, out = idx_source(tmp_path / "images"), tmp_path / "t.csv"
     broken = source / "t10k-images-idx3-ubyte.gz"
     broken.write_bytes(broken.read_bytes()[:100])
-    out.write_text("earlier")
+    out.write_text(earlier := "image,feature_1\n")
     assert features(source, "--out", out, "--save-network", tmp_path / "net.npz") == 2
     assert f"{broken} is truncated" in capsys.readouterr().err
-    assert out.read_text() == "earlier"
+    assert out.read_text() == earlier
     assert sorted(tmp_path.iterdir()) == [source, out]
 
 
@@ -164,3 +164,24 @@ def test_nothing_else_loads_torch():
     script = "import sys, uncertainty.cli; sys.exit('torch' in sys.modules)"
     root = Path(__file__).parents[2]
     assert subprocess.run([sys.executable, "-c", script], cwd=root, check=False).returncode == 0
+
+
+@needs_torch
+def test_a_foreign_table_or_archive_is_replaced_only_by_force(trained, tmp_path):
+    out, network = tmp_path / "o.csv", tmp_path / "n.npz"
+    words = [
+        trained / "images",
+        "--size",
+        4,
+        "--epochs",
+        1,
+        "--out",
+        out,
+        "--save-network",
+        network,
+    ]
+    np.savez(network, mine=[1])
+    assert (features(*words), list(tmp_path.iterdir())) == (2, [network])
+    assert [features(*words, "--force"), features(*words)] == [0, 0]
+    out.write_text("image,class\n")
+    assert features(*words) == 2

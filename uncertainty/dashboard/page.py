@@ -11,7 +11,7 @@ from uncertainty.dashboard.opening import file_opener, show_refusal
 from uncertainty.dashboard.visit import Visit, current_visit
 from uncertainty.dashboard.widgets import PICKER_WIDTH, control, control_row, plain, show_problems
 from uncertainty.errors import InputError
-from uncertainty.locations import ASSETS, SITE
+from uncertainty.locations import ASSETS
 from uncertainty.settings.kinds import Entry
 from uncertainty.settings.page import PageSettings
 from uncertainty.settings.sources import FileNeeded
@@ -23,16 +23,12 @@ HOME = next(iter(PAGES))
 
 
 def navigate() -> None:
-    _navigation().run()
-
-
-def _navigation() -> st.Page:
-    st.session_state["has_navigation"] = True
-    return st.navigation(list(map(_page, PAGES)), position="top")
+    st.navigation(list(map(_page, PAGES)), position="top").run()
 
 
 def _page(name: str) -> st.Page:
-    return st.Page(SITE / "pages" / f"{name}.py", title=PAGES[name], default=name == HOME)
+    # Relative to app.py, since Streamlit refuses the full path of a network drive.
+    return st.Page(f"pages/{name}.py", title=PAGES[name], default=name == HOME)
 
 
 def link_to(name: str, label: str, settings: Mapping[str, str] | None = None) -> None:
@@ -46,10 +42,6 @@ def page(name: str, kind: type[Settings], *, opens_files: bool = False) -> Itera
 
     If the link's file is missing, the frame asks for it instead, unless the page ``opens_files``.
     """
-    if "has_navigation" not in st.session_state:
-        # A server whose first visit is a deep link has skipped app.py.
-        _navigation()
-        st.rerun()
     visit = current_visit()
     visit.begin(name, kind)
     settings, missing = None, None
