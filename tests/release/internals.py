@@ -5,12 +5,16 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from urllib.parse import parse_qsl
 
+import numpy as np
 from streamlit.testing.v1 import AppTest
 
 from tests.views.unpack import unpack_field
 from uncertainty.data.sampling import Stream, random_stream
 from uncertainty.data.scenarios.file import parse_scenario, scenario_text
 from uncertainty.exports.files import exports_of
+from uncertainty.images.image_set import Depths
+from uncertainty.images.reduction import Origin, Reduction, random_axes, reduction_from
+from uncertainty.images.saved import read_arrays
 from uncertainty.lessons.files import parse_lesson
 from uncertainty.lessons.quantities import number
 from uncertainty.lessons.scene import lesson_scene
@@ -31,6 +35,17 @@ def stream(name, seed, member):
 def saved_scenario(scenario):
     """The text that the editor saves."""
     return scenario_text(scenario)
+
+
+def saved_reduction():
+    """The file of a small reduction, as `features --pretrained` would save it."""
+    seen, origin = np.uint64([7, 2**63]), Origin("owner/model", "abc", "def")
+    return Reduction(origin, random_axes(5, 2, seed=0), seen, Depths(12, 0)).to_bytes()
+
+
+def open_reduction(path):
+    found = reduction_from(read_arrays(path), path)
+    return vars(found) | {"depths": found.depths[:2]}
 
 
 def _brought(path):
@@ -86,8 +101,7 @@ def open_link(page, query, files=()):
 
 
 def _visit(page, query):
-    app = AppTest.from_file(SITE / "pages" / f"{page}.py", default_timeout=120)
-    app.session_state["has_navigation"] = True
+    app = AppTest.from_file(SITE / "app.py", default_timeout=120).switch_page(f"pages/{page}.py")
     app.query_params.update(parse_qsl(query))
     app.run()
     return app, [one.value for one in (*app.exception, *app.error, *app.warning)]

@@ -19,17 +19,20 @@ TOPICS = ("streams", "estimators", "signatures", "commands", "links", "files")
 def save_files():
     from tests.release import test_files as files
 
-    if not SCENARIO.exists():
-        SCENARIO.write_text(internals.saved_scenario(files.FRUIT), encoding="utf-8")
+    for path, scenario in ((SCENARIO, files.FRUIT), (files.SCENARIO_2, files.CURVES)):
+        if not path.exists():
+            path.write_text(internals.saved_scenario(scenario), encoding="utf-8")
+    if not files.REDUCTION.exists():
+        files.REDUCTION.write_bytes(internals.saved_reduction())
     if not TABLE.exists():
         X, y = files.FRUIT.sample(40, seed=1)
         rows = [f"{a:.2f},{b:.2f},{label}" for (a, b), label in zip(X, y, strict=True)]
         TABLE.write_text("\n".join(["x,y,kind", *rows, "1.5,,apple\n"]), encoding="utf-8")
     if not files.MAPS.exists():
         printed(*files.MAPS_COMMAND, "--out", files.MAPS)
-    if not files.NETWORK.exists():
+    if not files.NETWORK_2.exists():
         with TemporaryDirectory() as folder:
-            outputs = "--out", files.FEATURES, "--save-network", files.NETWORK
+            outputs = "--out", files.FEATURES_2, "--save-network", files.NETWORK_2
             images = files.write_images(Path(folder))
             printed("features", images, "--size", 4, "--n-features", 2, *outputs)
 

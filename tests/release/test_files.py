@@ -22,6 +22,8 @@ from tests.release.pins import (
 )
 
 NETWORK, FEATURES, MAPS = (FILES / name for name in ("network.npz", "features.csv", "maps.npz"))
+NETWORK_2, FEATURES_2 = FILES / "network-2.npz", FILES / "features-2.csv"
+SCENARIO_2, REDUCTION = FILES / "scenario-2.toml", FILES / "reduction.npz"
 MAPS_COMMAND = (
     "maps",
     SCENARIO,
@@ -48,6 +50,15 @@ FRUIT = um.Scenario(
 )
 
 
+CURVES = um.Scenario(
+    (
+        um.Group("arc", (um.Arc((0, 0), (1, 3), (0, 270), spread=0.4),)),
+        um.Group("path", (um.Polyline(((-4, 0), (0, -3), (4, 0)), spread=0.3),), prior=2),
+    ),
+    um.Grid((-5, 5), (-4, 4)),
+).with_label_noise(0.1)
+
+
 def write_images(folder):
     """Three classes of 4 × 4 images, which differ in their bright row. No generator is used."""
     codes = np.arange(30) % 3
@@ -71,6 +82,7 @@ def lesson():
 
 CASES = {
     "lesson": lesson,
+    "reduction": lambda: internals.open_reduction(REDUCTION),
     "feature table": feature_table,
 }
 
@@ -80,10 +92,11 @@ def test_a_file_opens_whole(name):
     assert_kept(CASES[name](), recorded("files")[name], EXACT)
 
 
-def test_a_scenario_opens_whole():
-    scenario = um.load_scenario(SCENARIO)
-    assert scenario == FRUIT
-    assert (scenario.title, scenario.description) == (FRUIT.title, FRUIT.description)
+@pytest.mark.parametrize(("path", "saved"), [(SCENARIO, FRUIT), (SCENARIO_2, CURVES)])
+def test_a_scenario_opens_whole(path, saved):
+    scenario = um.load_scenario(path)
+    assert scenario == saved
+    assert (scenario.title, scenario.description) == (saved.title, saved.description)
 
 
 def test_saved_maps_are_what_the_command_still_writes():
@@ -93,8 +106,9 @@ def test_saved_maps_are_what_the_command_still_writes():
 
 
 @needs_torch
-def test_a_network_gives_its_table_and_still_leaves_out_what_it_saw():
+@pytest.mark.parametrize(("network", "table"), [(NETWORK, FEATURES), (NETWORK_2, FEATURES_2)])
+def test_a_network_gives_its_table_and_still_leaves_out_what_it_saw(network, table):
     with TemporaryDirectory() as folder:
-        now = written(".csv", "features", write_images(Path(folder)), "--network", NETWORK)
-    saved = pd.read_csv(FEATURES)
+        now = written(".csv", "features", write_images(Path(folder)), "--network", network)
+    saved = pd.read_csv(table)
     assert_kept(now.to_dict("list"), saved.to_dict("list"), SINGLE_PRECISION)
