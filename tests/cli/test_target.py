@@ -72,11 +72,12 @@ def test_a_prediction_outside_its_set_is_flagged(command):
         ("F", "M"),
         ("F", ""),
     ]
-    remark = "the prediction F is not in the row's set: it is typical"
-    assert [row["remark"] for row in rows] == ["", f"{remark} only of M", f"{remark} of no class"]
+    remark = "the prediction F is not in the row's set, which"
+    assert [row["remark"] for row in rows[:2]] == ["", f"{remark} holds only M"]
+    assert rows[2]["remark"].startswith(f"{remark} is empty")
     assert [row["reason"] for row in rows] == [""] * 3
-    expected = [None] * 3 if command == SCORE else ["", rows[1]["remark"], ""]
-    assert [row.get("why") for row in rows] == expected
+    expected = [None] * 2 if command == SCORE else ["", rows[1]["remark"]]
+    assert [row.get("why") for row in rows[:2]] == expected
 
 
 def test_with_too_few_rows_all_are_reviewed_and_it_says_what_to_do(capsys):

@@ -64,8 +64,8 @@ class Scored:
 
 
 def _remark(predicted: str, members: list[str]) -> str:
-    fits = f"it is typical only of {listed(members)}" if members else "it is typical of no class"
-    return f"the prediction {predicted} is not in the row's set: {fits}"
+    held = f"holds only {listed(members)}" if members else "is empty: unusual, or a close call"
+    return f"the prediction {predicted} is not in the row's set, which {held}"
 
 
 def _enough_of(rows: LabeledRows, alpha: float, seed: int) -> LabeledRows:
