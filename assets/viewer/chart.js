@@ -25,7 +25,7 @@ function dataOf({ payloads: source, pick, across }, step, { payloads, scene }) {
 function rangeAt(/** @type {Chart} */ { spec, viewer, legend }, step) {
   if (!spec.steady) return undefined;
   const curves = spec.series.filter(
-    ({ style }) => style.showlegend !== false && legend.isOn(style.name),
+    ({ id, style }) => style.showlegend !== false && legend.isOn(id),
   );
   const stops = viewer.scene.axis.values.map((_, i) =>
     curves.flatMap((series) => dataOf(series, i, viewer)?.y ?? []).filter((y) => y !== null),
@@ -69,8 +69,8 @@ export class Chart {
     setText(this.title, spec.title);
     const hasData = (series) =>
       this.viewer.scene.axis.values.some((_, step) => dataOf(series, step, this.viewer));
-    const styles = spec.series.filter(hasData).map((series) => series.style);
-    this.legend.show(spec, themed(styles, this.viewer.theme));
+    const curves = spec.series.filter(hasData).map(({ id, style }) => ({ id, style }));
+    this.legend.show(spec, themed(curves, this.viewer.theme));
   }
 
   get moving() {
@@ -92,7 +92,7 @@ export class Chart {
     return {
       ...themed(series.style, this.viewer.theme),
       ...(dataOf(series, step, this.viewer) ?? { x: [], y: [] }),
-      visible: this.legend.isOn(series.style.name),
+      visible: this.legend.isOn(series.id),
     };
   }
 

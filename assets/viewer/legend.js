@@ -3,31 +3,11 @@
 import { div, element, whenChanged } from "./dom.js";
 
 // Names arrive escaped for Plotly.
-function unescaped(name) {
+export function unescaped(name) {
   return new DOMParser().parseFromString(name, "text/html").body.textContent;
 }
 
-// Letters beyond ASCII are written as their numbers, so that α and β stay apart.
-function slug(text, longest) {
-  const spelled = text.replace(/[^\p{ASCII}]/gu, (c) => ` u${c.codePointAt(0).toString(16)} `);
-  const words = spelled.toLowerCase().match(/[a-z0-9]+/g) ?? ["curve"];
-  return words.join("-").slice(0, longest);
-}
-
-// Each name's id in a link, of at most 80 characters. Names with one slug are numbered.
-// A curve that has a `meta` goes by that, so that links outlast its wording.
-function curveIds(chart, /** @type {[string, string][]} */ names) {
-  const metas = new Map(names);
-  const distinct = [...metas.keys()];
-  const idOf = (name) => `${slug(chart, 24)}.${slug(unescaped(metas.get(name) ?? name), 50)}`;
-  const slugs = distinct.map(idOf);
-  return new Map(
-    slugs.map((id, i) => {
-      const earlier = slugs.slice(0, i).filter((other) => other === id).length;
-      return [distinct[i], earlier ? `${id}.${earlier + 1}` : id];
-    }),
-  );
-}
+export const isListed = (/** @type {Style} */ style) => style.name && style.showlegend !== false;
 
 function sample(/** @type {Trace} */ { mode, line, marker, fillcolor }) {
   if (fillcolor) return element("i", { style: `border-top:9px solid ${fillcolor}` });
@@ -40,46 +20,44 @@ function sample(/** @type {Trace} */ { mode, line, marker, fillcolor }) {
 
 export class Legend {
   node = div("key");
-  #ids = new Map();
-  #entries = [];
+  /** @type {Py.Chart} */ #chart;
+  /** @type {[string, HTMLElement][]} */ #entries = [];
 
   constructor(/** @type {Viewer} */ viewer) {
     this.viewer = viewer;
   }
 
   get off() {
-    return [...this.#ids.keys()].filter((name) => !this.isOn(name));
+    return this.#chart.series.map(({ id }) => id).filter((id) => !this.isOn(id));
   }
 
-  isOn(name) {
-    return !this.viewer.view.hidden.includes(this.#ids.get(name));
+  isOn(/** @type {string} */ id) {
+    return !this.viewer.view.hidden.includes(this.#inLink(id));
   }
 
-  // While no curve has data, the old entries keep their room.
-  show(/** @type {Py.Chart} */ { id, series }, styles) {
-    const names = series.map(({ style }) => [style.name, style.meta]).filter(([name]) => name);
-    this.#name(id, names);
-    if (styles.length) this.#build(styles);
-    for (const [name, entry] of this.#entries) entry.setAttribute("aria-pressed", this.isOn(name));
+  // `curves` are those that have data. While there are none, the old entries keep their room.
+  show(/** @type {Py.Chart} */ chart, /** @type {Pick<Py.Series, "id" | "style">[]} */ curves) {
+    this.#chart = chart;
+    if (curves.length) this.#build(curves);
+    for (const [id, entry] of this.#entries) entry.setAttribute("aria-pressed", `${this.isOn(id)}`);
   }
 
-  #name = whenChanged((chart, names) => {
-    this.#ids = curveIds(chart, names);
-  });
+  #inLink(id) {
+    return `${this.#chart.id}.${id}`.replaceAll("_", "-");
+  }
 
-  #build = whenChanged((/** @type {Style[]} */ styles) => {
-    const named = styles.filter((style) => style.name && style.showlegend !== false);
-    this.#entries = named.map((style) => {
-      const properties = { type: "button", onclick: () => this.#toggle(style.name) };
-      return [style.name, element("button", properties, sample(style), unescaped(style.name))];
-    });
+  #build = whenChanged((/** @type {Pick<Py.Series, "id" | "style">[]} */ curves) => {
+    this.#entries = curves
+      .filter(({ style }) => isListed(style))
+      .map(({ id, style }) => {
+        const properties = { type: "button", onclick: () => this.#toggle(id) };
+        return [id, element("button", properties, sample(style), unescaped(style.name))];
+      });
     this.node.replaceChildren(...this.#entries.map(([, entry]) => entry));
   });
 
-  #toggle(name) {
-    const id = this.#ids.get(name);
-    if (!id) return;
-    const others = this.viewer.view.hidden.filter((other) => other !== id);
-    this.viewer.change({ hidden: this.isOn(name) ? [...others, id] : others });
+  #toggle(id) {
+    const others = this.viewer.view.hidden.filter((other) => other !== this.#inLink(id));
+    this.viewer.change({ hidden: this.isOn(id) ? [...others, this.#inLink(id)] : others });
   }
 }

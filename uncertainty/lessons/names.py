@@ -12,9 +12,9 @@ KINDS = ("maps", "captions", "rows", "charts", "curves")
 Names = Mapping[str, Mapping[str, str]]
 
 
-def _curve_ids(series: Series) -> tuple[str, str]:
-    """Its measure or rule, which its band and dot share, and its name in the legend."""
-    return series.pick.removeprefix("curve:").partition(":")[0], series.style.get("name", "")
+def _curve_ids(series: Series) -> tuple[str, str, str]:
+    """Its id, its measure or rule, and its name in the legend."""
+    return series.id, series.subject, series.style.get("name", "")
 
 
 def _ids(scene: Scene) -> dict[str, list[str]]:
@@ -44,15 +44,14 @@ def unused_names(names: Names, scenes: Iterable[Scene]) -> list[str]:
 def renamed(scene: Scene, names: Names) -> Scene:
     maps, captions, rows, charts, curves = (names.get(kind, {}) for kind in KINDS)
     named = [(row, rows.get(slot.name)) for row, slot in zip(scene.rows, SLOTS, strict=False)]
-    # A row's curves have its color.
-    by_color = {row.color: name for row, name in named if name and len(scene.rows) > 1}
+    # Where rows are compared, a row's curves have its id.
+    of_rows = rows if len(scene.rows) > 1 else {}
 
     def name_of(series: Series) -> str | None:
         return next((curves[id_] for id_ in _curve_ids(series) if id_ in curves), None)
 
     def curve(series: Series) -> Series:
-        color = (series.style.get("line") or series.style.get("marker") or {}).get("color", "")
-        name = name_of(series) or by_color.get(color)
+        name = name_of(series) or of_rows.get(series.id)
         return replace(series, style=series.style | {"name": plot_text(name)}) if name else series
 
     def chart(one: Chart) -> Chart:

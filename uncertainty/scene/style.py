@@ -32,10 +32,5 @@ def line(name: str, color: str, dash: str = "solid", *, markers: bool = False) -
     }
 
 
-def reworded(style: Plotly, name: str) -> Plotly:
-    """``style`` under a plainer name, if there is one. Links hide its curve by the first name."""
-    return style | {"name": name, "meta": style["name"]} if name else style
-
-
 def titled(title: str, **settings: object) -> Plotly:
     return {"title": {"text": title}, **settings}

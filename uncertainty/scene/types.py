@@ -116,12 +116,23 @@ class Series:
     """A trace with the data that its payloads hold under ``pick``.
 
     With a payload per stop it follows the slider, or, ``across``, gets one point from each stop.
+    Links and lessons find it by ``id``, which is its `subject` unless given. The traces of a chart
+    that share an id are one curve, and hide together.
     """
 
     style: Plotly
     payloads: Lazy[Curves]
     pick: str
     across: bool = False
+    id: str = ""
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "id", self.id or self.subject)
+
+    @property
+    def subject(self) -> str:
+        """The measure or rule in ``pick``, as in "curve:jsd" or "density:band"."""
+        return self.pick.removeprefix("curve:").partition(":")[0]
 
 
 @dataclass(frozen=True)

@@ -76,12 +76,13 @@ def assessment_charts(study: CalibrationSweep, score: str) -> list[Chart]:
     for method, color in ((UNCALIBRATED, BEFORE), (study.method, AFTER)):
         payloads, dotted = _assessed(study, method), line(NAMES[method], color, markers=True)
         large = dotted | hover | {"marker": {"color": color, "size": 8}}
-        curves.append(Series(large, payloads, "reliability"))
-        counts.append(Series(line(NAMES[method], color), payloads, "counts"))
-        scores.append(Series(dotted, payloads, score, across=True))
+        id_ = "uncalibrated" if method == UNCALIBRATED else method
+        curves.append(Series(large, payloads, "reliability", id=id_))
+        counts.append(Series(line(NAMES[method], color), payloads, "counts", id=id_))
+        scores.append(Series(dotted, payloads, score, across=True, id=id_))
     if study.partition.source.truth:
         truth = line(NAMES["truth"], INK, "dot")
-        scores.append(Series(truth, _assessed(study, "truth"), score, across=True))
+        scores.append(Series(truth, _assessed(study, "truth"), score, across=True, id="truth"))
     count_axis = titled("Per member", type="log", range=[-1.1, 3.4], dtick=1, tickformat="~g")
     title = "Reliability: below the line is too sure"
     return [
@@ -97,10 +98,11 @@ def interval_chart(study: CalibrationSweep, member: int) -> Chart:
         for answers in study.answers.values()
     )
     band = line("Venn-Abers", BAND) | {"fill": "toself", "fillcolor": BAND, "hoverinfo": "skip"}
+    calibrated = line(NAMES[study.method], AFTER) | {"hoverinfo": "y"}
     traces = [
-        Series(band | {"line": {"width": 0, "color": BAND}}, payloads, "band"),
+        Series(band | {"line": {"width": 0, "color": BAND}}, payloads, "band", id="venn_abers"),
         Series(line("Stated", MUTED, "dot") | {"hoverinfo": "y"}, payloads, "stated"),
-        Series(line(NAMES[study.method], AFTER) | {"hoverinfo": "y"}, payloads, "calibrated"),
+        Series(calibrated, payloads, "calibrated", id=study.method),
     ]
     name = plot_names(study.partition.source.classes, 22)[study.code]
     ticks = {"tickvals": np.arcsinh(list(ODDS_TICKS.values())).tolist(), "ticktext": [*ODDS_TICKS]}

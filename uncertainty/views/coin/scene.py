@@ -86,12 +86,14 @@ def loss_scene(settings: LossSettings) -> Scene:
     heads = settings.heads
     learned = Job(belief_payload, Beta.of_least_loss(heads, settings.penalty))
     both = (
-        ("Bayes' rule", ROW_COLORS[0], _posteriors(heads, LOSS_SIZES)),
-        ("Least loss", ROW_COLORS[1], Steps([learned] * len(LOSS_SIZES))),
+        ("bayes_rule", "Bayes' rule", ROW_COLORS[0], _posteriors(heads, LOSS_SIZES)),
+        ("least_loss", "Least loss", ROW_COLORS[1], Steps([learned] * len(LOSS_SIZES))),
     )
-    beliefs = [Series(line(name, color), payloads, "curve") for name, color, payloads in both]
+    beliefs = [
+        Series(line(name, color), payloads, "curve", id=id_) for id_, name, color, payloads in both
+    ]
     bits = [
-        Series(line(name, color, markers=True), payloads, "epistemic", across=True)
-        for name, color, payloads in both
+        Series(line(name, color, markers=True), payloads, "epistemic", across=True, id=id_)
+        for id_, name, color, payloads in both
     ]
     return _scene(settings, beliefs, "Epistemic uncertainty", bits)

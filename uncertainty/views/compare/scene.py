@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from uncertainty.ensemble.catalog import MEASURES
+from uncertainty.estimators.models import SLOTS
 from uncertainty.scene.payloads import Curves
 from uncertainty.scene.style import MUTED, ROW_COLORS, line, titled
 from uncertainty.scene.types import Axis, Chart, Plotly, Scene, Series, Steps
@@ -25,32 +26,32 @@ def _against(
     prefix: str = "",
 ) -> Chart:
     traces = [
-        Series(line(name, color, markers=True), payloads, pick, across=True)
-        for payloads, name, color in zip(rows, titles, ROW_COLORS, strict=False)
+        Series(line(name, color, markers=True), payloads, pick, across=True, id=slot.name)
+        for payloads, name, color, slot in zip(rows, titles, ROW_COLORS, SLOTS, strict=False)
     ]
     return curves.axis_chart(axis, prefix + pick, title, traces, y)
 
 
 def compare_scene(settings: CompareSettings) -> Scene:
-    """A row of maps for each model, on the same training sets, and their curves overlaid."""
+    """Maps of each model, on the same training sets, and their curves overlaid."""
     titles, sweeps = zip(*settings.named_sweeps, strict=True)
     scene = sweep_scene(settings.named_sweeps, settings)
     rows = [replace(row, title=numbered(k, row.title)) for k, row in enumerate(scene.rows)]
     scene = replace(scene, rows=rows, texts=[scorecard_text(settings, rows), *scene.texts])
     against = partial(_against, scene.axis)
     means = [curves.metrics_steps(sweep) for sweep in sweeps]
-    bits = titled("bits", type="log", dtick=1)
+    bits = titled("bits", type="log")
     charts = [against("jsd", "Mean JSD", bits, means, titles)]
     if settings.source.truth:
         y = titled("Mean absolute error", rangemode="tozero")
         charts.append(against("map_error", "Map error against the truth", y, means, titles))
-    y = titled("Accuracy of a member", tickformat=".1~%")
+    y = titled("Accuracy", tickformat=".1~%")
     charts.append(against("accuracy", "Test accuracy", y, means, titles))
 
     measure = MEASURES[settings.by]
     traces = [
-        curves.rejection_series(line(title, color), sweep, measure.id)
-        for sweep, title, color in zip(sweeps, titles, ROW_COLORS, strict=False)
+        replace(curves.rejection_series(line(title, color), sweep, measure.id), id=slot.name)
+        for sweep, title, color, slot in zip(sweeps, titles, ROW_COLORS, SLOTS, strict=False)
     ]
     charts.append(curves.rejection_chart(f"Rejection: {measure.title}", traces))
     if not settings.probe:
@@ -61,6 +62,8 @@ def compare_scene(settings: CompareSettings) -> Scene:
     y = titled("bits", rangemode="tozero")
     for pick, kind in (("jsd", "Epistemic"), ("expected_entropy", "Aleatoric")):
         charts.append(against(pick, f"{kind} at the probe", y, readouts, titles, "probe-"))
-    truth = Series(line("Truth", MUTED, "dot"), readouts[0], "true_entropy", across=True)
+    truth = Series(
+        line("Truth", MUTED, "dot"), readouts[0], "true_entropy", across=True, id="truth"
+    )
     charts[-1] = replace(charts[-1], series=[*charts[-1].series, truth])
     return replace(scene, charts=charts)

@@ -68,9 +68,9 @@ def target_series(sweep: Sweep, target: float) -> list[Series]:
     # In a saved picture, the unseen marker keeps the text off the line.
     label = {"mode": "markers+text", "marker": {"size": 12, "opacity": 0}}
     return [
-        Series(style, payloads, "line"),
-        Series(unlisted | dot, payloads, "dot"),
-        Series(unlisted | label, payloads, "cost"),
+        Series(style, payloads, "line", id="target"),
+        Series(unlisted | dot, payloads, "dot", id="target"),
+        Series(unlisted | label, payloads, "cost", id="target"),
     ]
 
 

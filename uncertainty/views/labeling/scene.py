@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.spatial.distance import cdist
 
+from uncertainty.estimators.models import SLOTS
 from uncertainty.grid import Grid
 from uncertainty.runtime.jobs import Job
 from uncertainty.scene.layers import set_layer
@@ -71,7 +72,10 @@ def labeling_scene(settings: LabelingSettings) -> Scene:
         means.append((line(title, color, markers=True), payloads))
 
     def chart(pick: str, title: str, y: str, **more: object) -> Chart:
-        series = [Series(style, payloads, pick, across=True) for style, payloads in means]
+        series = [
+            Series(style, payloads, pick, across=True, id=slot.name)
+            for (style, payloads), slot in zip(means, SLOTS, strict=True)
+        ]
         axes = titled(LABELS.title), titled(y, tickformat=".0%", **more)
         return Chart(pick, f"{title}, mean of {RUNS} runs", series, *axes, cursor=True)
 

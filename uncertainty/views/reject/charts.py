@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from uncertainty.arrays import Floats
+from uncertainty.estimators.models import SLOTS
 from uncertainty.plots.scales import plot_text
 from uncertainty.runtime.jobs import Job
 from uncertainty.scene.labels import plot_names
@@ -31,9 +32,9 @@ METRICS = {
     "rejection_rate": "Rejection rate",
 }
 RULES = {
-    "density": ("Empty set", KIND_COLORS["distributional"]),
-    "aleatoric": ("Aleatoric", KIND_COLORS["aleatoric"]),
-    "both": ("Both", KIND_COLORS["total"]),
+    "density": ("empty_set", "Empty set", KIND_COLORS["distributional"]),
+    "aleatoric": ("aleatoric", "Aleatoric", KIND_COLORS["aleatoric"]),
+    "both": ("both", "Both", KIND_COLORS["total"]),
 }
 PERCENT = {"tickformat": ".1~%"}
 RATE = titled("Rejection rate", range=[0, 1], **PERCENT)
@@ -121,13 +122,13 @@ def _dot(name: str, color: str) -> Plotly:
     return {"name": plot_text(name), "mode": "markers", "marker": {"color": color, "size": 9}}
 
 
-def _noisy_series(name: str, color: str, payload: Job[Curves], pick: str) -> list[Series]:
+def _noisy_series(id_: str, name: str, color: str, payload: Job[Curves], pick: str) -> list[Series]:
     unlisted = {"showlegend": False}
     return [
-        Series(_band(name, color) | unlisted, payload, f"{pick}:band"),
-        Series(line(name, color), payload, pick),
-        Series(line(name, color, "dot") | unlisted, payload, f"{pick}:frail"),
-        Series(_dot(name, color) | unlisted, payload, f"{pick}:dot"),
+        Series(_band(name, color) | unlisted, payload, f"{pick}:band", id=id_),
+        Series(line(name, color), payload, pick, id=id_),
+        Series(line(name, color, "dot") | unlisted, payload, f"{pick}:frail", id=id_),
+        Series(_dot(name, color) | unlisted, payload, f"{pick}:dot", id=id_),
     ]
 
 
@@ -135,8 +136,9 @@ def metric_chart(
     studies: Sequence[Study], titles: Sequence[str], metric: str, beta: float, x: str
 ) -> Chart:
     traces = []
-    for study, title, color in zip(studies, titles, ROW_COLORS, strict=False):
-        traces += _noisy_series(title, color, Job(metric_payload, study, metric, beta, x), "metric")
+    for study, title, color, slot in zip(studies, titles, ROW_COLORS, SLOTS, strict=False):
+        payload = Job(metric_payload, study, metric, beta, x)
+        traces += _noisy_series(slot.name, title, color, payload, "metric")
     title = f"F-beta with β = {beta:g}" if metric == "f_beta" else METRICS[metric]
     return Chart("metric", title, traces, ALPHA if x == "alpha" else RATE, PERCENT, steady=True)
 
@@ -151,26 +153,24 @@ def rules_chart(study: Study) -> Chart:
 def shift_chart(study: Study) -> Chart:
     """Above the band, more is rejected than chance explains."""
     payload, test = Job(shift_payload, study), "#e03131"
-    styles = {
-        "band": _band("No shift", "#808080") | {"fill": "tozeroy"},
-        "diagonal": line("α", MUTED, "dot"),
-        "tested": line("Tested α", INK, "dash") | {"hoverinfo": "x"},
-        "fitting": line("Fitting points", ROW_COLORS[0]),
-        "test": line("Test points", test),
-        "dot": _dot("Test points", test) | {"showlegend": False},
-    }
-    traces = [Series(style, payload, pick) for pick, style in styles.items()]
+    traces = [
+        Series(_band("No shift", "#808080") | {"fill": "tozeroy"}, payload, "band", id="no_shift"),
+        Series(line("α", MUTED, "dot"), payload, "diagonal"),
+        Series(line("Tested α", INK, "dash") | {"hoverinfo": "x"}, payload, "tested"),
+        Series(line("Fitting points", ROW_COLORS[0]), payload, "fitting", id="fitting_points"),
+        Series(line("Test points", test), payload, "test", id="test_points"),
+        Series(_dot("Test points", test) | {"showlegend": False}, payload, "dot", id="test_points"),
+    ]
     return Chart("shift", "Is more rejected than α?", traces, ALPHA, RATE)
 
 
 def coverage_chart(study: Study, classes: Sequence[object]) -> Chart:
     payload, bar = Job(coverage_payload, study), {"color": MUTED, "dash": "solid", "width": 9}
-    styles = {
-        "chance": line("Chance", MUTED) | {"line": bar, "opacity": 0.45},
-        "promise": line("Promised 1 − α", INK, "dot"),
-        "observed": _dot("Test points", ROW_COLORS[2]),
-    }
-    traces = [Series(style, payload, pick) for pick, style in styles.items()]
+    traces = [
+        Series(line("Chance", MUTED) | {"line": bar, "opacity": 0.45}, payload, "chance"),
+        Series(line("Promised 1 − α", INK, "dot"), payload, "promise"),
+        Series(_dot("Test points", ROW_COLORS[2]), payload, "observed", id="test_points"),
+    ]
     count = len(classes)
     # A few names stand side by side, and Plotly turns more than that. It would hide long ones.
     labels = plot_names(classes, 36 // count, 3) if count <= 4 else plot_names(classes, 14)

@@ -10,7 +10,7 @@ from uncertainty.plots.scales import plot_text
 from uncertainty.runtime.jobs import Job
 from uncertainty.scene.packing import rounded
 from uncertainty.scene.payloads import Curve, Curves
-from uncertainty.scene.style import INK, MUTED, line, reworded, titled
+from uncertainty.scene.style import INK, MUTED, line, titled
 from uncertainty.scene.types import Axis, Chart, Plotly, Series, Steps
 from uncertainty.views.sweep.jobs import Sweep
 from uncertainty.views.sweep.results import HeldOutMetrics
@@ -82,19 +82,17 @@ def _scale(stops: Sequence[float]) -> Plotly:
 def rejection_styles(ids: Sequence[str]) -> dict[str, Plotly]:
     """A line for each of these measures, and for the two baselines."""
     strokes = measure_strokes(ids).items()
-    styles = {id_: reworded(line(*stroke), MEASURES[id_].plain) for id_, stroke in strokes}
-    oracle = reworded(line("Oracle", INK, "dot"), "Best case (oracle)")
+    styles = {id_: line(MEASURES[id_].plain or title, *look) for id_, (title, *look) in strokes}
+    oracle = line("Best case (oracle)", INK, "dot")
     return styles | {"oracle": oracle, "random": line("Random", MUTED, "dot")}
 
 
 def both_kinds(payloads: Steps[Curves]) -> list[Series]:
     """Aleatoric and epistemic uncertainty, and the truth, with a point from each stop."""
     aleatoric, epistemic = KIND_COLORS["aleatoric"], KIND_COLORS["epistemic"]
-    overlap = line("Aleatoric", aleatoric, markers=True)
-    disagreement = line("Epistemic", epistemic, markers=True)
-    styles = {
-        "expected_entropy": reworded(overlap, "Overlap (aleatoric)"),
-        "jsd": reworded(disagreement, "Disagreement (epistemic)"),
-        "true_entropy": line("Truth", aleatoric, "dot"),
-    }
-    return [Series(style, payloads, pick, across=True) for pick, style in styles.items()]
+    curves = (
+        ("aleatoric", "expected_entropy", line("Overlap (aleatoric)", aleatoric, markers=True)),
+        ("epistemic", "jsd", line("Disagreement (epistemic)", epistemic, markers=True)),
+        ("truth", "true_entropy", line("Truth", aleatoric, "dot")),
+    )
+    return [Series(style, payloads, pick, across=True, id=id_) for id_, pick, style in curves]

@@ -9,12 +9,13 @@ import numpy as np
 from scipy.spatial import ConvexHull, QhullError
 
 from uncertainty.arrays import Floats
+from uncertainty.estimators.models import SLOTS
 from uncertainty.plots.scales import plot_text
 from uncertainty.runtime.jobs import Job
 from uncertainty.scene.labels import plot_names
 from uncertainty.scene.packing import rounded
 from uncertainty.scene.payloads import Curve, Curves
-from uncertainty.scene.style import INK, MUTED, ROW_COLORS, reworded, titled, translucent
+from uncertainty.scene.style import INK, MUTED, ROW_COLORS, titled, translucent
 from uncertainty.scene.types import Chart, Plotly, Series, Steps
 from uncertainty.views.sweep.jobs import Sweep
 from uncertainty.views.sweep.results import ProbeValues
@@ -116,13 +117,13 @@ def members_chart(
             Job(members_payload, sweep.reading(at, point), row, len(sweeps)) for at in sweep.stops
         )
         dots = {"color": ROW_COLORS[row], "size": 7, "opacity": 0.65}
-        style = {"name": plot_text(title or "Members"), "mode": "markers", "marker": dots}
-        style = reworded(style, "" if title else "Models (members)")
-        traces.append(Series(style | {"hoverinfo": "skip"}, payloads, "members"))
-        # In a comparison the set goes by its row's name, so that one click hides both.
+        style = {"name": plot_text(title or "Models (members)"), "mode": "markers", "marker": dots}
+        # In a comparison both go by their row, so that one click hides them.
+        dots_id, set_id = [SLOTS[row].name] * 2 if title else ["members", "credal_set"]
+        traces.append(Series(style | {"hoverinfo": "skip"}, payloads, "members", id=dots_id))
         name = plot_text(title) or set_name
         shade = _credal_style(ROW_COLORS[row], name, is_listed=not title)
-        sets.append(Series(shade, payloads, "credal"))
+        sets.append(Series(shade, payloads, "credal", id=set_id))
     star = {"symbol": "star", "size": 11, "color": INK}
     truth = {"name": "Truth", "mode": "markers", "marker": star, "hoverinfo": "skip"}
     traces.append(Series(truth, payloads, "truth"))
