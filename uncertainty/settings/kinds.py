@@ -83,9 +83,9 @@ class Setting(ABC, Generic[Value]):
                 used = self.adjust(value)
                 query.adjusted[self.id] = "" if used == value else as_text(used)
             except InputError as allowed:
+                name = f"{self.title.removesuffix(f' ({self.id})')} ({self.id})"
                 query.problems.append(
-                    f"{self.title} ({self.id}) must be {allowed}, not “{text[:40]}”, "
-                    "so it has its default."
+                    f"{name} must be {allowed}, not “{text[:40]}”, so it has its default."
                 )
         return self.adjust(value)
 
