@@ -5,11 +5,21 @@ BLANK_SHARE = """canvas => {
     const pixels = new Uint32Array(data.buffer);
     return pixels.filter((pixel) => pixel === 0xffffffff).length / pixels.length;
 }"""
+FILLS_ITS_AXIS = """({ data, layout }) => {
+    const values = data.flatMap(({ y }) => y).filter((y) => y !== null);
+    const [least, most] = [Math.min(...values), Math.max(...values)];
+    const [low, high] = layout.yaxis.range;
+    return low < least && most < high && most - least > 0.5 * (high - low);
+}"""
 
 
 def test_the_empty_region_grows_while_alpha_is_dragged(visit):
     user = visit("reject?scenario=cross&alpha=0&show=none").complete()
     canvas, shares = user.maps.locator("canvas"), []
+    figures = user.viewer.locator(".slider, .alarm, .calm, .map, .chart").all()
+    assert len(figures) == 7
+    for one in figures:
+        expect(one).to_be_in_viewport(ratio=1)
     dot = user.curves("shift")
     shares.append(canvas.evaluate(BLANK_SHARE))
     user.drag_slider("Allowed misses", 0, 7 / 23)
@@ -25,6 +35,8 @@ def test_the_empty_region_grows_while_alpha_is_dragged(visit):
     assert user.curves("shift") != dot
     expect(user.viewer.get_by_role("cell", name="10.0%").first).to_be_visible()
     assert user.link["alpha"] == "0"
+    coverage = user.viewer.locator("[data-chart=coverage] .plot").element_handle()
+    user.page.wait_for_function(FILLS_ITS_AXIS, arg=coverage)
 
 
 def test_the_alarm_follows_the_new_classs_share(visit):

@@ -91,20 +91,24 @@ def shift_payload(study: RejectionStudy) -> Curves:
 
 
 def coverage_payload(study: RejectionStudy) -> Curves:
-    """Each class's coverage, the promise, and two standard errors around what is expected."""
+    """Each class's coverage, and two standard errors around what is expected, less the promise.
+
+    So the axis holds only the differences, and need not follow the slider from 100% down to 10%.
+    """
     coverage, count = study.coverage, len(study.classes)
     places, gaps = np.arange(count), np.full(count, np.nan)
     observed, chance = [], []
-    for level in LEVELS:
+    for level, alpha in zip(LEVELS, STOPS, strict=True):
         expected, margin = coverage.expected[:, level], 2 * coverage.standard_error[:, level]
         ends = np.clip([expected - margin, expected + margin, gaps], 0, 1).T.ravel()
-        observed.append(Curve(x=places.tolist(), y=rounded(coverage.observed[:, level])))
-        chance.append(Curve(x=places.repeat(3).tolist(), y=rounded(ends)))
-    promises = [Curve(x=[-0.5, count - 0.5], y=[1 - alpha] * 2) for alpha in STOPS]
+        shares, promise = coverage.observed[:, level], 1 - alpha
+        y = rounded(shares - promise)
+        observed.append(Curve(x=places.tolist(), y=y, customdata=rounded(shares)))
+        chance.append(Curve(x=places.repeat(3).tolist(), y=rounded(ends - promise)))
     return {
         "observed": {"steps": observed},
         "chance": {"steps": chance},
-        "promise": {"steps": promises},
+        "promise": {"x": [-0.5, count - 0.5], "y": [0, 0]},
     }
 
 
@@ -166,15 +170,16 @@ def shift_chart(study: Study) -> Chart:
 
 def coverage_chart(study: Study, classes: Sequence[object]) -> Chart:
     payload, bar = Job(coverage_payload, study), {"color": MUTED, "dash": "solid", "width": 9}
+    hover = {"hovertemplate": "Coverage %{customdata:.1%}<extra></extra>"}
     traces = [
         Series(line("Chance", MUTED) | {"line": bar, "opacity": 0.45}, payload, "chance"),
         Series(line("Promised 1 − α", INK, "dot"), payload, "promise"),
-        Series(_dot("Test points", ROW_COLORS[2]), payload, "observed", id="test_points"),
+        Series(_dot("Test points", ROW_COLORS[2]) | hover, payload, "observed", id="test_points"),
     ]
     count = len(classes)
     # A few names stand side by side, and Plotly turns more than that. It would hide long ones.
     labels = plot_names(classes, 36 // count, 3) if count <= 4 else plot_names(classes, 14)
     names = {"tickvals": list(range(count)), "ticktext": labels, "ticklabeloverflow": "allow"}
     x = names | {"range": [-0.5, count - 0.5], "showgrid": False}
-    y = titled("Coverage", range=[0, 1.04], **PERCENT)
-    return Chart("coverage", "Is each class in its own set?", traces, x, y)
+    y = titled("Coverage − promised", tickformat="+.1~%")
+    return Chart("coverage", "Is each class in its own set?", traces, x, y, steady=True)
