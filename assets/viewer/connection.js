@@ -4,6 +4,8 @@ import { Viewer } from "./viewer.js";
 
 // Payloads of earlier scenes are kept for a while, since users go back and forth.
 const SPARE_PAYLOADS = 400;
+// These hand on the shown stop, and the server hears of that only when Play rests.
+const TAKE_THE_STOP = ".st-key-share, .st-key-export";
 
 class Connection {
   #changes = {};
@@ -20,7 +22,10 @@ class Connection {
       this.#report();
     };
     this.viewer = new Viewer(parent, report, loadPlotly);
-    addEventListener("settingsread", () => this.#checkAddress(), { signal: this.#life.signal });
+    const { signal } = this.#life;
+    addEventListener("settingsread", () => this.#checkAddress(), { signal });
+    const pause = ({ target }) => target.closest(TAKE_THE_STOP) && this.viewer.slider.pause();
+    addEventListener("click", pause, { signal, capture: true });
   }
 
   close() {

@@ -73,6 +73,10 @@ export class Slider {
     this.#rest();
   }
 
+  pause() {
+    if (this.#timer) this.#rest();
+  }
+
   letGo() {
     this.#stop();
     this.#isHeld = false;
