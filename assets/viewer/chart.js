@@ -5,6 +5,7 @@ import { div, element, setText } from "./dom.js";
 import { Legend } from "./legend.js";
 import { axesOf, baseLayout, CONFIG, isPlotted, themed } from "./plots.js";
 import { steadyRange } from "./ranges.js";
+import { logTicksOf } from "./ticks.js";
 
 const MOST_TICKS = 6;
 const REST_MS = 400;
@@ -99,7 +100,7 @@ export class Chart {
   figure(step, width, height) {
     const { spec, viewer } = this;
     const { theme } = viewer;
-    const data = spec.series.map((series) => this.#trace(series, step));
+    const /** @type {Style[]} */ data = spec.series.map((series) => this.#trace(series, step));
     const axis = (/** @type {Style} */ given, range) => ({
       gridcolor: theme.grid,
       zeroline: false,
@@ -113,11 +114,13 @@ export class Chart {
     const isAcross = spec.series.some((series) => series.across);
     const { values } = viewer.scene.axis;
     const x = isAcross && values.length <= MOST_TICKS ? { ...spec.x, tickvals: values } : spec.x;
+    const shown = data.filter(({ visible }) => visible).flatMap(({ y }) => y);
+    const ticks = spec.y.type === "log" && !spec.y.range && logTicksOf(shown);
     const layout = {
       ...baseLayout(theme),
       ...{ width, height, margin: { l: 8, r: 10, t: 4, b: 8 }, dragmode: false },
       xaxis: axis(x, isAcross ? acrossRange(spec, values) : undefined),
-      yaxis: axis({ hoverformat: ".3~g", ...spec.y }, rangeAt(this, step)),
+      yaxis: axis({ hoverformat: ".3~g", ...ticks, ...spec.y }, rangeAt(this, step)),
       showlegend: false,
       hovermode: "closest",
       hoverlabel: { namelength: 40 },

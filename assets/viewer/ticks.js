@@ -1,4 +1,4 @@
-// A map axis's ticks, with labels that stay short whatever the units and the zoom.
+// An axis's ticks, with labels that stay short whatever the units and the zoom.
 
 const MOST_STEPS = 6;
 // Values of more steps than this are counted from a round number nearby.
@@ -27,6 +27,23 @@ export function ticksOf(low, high, fits = (_labels, _share) => true) {
   while (stride < length - 1 && !fits(all.map(labelOf), (stride * step) / (high - low))) stride++;
   const offsets = all.filter((_, i) => i % stride === 0);
   return { origin, values: offsets.map((offset) => origin + offset), labels: offsets.map(labelOf) };
+}
+
+// For a logarithmic axis: its powers of ten, or finer round numbers until there are enough to read.
+export function logTicksOf(/** @type {number[]} */ values) {
+  const positive = values.filter((value) => value > 0);
+  const [low, high] = [Math.min(...positive), Math.max(...positive)];
+  // Plotly opens a decade to either side of a single value.
+  if (!(low < high)) return { dtick: 1 };
+  const first = Math.floor(Math.log10(low));
+  const multiples = (/** @type {number[]} */ digits) =>
+    [0, 1, 2]
+      .flatMap((more) => digits.map((digit) => Number(`${digit}e${first + more}`)))
+      .filter((tick) => low <= tick && tick <= high);
+  if (multiples([1]).length > 1) return { dtick: 1 };
+  const round = multiples([1, 2, 5]);
+  const tickvals = round.length > 2 ? round : ticksOf(low, high).values;
+  return { tickvals, ticktext: tickvals.map(labelOf) };
 }
 
 function labelOf(value) {
