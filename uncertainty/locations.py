@@ -7,4 +7,4 @@ _PACKAGE = Path(__file__).resolve().parent
 SITE = _PACKAGE / "site" if (_PACKAGE / "site").is_dir() else _PACKAGE.parent
 ASSETS = SITE / "assets"
 # In the order of the cascade.
-VIEWER_STYLES = ("viewer.css", "figures.css", "texts.css", "presenting.css")
+VIEWER_STYLES = ("viewer.css", "figures.css", "map-table.css", "texts.css", "presenting.css")

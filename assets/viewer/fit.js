@@ -3,10 +3,18 @@
 const LEAST_CHART = 135;
 // A page that is longer by more than this is meant to be scrolled.
 const NEAR_MISS = 100;
+// Maps that start lower than this, as in a lesson, are scrolled to. So are those on a low screen.
+const [MOST_ABOVE, LEAST_ROOM] = [330, 360];
 
 // The element whose height is the page's, in the dashboard or in an exported file.
 export function pageOf(root) {
   return root.closest("[data-testid=stMainBlockContainer]") ?? document.documentElement;
+}
+
+// The height from the top of `node` to the screen's bottom, while the page is not scrolled.
+export function roomOnFirstScreen(/** @type {HTMLElement} */ node) {
+  const above = node.getBoundingClientRect().top - pageOf(node).getBoundingClientRect().top;
+  return Math.max(LEAST_ROOM, Math.floor(innerHeight - Math.min(above, MOST_ABOVE)) - 4);
 }
 
 // The probe's charts come in above the row that was just chosen, which must stay under the finger.

@@ -7,17 +7,27 @@ const NARROW = 240;
 const TITLE_SPACE = 16;
 const LABEL_GAP = 5;
 const MOST_LETTERS = 120;
+export const LEAST_SIZE = 60;
+const NO_TICKS = { values: [], labels: [], origin: 0 };
+// In pixels: the margin at a side whose axis or color bar is a neighbor's.
+export const SHARED_MARGIN = 4;
 const ruler = document.createElement("canvas").getContext("2d");
 
+// `style` is a font's weight and size, as in CSS.
+export function textWidth(text, style, theme) {
+  ruler.font = `${style} ${theme.font}`;
+  return ruler.measureText(text).width;
+}
+
 function roomFor(labels, theme) {
-  ruler.font = `${theme.fontSize - 1}px ${theme.font}`;
-  return LABEL_GAP + Math.max(...labels.map((label) => ruler.measureText(label).width));
+  const widths = labels.map((label) => textWidth(label, `${theme.fontSize - 1}px`, theme));
+  return LABEL_GAP + Math.max(...widths);
 }
 
 // A name, escaped for Plotly, without the columns or letters that there is no room for.
 function cutTo(/** @type {string} */ name, room, theme) {
-  ruler.font = `${theme.fontSize}px ${theme.font}`;
-  const fits = (text) => ruler.measureText(text.replace(/&#?\w+;/g, "&")).width <= room;
+  const fits = (text) =>
+    textWidth(text.replace(/&#?\w+;/g, "&"), `${theme.fontSize}px`, theme) <= room;
   if (fits(name)) return name;
   const letters = name.match(/&#?\w+;|./gsu).slice(0, MOST_LETTERS);
   const starts = letters.map((_, i) => letters.slice(0, i).join("")).reverse();
@@ -27,41 +37,73 @@ function cutTo(/** @type {string} */ name, room, theme) {
 
 // Plotly may not change these margins, so that the canvas lies exactly under the plot.
 // Narrow maps get their color bar below.
-export function geometryOf(width, tallest, /** @type {Py.Frame} */ frame, extent, theme) {
+export function marginOf(/** @type {Py.Frame} */ frame, extent, theme, isNarrow) {
   const text = theme.fontSize / 12;
-  const isNarrow = width < NARROW;
   const [left, right, bottom, top] = extent;
-  const y = ticksOf(bottom, top);
-  const ticks = [ticksOf(left, right), y];
-  const hasTitles = frame.titles.some(Boolean) || ticks.some(({ origin }) => origin);
-  const titleSpace = hasTitles ? TITLE_SPACE : 0;
+  const [x, y] = [ticksOf(left, right), ticksOf(bottom, top)];
+  const titleSpace = frame.titles.some(Boolean) || x.origin || y.origin ? TITLE_SPACE : 0;
   const labelSpace = Math.max((titleSpace ? 32 : 24) * text, roomFor(y.labels, theme));
-  const l = Math.round(labelSpace + titleSpace * text);
-  const r = Math.round((isNarrow ? 8 : 60) * text);
-  const b = Math.round((18 + titleSpace + (isNarrow ? 34 : 0)) * text);
-  const t = 6;
-  const size = Math.max(60, Math.floor(Math.min(width - l - r, tallest - t - b)));
+  return {
+    l: Math.round(labelSpace + titleSpace * text),
+    r: Math.round((isNarrow ? 8 : 60) * text),
+    t: Math.round(6 * text),
+    b: Math.round((18 + titleSpace + (isNarrow ? 34 : 0)) * text),
+  };
+}
+
+function framed(/** @type {number} */ size, /** @type {ReturnType<typeof marginOf>} */ margin) {
+  return { size, margin, width: margin.l + size + margin.r, height: margin.t + size + margin.b };
+}
+
+function sizeIn(width, tallest, /** @type {ReturnType<typeof marginOf>} */ { l, r, t, b }) {
+  return Math.max(LEAST_SIZE, Math.floor(Math.min(width - l - r, tallest - t - b)));
+}
+
+export function geometryAt(size, isNarrow, /** @type {Py.Frame} */ frame, extent, theme) {
+  const margin = marginOf(frame, extent, theme, isNarrow);
+  const [left, right, bottom, top] = extent;
+  const fits = (labels, share) => roomFor(labels, theme) <= share * size;
+  const ticks = [ticksOf(left, right, fits), ticksOf(bottom, top)];
   const titles = ticks.map((one, i) => {
     const origin = one.origin ? roomFor([axisTitle(" ", "", one)], theme) : 0;
-    const room = size + 2 * (i ? t : Math.min(l, r)) - origin;
+    const room = size + 2 * SHARED_MARGIN - origin;
     return axisTitle(cutTo(frame.titles[i], room, theme), "xy"[i], one);
   });
-  const fits = (labels, share) => roomFor(labels, theme) <= share * size;
+  return { ...framed(size, margin), isNarrow, hasBar: true, titles, ticks };
+}
+
+export function geometryOf(width, tallest, /** @type {Py.Frame} */ frame, extent, theme) {
+  const isNarrow = width < NARROW;
+  const size = sizeIn(width, tallest, marginOf(frame, extent, theme, isNarrow));
+  return geometryAt(size, isNarrow, frame, extent, theme);
+}
+
+// For a map that has only some of the two axes and the color bar, and leaves the rest to neighbors.
+export function sharing(
+  /** @type {Geometry} */ whole,
+  /** @type {Record<string, boolean>} */ { x, y, bar },
+) {
+  const { size, margin } = whole;
+  const kept = {
+    l: y ? margin.l : SHARED_MARGIN,
+    r: bar ? margin.r : SHARED_MARGIN,
+    t: margin.t,
+    b: x ? margin.b : margin.t,
+  };
   return {
-    ...{ margin: { l, r, t, b }, size, isNarrow, titles, ticks: [ticksOf(left, right, fits), y] },
-    ...{ width: l + size + r, height: t + size + b },
+    ...{ ...whole, ...framed(size, kept), hasBar: bar },
+    titles: [x, y].map((has, i) => (has ? whole.titles[i] : "")),
+    ticks: [x, y].map((has, i) => (has ? whole.ticks[i] : NO_TICKS)),
   };
 }
 
 // For small projected maps, which need the room more than their axes' numbers do.
 export function bareGeometryOf(width, tallest, theme) {
   const t = Math.round(theme.fontSize / 2);
-  const margin = { l: 4, r: Math.round(3.4 * theme.fontSize), t, b: t };
-  const size = Math.max(60, Math.floor(Math.min(width - margin.l - margin.r, tallest - 2 * t)));
-  const ticks = [0, 1].map(() => ({ values: [], labels: [], origin: 0 }));
+  const margin = { l: SHARED_MARGIN, r: Math.round(3.4 * theme.fontSize), t, b: t };
   return {
-    ...{ margin, size, isNarrow: false, titles: ["", ""], ticks },
-    ...{ width: margin.l + size + margin.r, height: size + 2 * t },
+    ...framed(sizeIn(width, tallest, margin), margin),
+    ...{ isNarrow: false, hasBar: true, titles: ["", ""], ticks: [NO_TICKS, NO_TICKS] },
   };
 }
 
@@ -110,7 +152,7 @@ export function axesFigure(layer, extent, geometry, theme) {
     dragmode: matchMedia("(pointer: coarse)").matches ? false : "zoom",
   };
   const trace = { x: [null], y: [null], mode: "markers" };
-  if (layer.type === "scalar") {
+  if (layer.type === "scalar" && geometry.hasBar) {
     trace.marker = {
       ...{ color: [0], cmin: 0, cmax: 1, showscale: true },
       colorscale: layer.bar.colors.map((color, i, all) => [i / (all.length - 1), color]),

@@ -1,22 +1,19 @@
-// The rows of maps.
+// The maps of every model, and what is painted in them at a step.
 
 import { div, setText, whenChanged } from "./dom.js";
 import { cellAt } from "./fields.js";
 import { MapPanel } from "./map.js";
-import { bareGeometryOf, geometryOf } from "./map-axes.js";
+import { MapHeading } from "./map-heading.js";
+import { MapLine } from "./map-line.js";
+import { MapTable } from "./map-table.js";
 import { paintOverlays } from "./overlays.js";
-import { presentedBox } from "./presenting.js";
 import { describe } from "./scales.js";
 import { blankContext, surfaceOf } from "./surface.js";
 
-const GAP = 8;
 const PHONE = 700;
-// Room for what stands above and below one row of maps on a screen.
-const AROUND_ROW = 500;
-const AROUND_ENLARGED = 310;
 
+// One model's maps.
 class MapRow {
-  title = div("row-title");
   overlay = document.createElement("canvas");
   // The marks stay with their points, which may belong to classes that a new scene lacks.
   /** @type {Pick<Overlays, "payloads" | "marks">} */ last = { payloads: [], marks: [] };
@@ -24,7 +21,6 @@ class MapRow {
 
   constructor(viewer, mapCount) {
     this.panels = Array.from({ length: mapCount }, (_, slot) => new MapPanel(viewer, slot));
-    this.node = div("row", this.title, div("maps", ...this.panels.map((panel) => panel.node)));
   }
 
   shows(/** @type {unknown[]} */ parts) {
@@ -37,53 +33,49 @@ export class MapGrid {
   node = div("rows");
   caption = div("axes-caption");
   /** @type {MapRow[]} */ rows = [];
+  /** @type {MapHeading[]} */ #headings = [];
+  /** @type {MapLine | MapTable} */ #layout;
+  #size = 0;
 
   constructor(/** @type {Viewer} */ viewer) {
     this.viewer = viewer;
   }
 
-  #build = whenChanged((/** @type {number} */ rowCount, /** @type {number} */ mapCount) => {
-    const keep = (row) => row.panels.length === mapCount;
-    const dropped = this.rows.filter((row, i) => i >= rowCount || !keep(row));
-    for (const panel of dropped.flatMap((row) => row.panels)) panel.close();
-    const kept = this.rows.filter((row) => !dropped.includes(row));
-    this.rows = Array.from(
-      { length: rowCount },
-      (_, i) => kept[i] ?? new MapRow(this.viewer, mapCount),
-    );
-    this.node.replaceChildren(...this.rows.map((row) => row.node), this.caption);
-  });
+  #build = whenChanged(
+    (/** @type {number} */ rowCount, /** @type {number} */ mapCount, isTable) => {
+      const keep = (row) => row.panels.length === mapCount;
+      const dropped = this.rows.filter((row, i) => i >= rowCount || !keep(row));
+      for (const panel of dropped.flatMap((row) => row.panels)) panel.close();
+      const kept = this.rows.filter((row) => !dropped.includes(row));
+      this.rows = Array.from(
+        { length: rowCount },
+        (_, i) => kept[i] ?? new MapRow(this.viewer, mapCount),
+      );
+      this.#headings = Array.from({ length: mapCount }, (_, i) => new MapHeading(this.viewer, i));
+      const panels = this.rows.map((row) => row.panels);
+      this.#layout = rowCount
+        ? new (isTable ? MapTable : MapLine)(this.viewer, this.#headings, panels)
+        : null;
+      this.node.classList.toggle("compared", isTable);
+      this.node.replaceChildren(...(this.#layout?.nodes ?? []), this.caption);
+    },
+  );
 
   arrange() {
-    const { scene, view, theme, extent } = this.viewer;
-    this.#build(scene.rows.length, view.maps.length);
+    const { scene, view } = this.viewer;
+    // Only a table has a place for a model's title.
+    const isTable = scene.rows.length > 1 || Boolean(scene.rows[0]?.title);
+    this.#build(scene.rows.length, view.maps.length, isTable);
     setText(this.caption, scene.frame?.caption ?? "");
     if (!this.rows.length) return;
-    const isPhone = innerWidth < PHONE;
-    const perRow = view.only ? 1 : view.maps.length;
-    // With one map in each, the rows stand side by side.
-    const across = perRow === 1 ? this.rows.length : perRow;
-    const box = presentedBox(this.viewer, perRow);
-    const columns = box?.columns ?? (isPhone ? Math.min(2, across) : across);
-    this.node.classList.toggle("single", perRow === 1);
-    this.node.style.setProperty("--columns", `${columns}`);
-    const isAlone = !scene.charts.length && this.rows.length === 1;
-    const hasRoom = perRow === 1 || scene.shape === "beside" || isAlone;
-    const around = hasRoom ? AROUND_ENLARGED : AROUND_ROW;
-    const width = box?.width ?? this.node.clientWidth;
-    const tallest = box?.tallest ?? (isPhone ? width : Math.max(265, innerHeight - around));
-    const mapWidth = (width - GAP * (columns - 1)) / columns;
-    this.geometry = box?.isBare
-      ? bareGeometryOf(mapWidth, tallest, theme)
-      : geometryOf(mapWidth, tallest, scene.frame, extent, theme);
-    this.rows.forEach((row, index) => {
-      setText(row.title, scene.rows[index].title);
-      row.title.style.borderColor = scene.rows[index].color;
-      row.panels.forEach((panel, slot) => {
-        panel.node.hidden = Boolean(view.only) && view.only !== slot + 1;
-        if (panel.node.hidden) return;
-        panel.arrange(this.geometry);
-      });
+    const slots = [...view.maps.keys()].filter((slot) => !view.only || view.only === slot + 1);
+    for (const slot of slots) this.#headings[slot].arrange();
+    for (const panel of this.rows.flatMap((row) => row.panels)) {
+      panel.node.hidden = !slots.includes(panel.slot);
+    }
+    this.#size = this.#layout.arrange(this.node, slots, innerWidth < PHONE);
+    this.rows.forEach(({ panels }, index) => {
+      for (const slot of slots) panels[slot].arrange(scene.rows[index].title);
     });
   }
 
@@ -91,7 +83,7 @@ export class MapGrid {
   paint(step) {
     if (!this.rows.length) return true;
     const { scene, view, payloads, extent } = this.viewer;
-    const surface = surfaceOf(extent, this.geometry.size, devicePixelRatio);
+    const surface = surfaceOf(extent, this.#size, devicePixelRatio);
     const { layers, classes, marks } = scene;
     const { theme } = this.viewer;
     const looks = [view, extent, surface, theme, classes, marks, view.maps.map((id) => layers[id])];
@@ -110,9 +102,11 @@ export class MapGrid {
         ...payloads.at(keys, step),
       }));
       if (contents.some(Boolean)) row.last = { payloads: arrived, marks: scene.marks };
-      paintOverlays(blankContext(row.overlay, surface), surface, this.overlaysOf(row));
+      const drawn = this.overlaysOf(row);
+      paintOverlays(blankContext(row.overlay, surface), surface, drawn);
+      const pointCount = drawn.payloads.find(({ name }) => name === "points")?.codes?.length ?? 0;
       row.panels.forEach((panel, slot) => {
-        if (!panel.node.hidden) panel.paint(contents[slot], surface, row.overlay);
+        if (!panel.node.hidden) panel.paint(contents[slot], surface, row.overlay, pointCount);
       });
       row.painted = parts;
       return isShown;
@@ -150,6 +144,6 @@ export class MapGrid {
   }
 
   close() {
-    this.#build(0, 0);
+    this.#build(0, 0, false);
   }
 }

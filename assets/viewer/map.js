@@ -1,6 +1,6 @@
-// One map: a canvas beneath a transparent plot, with its title and caption.
+// One map: a canvas beneath a transparent plot.
 
-import { button, div, element, formatNumber, setText, whenChanged } from "./dom.js";
+import { div, element, formatNumber, setText, whenChanged } from "./dom.js";
 import { cellAt, paintField } from "./fields.js";
 import { axesFigure } from "./map-axes.js";
 import { CONFIG, isPlotted } from "./plots.js";
@@ -18,14 +18,6 @@ export class MapPanel {
   constructor(/** @type {Viewer} */ viewer, /** @type {number} */ slot) {
     this.viewer = viewer;
     this.slot = slot;
-    this.picker = element("select", {
-      "aria-label": "Layer",
-      onchange: () => viewer.change({ maps: viewer.view.maps.with(slot, this.picker.value) }),
-    });
-    this.unit = element("span", { className: "unit" });
-    const enlarge = () => viewer.change({ only: viewer.view.only ? 0 : slot + 1 });
-    this.enlarge = button("⤢", "Enlarge this map, or go back to all", enlarge);
-    this.head = div("head", this.picker, this.unit, this.enlarge);
     this.canvas = element("canvas", { role: "img" });
     this.plot = div("plot");
     this.message = div("message");
@@ -34,27 +26,12 @@ export class MapPanel {
     this.brushed = div("brushed");
     this.area = div("area", this.canvas, this.message, this.readout, this.brushed);
     this.stage = div("stage", this.area, this.plot, this.tip);
-    this.caption = div("caption");
-    this.node = div("map", this.head, this.stage, this.caption);
+    this.node = div("map", this.stage);
     this.stage.onpointermove = (event) => this.#hover(event);
     this.stage.onpointerleave = () => setText(this.tip, "");
     this.stage.addEventListener("pointerdown", (event) => this.#press(event), true);
     this.stage.addEventListener("mousedown", (event) => this.#leaveZoom(event), true);
   }
-
-  // The chosen layer's option is the map's title, and has its technical name beside it.
-  #fillPicker = whenChanged((/** @type {Py.Scene["layers"]} */ layers, chosen) => {
-    const ids = Object.keys(layers);
-    const option = (id) => {
-      const { plain, title } = layers[id];
-      const name = id === chosen ? plain || title : [plain, title].filter(Boolean).join(": ");
-      return element("option", { value: id }, name);
-    };
-    const group = (label) =>
-      element("optgroup", { label }, ...ids.filter((id) => layers[id].group === label).map(option));
-    this.picker.replaceChildren(...[...new Set(ids.map((id) => layers[id].group))].map(group));
-    this.picker.disabled = ids.length < 2;
-  });
 
   #drawAxes = whenChanged((/** @type {Parameters<typeof axesFigure>} */ ...settings) => {
     const { data, layout } = axesFigure(...settings);
@@ -64,23 +41,26 @@ export class MapPanel {
     if (isNew) plot.on("plotly_relayout", (change) => this.#zoomed(change));
   });
 
-  arrange(/** @type {Geometry} */ geometry) {
-    const { scene, view, extent, theme } = this.viewer;
-    const id = view.maps[this.slot];
-    const layer = scene.layers[id];
-    this.#fillPicker(scene.layers, id);
-    if (this.picker.value !== id) this.picker.value = id;
-    this.canvas.setAttribute("aria-label", `Map: ${layer.title}`);
-    setText(this.unit, [layer.plain && layer.title, layer.unit].filter(Boolean).join(", "));
-    setText(this.caption, layer.meaning);
-    this.enlarge.hidden = view.maps.length === 1;
+  place(/** @type {Geometry} */ geometry) {
+    this.geometry = geometry;
     const { margin, size, width, height } = geometry;
     this.area.style = `left:${margin.l}px;top:${margin.t}px;width:${size}px;height:${size}px`;
     this.stage.style = `width:${width}px;height:${height}px`;
     this.node.style.setProperty("--indent", `${margin.l}px`);
     this.node.style.setProperty("--width", `${width}px`);
+    this.node.style.setProperty("--size", `${size}px`);
+  }
+
+  // Once its place is settled.
+  arrange(/** @type {string} */ model) {
+    const { scene, view, extent, theme } = this.viewer;
+    const layer = scene.layers[view.maps[this.slot]];
+    this.canvas.setAttribute(
+      "aria-label",
+      `Map: ${[layer.title, model].filter(Boolean).join(", ")}`,
+    );
     this.extent = extent;
-    if (this.viewer.canPlot) this.#drawAxes(layer, extent, geometry, theme);
+    if (this.viewer.canPlot) this.#drawAxes(layer, extent, this.geometry, theme);
   }
 
   // `content` is undefined while it is being computed.
@@ -88,6 +68,7 @@ export class MapPanel {
     /** @type {Content & { readout: string }} */ content,
     /** @type {Surface} */ surface,
     overlay,
+    /** @type {number} */ pointCount,
   ) {
     this.surface = surface;
     this.painted = content ?? this.painted;
@@ -96,6 +77,7 @@ export class MapPanel {
     const payload = this.painted?.payload;
     setText(this.message, payload?.error ?? payload?.missing ?? "");
     setText(this.readout, content?.readout ?? "");
+    this.node.dataset.points = `${payload?.values ? pointCount : 0}`;
     if (!payload?.values) return;
     paintField(context, surface, this.painted, this.viewer.theme.background);
     context.drawImage(overlay, 0, 0, surface.size, surface.size);

@@ -1,6 +1,8 @@
 // The types that modules share. `make lint` generates those in `Py` from `uncertainty/scene/`.
 
 type Viewer = import("./viewer.js").Viewer;
+type MapPanel = import("./map.js").MapPanel;
+type MapHeading = import("./map-heading.js").MapHeading;
 type Surface = ReturnType<typeof import("./surface.js").surfaceOf>;
 type Geometry = ReturnType<typeof import("./map-axes.js").geometryOf>;
 type Axes = ReturnType<typeof import("./plots.js").axesOf>;

@@ -156,7 +156,7 @@ def test_a_deep_link_opens_on_a_fresh_server(visit):
     with served() as url:
         user = visit(f"{url}compare{QUICK}&n=45&rows=2&b=knn&b.k=5").complete()
         expect(user.viewer).to_have_attribute("data-n", "45")
-        titles = user.viewer.locator(".row-title").all_inner_texts()
+        titles = user.viewer.locator(".block").first.locator(".row-title").all_inner_texts()
         assert titles == ["1: Gaussian mixture", "2: Nearest neighbors, neighbors 5"]
         expect(user.page.get_by_test_id("stSidebar")).to_have_count(0)
         expect(user.page.get_by_role("link", name="Explore")).to_be_visible()

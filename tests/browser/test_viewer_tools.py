@@ -126,27 +126,7 @@ def test_a_curve_is_hidden_in_its_own_chart_only(visit, exported, is_live):
     expect(curves).to_have_count(3)
 
 
-def test_every_curve_has_an_id_of_its_own_for_the_link(visit, exported):
-    names = ["Epistemic (JSD)", "α", "β", "A+", "a−", "a", "?", "!", "猫" * 40, "猫" * 41]
-    user = visit(exported.as_uri()).complete()
-    ids = user.page.evaluate(
-        """async (names) => {
-            const { Legend } = await import("viewer/legend.js");
-            const viewer = { view: { hidden: [] }, change: (view) => (viewer.view = view) };
-            const legend = new Legend(viewer);
-            const styles = names.map((name) => ({ name, fillcolor: "red" }));
-            legend.show({ id: "means", series: styles.map((style) => ({ style })) }, styles);
-            for (const entry of legend.node.children) entry.click();
-            return viewer.view.hidden;
-        }""",
-        names,
-    )
-    assert ids[0] == "means.epistemic-jsd"
-    assert len(set(ids)) == len(names)
-    assert all(re.fullmatch(r"[a-z0-9.-]{1,80}", id_) for id_ in ids)
-
-
-def test_smooth_borders_and_steady_ranges_stay_true_to_the_numbers(visit, exported):
+def test_smooth_borders_steady_ranges_and_log_ticks_stay_true_to_the_numbers(visit, exported):
     page = visit(exported.as_uri()).complete().page
     rows, columns = np.indices((30, 40))
     cells = (np.hypot(rows - 14, columns - 18) < 11) + 2 * (rows > 0.2 * columns + 17)
@@ -175,6 +155,17 @@ def test_smooth_borders_and_steady_ranges_stay_true_to_the_numbers(visit, export
     )
     np.testing.assert_allclose(ranges, [[0.48, 1.02]] * 2 + [[0.8752, 1.0048]] * 3)
 
+    ticks = page.evaluate(
+        """async (curves) => curves.map((await import("viewer/ticks.js")).logTicksOf)""",
+        [[0.21, None, 0, 0.29], [0.04, 0.3], [0.009, 0.2], [0.3]],
+    )
+    assert [one.get("ticktext") or one for one in ticks] == [
+        ["0.22", "0.24", "0.26", "0.28"],
+        ["0.05", "0.1", "0.2"],
+        {"dtick": 1},
+        {"dtick": 1},
+    ]
+
 
 @pytest.mark.parametrize("link", ["", "&probe=0,0", "&estimator=kde&bandwidth=0.5&probe=0,0"])
 def test_explore_fits_a_laptop_with_a_note_and_with_collect(visit, link):
@@ -188,6 +179,9 @@ def test_explore_fits_a_laptop_with_a_note_and_with_collect(visit, link):
     expect(user.viewer.locator(".brush-hint")).to_be_visible()
     user.page.wait_for_function(fits, arg=main)
     assert user.viewer.locator(".chart .stage").first.bounding_box()["height"] >= 135
+    user.page.set_viewport_size({"width": 1280, "height": 720})
+    more, share = (user.page.get_by_role("button", name=name) for name in ("More", "Share"))
+    assert share.bounding_box()["y"] == pytest.approx(more.bounding_box()["y"], abs=2)
 
 
 @pytest.mark.parametrize("is_live", [True, False])

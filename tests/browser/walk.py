@@ -153,8 +153,10 @@ class Walk:
             "segments": page.get_by_test_id("stButtonGroup").filter(has_text=label, visible=True),
             "stops": self.viewer.get_by_role("slider", name=label),
             "overlay": self.viewer.locator(".switches button").first,
-            "layer": self.user.maps.first.get_by_label("Layer"),
-            "enlarge": self.user.maps.first.get_by_role("button", name="Enlarge"),
+            "layer": self.viewer.locator(".head:visible").first.get_by_label("Layer"),
+            "enlarge": self.viewer.locator(".head:visible").first.get_by_role(
+                "button", name="Enlarge"
+            ),
             "legend": self.viewer.get_by_role("button", name=label),
             "probe": self.viewer,
         }[control.kind]
@@ -194,9 +196,7 @@ class Walk:
             case "segments":
                 return widget.get_by_role("radio", checked=True).inner_text(**SOON)
             case "enlarge":
-                return str(
-                    int(self.viewer.locator(".row").first.locator(".map:visible").count() == 1)
-                )
+                return str(int(self.viewer.locator(".head:visible").count() == 1))
             case "overlay" | "legend" if widget.count():
                 is_on = widget.get_attribute("aria-pressed", **SOON) == "true"
                 return list(control.shown)[not is_on]
