@@ -113,10 +113,12 @@ export class MapTable {
   ) {
     const { scene, extent, theme } = this.viewer;
     const whole = geometryAt(size, isPhone, scene.frame, extent, theme);
+    const lineOf = (place) => Math.floor(place / across);
     slots.forEach((slot, place) => {
       const { node, cells } = this.blocks[slot];
       const inScreen = place % blocksSeen;
-      const isLowest = inScreen + across >= blocksSeen || place + across >= slots.length;
+      const isLowest =
+        lineOf(inScreen) === lineOf(blocksSeen - 1) || lineOf(place) === lineOf(slots.length - 1);
       node.style.setProperty("--indent", `${whole.margin.l}px`);
       cells.forEach(({ panel, title }, i) => {
         title.hidden = inScreen >= across;
