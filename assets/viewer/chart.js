@@ -5,6 +5,7 @@ import { div, element, setText } from "./dom.js";
 import { Legend } from "./legend.js";
 import { axesOf, baseLayout, CONFIG, isPlotted, themed } from "./plots.js";
 import { steadyRange } from "./ranges.js";
+import { logTicksOf } from "./ticks.js";
 
 const MOST_TICKS = 6;
 const REST_MS = 400;
@@ -25,7 +26,7 @@ function dataOf({ payloads: source, pick, across }, step, { payloads, scene }) {
 function rangeAt(/** @type {Chart} */ { spec, viewer, legend }, step) {
   if (!spec.steady) return undefined;
   const curves = spec.series.filter(
-    ({ style }) => style.showlegend !== false && legend.isOn(style.name),
+    ({ id, style }) => style.showlegend !== false && legend.isOn(id),
   );
   const stops = viewer.scene.axis.values.map((_, i) =>
     curves.flatMap((series) => dataOf(series, i, viewer)?.y ?? []).filter((y) => y !== null),
@@ -69,8 +70,8 @@ export class Chart {
     setText(this.title, spec.title);
     const hasData = (series) =>
       this.viewer.scene.axis.values.some((_, step) => dataOf(series, step, this.viewer));
-    const styles = spec.series.filter(hasData).map((series) => series.style);
-    this.legend.show(spec, themed(styles, this.viewer.theme));
+    const curves = spec.series.filter(hasData).map(({ id, style }) => ({ id, style }));
+    this.legend.show(spec, themed(curves, this.viewer.theme));
   }
 
   get moving() {
@@ -92,14 +93,14 @@ export class Chart {
     return {
       ...themed(series.style, this.viewer.theme),
       ...(dataOf(series, step, this.viewer) ?? { x: [], y: [] }),
-      visible: this.legend.isOn(series.style.name),
+      visible: this.legend.isOn(series.id),
     };
   }
 
   figure(step, width, height) {
     const { spec, viewer } = this;
     const { theme } = viewer;
-    const data = spec.series.map((series) => this.#trace(series, step));
+    const /** @type {Style[]} */ data = spec.series.map((series) => this.#trace(series, step));
     const axis = (/** @type {Style} */ given, range) => ({
       gridcolor: theme.grid,
       zeroline: false,
@@ -113,11 +114,13 @@ export class Chart {
     const isAcross = spec.series.some((series) => series.across);
     const { values } = viewer.scene.axis;
     const x = isAcross && values.length <= MOST_TICKS ? { ...spec.x, tickvals: values } : spec.x;
+    const shown = data.filter(({ visible }) => visible).flatMap(({ y }) => y);
+    const ticks = spec.y.type === "log" && !spec.y.range && logTicksOf(shown);
     const layout = {
       ...baseLayout(theme),
       ...{ width, height, margin: { l: 8, r: 10, t: 4, b: 8 }, dragmode: false },
       xaxis: axis(x, isAcross ? acrossRange(spec, values) : undefined),
-      yaxis: axis({ hoverformat: ".3~g", ...spec.y }, rangeAt(this, step)),
+      yaxis: axis({ hoverformat: ".3~g", ...ticks, ...spec.y }, rangeAt(this, step)),
       showlegend: false,
       hovermode: "closest",
       hoverlabel: { namelength: 40 },

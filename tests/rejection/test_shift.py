@@ -36,7 +36,8 @@ def test_no_mix_of_classes_exceeds_the_level(counts, n_points):
 
 
 def alarm_of(p, counts):
-    return shift_test(tally(p, p, np.array(counts)), np.array(counts))
+    codes = np.repeat(range(len(counts)), counts)
+    return shift_test(tally(p, p, np.array(counts)), np.eye(len(counts))[codes], codes)
 
 
 def test_the_level_is_the_smallest_that_a_class_allows():
@@ -82,28 +83,32 @@ def test_scarce_classes_misses_add_up_as_beta_negative_binomials(counts, accepte
     assert most == np.argmax(total.cumsum() >= 0.995)
 
 
-def blobs(rng, counts):
+def blobs(rng, counts, last=6):
+    """Six apart, but for the ``last`` gap."""
     y = np.repeat(range(len(counts)), counts)
-    return rng.normal(size=(len(y), 2)) + np.outer(y, [6, 0]), y
+    across = 6 * y + (last - 6) * (y == len(counts) - 1)
+    return rng.normal(size=(len(y), 2)) + np.outer(across, [1, 0]), y
 
 
 @pytest.mark.parametrize(
     "train", [(600, 600, 12), (600, 600, 3), (600, 600, 1), (12,) * 20], ids=str
 )
-def test_rare_classes_do_not_silence_the_alarm(train):
+@pytest.mark.parametrize("last", [6, 0])
+def test_rare_classes_do_not_silence_the_alarm(train, last):
     rng = np.random.default_rng(0)
-    model = CautiousClassifier(GaussianClassifier()).fit(*blobs(rng, train))
-    X = blobs(rng, train)[0]
+    model = CautiousClassifier(GaussianClassifier()).fit(*blobs(rng, train, last))
+    X = blobs(rng, train, last)[0]
     assert not model.detect_shift(X).alarm
     X[rng.random(len(X)) < 0.3, 1] += 15
     assert model.detect_shift(X).alarm
 
 
-def test_other_shares_raise_no_more_false_alarms_even_if_the_rare_class_takes_over():
+@pytest.mark.parametrize("last", [6, 2])
+def test_other_shares_raise_no_more_false_alarms_even_if_the_rare_class_takes_over(last):
     rng, alarms = np.random.default_rng(0), []
     for seed in range(300):
         model = CautiousClassifier(GaussianClassifier(), random_state=seed)
-        model.fit(*blobs(rng, (200, 60, 12)))
+        model.fit(*blobs(rng, (60, 600, 12), last))
         mixes = (400, 0, 0), (0, 400, 0), (0, 0, 400), (130, 130, 130)
-        alarms.append([model.detect_shift(blobs(rng, mix)[0]).alarm for mix in mixes])
+        alarms.append([model.detect_shift(blobs(rng, mix, last)[0]).alarm for mix in mixes])
     assert np.mean(alarms, axis=0).max() <= 0.02  # At a true 1%, 7 of 300 are that rare.

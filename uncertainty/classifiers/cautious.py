@@ -21,7 +21,7 @@ from uncertainty.data.splits import calibration_rows
 from uncertainty.errors import InputError, as_input_error, listed, one_of, share
 from uncertainty.frames import is_documents, take_rows
 from uncertainty.rejection.conformal import scarce_calibration_notes
-from uncertainty.rejection.shift import ShiftTest, shift_test, tally
+from uncertainty.rejection.shift import ShiftTest
 
 # What a row may hold is for the wrapped classifier to say: it may impute or encode.
 ANY_VALUES = {"dtype": None, "ensure_all_finite": False}
@@ -190,6 +190,5 @@ class CautiousClassifier(ClassifierMixin, BaseEstimator):
 
     def detect_shift(self, X: ArrayLike) -> ShiftTest:
         """Test, without labels, whether ``X`` has more unfamiliar points than chance explains."""
-        scores, counts = self._scores(X), self.calibration_counts_
-        p = self._calibration.p_values(scores)
-        return shift_test(tally(p, scores.probabilities, counts), counts)
+        scores = self._scores(X)
+        return self._calibration.shift(self._calibration.tally(scores))

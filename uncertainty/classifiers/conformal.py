@@ -10,6 +10,7 @@ from uncertainty.arrays import Floats, Ints, log_odds, softmax
 from uncertainty.errors import one_of
 from uncertainty.measures.probabilities import entropy
 from uncertainty.rejection.conformal import p_values
+from uncertainty.rejection.shift import ShiftTest, shift_test, tally
 
 RULES = ("density", "aleatoric", "both")
 ALEATORIC_MEASURES = ("entropy", "rescaled_error")
@@ -67,6 +68,13 @@ class ConformalPredictor:
         return (
             self.by_density(asked) if self.conformity == "density" else self.by_probability(asked)
         )
+
+    def tally(self, asked: ClassScores) -> Ints:
+        """For `shift`. Those of several batches add up."""
+        return tally(self.p_values(asked), asked.probabilities, self.counts)
+
+    def shift(self, counted: Ints) -> ShiftTest:
+        return shift_test(counted, self.p_values(self.known), self.codes)
 
     def aleatoric_p_values(self, probabilities: Floats, measure: str) -> Floats:
         """At most α where ``measure`` exceeds its 1 − α quantile over all calibration points."""

@@ -60,29 +60,46 @@ def _levels(counts: Ints) -> Floats:
 
 
 def tally(p: Floats, probabilities: Floats, calibration_counts: Ints) -> Ints:
-    """The points that each class accepts and finds likeliest, and last, those that none accepts.
+    """Counts of points, (classes + 1, 2), from two arrays of (points, classes). Batches add up.
 
-    Both arrays are (points, classes). The tallies of several batches add up.
+    For each class: those that it is the likeliest to accept, and all that it accepts. The last row
+    has those that none accepts.
     """
     accepted = p > _levels(calibration_counts)
-    likeliest = np.where(accepted, probabilities, -1.0).argmax(axis=1)
-    places = np.where(accepted.any(axis=1), likeliest, p.shape[1])
-    return np.bincount(places, minlength=p.shape[1] + 1)
+    accepted = np.column_stack([accepted, ~accepted.any(axis=1)])
+    likeliest = np.where(accepted, np.pad(probabilities, ((0, 0), (0, 1))), -1.0).argmax(axis=1)
+    return np.column_stack(
+        [np.bincount(likeliest, minlength=len(accepted.T)), accepted.sum(axis=0)]
+    )
 
 
-def shift_test(counted: Ints, calibration_counts: Ints) -> ShiftTest:
-    """From a `tally`.
+def _own_accepted(counted: Ints, known_p: Floats, codes: Ints, counts: Ints) -> Ints:
+    """How many of its own points each class accepts, by the larger of two estimates.
+
+    A class that hides in a larger one is never the likeliest, but once it is common, it accepts
+    more points than the calibration points of the others explain.
+    """
+    likeliest, accepted = counted[:-1].T
+    of_others = (known_p > _levels(counts)) & (codes[:, None] != np.arange(len(counts)))
+    explained = (likeliest[codes] / counts[codes]) @ of_others
+    return np.maximum(likeliest, np.ceil(accepted - explained).astype(np.intp))
+
+
+def shift_test(counted: Ints, known_p: Floats, codes: Ints) -> ShiftTest:
+    """From a `tally`, and the p-values and classes of the calibration points.
 
     Classes that can be tested at 1% may have any shares. Taking the same worst case for a scarce
     class would silence the alarm, so its share is read from the points that it accepts.
     """
-    n_points, counts, levels = int(counted.sum()), calibration_counts, _levels(calibration_counts)
+    n_points, counts = int(counted[:, 0].sum()), np.bincount(codes, minlength=known_p.shape[1])
+    levels = _levels(counts)
     is_ample = levels == LEAST_ALPHA
     most = 0 if counts.any() else n_points
     if is_ample.any():
         ample = tuple(counts[is_ample].tolist())
         most += round(n_points * no_shift_limit(ample, n_points, np.array([LEAST_ALPHA]))[0])
     if (is_scarce := ~is_ample & (counts > 0)).any():
-        most += most_missed_of_scarce(counts[is_scarce], counted[:-1][is_scarce], n_points)
-    rate, limit = int(counted[-1]) / n_points, min(most, n_points) / n_points
+        own = _own_accepted(counted, known_p, codes, counts)
+        most += most_missed_of_scarce(counts[is_scarce], own[is_scarce], n_points)
+    rate, limit = int(counted[-1, 0]) / n_points, min(most, n_points) / n_points
     return ShiftTest(float(levels.min()), rate, limit, n_points, tuple(counts.tolist()))

@@ -22,7 +22,7 @@ from uncertainty.ensemble import fit_ensemble
 from uncertainty.ensemble.scores import Scores
 from uncertainty.errors import InputError, listed, share
 from uncertainty.rejection.conformal import scarce_calibration_notes
-from uncertainty.rejection.shift import ShiftTest, shift_test, tally
+from uncertainty.rejection.shift import ShiftTest
 
 # Members times classes times rows in one chunk.
 CHUNK_VALUES = 300_000
@@ -127,6 +127,8 @@ class Scorer:
         self._model = SetModel.of(model, "combined", rows)
         known = self._model.scores(units.points(aside.X))
         self._calibration = ConformalPredictor(known, aside.codes, "combined")
+        # The alarm asks only whether rows are unfamiliar, so it gives density the whole level.
+        self._alarm = ConformalPredictor(known, aside.codes, "density")
 
         counts = self._calibration.counts
         notes = [*self._ensemble.notes, *notes_of(model)]
@@ -137,7 +139,7 @@ class Scorer:
                 f"{n_aside:,} rows set aside. Their guarantee is the same."
             )
         self.notes = tuple(dict.fromkeys(notes))
-        self._tally = np.zeros(len(counts) + 1, np.intp)
+        self._tally = np.zeros((len(counts) + 1, 2), np.intp)
 
     def score(self, X: Floats, places: Ints) -> Iterator[Scored]:
         """The rows of ``X`` at ``places``, in order, but for those too far out to compute."""
@@ -166,14 +168,11 @@ class Scorer:
             if not extreme.all():
                 yield from self._score_what_can_be(X, places[~extreme])
             return
-        # The alarm asks only whether rows are unfamiliar, so it gives density the whole level.
-        counted = tally(
-            self._calibration.by_density(asked), probabilities, self._calibration.counts
-        )
+        counted = self._alarm.tally(asked)
         yield Scored(places, probabilities, p, p > self.alpha, measures, scores, counted)
 
     def shift(self) -> ShiftTest:
         """The shift alarm over all rows scored so far."""
         if not self._tally.any():
             raise InputError("No row has been scored, so there is nothing to test for a shift.")
-        return shift_test(self._tally, self._calibration.counts)
+        return self._alarm.shift(self._tally)

@@ -23,7 +23,7 @@ from uncertainty.grid import Grid
 from uncertainty.limits import FLOAT, Work
 from uncertainty.rejection.conformal import scarce_calibration_notes
 from uncertainty.rejection.metrics import SetMetrics, levels_passed, set_metric_curves
-from uncertainty.rejection.shift import ShiftTest, shift_test, tally
+from uncertainty.rejection.shift import ShiftTest
 from uncertainty.studies.rejection.curves import Coverage, RuleCurve, class_coverage, rule_curve
 from uncertainty.studies.rejection.split import split_source
 
@@ -156,7 +156,7 @@ def rejection_study(
     by_rule = {"density": passed.max(axis=1), "aleatoric": levels_passed(aleatoric_p, levels)}
     by_rule["both"] = np.minimum(by_rule["density"], by_rule["aleatoric"])
     fitting_p = np.sort(calibration.p_values(fitting_scores).max(axis=1))
-    shift = shift_test(tally(p, probabilities, calibration.counts), calibration.counts)
+    shift = calibration.shift(calibration.tally(test_scores))
     return RejectionStudy(
         split.classes,
         fitting,

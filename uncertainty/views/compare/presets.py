@@ -69,7 +69,7 @@ def preset_entry(settings: CompareSettings) -> Entry:
     shown = next((id_ for id_, one in offered.items() if _matches(one, settings)), CUSTOM)
     titles = {id_: one.title for id_, one in offered.items()}
     titles |= {CUSTOM: "Custom"} if shown == CUSTOM else {}
-    explanation = "Sets all rows at once, and may pick a built-in scenario that suits them."
+    explanation = "Sets all estimators at once, and may pick a built-in scenario that suits them."
     return Entry(Choice("preset", "Preset", explanation, shown, titles), shown)
 
 
