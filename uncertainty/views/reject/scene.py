@@ -123,7 +123,7 @@ def reject_scene(settings: RejectSettings) -> Scene:
     classes = [mark for label, mark in marks if label != plan.hidden]
     notes = [f"Bands are one standard error; dotted curves keep under {charts.FEW_POINTS} points."]
     if not all(one.model.estimator.has_density for one in plans):
-        notes.append("A model without a density makes its sets from its probabilities.")
+        notes.append("A model without a density joins its probabilities with nearest neighbors.")
     dataset_id = settings.scenario.id
     if dataset_id == "fashion-mnist" and plan.hidden is not None:
         notes.append("The network that made these features has itself seen the hidden class.")
