@@ -65,11 +65,11 @@ export class Toolbar {
   #stepper() {
     const [{ members }, { member, show }] = [this.viewer.scene, this.viewer.view];
     if (!members || !this.viewer.isLive) return "";
-    const isShown = show.includes("points") || show.includes("boundary");
+    // Members share their points as a rule, so only a boundary shows the step.
     const by = (steps) => () =>
       this.viewer.change({
         member: ((member - 1 + steps + members) % members) + 1,
-        show: isShown ? show : [...show, "boundary"],
+        show: show.includes("boundary") ? show : [...show, "boundary"],
       });
     const [back, on] = [button("‹", "Previous model", by(-1)), button("›", "Next model", by(1))];
     return div("group", back, `Model ${member} of ${members}`, on);

@@ -85,7 +85,7 @@ def test_a_scenario_is_edited_saved_and_mapped(visit):
 
 
 def test_brushing_lowers_epistemic_uncertainty_there_and_can_be_undone(visit):
-    user = visit("?scenario=two-blobs&estimator=kde&bandwidth=0.5&members=8&probe=0,4").complete()
+    user = visit("?scenario=two-blobs&members=8&probe=0,4").complete()
     readout = user.maps.nth(1).locator(".readout")
     before = readout.inner_text()
     user.viewer.get_by_role("button", name="Collect").click()
@@ -99,8 +99,6 @@ def test_brushing_lowers_epistemic_uncertainty_there_and_can_be_undone(visit):
 
     user.viewer.get_by_role("button", name="Undo").click()
     expect(readout).to_have_text(before)
-    user.choose("Estimator", "Gaussian mixture")
-    expect(user.viewer.locator(".brush-hint")).to_contain_text("pull a mixture's components")
 
 
 def test_figures_and_numbers_can_be_saved(visit):

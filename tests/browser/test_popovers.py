@@ -11,17 +11,17 @@ def new_draw(user):
 
 
 def test_more_shows_the_links_settings_after_another_change(visit):
-    user = visit("?estimator=kde&resampling=bootstrap&members=10")
+    user = visit("?estimator=kde&resampling=fresh&members=10")
     new_draw(user)
     user.press("More")
     expect(user.page.get_by_role("slider", name="Models (members)")).to_have_value("10")
     expect(user.page.get_by_role("slider", name="Dirichlet prior")).to_have_attribute(
         "aria-valuetext", "1"
     )
-    expect(user.picker("Training sets")).to_have_value("Bootstrap")
+    expect(user.picker("Members from")).to_have_value("Fresh draws from the truth")
     user.choose("Kernel", "Student")
     user.linked("kernel", "t7")
-    kept = {"estimator": "kde", "resampling": "bootstrap", "members": "10", "seed": "1"}
+    kept = {"estimator": "kde", "resampling": "fresh", "members": "10", "seed": "1"}
     assert user.link == kept | {"kernel": "t7", "n": "100"}
 
 
@@ -39,7 +39,7 @@ def test_a_widget_that_was_opened_once_follows_changes_while_it_is_closed(visit)
 
 
 def test_a_slider_keeps_the_keyboard_through_its_own_changes(visit):
-    user = visit("?members=3&estimator=kde").complete()
+    user = visit("?members=3&estimator=kde&width=rule").complete()
     user.page.get_by_role("slider", name="Multiple of the rule").focus()
     for scale in ("1.5", "2", "3"):
         user.page.keyboard.press("ArrowRight")

@@ -14,7 +14,7 @@ def test_from_an_upload_to_the_rows_to_review(visit):
     user.page.get_by_role("link", name="Map it on Explore").click()
     rows = user.viewer.locator(".row-list tbody tr")
     expect(rows.first).to_contain_text("<i>")
-    expect(user.complete().viewer).to_contain_text("a member's accuracy of 80%")
+    expect(user.complete().viewer).to_contain_text("an accuracy of 80%")
 
     def place_of(row):
         cells = content.splitlines()[1 + int(row.get_by_role("button").inner_text()[3:])]

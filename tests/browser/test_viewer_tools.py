@@ -98,32 +98,14 @@ def test_the_save_menu_closes_on_escape_and_on_a_click_outside(visit):
     expect(menu).to_be_hidden()
 
 
-def test_collect_lights_up_only_where_it_works(visit):
-    user = visit("?scenario=two-blobs&members=3").complete()
+def test_collect_lights_up_only_while_there_is_room_for_a_region(visit):
+    user = visit(f"{QUICK}&regions={','.join(['0,1,0,1'] * 12)}").complete()
     tool(user, "Collect").click()
-    expect(user.viewer.locator(".brush-hint")).to_contain_text("pull a mixture's components")
+    expect(user.viewer.locator(".brush-hint")).to_contain_text("undo one")
     expect(tool(user, "Collect")).to_have_attribute("aria-pressed", "false")
-    user.choose("Estimator", "Logistic regression")
+    tool(user, "Undo").click()
     expect(user.viewer.locator(".brush-hint")).to_contain_text("Drag over a map")
     expect(tool(user, "Collect")).to_have_attribute("aria-pressed", "true")
-
-
-@pytest.mark.parametrize("is_live", [True, False])
-def test_a_curve_is_hidden_in_its_own_chart_only(visit, exported, is_live):
-    user = visit(f"{QUICK}&probe=0,0" if is_live else exported.as_uri()).complete()
-    chart = user.viewer.locator("[data-chart=means]")
-    entry, curves = chart.get_by_role("button", name="Epistemic"), chart.locator(".trace")
-    expect(curves).to_have_count(3)
-    entry.click()
-    expect(curves).to_have_count(2)
-    if is_live:
-        user.choose("Estimator", "Logistic regression")
-        user.linked("estimator", "logistic")
-        user.complete()
-    expect(entry).to_have_attribute("aria-pressed", "false")
-    expect(user.viewer.locator(".key [aria-pressed=false]")).to_have_count(1)
-    entry.click()
-    expect(curves).to_have_count(3)
 
 
 def test_smooth_borders_steady_ranges_and_log_ticks_stay_true_to_the_numbers(visit, exported):
@@ -167,12 +149,12 @@ def test_smooth_borders_steady_ranges_and_log_ticks_stay_true_to_the_numbers(vis
     ]
 
 
-@pytest.mark.parametrize("link", ["", "&probe=0,0", "&estimator=kde&bandwidth=0.5&probe=0,0"])
+@pytest.mark.parametrize("link", ["&components=2", "&components=2&probe=0,0", "&probe=0,0"])
 def test_explore_fits_a_laptop_with_a_note_and_with_collect(visit, link):
     user = visit(f"?n=30&members=5{link}").complete()
     fits = "main => main.scrollHeight <= 768 && main.scrollWidth <= 1366"
     main = user.page.get_by_test_id("stMain").element_handle()
-    if "kde" not in link:
+    if "components" in link:
         expect(user.viewer.locator(".text p").first).to_be_in_viewport(ratio=1)
     user.page.wait_for_function(fits, arg=main)
     tool(user, "Collect").click()

@@ -31,7 +31,7 @@ def tasks_done(client):
 
 
 def both_ways(command, client, folder):
-    here, there = folder / "here.csv", folder / "there.csv"
+    here, there = (folder / f"{command[0]}-{name}.csv" for name in ("here", "there"))
     assert main([*command, *MODEL, "--out", str(here)]) == 0
     assert (
         main([*command, *MODEL, "--out", str(there), "--scheduler", client.scheduler.address]) == 0

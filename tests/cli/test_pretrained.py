@@ -12,9 +12,7 @@ from sklearn.neighbors import NearestCentroid
 
 from tests.images.generated import bands, needs_transformers, write_backbone, write_files, write_idx
 from tests.support import assert_close
-from uncertainty import GaussianClassifier
-from uncertainty.classifiers.conformal import ConformalPredictor
-from uncertainty.classifiers.scoring import log_joint
+from uncertainty import CautiousClassifier, GaussianClassifier
 from uncertainty.cli import main
 
 pytestmark = needs_transformers
@@ -102,8 +100,7 @@ def test_principal_axes_come_from_other_images_which_no_table_holds(made, tmp_pa
 def test_sets_keep_their_coverage_where_a_pca_of_the_table_would_not(made, tmp_path):
     def coverage(X, y, new_X, new_y):
         model = GaussianClassifier("EEE").fit(X[::2], y[::2])
-        calibration = ConformalPredictor(log_joint(model, X[1::2]), y[1::2], "density")
-        p = calibration.p_values(log_joint(model, new_X))
+        p = CautiousClassifier(model).calibrate(X[1::2], y[1::2]).p_values(new_X)
         return (p[np.arange(len(new_y)), new_y] > 0.25).mean()
 
     runs, file = [], tmp_path / "net.npz"

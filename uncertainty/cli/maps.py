@@ -78,7 +78,7 @@ def run(given: argparse.Namespace) -> None:
     ):
         show("Reading the source")
         whole = load_source(given.source, given)[0]
-        if given.with_ids and whole.truth:
+        if given.with_ids and not holdings(whole):
             raise InputError("A scenario's points have no ids: drop --with-ids.")
         source = _in_plane(whole, given)
         resampling = given.resampling or model.estimator.resampling

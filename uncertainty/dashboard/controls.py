@@ -74,9 +74,10 @@ def closing_controls(settings: SourceSettings) -> None:
     explanation = "Draws other training points, to show how much is chance."
     button("New draw", _next_seed, visit, help=explanation, icon=":material/casino:")
     with st.popover("Export", icon=":material/download:", key="export"):
-        for export in exports_of(VIEWS[visit.page], of_table=not settings.whole.truth):
+        notice = holdings(settings.whole)
+        for export in exports_of(VIEWS[visit.page], of_table=bool(notice)):
             button(export.title, _export, visit, export, width="stretch")
-        if notice := holdings(settings.whole):
+        if notice:
             st.caption(notice)
         st.caption("For PNG and SVG, use Save above the maps.")
     share_button(visit)

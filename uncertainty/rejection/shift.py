@@ -82,7 +82,7 @@ def _own_accepted(counted: Ints, known_p: Floats, codes: Ints, counts: Ints) -> 
     likeliest, accepted = counted[:-1].T
     of_others = (known_p > _levels(counts)) & (codes[:, None] != np.arange(len(counts)))
     explained = (likeliest[codes] / counts[codes]) @ of_others
-    return np.maximum(likeliest, np.ceil(accepted - explained).astype(np.intp))
+    return np.asarray(np.maximum(likeliest, np.ceil(accepted - explained)), np.intp)
 
 
 def shift_test(counted: Ints, known_p: Floats, codes: Ints) -> ShiftTest:

@@ -96,7 +96,7 @@ class MapSettings(SourceSettings):
     def frame(self) -> Frame:
         """A scenario's axes need no titles."""
         source = self.source
-        titles = ["", ""] if source.truth else list(map(plot_text, axis_titles(source)))
+        titles = list(map(plot_text, axis_titles(source))) if self.whole_table else ["", ""]
         axes = source.axes if isinstance(source, Projection) else ()
         caption = " ".join(axis.sentence for axis in axes)
         return Frame(extent_of(self.window), titles, 5 * DEEPEST_ZOOM, caption)
