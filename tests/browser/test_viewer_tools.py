@@ -151,7 +151,7 @@ def test_smooth_borders_steady_ranges_and_log_ticks_stay_true_to_the_numbers(vis
 
 @pytest.mark.parametrize("link", ["&components=2", "&components=2&probe=0,0", "&probe=0,0"])
 def test_explore_fits_a_laptop_with_a_note_and_with_collect(visit, link):
-    user = visit(f"?n=30&members=5{link}").complete()
+    user = visit(f"?n=45&members=5{link}").complete()
     fits = "main => main.scrollHeight <= 768 && main.scrollWidth <= 1366"
     main = user.page.get_by_test_id("stMain").element_handle()
     if "components" in link:
