@@ -7,9 +7,10 @@ IS_RECENT := -c 'import sys; sys.exit(sys.version_info < tuple(map(int, "$(OLDES
 
 PYTEST := $(BIN)/python -m pytest -n auto --maxprocesses 4 --dist loadgroup
 # These start browsers, servers or installers, train networks, or repeat a study many times.
-SLOW_TESTS := browser test_tooling.py dashboard/test_launcher.py cli/test_cluster.py \
-	cli/test_features.py cli/test_pretrained.py images/test_backbone.py images/test_training.py \
-	lessons/test_claims.py lessons/test_model_claims.py classifiers/test_guarantees.py
+SLOW_TESTS := browser test_tooling.py app/dashboard/test_launcher.py cli/test_cluster.py \
+	cli/test_features.py cli/test_pretrained.py data/images/test_backbone.py \
+	data/images/test_training.py app/lessons/test_claims.py app/lessons/test_model_claims.py \
+	evaluation/conformal/test_guarantees.py
 
 .PHONY: run test test-quick lint
 

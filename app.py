@@ -3,9 +3,9 @@
 import streamlit as st
 from starlette.middleware import Middleware
 
-from uncertainty.dashboard import ballot, code_files
-from uncertainty.dashboard.launcher import prepare_server
-from uncertainty.dashboard.page import navigate
+from uncertainty.app.dashboard import ballot, code_files
+from uncertainty.app.dashboard.launcher import prepare_server
+from uncertainty.app.dashboard.page import navigate
 
 if __name__ == "__main__":
     navigate()

@@ -6,8 +6,8 @@ from PIL import Image
 
 from benchmarks.browser import COMPLETE, chromium_page
 from benchmarks.server import served
-from uncertainty.locations import SITE
-from uncertainty.views.sweep.jobs import SIZES
+from uncertainty.figures.locations import SITE
+from uncertainty.figures.views.sweep.jobs import SIZES
 
 WIDTH = 1100
 STEP_MS, END_MS = 550, 1800

@@ -13,8 +13,8 @@ import pandas as pd
 from benchmarks.common import print_header, print_row
 from benchmarks.server import Server, served
 from benchmarks.visitor import Visitor
-from uncertainty.lessons.files import load_lessons
-from uncertainty.views.sweep.jobs import SIZES
+from uncertainty.app.lessons.files import load_lessons
+from uncertainty.figures.views.sweep.jobs import SIZES
 
 LESSON = "more-data"
 LOOKING_SECONDS = (3.0, 12.0)

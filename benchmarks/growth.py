@@ -13,7 +13,7 @@ from threadpoolctl import threadpool_limits
 from benchmarks.common import print_header, print_row
 from benchmarks.tables import table
 from uncertainty.cli import main as run_command
-from uncertainty.estimators.models import ESTIMATORS
+from uncertainty.models.catalog import ESTIMATORS
 
 
 def write_table(path: Path, n_rows: int, n_features: int) -> str:

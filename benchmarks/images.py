@@ -15,9 +15,9 @@ from uncertainty import (
     Mixture,
     load_dataset,
 )
-from uncertainty.ensemble.parallel import one_blas_thread
-from uncertainty.studies.rejection.split import split_source
-from uncertainty.studies.rejection.study import RejectionStudy, rejection_study
+from uncertainty.evaluation.rejection.split import split_source
+from uncertainty.evaluation.rejection.study import RejectionStudy, rejection_study
+from uncertainty.parallel import one_blas_thread
 
 # The dashboard's default settings, so nothing is tuned to these features.
 CLASSIFIERS = {

@@ -14,11 +14,11 @@ from benchmarks.common import print_header, print_row, race
 from benchmarks.memory import peak_megabytes
 from uncertainty import load_dataset
 from uncertainty.arrays import Floats
-from uncertainty.ensemble.parallel import one_blas_thread
-from uncertainty.runtime.jobs import Runner
-from uncertainty.studies.rejection.split import split_source
-from uncertainty.views.reject.scene import reject_scene
-from uncertainty.views.reject.settings import RejectSettings
+from uncertainty.evaluation.rejection.split import split_source
+from uncertainty.figures.jobs import Runner
+from uncertainty.figures.views.reject.scene import reject_scene
+from uncertainty.figures.views.reject.settings import RejectSettings
+from uncertainty.parallel import one_blas_thread
 
 PAGES = {
     "default": {},

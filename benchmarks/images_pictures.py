@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from uncertainty.data.builtin import FEATURES_FILE, PICTURES_FILE
-from uncertainty.images.sources import read_images
+from uncertainty.data.images.sources import read_images
 
 ONE_IN = 5
 

@@ -12,16 +12,16 @@ from benchmarks.common import print_header, print_row
 from uncertainty import CautiousClassifier, GaussianClassifier, load_dataset
 from uncertainty.arrays import Floats, Ints
 from uncertainty.data.builtin import PICTURES_FILE
-from uncertainty.ensemble.parallel import one_blas_thread
-from uncertainty.images.backbone import Backbone
-from uncertainty.images.image_set import ImageSet
-from uncertainty.images.reduction import (
+from uncertainty.data.images.backbone import Backbone
+from uncertainty.data.images.image_set import ImageSet
+from uncertainty.data.images.reduction import (
     DEFAULT_BACKBONE,
     PRINCIPAL_FEATURES,
     RANDOM_FEATURES,
     principal_axes,
     random_axes,
 )
+from uncertainty.parallel import one_blas_thread
 
 # Images of each class: all, the table's, the new ones, and the labeled ones when there are few.
 PER_CLASS, IN_TABLE, NEW, FEW = 60, 30, 10, 10

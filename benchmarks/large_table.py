@@ -17,8 +17,8 @@ from benchmarks.memory import peak_megabytes
 from benchmarks.tables import table
 from uncertainty import fit_ensemble, project, read_table
 from uncertainty.cli import main as command
-from uncertainty.estimators.models import ESTIMATORS, SLOT
-from uncertainty.settings.kinds import Query
+from uncertainty.models.catalog import ESTIMATORS, SLOT
+from uncertainty.settings import Query
 
 N_FEATURES = 10
 TRAINING_ROWS = 2000

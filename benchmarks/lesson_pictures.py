@@ -6,9 +6,9 @@ from PIL import Image
 
 from benchmarks.browser import COMPLETE, chromium_page
 from benchmarks.server import served
-from uncertainty.lessons.contents import PICTURE_SIZE
-from uncertainty.lessons.files import lesson_files
-from uncertainty.locations import SITE
+from uncertainty.app.lessons.contents import PICTURE_SIZE
+from uncertainty.app.lessons.files import lesson_files
+from uncertainty.figures.locations import SITE
 
 MAP, CHART = ".map canvas", ".chart .nsewdrag"
 # The slide and the part of it, where the first map of the figure's start would say little.

@@ -17,7 +17,7 @@ from benchmarks.common import (
     print_row,
     race,
 )
-from uncertainty.density.kde.factors import LONGEST_RUN
+from uncertainty.models.density.kde.factors import LONGEST_RUN
 
 SIDE = 1024
 REPEATS = 64

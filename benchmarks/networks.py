@@ -14,9 +14,9 @@ from threadpoolctl import threadpool_limits
 import uncertainty as um
 from benchmarks.common import N_MEMBERS, print_header, print_row, race
 from uncertainty.arrays import Floats
-from uncertainty.networks import training
-from uncertainty.networks.body import Body
-from uncertainty.networks.scaling import Scaling
+from uncertainty.models.networks import training
+from uncertainty.models.networks.body import Body
+from uncertainty.models.networks.scaling import Scaling
 
 MOONS = um.load_scenario("moons")
 SIZES = 30, 250, 5000

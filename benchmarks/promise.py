@@ -8,9 +8,9 @@ import numpy as np
 
 from uncertainty import Dataset, GaussianClassifier, load_scenario
 from uncertainty.arrays import Bools, Floats, Labels
-from uncertainty.ensemble.parallel import one_blas_thread
+from uncertainty.evaluation.promise import Reviewer
+from uncertainty.parallel import one_blas_thread
 from uncertainty.rejection import threshold_for
-from uncertainty.studies.promise import Reviewer
 
 SCENARIO, TARGET, N_NEW = load_scenario("three-in-a-row"), 0.95, 4000
 Outcome = tuple[bool, float, float]  # A miss, the share answered, and the best threshold's share.

@@ -10,8 +10,8 @@ from collections.abc import Callable
 import numpy as np
 
 from uncertainty import KDE, CautiousClassifier, GenerativeClassifier, Scenario, load_scenario
-from uncertainty.ensemble.parallel import one_blas_thread
-from uncertainty.studies.rejection.study import RejectionStudy, rejection_study
+from uncertainty.evaluation.rejection.study import RejectionStudy, rejection_study
+from uncertainty.parallel import one_blas_thread
 
 SIZES = ((400, 400), (2000, 2000), (8000, 4000))
 REPEATS = 30

@@ -18,7 +18,7 @@ from uncertainty import (
     Scenario,
     load_scenario,
 )
-from uncertainty.ensemble.parallel import one_blas_thread
+from uncertainty.parallel import one_blas_thread
 
 N_TEST = 4000
 RARE_CENTERS = {"apart from the others": (-7.5, 0), "two spreads from class A": (-3.5, 0)}

@@ -4,15 +4,15 @@ from functools import partial
 
 import streamlit as st
 
-from uncertainty.dashboard import controls
-from uncertainty.dashboard.browser import fold_button
-from uncertainty.dashboard.page import page
-from uncertainty.dashboard.viewer import show_viewer
-from uncertainty.dashboard.visit import current_visit
-from uncertainty.dashboard.widgets import PICKER_WIDTH, control_row, widget
-from uncertainty.views.compare.presets import choose_preset, preset_entry
-from uncertainty.views.compare.scene import compare_scene
-from uncertainty.views.compare.settings import CompareSettings
+from uncertainty.app.dashboard import controls
+from uncertainty.app.dashboard.browser import fold_button
+from uncertainty.app.dashboard.page import page
+from uncertainty.app.dashboard.viewer import show_viewer
+from uncertainty.app.dashboard.visit import current_visit
+from uncertainty.app.dashboard.widgets import PICKER_WIDTH, control_row, widget
+from uncertainty.figures.views.compare.presets import choose_preset, preset_entry
+from uncertainty.figures.views.compare.scene import compare_scene
+from uncertainty.figures.views.compare.settings import CompareSettings
 
 with page("compare", CompareSettings) as settings:
     with control_row():

@@ -1,15 +1,15 @@
 """The visitor's own table or scenario."""
 
-from uncertainty.dashboard import controls
-from uncertainty.dashboard.browser import share_button
-from uncertainty.dashboard.editor import scenario_section
-from uncertainty.dashboard.opening import SCENARIO
-from uncertainty.dashboard.page import link_to, page
-from uncertainty.dashboard.upload_store import source_of
-from uncertainty.dashboard.uploads import shown_table, table_section
-from uncertainty.dashboard.visit import current_visit
-from uncertainty.dashboard.widgets import button, control_row, plain, show_problems
-from uncertainty.views.editor.scene import DataSettings
+from uncertainty.app.dashboard import controls
+from uncertainty.app.dashboard.browser import share_button
+from uncertainty.app.dashboard.editor import scenario_section
+from uncertainty.app.dashboard.opening import SCENARIO
+from uncertainty.app.dashboard.page import link_to, page
+from uncertainty.app.dashboard.upload_store import source_of
+from uncertainty.app.dashboard.uploads import shown_table, table_section
+from uncertainty.app.dashboard.visit import current_visit
+from uncertainty.app.dashboard.widgets import button, control_row, plain, show_problems
+from uncertainty.figures.views.editor.scene import DataSettings
 
 with page("data", DataSettings, opens_files=True) as settings:
     visit, is_table, chosen = current_visit(), settings.bring == "table", settings.scenario.own

@@ -1,12 +1,12 @@
 """One estimator's maps, at every stop of the slider."""
 
-from uncertainty.dashboard import controls
-from uncertainty.dashboard.browser import fold_button, introduction
-from uncertainty.dashboard.page import page
-from uncertainty.dashboard.viewer import show_viewer
-from uncertainty.dashboard.widgets import control_row
-from uncertainty.views.explore.scene import explore_scene
-from uncertainty.views.explore.settings import ExploreSettings
+from uncertainty.app.dashboard import controls
+from uncertainty.app.dashboard.browser import fold_button, introduction
+from uncertainty.app.dashboard.page import page
+from uncertainty.app.dashboard.viewer import show_viewer
+from uncertainty.app.dashboard.widgets import control_row
+from uncertainty.figures.views.explore.scene import explore_scene
+from uncertainty.figures.views.explore.settings import ExploreSettings
 
 with page("explore", ExploreSettings) as settings:
     introduction()

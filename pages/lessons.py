@@ -2,17 +2,17 @@
 
 import streamlit as st
 
-from uncertainty.dashboard import controls
-from uncertainty.dashboard.browser import share_button
-from uncertainty.dashboard.contents import show_contents
-from uncertainty.dashboard.lesson import show_lesson
-from uncertainty.dashboard.page import page
-from uncertainty.dashboard.presenter import present, present_button
-from uncertainty.dashboard.visit import current_visit
-from uncertainty.dashboard.widgets import button, control_row, plain
-from uncertainty.lessons.files import CONTENTS, Lesson, load_lessons
-from uncertainty.lessons.glossary import definitions, glossary
-from uncertainty.lessons.settings import LessonsSettings
+from uncertainty.app.dashboard import controls
+from uncertainty.app.dashboard.browser import share_button
+from uncertainty.app.dashboard.contents import show_contents
+from uncertainty.app.dashboard.lesson import show_lesson
+from uncertainty.app.dashboard.page import page
+from uncertainty.app.dashboard.presenter import present, present_button
+from uncertainty.app.dashboard.visit import current_visit
+from uncertainty.app.dashboard.widgets import button, control_row, plain
+from uncertainty.app.lessons.files import CONTENTS, Lesson, load_lessons
+from uncertainty.app.lessons.glossary import definitions, glossary
+from uncertainty.app.lessons.settings import LessonsSettings
 
 
 def study(settings: LessonsSettings, lessons: dict[str, Lesson], problems: list[str]) -> None:

@@ -2,13 +2,13 @@
 
 import streamlit as st
 
-from uncertainty.dashboard import controls
-from uncertainty.dashboard.browser import fold_button
-from uncertainty.dashboard.page import page
-from uncertainty.dashboard.viewer import show_viewer
-from uncertainty.dashboard.widgets import control_row
-from uncertainty.views.reject.scene import reject_scene
-from uncertainty.views.reject.settings import RejectSettings
+from uncertainty.app.dashboard import controls
+from uncertainty.app.dashboard.browser import fold_button
+from uncertainty.app.dashboard.page import page
+from uncertainty.app.dashboard.viewer import show_viewer
+from uncertainty.app.dashboard.widgets import control_row
+from uncertainty.figures.views.reject.scene import reject_scene
+from uncertainty.figures.views.reject.settings import RejectSettings
 
 with page("reject", RejectSettings) as settings:
     with control_row():

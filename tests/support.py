@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
-from uncertainty.settings.kinds import Query
-from uncertainty.settings.own import OwnSource
+from uncertainty.figures.settings.own import OwnSource
+from uncertainty.settings import Query
 
 REFERENCE = Path(__file__).parent / "reference"
 

@@ -11,12 +11,12 @@ from sklearn.linear_model import LogisticRegression
 import uncertainty as um
 from tests.support import assert_close
 from uncertainty import limits
-from uncertainty.classifiers.cost import model_cost
 from uncertainty.cli import main
 from uncertainty.data import Component, Group, Scenario
 from uncertainty.ensemble import blocks
-from uncertainty.studies import scoring
-from uncertainty.views.sweep.results import member_boundaries
+from uncertainty.evaluation import scoring
+from uncertainty.figures.views.sweep.results import member_boundaries
+from uncertainty.models.cost import model_cost
 
 BLOBS = um.load_scenario("two-blobs")
 QDA = um.GaussianClassifier()

@@ -5,8 +5,9 @@ from dataclasses import fields, is_dataclass
 from types import NoneType, UnionType
 from typing import Any, Literal, Union, get_args, get_origin, get_type_hints, is_typeddict
 
-from uncertainty.runtime.jobs import Job
-from uncertainty.scene import payloads, protocol, types
+from uncertainty.app import protocol
+from uncertainty.figures.jobs import Job
+from uncertainty.figures.scene import payloads, types
 
 _NAMES: dict[object, str] = {
     str: "string",

@@ -1,34 +1,29 @@
 from . import measures, rejection
-from .classifiers import (
-    CautiousClassifier,
-    GaussianClassifier,
-    GaussianProcess,
-    GenerativeClassifier,
-)
-from .csv_text import save_csv
-from .data import (
-    Arc,
-    Component,
-    Dataset,
-    Group,
-    Polyline,
-    Scenario,
-    load_dataset,
-    load_scenario,
-    project,
-)
+from .data import Arc, Component, Dataset, Group, Polyline, Scenario, load_dataset, load_scenario
+from .data.csv_text import save_csv
+from .data.grid import Grid
 from .data.tables import read_table
-from .density import KDE, KNNDensity, Mixture
 from .ensemble import Ensemble, as_ensemble, fit_ensemble
 from .errors import InputError
-from .exports.notebook import explore
-from .grid import Grid
-from .networks import DropoutNetwork, EvidentialNetwork, Network, PriorNetwork, VariationalNetwork
-from .plots.maps import plot_maps
-from .plots.rejection import plot_rejection
-from .studies.calibration.study import calibration_study
-from .studies.rejection.study import rejection_study
-from .studies.scorecard import scorecard
+from .evaluation.calibration.study import calibration_study
+from .evaluation.conformal.cautious import CautiousClassifier
+from .evaluation.rejection.study import rejection_study
+from .evaluation.scorecard import scorecard
+from .figures.exports.notebook import explore
+from .figures.plots.maps import plot_maps
+from .figures.plots.rejection import plot_rejection
+from .models.density import KDE, KNNDensity, Mixture
+from .models.gaussian import GaussianClassifier
+from .models.gaussian_process.estimator import GaussianProcess
+from .models.generative import GenerativeClassifier
+from .models.networks import (
+    DropoutNetwork,
+    EvidentialNetwork,
+    Network,
+    PriorNetwork,
+    VariationalNetwork,
+)
+from .models.projection import project
 
 __version__: str
 

@@ -1,4 +1,4 @@
-// The types that modules share. `make lint` generates those in `Py` from `uncertainty/scene/`.
+// The types that modules share. `make lint` generates those in `Py` from `uncertainty/figures/scene/`.
 
 type Viewer = import("./viewer.js").Viewer;
 type MapPanel = import("./map.js").MapPanel;

@@ -11,11 +11,11 @@ from playwright.sync_api import expect
 from plotly.offline import get_plotlyjs
 
 from tests.browser.driver import PATIENCE_MS, Visitor
+from uncertainty.app.course.figures import Figures
+from uncertainty.app.lessons.files import load_lessons
+from uncertainty.app.lessons.steps import steps_of
 from uncertainty.cli import course, main
-from uncertainty.exports.course.figures import Figures
-from uncertainty.lessons.files import load_lessons
-from uncertainty.lessons.steps import steps_of
-from uncertainty.views.sweep import jobs
+from uncertainty.figures.views.sweep import jobs
 
 pytestmark = pytest.mark.xdist_group("teaching")
 LESSONS, _ = load_lessons()

@@ -6,8 +6,8 @@ from playwright.sync_api import expect
 
 from tests.browser.driver import served
 from uncertainty import GenerativeClassifier, Mixture, fit_ensemble, load_scenario
-from uncertainty.ensemble.catalog import MEASURES
-from uncertainty.plots.scales import position
+from uncertainty.figures.plots.scales import position
+from uncertainty.measures.catalog import MEASURES
 
 # Three members keep the tests quick.
 QUICK = "?members=3"

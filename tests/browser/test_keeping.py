@@ -9,8 +9,8 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.driver import Visitor, served
-from uncertainty.dashboard.visit import COOKIE
-from uncertainty.locations import ASSETS
+from uncertainty.app.dashboard.visit import COOKIE
+from uncertainty.figures.locations import ASSETS
 
 ROWS = (f"{i % 7},{i % 5}.5,{i % 11},{'pqr'[i % 3]},{'xy'[i % 2]}" for i in range(60))
 TABLE = "\n".join(["a,b,c,batch,kind", *ROWS]).encode()

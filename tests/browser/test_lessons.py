@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.driver import FITS
-from uncertainty.lessons.files import load_lessons
+from uncertainty.app.lessons.files import load_lessons
 
 pytestmark = pytest.mark.xdist_group("teaching")
 LESSONS, _ = load_lessons()

@@ -1,8 +1,8 @@
 import pandas as pd
 from playwright.sync_api import expect
 
-from tests.views.test_names import PENGUINS
-from tests.views.test_review import table_file
+from tests.figures.views.test_names import PENGUINS
+from tests.figures.views.test_review import table_file
 
 
 def test_from_an_upload_to_the_rows_to_review(visit):

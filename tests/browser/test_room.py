@@ -7,8 +7,8 @@ import segno
 from playwright.sync_api import expect
 
 from tests.browser.driver import FITS, served
-from uncertainty.lessons.files import load_lessons
-from uncertainty.lessons.slides import slides_of
+from uncertainty.app.lessons.files import load_lessons
+from uncertainty.app.lessons.slides import slides_of
 
 pytestmark = pytest.mark.xdist_group("teaching")
 LESSONS, _ = load_lessons()
@@ -72,7 +72,7 @@ def test_a_clicker_goes_from_the_question_to_the_next_lesson(visit):
 def classroom():
     """Without its warming, which would keep both cores busy with lessons that nobody opens."""
     start = (
-        "from uncertainty.dashboard import warming; warming.warm = lambda *_: None\n"
+        "from uncertainty.app.dashboard import warming; warming.warm = lambda *_: None\n"
         "from uncertainty.cli import main; main()"
     )
     command = (sys.executable, "-c", start)

@@ -15,7 +15,7 @@ def test_the_wheel_serves_the_app_from_any_folder(visit, tmp_path):
     carried = {path.name for path in (installed / "uncertainty/site/assets/course").iterdir()}
     assert carried == {path.name for path in (ROOT / "assets/course").iterdir()}
     script = (
-        "import sys, importlib.metadata as m, uncertainty.locations as here;"
+        "import sys, importlib.metadata as m, uncertainty.figures.locations as here;"
         f"assert here.SITE.is_relative_to({str(installed)!r});"
         "sys.exit(m.distribution('uncertainty-maps').entry_points['uncertainty-maps'].load()())"
     )

@@ -10,11 +10,11 @@ from playwright.sync_api import Error
 from tests.browser.driver import PATIENCE_MS
 from tests.browser.walk_model import MAPS, Model
 from uncertainty import load_scenario
-from uncertainty.settings.own import own_scenario
-from uncertainty.settings.uploads import Upload
-from uncertainty.views.editor.draft import Draft
-from uncertainty.views.editor.editor import Editor
-from uncertainty.views.registry import VIEWS
+from uncertainty.figures.settings.own import own_scenario
+from uncertainty.figures.settings.uploads import Upload
+from uncertainty.figures.views.editor.draft import Draft
+from uncertainty.figures.views.editor.editor import Editor
+from uncertainty.figures.views.registry import VIEWS
 
 PAGES = (*MAPS, "lessons", "data")
 BUILT_IN = ("six-three-one", "three-in-a-row", "cross", "new-class")

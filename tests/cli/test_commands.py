@@ -23,7 +23,7 @@ from uncertainty.cli.own_files import SCORES
 from uncertainty.cli.writing import whole_file
 from uncertainty.data.scenarios.file import scenario_text
 from uncertainty.data.tables import cells
-from uncertainty.estimators.models import ESTIMATORS
+from uncertainty.models.catalog import ESTIMATORS
 
 ROOT = Path(__file__).parents[2]
 BLOBS = load_scenario("two-blobs")

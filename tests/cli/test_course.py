@@ -1,10 +1,10 @@
 import pytest
 
 from uncertainty import InputError
+from uncertainty.app.lessons.files import MORE_LESSONS
+from uncertainty.app.workers.scheduler import Scheduler
 from uncertainty.cli import course, main
 from uncertainty.cli.writing import whole_folder
-from uncertainty.lessons.files import MORE_LESSONS
-from uncertainty.runtime.scheduler import Scheduler
 
 LESSON = """+++
 version = 1

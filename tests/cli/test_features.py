@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 from PIL import Image
 
-from tests.images.generated import bands, needs_torch, write_cifar, write_files, write_idx
+from tests.data.images.generated import bands, needs_torch, write_cifar, write_files, write_idx
 from tests.support import assert_close
 from uncertainty import GaussianClassifier, read_table
 from uncertainty.cli import main

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from tests.views.unpack import unpack_field
+from tests.figures.views.unpack import unpack_field
 from uncertainty import (
     KDE,
     GenerativeClassifier,

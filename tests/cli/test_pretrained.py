@@ -10,7 +10,13 @@ from sklearn.decomposition import PCA
 from sklearn.model_selection import cross_val_score
 from sklearn.neighbors import NearestCentroid
 
-from tests.images.generated import bands, needs_transformers, write_backbone, write_files, write_idx
+from tests.data.images.generated import (
+    bands,
+    needs_transformers,
+    write_backbone,
+    write_files,
+    write_idx,
+)
 from tests.support import assert_close
 from uncertainty import CautiousClassifier, GaussianClassifier
 from uncertainty.cli import main
@@ -179,7 +185,7 @@ def test_flags_that_do_not_apply_are_refused(made, monkeypatch, refusal, flags, 
 
 def test_without_transformers_the_command_says_how_to_get_it(made, monkeypatch, refusal):
     monkeypatch.setitem(sys.modules, "transformers", None)
-    monkeypatch.delitem(sys.modules, "uncertainty.images.backbone")
+    monkeypatch.delitem(sys.modules, "uncertainty.data.images.backbone")
     assert 'pip install ".[images]"' in refusal(made / "images", "--pretrained")
 
 

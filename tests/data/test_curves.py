@@ -12,9 +12,9 @@ from scipy.stats import entropy, norm
 from tests.support import assert_close
 from uncertainty import Arc, Component, Grid, Group, InputError, Polyline, Scenario, load_scenario
 from uncertainty.data.scenarios.file import parse_scenario, scenario_text
-from uncertainty.estimators.models import SLOT
-from uncertainty.settings.kinds import Query
-from uncertainty.settings.own import OwnSource
+from uncertainty.figures.settings.own import OwnSource
+from uncertainty.models.catalog import SLOT
+from uncertainty.settings import Query
 
 FILE = """
 version = 2

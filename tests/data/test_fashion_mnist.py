@@ -6,8 +6,8 @@ from benchmarks.images import CLASSIFIERS, best_density
 from uncertainty import GaussianClassifier, load_dataset
 from uncertainty.data import DATASETS
 from uncertainty.data.builtin import FEATURES_FILE
-from uncertainty.images.idx import FASHION_CLASSES
-from uncertainty.studies.rejection.study import rejection_study
+from uncertainty.data.images.idx import FASHION_CLASSES
+from uncertainty.evaluation.rejection.study import rejection_study
 
 SEEDS = range(5)
 

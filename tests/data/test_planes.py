@@ -8,8 +8,8 @@ from sklearn.preprocessing import scale
 from tests.support import assert_close
 from uncertainty import Dataset, InputError, load_dataset, project
 from uncertainty.data import DATASETS, select_columns, whole_table
-from uncertainty.data.pursuit import negentropy
-from uncertainty.density.gaussians import Gaussians
+from uncertainty.data.gaussians import Gaussians
+from uncertainty.models.pursuit import negentropy
 
 METHODS = ["pca", "lda", "pursuit"]
 IRIS = whole_table("iris")

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from uncertainty import load_scenario
+from uncertainty.data.regions import region_points
 from uncertainty.data.sampling import Stream, random_stream
-from uncertainty.ensemble.regions import region_points
 from uncertainty.ensemble.resampling import LARGEST_DRAWN_TOGETHER, checked_draws
 
 SCENARIO = load_scenario("six-three-one")

@@ -7,7 +7,7 @@ import uncertainty as um
 from tests.support import assert_close
 from uncertainty.ensemble import ensemble as ensemble_module
 from uncertainty.ensemble.error_predictor import LABELED_POINTS, NEIGHBORS
-from uncertainty.views.sweep.results import read_probe
+from uncertainty.figures.views.sweep.results import read_probe
 
 ID = "predicted_excess_loss"
 SCENARIO = um.load_scenario("six-three-one")

@@ -5,15 +5,15 @@ import pytest
 
 import uncertainty as um
 from tests.support import assert_close, opened
-from uncertainty.estimators.models import ESTIMATORS
-from uncertainty.runtime.jobs import Runner
-from uncertainty.studies.calibration.partition import Partition
-from uncertainty.studies.scoring import Scorer
-from uncertainty.views.calibrate.settings import CalibrateSettings
-from uncertainty.views.compare.presets import PRESETS
-from uncertainty.views.compare.settings import CompareSettings
-from uncertainty.views.explore.scene import explore_scene
-from uncertainty.views.explore.settings import ExploreSettings
+from uncertainty.evaluation.calibration.partition import Partition
+from uncertainty.evaluation.scoring import Scorer
+from uncertainty.figures.jobs import Runner
+from uncertainty.figures.views.calibrate.settings import CalibrateSettings
+from uncertainty.figures.views.compare.presets import PRESETS
+from uncertainty.figures.views.compare.settings import CompareSettings
+from uncertainty.figures.views.explore.scene import explore_scene
+from uncertainty.figures.views.explore.settings import ExploreSettings
+from uncertainty.models.catalog import ESTIMATORS
 
 CLUSTERS, MOONS = um.load_scenario("six-three-one"), um.load_scenario("moons")
 

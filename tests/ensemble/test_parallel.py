@@ -15,8 +15,8 @@ from uncertainty import (
     fit_ensemble,
     load_scenario,
 )
-from uncertainty.ensemble.catalog import FOUR_MAPS
-from uncertainty.ensemble.parallel import map_batches, one_blas_thread
+from uncertainty.measures.catalog import FOUR_MAPS
+from uncertainty.parallel import map_batches, one_blas_thread
 
 
 def blas_threads():

@@ -14,7 +14,7 @@ from uncertainty import (
     fit_ensemble,
     load_scenario,
 )
-from uncertainty.views.compare.settings import CompareSettings
+from uncertainty.figures.views.compare.settings import CompareSettings
 
 BLOBS = load_scenario("two-blobs")
 QDA = GaussianClassifier("VVV")

@@ -7,7 +7,7 @@ from scipy import special
 
 from tests.support import assert_close
 from uncertainty import InputError
-from uncertainty.ensemble.predictions import Predictions
+from uncertainty.measures.predictions import Predictions
 
 
 def predictions_of(log_joint):

@@ -18,8 +18,8 @@ from uncertainty import (
     load_scenario,
     measures,
 )
-from uncertainty.ensemble.regions import REGION_POINTS
-from uncertainty.views.explore.settings import ExploreSettings
+from uncertainty.data.regions import REGION_POINTS
+from uncertainty.figures.views.explore.settings import ExploreSettings
 
 BLOBS = load_scenario("two-blobs")
 FIXED = GenerativeClassifier(KDE(0.3))

@@ -8,23 +8,23 @@ from urllib.parse import parse_qsl
 import numpy as np
 from streamlit.testing.v1 import AppTest
 
-from tests.views.unpack import unpack_field
+from tests.figures.views.unpack import unpack_field
+from uncertainty.app.lessons.files import parse_lesson
+from uncertainty.app.lessons.quantities import number
+from uncertainty.app.lessons.scene import lesson_scene
+from uncertainty.data.images.image_set import Depths
+from uncertainty.data.images.reduction import Origin, Reduction, random_axes, reduction_from
+from uncertainty.data.images.saved import read_arrays
 from uncertainty.data.sampling import Stream, random_stream
 from uncertainty.data.scenarios.file import parse_scenario, scenario_text
-from uncertainty.exports.files import exports_of
-from uncertainty.images.image_set import Depths
-from uncertainty.images.reduction import Origin, Reduction, random_axes, reduction_from
-from uncertainty.images.saved import read_arrays
-from uncertainty.lessons.files import parse_lesson
-from uncertainty.lessons.quantities import number
-from uncertainty.lessons.scene import lesson_scene
-from uncertainty.locations import SITE
-from uncertainty.runtime.jobs import Runner
-from uncertainty.scene.types import as_json
-from uncertainty.settings.kinds import Query
-from uncertainty.settings.own import own_scenario
-from uncertainty.settings.uploads import Upload
-from uncertainty.views.registry import VIEWS
+from uncertainty.figures.exports.files import exports_of
+from uncertainty.figures.jobs import Runner
+from uncertainty.figures.locations import SITE
+from uncertainty.figures.scene.types import as_json
+from uncertainty.figures.settings.own import own_scenario
+from uncertainty.figures.settings.uploads import Upload
+from uncertainty.figures.views.registry import VIEWS
+from uncertainty.settings import Query
 
 
 def stream(name, seed, member):

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 import uncertainty as um
-from tests.images.generated import needs_torch, write_files
+from tests.data.images.generated import needs_torch, write_files
 from tests.release import internals
 from tests.release.pins import (
     EXACT,

@@ -47,7 +47,7 @@ def _address(text: str) -> str:
 
 def _launch(given: argparse.Namespace) -> None:
     # Streamlit takes a second to load, and only the dashboard needs it.
-    from uncertainty.dashboard.launcher import launch
+    from uncertainty.app.dashboard.launcher import launch
 
     launch(given.port, given.address, classroom=given.classroom, open_browser=not given.no_browser)
 

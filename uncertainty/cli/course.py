@@ -13,21 +13,21 @@ from typing import Any
 import psutil
 from joblib import effective_n_jobs
 
+from uncertainty.app.course.figures import Figures
+from uncertainty.app.course.site import Site
+from uncertainty.app.lessons.files import Lesson, lesson_files, load_lessons
+from uncertainty.app.lessons.mistakes import PLACEHOLDER
+from uncertainty.app.lessons.quantities import filled, numbers_job
+from uncertainty.app.workers.cache import Outcome
+from uncertainty.app.workers.evaluation import OUT_OF_MEMORY
+from uncertainty.app.workers.scheduler import Scheduler
+from uncertainty.app.workers.workers import DIED, ProcessWorker
 from uncertainty.cli.output import Show, progress, say, say_notes
 from uncertainty.cli.workers import add_jobs_flag, check_jobs
 from uncertainty.cli.writing import whole_folder
 from uncertainty.errors import InputError, listed
-from uncertainty.exports.course.figures import Figures
-from uncertainty.exports.course.site import Site
-from uncertainty.lessons.files import Lesson, lesson_files, load_lessons
-from uncertainty.lessons.mistakes import PLACEHOLDER
-from uncertainty.lessons.quantities import filled, numbers_job
+from uncertainty.figures.jobs import Job
 from uncertainty.limits import process_memory
-from uncertainty.runtime.cache import Outcome
-from uncertainty.runtime.evaluation import OUT_OF_MEMORY
-from uncertainty.runtime.jobs import Job
-from uncertainty.runtime.scheduler import Scheduler
-from uncertainty.runtime.workers import DIED, ProcessWorker
 
 CACHE_BYTES = 300_000_000
 BYTES_A_CORE = 1_000_000_000

@@ -19,9 +19,8 @@ from uncertainty.cli.own_files import FEATURES
 from uncertainty.cli.sources import about
 from uncertainty.cli.workers import add_jobs_flag, check_jobs
 from uncertainty.cli.writing import add_force_flag, network_file, whole_file
-from uncertainty.csv_text import csv_text
-from uncertainty.errors import InputError, whole_number
-from uncertainty.images.image_set import (
+from uncertainty.data.csv_text import csv_text
+from uncertainty.data.images.image_set import (
     LEAST_BITS,
     MOST_BITS,
     UNKNOWN_DEPTHS,
@@ -29,7 +28,7 @@ from uncertainty.images.image_set import (
     ImageSet,
     conformed,
 )
-from uncertainty.images.reduction import (
+from uncertainty.data.images.reduction import (
     DEFAULT_BACKBONE,
     PRINCIPAL_FEATURES,
     RANDOM_FEATURES,
@@ -37,9 +36,10 @@ from uncertainty.images.reduction import (
     holds_reduction,
     reduction_from,
 )
-from uncertainty.images.saved import SavedNetwork, read_arrays, read_network
-from uncertainty.images.sources import FOLDER_SIDE, read_images
-from uncertainty.images.split import DEFAULT_HELD_OUT, split_images, unseen_rows
+from uncertainty.data.images.saved import SavedNetwork, read_arrays, read_network
+from uncertainty.data.images.sources import FOLDER_SIDE, read_images
+from uncertainty.data.images.split import DEFAULT_HELD_OUT, split_images, unseen_rows
+from uncertainty.errors import InputError, whole_number
 
 DEFAULTS = {"epochs": 10, "patience": 4, "seed": 0}
 LEAST = {"epochs": 1, "patience": 1, "seed": 0, "n_features": 1, "size": 4}
@@ -169,7 +169,7 @@ def _saved_reduction(given: argparse.Namespace) -> Reduction | None:
 def _from_backbone(
     given: argparse.Namespace, saved: Reduction | None, show: Show
 ) -> tuple[ImageSet, Ints, Floats]:
-    _extra("uncertainty.images.backbone", "A pretrained backbone needs Transformers")
+    _extra("uncertainty.data.images.backbone", "A pretrained backbone needs Transformers")
     from uncertainty.cli.pretrained import pretrained_features
 
     def read(source: str, size: tuple[int, int], depths: Depths) -> ImageSet:
@@ -179,7 +179,7 @@ def _from_backbone(
 
 
 def _from_network(given: argparse.Namespace, show: Show) -> tuple[ImageSet, Ints, Floats]:
-    from uncertainty.images.training import restore
+    from uncertainty.data.images.training import restore
 
     if given.network:
         saved = read_network(Path(given.network))
@@ -214,7 +214,7 @@ def _read(
 
 
 def _trained(given: argparse.Namespace, show: Show) -> tuple[ImageSet, SavedNetwork]:
-    from uncertainty.images.training import Epoch, train
+    from uncertainty.data.images.training import Epoch, train
 
     def report(text: str) -> None:
         show("")

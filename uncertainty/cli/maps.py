@@ -16,16 +16,17 @@ from uncertainty.cli.sources import SOURCE_HELP, add_source_flags, columns_used,
 from uncertainty.cli.viewer import viewer_html
 from uncertainty.cli.workers import workers
 from uncertainty.cli.writing import add_force_flag, whole_file
-from uncertainty.csv_text import as_csv
 from uncertainty.data import Source
-from uncertainty.data.planes import PLANES, project
-from uncertainty.ensemble.catalog import FOUR_MAPS, MEASURES
+from uncertainty.data.csv_text import as_csv
+from uncertainty.data.planes import PLANES
 from uncertainty.ensemble.resampling import RESAMPLINGS, checked_draws
 from uncertainty.errors import InputError
-from uncertainty.exports.html import holdings
-from uncertainty.views.sweep.jobs import LARGEST_SIZE, Recipe
-from uncertainty.views.sweep.slider import SIZE
-from uncertainty.views.sweep.tables import axis_columns, labeled
+from uncertainty.figures.exports.html import holdings
+from uncertainty.figures.views.sweep.jobs import LARGEST_SIZE, Recipe
+from uncertainty.figures.views.sweep.slider import SIZE
+from uncertainty.figures.views.sweep.tables import axis_columns, labeled
+from uncertainty.measures.catalog import FOUR_MAPS, MEASURES
+from uncertainty.models.projection import project
 
 NPZ_VERSION = 1
 

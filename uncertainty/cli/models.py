@@ -11,8 +11,8 @@ from sklearn.exceptions import ConvergenceWarning
 from uncertainty.cli.output import say_notes
 from uncertainty.cli.workers import add_jobs_flag, check_jobs
 from uncertainty.errors import InputError, whole_number
-from uncertainty.estimators.models import ESTIMATORS, SLOT, Model
-from uncertainty.settings.kinds import Choice, Query, Setting, as_text
+from uncertainty.models.catalog import ESTIMATORS, SLOT, Model
+from uncertainty.settings import Choice, Query, Setting, as_text
 
 MOST_MEMBERS = 1000
 

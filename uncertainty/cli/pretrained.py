@@ -11,17 +11,17 @@ from uncertainty.arrays import Floats, Ints
 from uncertainty.cli.output import Show
 from uncertainty.cli.sources import about
 from uncertainty.cli.writing import network_file
-from uncertainty.errors import InputError
-from uncertainty.images.backbone import Backbone
-from uncertainty.images.image_set import UNKNOWN_DEPTHS, Depths, ImageSet
-from uncertainty.images.reduction import (
+from uncertainty.data.images.backbone import Backbone
+from uncertainty.data.images.image_set import UNKNOWN_DEPTHS, Depths, ImageSet
+from uncertainty.data.images.reduction import (
     PRINCIPAL_FEATURES,
     RANDOM_FEATURES,
     Reduction,
     principal_axes,
     random_axes,
 )
-from uncertainty.images.saved import damaged
+from uncertainty.data.images.saved import damaged
+from uncertainty.errors import InputError
 
 # A source, the size for its image files, and the depths that are known.
 Read = Callable[[str, tuple[int, int], Depths], ImageSet]

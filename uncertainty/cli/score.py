@@ -27,12 +27,12 @@ from uncertainty.cli.sources import (
 from uncertainty.cli.target import add_target_flags, chosen_target, say_promise
 from uncertainty.cli.workers import workers
 from uncertainty.cli.writing import add_force_flag, whole_file
-from uncertainty.csv_text import csv_set, csv_text
+from uncertainty.data.csv_text import csv_set, csv_text
 from uncertainty.data.files import open_file
 from uncertainty.data.names import column_names
 from uncertainty.errors import InputError, share
-from uncertainty.studies.promise import Reviewer
-from uncertainty.studies.scoring import Scored, Scorer
+from uncertainty.evaluation.promise import Reviewer
+from uncertainty.evaluation.scoring import Scored, Scorer
 
 TOO_FAR = "it is too far from the training data to compute with"
 ROWS_AT_ONCE = 2000

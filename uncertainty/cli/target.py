@@ -6,8 +6,8 @@ from typing import Any
 
 from uncertainty.cli.output import say
 from uncertainty.errors import InputError
-from uncertainty.rejection.threshold import open_share
-from uncertainty.studies.promise import MOST_HELD_OUT, Reviewer
+from uncertainty.evaluation.promise import MOST_HELD_OUT, Reviewer
+from uncertainty.evaluation.rejection.threshold import open_share
 
 
 def add_target_flags(parser: argparse.ArgumentParser) -> None:

@@ -4,14 +4,20 @@ from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
 
 from uncertainty.cli.output import Show
-from uncertainty.ensemble.catalog import FOUR_MAPS
 from uncertainty.errors import InputError, listed
-from uncertainty.exports.html import offline_viewer
-from uncertainty.runtime.jobs import Runner
-from uncertainty.settings.kinds import as_text
-from uncertainty.views.explore.settings import ExploreSettings
-from uncertainty.views.explore.view import EXPLORE
-from uncertainty.views.sweep.jobs import LARGEST_SIZE, MEMBERS, SEED, Recipe, members_setting
+from uncertainty.figures.exports.html import offline_viewer
+from uncertainty.figures.jobs import Runner
+from uncertainty.figures.views.explore.settings import ExploreSettings
+from uncertainty.figures.views.explore.view import EXPLORE
+from uncertainty.figures.views.sweep.jobs import (
+    LARGEST_SIZE,
+    MEMBERS,
+    SEED,
+    Recipe,
+    members_setting,
+)
+from uncertainty.measures.catalog import FOUR_MAPS
+from uncertainty.settings import as_text
 
 
 @dataclass(frozen=True)

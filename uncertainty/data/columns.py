@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from uncertainty import frames
 from uncertainty.arrays import Bools, Floats, Rows, finite_points
+from uncertainty.data import frames
 from uncertainty.errors import InputError
 
 

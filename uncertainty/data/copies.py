@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from uncertainty.arrays import Ints, Rows
-from uncertainty.frames import cell_hashes, is_documents
+from uncertainty.data.frames import cell_hashes, is_documents
 
 FEWEST_COPIES, LEAST_SHARE = 3, 0.02
 

@@ -9,19 +9,19 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from uncertainty import frames
 from uncertainty.arrays import Bools, Floats, Ints, Labels, Rows, label_positions
+from uncertainty.data import frames
 from uncertainty.data.columns import Columns
 from uncertainty.data.copies import copies_notes
+from uncertainty.data.grid import Grid
 from uncertainty.data.ids import id_notes
 from uncertainty.data.labels import encode_labels, label_array
 from uncertainty.data.sampling import Stream, random_stream
 from uncertainty.data.splits import N_HELD_OUT, LabeledRows, stratified_order
+from uncertainty.data.spread import Spreads, measure_spreads
 from uncertainty.data.table_cache import kept_with_table
 from uncertainty.data.units import Units
-from uncertainty.density.spread import Spreads, measure_spreads
 from uncertainty.errors import InputError, listed
-from uncertainty.grid import Grid
 
 # A KDE in many dimensions takes training times test points, so a split's defaults stop here.
 MOST_TRAINING_ROWS, MOST_TEST_ROWS = 8000, 4000

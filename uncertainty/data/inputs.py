@@ -8,11 +8,11 @@ from numpy.typing import ArrayLike
 
 from uncertainty.arrays import Rows
 from uncertainty.data.dataset import Dataset
+from uncertainty.data.frames import take_rows
+from uncertainty.data.grid import Grid
 from uncertainty.data.source import Source
 from uncertainty.data.splits import LabeledRows
 from uncertainty.data.units import Units
-from uncertainty.frames import take_rows
-from uncertainty.grid import Grid
 
 Form = Literal["standardized", "numbers", "table"]
 

@@ -11,10 +11,10 @@ from pandas.api import types
 
 from uncertainty.arrays import Floats, Rows
 from uncertainty.data.dataset import Dataset
+from uncertainty.data.grid import Grid
 from uncertainty.data.names import column_position, shortened
 from uncertainty.data.source import Source
 from uncertainty.errors import InputError, listed
-from uncertainty.grid import Grid
 from uncertainty.limits import FLOAT, Work
 
 MOST_NAMED = 8

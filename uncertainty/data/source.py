@@ -6,11 +6,11 @@ from typing import Protocol
 from numpy.typing import ArrayLike
 
 from uncertainty.arrays import Floats, Labels, Rows
+from uncertainty.data.grid import Grid
 from uncertainty.data.scenarios.scenario import Scenario
 from uncertainty.data.splits import LabeledRows
 from uncertainty.data.units import Units
 from uncertainty.errors import InputError
-from uncertainty.grid import Grid
 
 
 class Source(Protocol):

@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 
 from uncertainty.arrays import Bools, Ints, Labels, Rows
+from uncertainty.data.frames import take_rows
 from uncertainty.data.sampling import Stream, class_sequence, random_stream
 from uncertainty.errors import InputError, share
-from uncertainty.frames import take_rows
 
 N_HELD_OUT = 2000  # The most test points that an ensemble is measured on.
 

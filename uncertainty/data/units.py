@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from uncertainty.arrays import Floats
+from uncertainty.data.grid import Grid
 from uncertainty.errors import InputError
-from uncertainty.grid import Grid
 
 # Standardized values are cut off here, so that their squares stay finite.
 FARTHEST = 1e100

@@ -5,9 +5,9 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from uncertainty.arrays import Bools, Floats, Rows
-from uncertainty.classifiers.base import Member, runs_of_one_type
-from uncertainty.frames import take_rows
-from uncertainty.grid import Grid
+from uncertainty.data.frames import take_rows
+from uncertainty.data.grid import Grid
+from uncertainty.models.base import Member, runs_of_one_type
 
 Numbered = Sequence[tuple[int, Member]]  # Neighbors in an ensemble, with their places in it.
 Ask = Callable[[Numbered, Floats], None]  # Writes their log-joints, (members, classes, points).

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from uncertainty.grid import Grid
+from uncertainty.data.grid import Grid
 
 # Members times classes times points: the most that are held whole, and how many make a block.
 MOST_WHOLE_VALUES, BLOCK_VALUES = 2**25, 2**24

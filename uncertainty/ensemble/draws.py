@@ -11,18 +11,18 @@ import numpy as np
 from sklearn.base import BaseEstimator, clone
 
 from uncertainty.arrays import Bools, Floats, Ints, Rows
-from uncertainty.classifiers.base import Member, fit_bayes_members
-from uncertainty.classifiers.batched import BatchClassifier
-from uncertainty.classifiers.cost import Cost, model_cost, sizes_in_words
-from uncertainty.classifiers.forest import fit_forest, is_plain_forest
-from uncertainty.classifiers.scoring import ForeignMember, has_density
-from uncertainty.classifiers.seeding import fit_seeded
 from uncertainty.data import Source
 from uncertainty.data.inputs import Form, Inputs
+from uncertainty.data.regions import REGION_POINTS, Region, region_points
 from uncertainty.data.sampling import Stream, model_seed, random_stream
 from uncertainty.data.splits import LabeledRows
-from uncertainty.ensemble.parallel import count_workers, map_batches, shares_memory
-from uncertainty.ensemble.regions import REGION_POINTS, Region, region_points
+from uncertainty.models.base import Member, fit_bayes_members
+from uncertainty.models.batched import BatchClassifier
+from uncertainty.models.cost import Cost, model_cost, sizes_in_words
+from uncertainty.models.forest import fit_forest, is_plain_forest
+from uncertainty.models.scoring import ForeignMember, has_density
+from uncertainty.models.seeding import fit_seeded
+from uncertainty.parallel import count_workers, map_batches, shares_memory
 
 TINY_FIT = 20_000  # Training points in all. Below it, workers cost more than they save.
 # The same in values, for our densities in threads: small batches mostly hold Python's lock.

@@ -10,10 +10,9 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from uncertainty.arrays import Floats, Labels, Rows
-from uncertainty.classifiers.base import Member
-from uncertainty.classifiers.batched import DirichletDraw, IntegrableDraw
-from uncertainty.classifiers.cost import Cost
 from uncertainty.data import Source
+from uncertainty.data.frames import take_rows
+from uncertainty.data.grid import Grid
 from uncertainty.data.slices import slice_of
 from uncertainty.ensemble.asking import (
     Ask,
@@ -28,13 +27,14 @@ from uncertainty.ensemble.draws import Draws
 from uncertainty.ensemble.error_predictor import LABELED_POINTS, ErrorPredictor, observed_excess
 from uncertainty.ensemble.folds import cross_validated
 from uncertainty.ensemble.held_out import HeldOut, out_of_bag_scores
-from uncertainty.ensemble.parallel import count_workers, map_batches, one_blas_thread, shares_memory
-from uncertainty.ensemble.predictions import Predictions
 from uncertainty.ensemble.scores import Maps, Scores
 from uncertainty.errors import InputError, positive_number
-from uncertainty.frames import take_rows
-from uncertainty.grid import Grid
 from uncertainty.limits import FLOAT, Work
+from uncertainty.measures.predictions import Predictions
+from uncertainty.models.base import Member
+from uncertainty.models.batched import DirichletDraw, IntegrableDraw
+from uncertainty.models.cost import Cost
+from uncertainty.parallel import count_workers, map_batches, one_blas_thread, shares_memory
 
 # Queries times training values, of which any model counts as having some. Below it, the arrays are
 # so small that threads would mostly wait for Python's lock.

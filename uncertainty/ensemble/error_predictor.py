@@ -5,7 +5,7 @@ from scipy.spatial import KDTree
 
 from uncertainty.arrays import Floats, Ints
 from uncertainty.ensemble.blocks import runs
-from uncertainty.ensemble.predictions import Predictions
+from uncertainty.measures.predictions import Predictions
 from uncertainty.measures.variance import squared_distance
 
 LABELED_POINTS = 2000

@@ -5,17 +5,16 @@ from dataclasses import replace
 
 from sklearn.base import BaseEstimator, clone
 
-from uncertainty.classifiers.batched import is_second_order
-from uncertainty.classifiers.inputs import choose_inputs, explaining_refusals
-from uncertainty.classifiers.scoring import has_density, require_probabilities
 from uncertainty.data import Source
 from uncertainty.ensemble.draws import Draws, Fit
 from uncertainty.ensemble.ensemble import Ensemble
-from uncertainty.ensemble.parallel import one_blas_thread
-from uncertainty.ensemble.patches import patched
-from uncertainty.ensemble.regions import is_biased_by_regions
 from uncertainty.ensemble.resampling import checked_draws
 from uncertainty.errors import InputError, whole_number
+from uncertainty.models.batched import is_second_order
+from uncertainty.models.inputs import choose_inputs, explaining_refusals
+from uncertainty.models.patches import is_biased_by_regions, patched
+from uncertainty.models.scoring import has_density, require_probabilities
+from uncertainty.parallel import one_blas_thread
 
 
 def fit_ensemble(

@@ -7,11 +7,11 @@ from functools import cache
 import numpy as np
 
 from uncertainty.arrays import Floats, Rows
-from uncertainty.classifiers.batched import DirichletDraw, IntegrableDraw
+from uncertainty.data.frames import take_rows
 from uncertainty.ensemble.draws import Fold
-from uncertainty.ensemble.parallel import one_blas_thread
-from uncertainty.ensemble.predictions import Predictions
-from uncertainty.frames import take_rows
+from uncertainty.measures.predictions import Predictions
+from uncertainty.models.batched import DirichletDraw, IntegrableDraw
+from uncertainty.parallel import one_blas_thread
 
 
 def cross_validated(

@@ -8,16 +8,16 @@ import numpy as np
 from sklearn.base import BaseEstimator
 
 from uncertainty.arrays import Ints, Rows
-from uncertainty.classifiers.fitted import FittedMember, inner_members, whole_member
-from uncertainty.classifiers.scoring import has_density, require_probabilities, unwrapped
 from uncertainty.data import Source
+from uncertainty.data.frames import take_rows
 from uncertainty.data.inputs import Form
 from uncertainty.data.source import check_source
 from uncertainty.data.splits import LabeledRows
 from uncertainty.ensemble.draws import Draws
 from uncertainty.ensemble.ensemble import Ensemble
 from uncertainty.errors import InputError, listed
-from uncertainty.frames import take_rows
+from uncertainty.models.fitted import FittedMember, inner_members, whole_member
+from uncertainty.models.scoring import has_density, require_probabilities, unwrapped
 
 ROWS_TRIED = 20
 

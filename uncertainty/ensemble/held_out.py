@@ -8,12 +8,12 @@ import numpy as np
 import pandas as pd
 
 from uncertainty.arrays import Bools, Floats, Ints, Labels, Rows
-from uncertainty.ensemble.catalog import MEASURES, Measure
-from uncertainty.ensemble.predictions import Predictions
 from uncertainty.ensemble.scores import Scores
 from uncertainty.measures import rescaled_error
+from uncertainty.measures.catalog import MEASURES, Measure
+from uncertainty.measures.curves import accuracy_rejection_curve
+from uncertainty.measures.predictions import Predictions
 from uncertainty.measures.probabilities import entropy
-from uncertainty.rejection import accuracy_rejection_curve
 
 REJECTED_SHARES = np.linspace(0, 0.95, 96)
 USUAL_MEASURES = ("expected_entropy", "jsd")

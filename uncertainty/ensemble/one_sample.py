@@ -8,12 +8,12 @@ import numpy as np
 from sklearn.base import BaseEstimator
 
 from uncertainty.arrays import Bools, Floats, Ints, Rows
-from uncertainty.classifiers.base import Member
-from uncertainty.classifiers.seeding import depends_on_seed
+from uncertainty.data.frames import take_rows
 from uncertainty.data.splits import LabeledRows
 from uncertainty.ensemble.draws import Draws, Fit, Fold
-from uncertainty.ensemble.parallel import one_blas_thread
-from uncertainty.frames import take_rows
+from uncertainty.models.base import Member
+from uncertainty.models.seeding import depends_on_seed
+from uncertainty.parallel import one_blas_thread
 
 N_FOLDS = 5
 ALL_ALIKE = (

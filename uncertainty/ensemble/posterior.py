@@ -15,19 +15,20 @@ from scipy.special import chdtri
 from sklearn.base import BaseEstimator
 
 from uncertainty.arrays import Bools, Floats, Ints, Rows
-from uncertainty.classifiers import GaussianClassifier, GenerativeClassifier
-from uncertainty.classifiers.base import BayesMember, Member, class_contexts
-from uncertainty.classifiers.batched import SecondOrder, is_second_order
-from uncertainty.classifiers.cost import Cost
+from uncertainty.data.gaussians import Gaussians
 from uncertainty.data.sampling import Stream, model_seed, random_stream
-from uncertainty.density import Mixture
-from uncertainty.density.base import Context
-from uncertainty.density.gaussians import Gaussians
-from uncertainty.density.mixture.covariance import MODELS
 from uncertainty.ensemble.draws import Draws, Fit
 from uncertainty.ensemble.one_sample import OneSample
-from uncertainty.ensemble.parallel import one_blas_thread
 from uncertainty.errors import InputError
+from uncertainty.models.base import BayesMember, Member, class_contexts
+from uncertainty.models.batched import SecondOrder, is_second_order
+from uncertainty.models.cost import Cost
+from uncertainty.models.density import Mixture
+from uncertainty.models.density.base import Context
+from uncertainty.models.density.mixture.covariance import MODELS
+from uncertainty.models.gaussian import GaussianClassifier
+from uncertainty.models.generative import GenerativeClassifier
+from uncertainty.parallel import one_blas_thread
 
 GAUSSIAN_FOLDS = 10
 SECONDS_A_BYTE = 2e-9  # Members are drawn, so the rows hardly count.

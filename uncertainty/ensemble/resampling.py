@@ -7,15 +7,15 @@ import numpy as np
 
 from uncertainty.arrays import Bools, Floats, Ints, Rows
 from uncertainty.data import Scenario, Source
+from uncertainty.data.frames import take_rows
+from uncertainty.data.regions import checked_regions
 from uncertainty.data.sampling import Stream, class_sequence, random_stream
 from uncertainty.data.source import check_source
 from uncertainty.data.splits import LabeledRows
 from uncertainty.ensemble.draws import Draws
 from uncertainty.ensemble.one_sample import Same
 from uncertainty.ensemble.posterior import Posterior
-from uncertainty.ensemble.regions import checked_regions
 from uncertainty.errors import InputError, one_of, whole_number
-from uncertainty.frames import take_rows
 
 DEFAULT_SIZE = 250
 LARGEST_DRAWN_TOGETHER = 1000

@@ -7,14 +7,14 @@ import numpy as np
 import pandas as pd
 
 from uncertainty.arrays import Floats, Ints, Rows
+from uncertainty.data.frames import take_rows
+from uncertainty.data.grid import Grid
 from uncertainty.data.planes import axis_titles
 from uncertainty.data.slices import Slice, slice_of
-from uncertainty.ensemble.catalog import FOUR_MAPS, MEASURES, Measure
 from uncertainty.ensemble.draws import Draws
-from uncertainty.ensemble.predictions import Predictions
 from uncertainty.errors import InputError
-from uncertainty.frames import take_rows
-from uncertainty.grid import Grid
+from uncertainty.measures.catalog import FOUR_MAPS, MEASURES, Measure
+from uncertainty.measures.predictions import Predictions
 
 MOST_POINTS_SHOWN = 5000
 

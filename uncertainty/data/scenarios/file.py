@@ -11,6 +11,7 @@ from typing import Any
 
 import tomli_w
 
+from uncertainty.data.grid import Grid
 from uncertainty.data.scenarios.components import Arc, Component, Part, Polyline
 from uncertainty.data.scenarios.limits import (
     MOST_BYTES,
@@ -20,7 +21,6 @@ from uncertainty.data.scenarios.limits import (
 )
 from uncertainty.data.scenarios.scenario import Group, Scenario
 from uncertainty.errors import InputError
-from uncertainty.grid import Grid
 
 FORMAT_VERSION = 2  # It has curves and label noise. Whatever has neither is written as version 1.
 SCENARIOS = (

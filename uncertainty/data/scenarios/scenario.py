@@ -11,15 +11,15 @@ from numpy.typing import ArrayLike
 from scipy.special import ndtri
 
 from uncertainty.arrays import Bools, Floats, Ints, Labels, finite_points, softmax
+from uncertainty.data.frames import named_places, take_columns
+from uncertainty.data.gaussians import Gaussians
+from uncertainty.data.grid import Grid
 from uncertainty.data.sampling import Stream, class_sequence, random_stream
 from uncertainty.data.scenarios.components import Component, Curve, Pair, Part, checked_pair
 from uncertainty.data.scenarios.noise import checked_rate, even_uniforms, flipped, noisy_log_joint
 from uncertainty.data.splits import N_HELD_OUT, LabeledRows
 from uncertainty.data.units import Units
-from uncertainty.density.gaussians import Gaussians
 from uncertainty.errors import InputError, positive_number, whole_number
-from uncertainty.frames import named_places, take_columns
-from uncertainty.grid import Grid
 from uncertainty.limits import FLOAT, Work
 
 STUDY_SIZE = 2000  # A study's training points, and its test points, unless it says otherwise.

@@ -1,0 +1,88 @@
+"""What each browser has uploaded or drawn. It is bounded in bytes, and in time."""
+
+import threading
+import time
+from collections.abc import Callable
+
+from cachetools import TTLCache
+
+from uncertainty.app.workers.cache import size_of
+from uncertainty.errors import InputError
+from uncertainty.figures.settings.own import OwnSource
+from uncertainty.figures.settings.uploads import Upload
+
+KEPT_HOURS = 3
+
+Item = Upload | OwnSource
+_Shelf = dict[str, tuple[Item, int]]
+
+
+def source_of(item: Item) -> OwnSource | None:
+    """What the pages can map. A file that was refused has nothing."""
+    return item.own if isinstance(item, Upload) else item
+
+
+def _bytes_on(shelf: _Shelf) -> int:
+    return sum(size for _, size in shelf.values())
+
+
+class UploadStore:
+    """Items by browser and slot. They go `KEPT_HOURS` after the browser's last request.
+
+    Nothing is dropped sooner to make room: what does not fit is refused. After items have gone,
+    ``keep_only`` is told whose computed results may stay.
+    """
+
+    def __init__(
+        self,
+        capacity: int,
+        per_browser: int,
+        keep_only: Callable[[set[str]], None],
+        # The wall clock, since the monotonic one stands still while the server's laptop sleeps.
+        clock: Callable[[], float] = time.time,
+    ) -> None:
+        self._shelves = TTLCache[str, _Shelf](capacity, KEPT_HOURS * 3600, clock, _bytes_on)
+        self._per_browser, self._keep_only = per_browser, keep_only
+        self._lock = threading.Lock()
+
+    def of(self, browser: str) -> dict[str, Item]:
+        """One browser's items, the latest last. Asking for them keeps them."""
+        with self._lock:
+            if shelf := self._shelves.get(browser, {}):
+                self._shelves[browser] = shelf
+        return {slot: item for slot, (item, _) in shelf.items()}
+
+    def put(self, browser: str, slot: str, item: Item) -> None:
+        """Keep ``item`` in place of what was in its slot, or refuse and change nothing."""
+        size = size_of(item)
+        with self._lock:
+            old = self._shelves.get(browser, {})
+            shelf = {name: kept for name, kept in old.items() if name != slot}
+            shelf[slot] = item, size
+            if _bytes_on(shelf) > self._per_browser:
+                raise InputError(
+                    f"Your files would take over {self._per_browser // 10**6} MB of the server's "
+                    "memory: remove one with ×, or keep fewer rows."
+                )
+            if self._shelves.currsize - _bytes_on(old) + _bytes_on(shelf) > self._shelves.maxsize:
+                raise InputError(
+                    "The server's memory for uploads is full: remove a file with ×, or try later."
+                )
+            self._shelves.pop(browser, None)
+            self._shelves[browser] = shelf
+
+    def remove(self, browser: str, slot: str) -> None:
+        """Drop one item, and all that was computed from it."""
+        with self._lock:
+            shelf = self._shelves.pop(browser, {})
+            if rest := {name: kept for name, kept in shelf.items() if name != slot}:
+                self._shelves[browser] = rest
+        self.sweep()
+
+    def sweep(self) -> bool:
+        """Drop what has expired, and all that was computed from it. Return if there was any."""
+        with self._lock:
+            expired = self._shelves.expire()
+            items = [item for shelf in list(self._shelves.values()) for item, _ in shelf.values()]
+        self._keep_only({own.owner for own in map(source_of, items) if own})
+        return bool(expired)

@@ -1,0 +1,64 @@
+"""The numbers in a lesson's text, computed by the jobs that its figure uses."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from uncertainty.app.lessons.files import Lesson
+from uncertainty.app.lessons.mistakes import PLACEHOLDER
+from uncertainty.app.lessons.trial import number_query
+from uncertainty.errors import InputError, listed
+from uncertainty.figures.jobs import Job, Run
+from uncertainty.figures.views.registry import QUANTITIES
+from uncertainty.figures.views.view import Numbers
+from uncertainty.settings import as_text
+
+
+def numbers_job(name: str, texts: Mapping[str, Any]) -> Job[Numbers]:
+    """The job whose result holds the number ``name``. ``texts`` are its settings and its “of”."""
+    kind, _, which = texts["of"].partition(".")
+    if kind not in QUANTITIES:
+        raise InputError(f"The number {name} must be of one of {listed(list(QUANTITIES))}.")
+    query = number_query(texts)
+    job = QUANTITIES[kind](query, which)
+    if query.problems:
+        raise InputError(f"In the number {name}: {query.problems[0]}")
+    return job
+
+
+def number(lesson: Lesson, name: str, run: Run, **changes: object) -> float:
+    """A lesson's number. Its entry's other keys, then ``changes``, overrule the settings."""
+    texts: dict[str, Any] = {**lesson.settings, **lesson.numbers[name], **changes}
+    numbers, which = run(numbers_job(name, texts)), texts["of"].partition(".")[2]
+    if which not in numbers:
+        raise InputError(f"The number {name} is of {texts['of']}, which does not exist.")
+    return numbers[which]
+
+
+def pattern_of(lesson: Lesson, name: str) -> str:
+    pattern = str(lesson.numbers[name].get("format", ".2f"))
+    try:
+        format(0.0, pattern)
+    except ValueError as error:
+        raise InputError(f"The number {name} has the unknown format {pattern}.") from error
+    return pattern
+
+
+def formatted(value: float, pattern: str) -> str:
+    return format(value, pattern).replace("-", "−")
+
+
+def filled(lesson: Lesson, section: str, run: Run) -> str:
+    """A section's Markdown with its numbers in place."""
+    return filled_text(lesson, lesson.sections[section], run)
+
+
+def filled_text(lesson: Lesson, markdown: str, run: Run) -> str:
+    def shown(name: str, setting: str | None) -> str:
+        if setting:
+            texts = {**lesson.settings, **lesson.numbers[name]}
+            if setting not in texts:
+                raise InputError(f"Neither the number {name} nor [settings] sets {setting}.")
+            return as_text(texts[setting])
+        return formatted(number(lesson, name, run), pattern_of(lesson, name))
+
+    return PLACEHOLDER.sub(lambda match: shown(*match.groups()), markdown)

@@ -1,0 +1,30 @@
+"""A density with known parameters: a scenario's truth, or what a model has learned."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import Self
+
+import numpy as np
+
+from uncertainty.arrays import Floats
+from uncertainty.data.grid import Grid
+
+
+class Fitted(ABC):
+    """One fitted density, without validation."""
+
+    @abstractmethod
+    def log_density(self, X: Floats) -> Floats:
+        """ln f at each row of ``X``."""
+
+    def log_density_grid(self, grid: Grid) -> Floats:
+        """ln f at each cell of ``grid``."""
+        return self.log_density(grid.points).reshape(grid.shape)
+
+    @classmethod
+    def write_grids(
+        cls, densities: Sequence[Self], grid: Grid, offsets: Floats, out: Floats
+    ) -> None:
+        """Each one's `log_density_grid` plus its offset, into ``out``, (densities, *shape)."""
+        for density, offset, own in zip(densities, offsets, out, strict=True):
+            np.add(density.log_density_grid(grid), offset, out=own)

@@ -1,0 +1,1 @@
+"""Judging predictions: rejection, sets, calibration, the scorecard and the review decision."""

@@ -1,0 +1,1 @@
+"""Prediction sets, and the alarm for unfamiliar points."""

@@ -1,0 +1,110 @@
+"""Rank points among calibration points. Log-weights are (classes, points), as from `log_joint`."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from uncertainty.arrays import Floats, Ints, log_odds, softmax
+from uncertainty.errors import one_of
+from uncertainty.evaluation.conformal.p_values import p_values
+from uncertainty.evaluation.conformal.shift import ShiftTest, shift_test, tally
+from uncertainty.measures.probabilities import entropy
+
+RULES = ("density", "aleatoric", "both")
+ALEATORIC_MEASURES = ("entropy", "rescaled_error")
+# One row can score differently in its last digits from batch to batch, or on a fast path. Were
+# that to break a tie, a value that a class repeats could be rejected whole.
+TIE_TOLERANCE = 1e-9
+
+
+class ClassScores(NamedTuple):
+    """What a model says of some points. ``log_density`` may be off by a constant for each class."""
+
+    log_joint: Floats
+    log_density: Floats
+
+    @property
+    def probabilities(self) -> Floats:
+        """(points, classes)."""
+        return softmax(self.log_joint, axis=0).T
+
+
+@dataclass(frozen=True, eq=False)
+class ConformalPredictor:
+    """Labeled points that the model was not fitted on, as the model sees them."""
+
+    known: ClassScores
+    codes: Ints
+    conformity: str
+
+    @property
+    def counts(self) -> Ints:
+        """The number of points in each class."""
+        return np.bincount(self.codes, minlength=len(self.known.log_joint))
+
+    def _of_own_class(self, scores: Floats) -> list[Floats]:
+        return [np.sort(row[self.codes == code]) for code, row in enumerate(scores)]
+
+    @cached_property
+    def _own_densities(self) -> list[Floats]:
+        return self._of_own_class(self.known.log_density)
+
+    @cached_property
+    def _own_odds(self) -> list[Floats]:
+        return self._of_own_class(log_odds(self.known.log_joint))
+
+    def by_density(self, asked: ClassScores) -> Floats:
+        return p_values(self._own_densities, _winning_ties(asked.log_density).T)
+
+    def by_probability(self, asked: ClassScores) -> Floats:
+        return p_values(self._own_odds, _winning_ties(log_odds(asked.log_joint)).T)
+
+    def p_values(self, asked: ClassScores) -> Floats:
+        """Each class's p-value, (points, classes)."""
+        if self.conformity == "combined":
+            return combined(self.by_density(asked), self.by_probability(asked), self.counts)
+        return (
+            self.by_density(asked) if self.conformity == "density" else self.by_probability(asked)
+        )
+
+    def tally(self, asked: ClassScores) -> Ints:
+        """For `shift`. Those of several batches add up."""
+        return tally(self.p_values(asked), asked.probabilities, self.counts)
+
+    def shift(self, counted: Ints) -> ShiftTest:
+        return shift_test(counted, self.p_values(self.known), self.codes)
+
+    def aleatoric_p_values(self, probabilities: Floats, measure: str) -> Floats:
+        """At most α where ``measure`` exceeds its 1 − α quantile over all calibration points."""
+        known = self.known.probabilities
+        with np.errstate(divide="ignore"):  # In logs, tiny values are not taken for ties.
+            own, asked = (
+                -np.log(aleatoric_uncertainty(p, measure)) for p in (known, probabilities)
+            )
+        return p_values([own], _winning_ties(asked)[:, None])[:, 0]
+
+
+def combined(by_density: Floats, by_probability: Floats, counts: Ints) -> Floats:
+    """About min(p_density / 0.2, p_probability / 0.8), in whole ranks.
+
+    Of the r = ⌊α(n + 1)⌋ ranks that a class may miss, density gets ⌈r/5⌉ and probability the rest.
+    So the first goes to density, and a far point's set is empty as soon as any can be.
+    """
+    first, second = np.rint(by_density * (counts + 1)), np.rint(by_probability * (counts + 1))
+    ranks = np.minimum(5 * first - 4, np.ceil(1.25 * second))
+    return np.asarray(np.minimum(ranks / (counts + 1), 1.0))
+
+
+def _winning_ties(scores: Floats) -> Floats:
+    return np.asarray(scores * (1 + TIE_TOLERANCE * np.sign(scores)) + TIE_TOLERANCE)
+
+
+def aleatoric_uncertainty(probabilities: Floats, measure: str) -> Floats:
+    """The entropy in bits, or the rescaled error, of each row."""
+    if one_of("measure", measure, ALEATORIC_MEASURES) == "entropy":
+        return entropy(probabilities)
+    n_classes = probabilities.shape[1]
+    error = np.sort(probabilities, axis=1)[:, :-1].sum(axis=1)  # 1 − max would round to 0.
+    return np.asarray(error * n_classes / (n_classes - 1))

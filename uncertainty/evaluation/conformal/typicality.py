@@ -1,0 +1,92 @@
+"""What sets are made from: a model's probabilities, and how typical a row is of each class."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from sklearn.base import BaseEstimator
+
+from uncertainty.arrays import Floats, Labels, Rows, finite_points, label_positions
+from uncertainty.data.frames import take_rows
+from uncertainty.data.grid import Grid
+from uncertainty.data.spread import measure_spreads
+from uncertainty.errors import InputError
+from uncertainty.evaluation.conformal.predictor import ClassScores
+from uncertainty.models.base import BayesMember, fit_bayes_members
+from uncertainty.models.density import KNNDensity
+from uncertainty.models.generative import GenerativeClassifier
+from uncertainty.models.scoring import (
+    check_conformity,
+    final_input,
+    has_density,
+    log_joint,
+    log_joint_grid,
+)
+
+NEIGHBOR = 5
+MOST_ROWS_A_CLASS = 1000  # Each new row is compared with these.
+
+
+@dataclass(frozen=True, eq=False)
+class _Neighbors:
+    """In place of a density: the distance to each class's fifth nearest fitting row, in spreads."""
+
+    spread: Floats
+    densities: BayesMember
+
+    @classmethod
+    def of(cls, model: BaseEstimator, X: Rows, y: Labels) -> Self:
+        codes = label_positions(y, model.classes_)
+        by_class = [np.flatnonzero(codes == code) for code in range(len(model.classes_))]
+        kept = np.concatenate([rows[:: -(-len(rows) // MOST_ROWS_A_CLASS)] for rows in by_class])
+        points, codes = _numbers(model, take_rows(X, kept)), codes[kept]
+        spread = measure_spreads([points[None, codes == k] for k in range(len(by_class))]).pooled[0]
+        knn = GenerativeClassifier(KNNDensity(NEIGHBOR))
+        return cls(
+            spread, *fit_bayes_members(knn, points[None] / spread, codes, model.classes_, [])
+        )
+
+
+def _numbers(model: BaseEstimator, X: Rows) -> Floats:
+    try:
+        return finite_points("X", final_input(model, X))
+    except InputError as error:
+        raise InputError(
+            'Without a density, conformity="combined" measures distances between complete rows of '
+            f'numbers: impute and encode them in a Pipeline, or use "probability". {error}'
+        ) from error
+
+
+@dataclass(frozen=True, eq=False)
+class SetModel:
+    """A fitted classifier, with a stand-in for its density if the sets need one."""
+
+    model: BaseEstimator
+    _neighbors: _Neighbors | None = None
+
+    @classmethod
+    def of(cls, model: BaseEstimator, conformity: str, fitting: tuple[Rows, Labels] | None) -> Self:
+        """``fitting`` are the rows that ``model`` was fitted to, if they are known."""
+        check_conformity(model, conformity)
+        if conformity != "combined" or has_density(model):
+            return cls(model)
+        if fitting is None:
+            raise InputError(
+                'Without a density, conformity="combined" needs the rows that the model was fitted '
+                'to: call fit, or use "probability".'
+            )
+        return cls(model, _Neighbors.of(model, *fitting))
+
+    def ranking_by(self, conformity: str) -> Self:
+        """The same fit for another kind of set."""
+        if conformity == "combined" and self._neighbors:
+            return self
+        return self.of(self.model, conformity, None)
+
+    def scores(self, X: Grid | Rows) -> ClassScores:
+        joint = log_joint_grid(self.model, X) if isinstance(X, Grid) else log_joint(self.model, X)
+        if self._neighbors is None or not joint.size:
+            return ClassScores(joint, joint)
+        points = _numbers(self.model, X.points if isinstance(X, Grid) else X)
+        neighbors = self._neighbors
+        return ClassScores(joint, neighbors.densities.log_density(points / neighbors.spread))

@@ -1,0 +1,181 @@
+"""Cautious classification at every level of α, from one fit and one scoring."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+from sklearn.base import BaseEstimator
+
+from uncertainty.arrays import Bools, Floats, Ints, Labels, finite_array
+from uncertainty.data import Source
+from uncertainty.data.grid import Grid
+from uncertainty.data.inputs import Inputs
+from uncertainty.data.sampling import model_seed
+from uncertainty.data.splits import LabeledRows
+from uncertainty.errors import InputError, share
+from uncertainty.evaluation.conformal.p_values import scarce_calibration_notes
+from uncertainty.evaluation.conformal.predictor import ConformalPredictor
+from uncertainty.evaluation.conformal.shift import ShiftTest
+from uncertainty.evaluation.conformal.typicality import SetModel
+from uncertainty.evaluation.rejection.curves import Coverage, RuleCurve, class_coverage, rule_curve
+from uncertainty.evaluation.rejection.metrics import SetMetrics, levels_passed, set_metric_curves
+from uncertainty.evaluation.rejection.split import split_source
+from uncertainty.limits import FLOAT, Work
+from uncertainty.models.cost import checked_cost
+from uncertainty.models.inputs import choose_inputs, explaining_refusals
+from uncertainty.models.scoring import notes_of
+from uncertainty.models.seeding import fit_seeded
+
+# By division, so that each level is the very float that an equal p-value is.
+ALPHAS = (0.0, 0.002, 0.005, *(step / 100 for step in range(1, 101)))
+
+
+@dataclass(frozen=True, eq=False)
+class RejectionStudy:
+    """Per-point arrays describe the test points, and curves have a value for each of ``alphas``."""
+
+    classes: Labels
+    fitting: LabeledRows
+    calibration: LabeledRows
+    test: LabeledRows
+    p_values: Floats  # (points, classes); the set at α is p > α.
+    aleatoric_p_values: Floats  # The aleatoric rule rejects where this is at most α.
+    probabilities: Floats  # (points, classes)
+    predicted: Ints  # Positions among ``classes``, like ``test.codes``.
+    alphas: Floats
+    metrics: SetMetrics[Floats]
+    rules: dict[str, RuleCurve]  # "density", "aleatoric" and "both"
+    coverage: Coverage
+    fitting_rejection_rate: Floats
+    band: Floats  # Without shift, the test points' rejection rate lies between 0 and this.
+    shift: ShiftTest
+    notes: tuple[str, ...]
+    model: BaseEstimator = field(repr=False)  # Fitted in the units that ``standardize`` chose.
+    _scoring: SetModel = field(repr=False)
+    _calibration: ConformalPredictor = field(repr=False)
+    _inputs: Inputs = field(repr=False)
+
+    @property
+    def correct(self) -> Bools:
+        """Where the most probable class is right."""
+        return np.asarray(self.predicted == self.test.codes)
+
+    def notes_at(self, alpha: float) -> list[str]:
+        """A sentence for each class that is accepted everywhere at this level."""
+        counts = self.coverage.calibration_counts
+        return scarce_calibration_notes(self.classes.tolist(), counts, share("alpha", alpha))
+
+    def to_frame(self, *, beta: float = 1.0) -> pd.DataFrame:
+        """Every curve, with a row for each level of α. ``beta`` is that of ``f_beta``."""
+        table = {"alpha": self.alphas, **vars(self.metrics), "f_beta": self.metrics.f_beta(beta)}
+        table["fitting_rejection_rate"] = self.fitting_rejection_rate
+        table["no_shift_limit"] = self.band
+        for rule, curve in self.rules.items():
+            table[f"{rule}_rejected"] = curve.rejection_rate
+            table[f"{rule}_accuracy"] = curve.kept_accuracy
+        for label, coverage in zip(self.classes, self.coverage.observed, strict=True):
+            table[f"coverage_{label}"] = coverage
+        return pd.DataFrame(table)
+
+    def grid_p_values(self, grid: Grid) -> Floats:
+        """Each class's p-value on a grid in the source's own units, (rows, columns, classes)."""
+        grid.require(Work(memory=FLOAT * grid.size * (5 * len(self.classes) + 4)))
+        scores = self._scoring.scores(self._inputs.cells(grid))
+        return self._calibration.p_values(scores).reshape(*grid.shape, -1)
+
+
+def rejection_study(
+    source: Source,
+    classifier: BaseEstimator,
+    *,
+    n_train: int | None = None,
+    n_test: int | None = None,
+    seed: int = 0,
+    calibration_size: float = 0.5,
+    conformity: str = "density",
+    aleatoric: str = "entropy",
+    hidden: object = None,
+    alphas: ArrayLike = ALPHAS,
+    standardize: bool | None = None,
+) -> RejectionStudy:
+    """Fit a copy of ``classifier``, calibrate it, and measure its sets on test points.
+
+    Parameters
+    ----------
+    n_train, n_test
+        ``n_train`` counts fitting and calibration points together. By default a scenario gives
+        2,000 of each, and a table two thirds and one third of its rows, up to 8,000 and 4,000.
+    conformity
+        As in `CautiousClassifier`.
+    aleatoric
+        What the aleatoric rule ranks by: ``"entropy"`` or ``"rescaled_error"``.
+    hidden
+        The label of a class whose training points are left out, so that it is new at test time.
+    alphas
+        Ascending levels for the curves.
+    standardize
+        As in `fit_ensemble`.
+
+    Returns
+    -------
+    RejectionStudy
+        The test points' p-values, and every curve against α.
+
+    Examples
+    --------
+    >>> import uncertainty as um
+    >>> blobs = um.load_scenario("two-blobs")
+    >>> um.rejection_study(blobs, um.GaussianClassifier(), n_test=50).p_values.shape
+    (50, 2)
+    """
+    levels = finite_array("alphas", alphas).copy()
+    if levels.ndim != 1 or not levels.size or (np.diff(levels, prepend=0, append=1) < 0).any():
+        raise InputError("alphas must be one or more ascending numbers from 0 to 1.")
+    split = split_source(source, n_train, n_test, calibration_size, hidden, seed)
+    inputs, notes = choose_inputs(source, classifier, standardize)
+    parts = fitting, aside, test = [
+        inputs.given(one) for one in (split.fitting, split.calibration, split.test)
+    ]
+    checked_cost(classifier, len(fitting), source, n_scored=sum(map(len, parts)))
+    inputs = inputs.fitted_to(fitting)
+    with explaining_refusals(inputs, notes):
+        rows = inputs.points(fitting.X), fitting.y
+        model = fit_seeded(classifier, model_seed(seed), *rows)
+    scoring = SetModel.of(model, conformity, rows)
+    fitting_scores, calibration_scores, test_scores = (
+        scoring.scores(inputs.points(part.X) if len(part) else part.X) for part in parts
+    )
+    calibration = ConformalPredictor(calibration_scores, split.calibration.codes, conformity)
+
+    p, probabilities = calibration.p_values(test_scores), test_scores.probabilities
+    aleatoric_p = calibration.aleatoric_p_values(probabilities, aleatoric)
+    predicted, codes = probabilities.argmax(axis=1), split.test.codes
+    correct = predicted == codes
+    passed = levels_passed(p, levels)
+    by_rule = {"density": passed.max(axis=1), "aleatoric": levels_passed(aleatoric_p, levels)}
+    by_rule["both"] = np.minimum(by_rule["density"], by_rule["aleatoric"])
+    fitting_p = np.sort(calibration.p_values(fitting_scores).max(axis=1))
+    shift = calibration.shift(calibration.tally(test_scores))
+    return RejectionStudy(
+        split.classes,
+        fitting,
+        aside,
+        test,
+        p_values=p,
+        aleatoric_p_values=aleatoric_p,
+        probabilities=probabilities,
+        predicted=predicted,
+        alphas=levels,
+        metrics=set_metric_curves(passed, codes, predicted, len(levels)),
+        rules={rule: rule_curve(kept, correct, len(levels)) for rule, kept in by_rule.items()},
+        coverage=class_coverage(passed, codes, calibration.counts, levels),
+        fitting_rejection_rate=np.searchsorted(fitting_p, levels, side="right") / len(fitting_p),
+        band=shift.band(levels),
+        shift=shift,
+        notes=(*split.notes, *notes, *notes_of(model)),
+        model=model,
+        _scoring=scoring,
+        _calibration=calibration,
+        _inputs=inputs,
+    )

@@ -1,0 +1,178 @@
+"""Predictions, sets and uncertainties for new rows, a chunk at a time."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import compress
+from math import ceil
+
+import numpy as np
+from sklearn.base import BaseEstimator
+
+from uncertainty.arrays import Bools, Floats, Ints
+from uncertainty.data import Source
+from uncertainty.data.sampling import Stream, model_seed, random_stream
+from uncertainty.data.scenarios.scenario import STUDY_SIZE
+from uncertainty.data.splits import LabeledRows
+from uncertainty.ensemble import fit_ensemble
+from uncertainty.ensemble.scores import Scores
+from uncertainty.errors import InputError, listed, share
+from uncertainty.evaluation.conformal.p_values import scarce_calibration_notes
+from uncertainty.evaluation.conformal.predictor import ConformalPredictor
+from uncertainty.evaluation.conformal.shift import ShiftTest
+from uncertainty.evaluation.conformal.typicality import SetModel
+from uncertainty.models.cost import checked_cost, model_cost
+from uncertainty.models.scoring import notes_of
+from uncertainty.models.seeding import fit_seeded
+
+# Members times classes times rows in one chunk.
+CHUNK_VALUES = 300_000
+CALIBRATION_SIZE = 0.5
+# A KDE or kNN compares each calibration row with each fitting row, so it takes about this many,
+ENOUGH_CALIBRATION = 5000
+# but from each class as many as it takes for this number to fall outside their sets.
+ENOUGH_MISSES = 20
+
+
+@dataclass(frozen=True)
+class Scored:
+    """One chunk of results. ``places`` are its row numbers among the rows asked about."""
+
+    places: Ints
+    probabilities: Floats  # (rows, classes)
+    p_values: Floats  # (rows, classes)
+    sets: Bools  # (rows, classes)
+    measures: Floats  # (rows, measures)
+    scores: Scores
+    tally: Ints  # For the shift alarm.
+
+    @property
+    def predicted_codes(self) -> Ints:
+        return np.asarray(self.probabilities.argmax(axis=1))
+
+    @property
+    def contradicted(self) -> Bools:
+        """Which rows have a set that holds other classes, but not the predicted one."""
+        holds_it = self.sets[np.arange(len(self.sets)), self.predicted_codes]
+        return np.asarray(self.sets.any(axis=1) & ~holds_it)
+
+    def remarks(self, classes: list[str]) -> list[str]:
+        """For each row whose prediction is not in its set, a phrase that says so. Otherwise ""."""
+        return [
+            "" if chosen[best] else _remark(classes[best], list(compress(classes, chosen)))
+            for best, chosen in zip(self.predicted_codes.tolist(), self.sets.tolist(), strict=True)
+        ]
+
+
+def _remark(predicted: str, members: list[str]) -> str:
+    held = f"holds only {listed(members)}" if members else "is empty: unusual, or a close call"
+    return f"the prediction {predicted} is not in the row's set, which {held}"
+
+
+def _enough_of(rows: LabeledRows, alpha: float, seed: int) -> LabeledRows:
+    """A random part of each class. The choice ignores the features, so ranks stay uniform."""
+    if alpha == 0:
+        return rows
+    rng, kept = random_stream(seed, Stream.CALIBRATION, member=1), np.zeros(len(rows), bool)
+    for code in np.unique(rows.codes):
+        own = np.flatnonzero(rows.codes == code)
+        wanted = max(len(own) * ENOUGH_CALIBRATION / len(rows), ENOUGH_MISSES / alpha)
+        kept[rng.permutation(own)[: ceil(min(wanted, len(own)))]] = True
+    return rows[kept]
+
+
+class Scorer:
+    """An ensemble for predictions and measures, and a cautious classifier for sets.
+
+    Both use the same training rows; the cautious one fits on half and calibrates on the rest.
+    """
+
+    def __init__(
+        self,
+        source: Source,
+        classifier: BaseEstimator,
+        *,
+        n_train: int | None = None,
+        n_members: int = 25,
+        alpha: float = 0.1,
+        seed: int = 0,
+        n_jobs: int | None = None,
+        resampling: str | None = None,
+    ) -> None:
+        self.alpha, self.classes = share("alpha", alpha), source.classes
+        if n_train is None:
+            n_train = source.n_rows or STUDY_SIZE
+        self._ensemble = fit_ensemble(
+            source,
+            classifier,
+            n_train=n_train,
+            n_members=n_members,
+            resampling=resampling,
+            seed=seed,
+            n_jobs=n_jobs,
+            standardize=True,
+        )
+        self._numbers = source.numbers
+        self._chunk_rows = max(1, CHUNK_VALUES // (n_members * len(self.classes)))
+        sample = self._ensemble.draws.sample
+        self.measures = tuple(self._ensemble.scores(sample.X[:1]))
+
+        fitting, aside = sample.set_aside(CALIBRATION_SIZE, seed)
+        n_aside, d = len(aside), len(source.feature_names)
+        if model_cost(classifier, len(fitting), d, self.classes).visits_all_rows:
+            aside = _enough_of(aside, self.alpha, seed)
+        checked_cost(classifier, len(fitting), source, n_scored=len(aside))
+        self._units = units = source.units_of(fitting)
+        rows = units.points(fitting.X), fitting.y
+        model = fit_seeded(classifier, model_seed(seed), *rows)
+        self._model = SetModel.of(model, "combined", rows)
+        known = self._model.scores(units.points(aside.X))
+        self._calibration = ConformalPredictor(known, aside.codes, "combined")
+        # The alarm asks only whether rows are unfamiliar, so it gives density the whole level.
+        self._alarm = ConformalPredictor(known, aside.codes, "density")
+
+        counts = self._calibration.counts
+        notes = [*self._ensemble.notes, *notes_of(model)]
+        notes += scarce_calibration_notes(self.classes.tolist(), counts, self.alpha)
+        if len(aside) < n_aside:
+            notes.append(
+                f"To save time, the sets are calibrated on a random {len(aside):,} of the "
+                f"{n_aside:,} rows set aside. Their guarantee is the same."
+            )
+        self.notes = tuple(dict.fromkeys(notes))
+        self._tally = np.zeros((len(counts) + 1, 2), np.intp)
+
+    def score(self, X: Floats, places: Ints) -> Iterator[Scored]:
+        """The rows of ``X`` at ``places``, in order, but for those too far out to compute."""
+        for scored in self.score_aside(X, places):
+            self._tally += scored.tally
+            yield scored
+
+    def score_aside(self, X: Floats, places: Ints) -> Iterator[Scored]:
+        """`score`, for rows that the shift alarm is not to count."""
+        for start in range(0, len(places), self._chunk_rows):
+            yield from self._score_what_can_be(X, places[start : start + self._chunk_rows])
+
+    def _score_what_can_be(self, X: Floats, places: Ints) -> Iterator[Scored]:
+        points = self._units.points(self._numbers(X[places]))
+        try:
+            with np.errstate(over="ignore", invalid="ignore"):
+                scores = self._ensemble.scores(X[places])
+                p = self._calibration.p_values(asked := self._model.scores(points))
+                measures = np.column_stack([scores[name] for name in self.measures])
+                probabilities = scores.probabilities
+        except ValueError:
+            # Only overflow is a row's own fault. In float32, as trees compute, it starts at 3e38.
+            extreme = np.abs(points).max(axis=1) > 1e30
+            if not extreme.any():
+                raise
+            if not extreme.all():
+                yield from self._score_what_can_be(X, places[~extreme])
+            return
+        counted = self._alarm.tally(asked)
+        yield Scored(places, probabilities, p, p > self.alpha, measures, scores, counted)
+
+    def shift(self) -> ShiftTest:
+        """The shift alarm over all rows scored so far."""
+        if not self._tally.any():
+            raise InputError("No row has been scored, so there is nothing to test for a shift.")
+        return self._alarm.shift(self._tally)

@@ -1,0 +1,42 @@
+"""The files that a page offers."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from uncertainty.data.csv_text import as_csv
+from uncertainty.figures.exports.html import offline_viewer
+from uncertainty.figures.exports.scripts import script_text
+from uncertainty.figures.jobs import Run
+from uncertainty.figures.views.explore.view import EXPLORE
+from uncertainty.figures.views.view import Table, View
+
+
+@dataclass(frozen=True)
+class Export:
+    """A file, whose content is made from a page's settings when it is asked for."""
+
+    name: str
+    title: str
+    content: Callable[[Any, Run], str]
+
+
+def _csv(table: Table[Any]) -> Export:
+    return Export(table.file, f"{table.title} (CSV)", lambda *given: as_csv(table.make(*given)))
+
+
+def exports_of(view: View[Any], *, of_table: bool = False) -> list[Export]:
+    """The offline viewer, each table, and the script that writes those tables."""
+    viewer = Export(f"{view.name}.html", "Offline viewer (HTML)", partial(offline_viewer, view))
+    files = [viewer]
+    if of_table and view is EXPLORE:  # No other page lists rows.
+        named = partial(offline_viewer, view, ids=True)
+        files.append(Export(f"{view.name}-with-ids.html", "With the rows' ids (HTML)", named))
+    files += map(_csv, view.tables)
+    if program := view.program:
+        title = "Script for these numbers (Python)"
+        files.append(
+            Export(f"{view.name}.py", title, lambda one, _: script_text(one, program(one)))
+        )
+    return files

@@ -1,0 +1,169 @@
+"""The scenario or table that a link names, and the plane in which a table is mapped."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import ClassVar, Self, cast
+
+from uncertainty.data import DATASETS, SCENARIOS, Dataset, Scenario, Source, load_scenario
+from uncertainty.data.builtin import whole_table
+from uncertainty.data.planes import PLANES, plane_of_columns
+from uncertainty.data.table_cache import kept_with_table
+from uncertainty.errors import InputError
+from uncertainty.figures.settings.own import OWN_ID, OwnSource, linked_scenario
+from uncertainty.figures.settings.page import PageSettings, optional, parameter
+from uncertainty.figures.settings.uploads import CORRECTIONS
+from uncertainty.models.projection import project
+from uncertainty.settings import Choice, Entry, Note, Number, Query, Text
+
+# What a link says about a user's own source, beside its id.
+OWN_PARAMETERS = ("drawn", "file", *CORRECTIONS)
+PLANE = Choice(
+    "plane",
+    "Plane",
+    "A map shows a model that is fitted to two features, or to two mixtures of all of them.",
+    "columns",
+    PLANES,
+)
+NOISE = Number(
+    "noise",
+    "Label noise",
+    "The chance that a point gets the label of another class, in training and test points alike.",
+    0.0,
+    (0.0, 0.02, 0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.35, 0.4),
+)
+
+
+@dataclass(frozen=True)
+class ChosenSource:
+    """A source's id, the picker that offers it, and the source itself if it is a user's own."""
+
+    id: str
+    picker: Choice = field(compare=False)
+    own: OwnSource | None = None
+
+    @property
+    def source(self) -> Source:
+        """As its file has it, with all of a table's features."""
+        if self.own:
+            return self.own.source
+        return load_scenario(self.id) if self.id in SCENARIOS else whole_table(self.id)
+
+
+class FileNeeded(InputError):
+    """A link names a file that this browser has not opened, or no longer has."""
+
+    def __init__(self, chosen: ChosenSource, name: str | None) -> None:
+        needed = f"the file {name}" if name else "somebody's own file"
+        super().__init__(
+            f"This link needs {needed}, which a link does not carry. "
+            "Open the same file on the Data page, and the link's settings apply to it."
+        )
+        self.chosen = chosen
+
+
+@dataclass(frozen=True)
+class SourcePicker:
+    """Reads the choice among the user's own sources, the link's scenario and the built-in ones."""
+
+    default: str
+
+    def read(self, query: Query) -> ChosenSource:
+        given = {name: query.text(name) for name in ("scenario", *OWN_PARAMETERS)}
+        own = {one.id: one for one in query.own}
+        titles = {id_: f"{one.source.title} (yours)" for id_, one in own.items()}
+        try:
+            if given["drawn"] and (linked := linked_scenario(given["drawn"])).id not in own:
+                own[linked.id], titles[linked.id] = linked, f"{linked.source.title} (from a link)"
+        except InputError as error:
+            query.problems.append(f"The scenario in this link cannot be read. {error}")
+        wanted = given["scenario"] or ""
+        if is_missing := wanted not in own and OWN_ID.fullmatch(wanted):
+            titles[wanted] = "File needed"
+        notes = dict.fromkeys(titles, Note("Yours", ""))
+        notes |= {id_: Note("Known truth", load_scenario(id_).description) for id_ in SCENARIOS}
+        notes |= {id_: Note("Real data", entry.description) for id_, entry in DATASETS.items()}
+        titles |= {id_: load_scenario(id_).title for id_ in SCENARIOS}
+        titles |= {id_: f"{entry.title} (real data)" for id_, entry in DATASETS.items()}
+        explanation = "Where the points come from; only a scenario has a known truth."
+        picker = Choice("scenario", "Scenario", explanation, self.default, titles, notes=notes)
+        id_ = picker.read(query)
+        if is_missing:
+            raise FileNeeded(ChosenSource(id_, picker), given["file"])
+        return ChosenSource(id_, picker, own.get(id_))
+
+    def entries(self, chosen: ChosenSource) -> Iterator[Entry]:
+        """The id, and for a user's own source, its scenario or its file's name and corrections."""
+        yield Entry(chosen.picker, chosen.id)
+        if chosen.own:
+            for name in OWN_PARAMETERS:
+                yield Entry(Text(name, name, "", ""), chosen.own.link.get(name, ""))
+
+
+@dataclass(frozen=True)
+class SourceSettings(PageSettings):
+    """Of a page that has a source. Only a table with over two features has a choice of plane."""
+
+    default_source: ClassVar[str] = "six-three-one"
+
+    scenario: ChosenSource = parameter(lambda self: SourcePicker(self.default_source))
+    noise: float | None = optional(lambda self: self.noise_setting or False)
+    plane: str | None = optional(lambda self: len(self.whole.feature_names) > 2 and PLANE)
+    x: str | None = optional(lambda self: self.plane == "columns" and self.axis_setting(0))
+    y: str | None = optional(lambda self: self.plane == "columns" and self.axis_setting(1))
+
+    @classmethod
+    def of(cls, source: Source, texts: Mapping[str, object] | None = None) -> Self:
+        """The settings that ``texts`` describe, for a source that is at hand."""
+        own = OwnSource(source)
+        return cls.from_query({**(texts or {}), **own.choice}, [own])
+
+    @cached_property
+    def whole(self) -> Source:
+        """The chosen scenario with its label noise, or the chosen table with all its features."""
+        if self.noise is None or not (scenario := self._stated):
+            return self.scenario.source
+        return scenario.with_label_noise(self.noise)
+
+    @property
+    def _stated(self) -> Scenario | None:
+        """The chosen scenario as its file has it, or None for a table."""
+        return self.scenario.source.truth
+
+    @property
+    def noise_setting(self) -> Number | None:
+        """A table has none. A scenario's file gives the default."""
+        if not (scenario := self._stated):
+            return None
+        own = scenario.label_noise
+        return replace(NOISE, default=own, stops=tuple(sorted({*NOISE.stops, own})))
+
+    @property
+    def whole_table(self) -> Dataset | None:
+        """`whole`, unless it is a scenario."""
+        return None if self._stated else cast(Dataset, self.whole)
+
+    @cached_property
+    def source(self) -> Source:
+        """`whole`, with the two features that the maps show."""
+        if (table := self.whole_table) is None or self.plane is None:
+            self.whole.require_plane()
+            return self.whole
+        return _plane(table, self.plane, *filter(None, (self.x, self.y)))
+
+    @property
+    def owner(self) -> str:
+        return self.scenario.own.owner if self.scenario.own else ""
+
+    def axis_setting(self, place: int) -> Choice:
+        """The choice of column for the horizontal axis, 0, or the vertical one, 1."""
+        names, entry = self.whole.feature_names, DATASETS.get(self.scenario.id)
+        default = (entry.plane if entry else names)[place]
+        id_, title, way = (("x", "Horizontal", "across"), ("y", "Vertical", "upwards"))[place]
+        columns = {name: name for name in names}
+        return Choice(id_, f"{title} axis", f"The column that runs {way}.", default, columns)
+
+
+@kept_with_table(4)
+def _plane(table: Dataset, method: str, *columns: str) -> Dataset:
+    return plane_of_columns(table, columns) if columns else project(table, method)

@@ -1,0 +1,48 @@
+"""Registers the Calibrate page, with its table, its script and its numbers for lessons."""
+
+from functools import partial
+
+from uncertainty.evaluation.calibration.assessment import Assessment
+from uncertainty.figures.jobs import Job
+from uncertainty.figures.views.calibrate.scene import calibrate_scene
+from uncertainty.figures.views.calibrate.settings import CalibrateSettings
+from uncertainty.figures.views.view import Numbers, Program, Table, View
+from uncertainty.settings import Query
+
+_BODY = """
+tables = [um.calibration_study(source, classifier, n_train=n, **arguments) for n in sizes]
+save(pd.concat(tables), "calibration.csv")
+"""
+_NUMBERS = Table[CalibrateSettings](
+    "calibration.csv", "Scores and bins at every size", lambda one, run: one.study.numbers(run)
+)
+
+
+def _program(one: CalibrateSettings) -> Program:
+    arguments = {"n_members": one.members, "resampling": one.resampling, "seed": one.seed}
+    arguments |= {"n_calibration": one.n_calibration, "alpha": one.alpha}
+    classifier, sizes = one.model.build(one.source), list(one.sizes)
+    return Program({"classifier": classifier, "arguments": arguments, "sizes": sizes}, _BODY)
+
+
+def _scores(assessment: Assessment) -> Numbers:
+    return assessment.scores
+
+
+def _score(stage: str, query: Query, _: str) -> Job[Numbers]:
+    settings = CalibrateSettings.read(query)
+    return Job(_scores, settings.study.assessments(settings.n)[stage or settings.calibrator])
+
+
+_STAGES = {"before": "none", "after": "", "truth": "truth"}
+CALIBRATE = View(
+    "calibrate",
+    CalibrateSettings,
+    calibrate_scene,
+    title="Calibrate",
+    place=40,
+    tables=[_NUMBERS],
+    program=_program,
+    quantities={kind: partial(_score, stage) for kind, stage in _STAGES.items()},
+    quantity_names=dict.fromkeys(_STAGES, ("ece", "brier", "log_loss")),
+)

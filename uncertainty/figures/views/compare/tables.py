@@ -1,0 +1,61 @@
+"""Compare's tables: those of any sweep, and the scorecard. Also the program that writes them."""
+
+from math import nan
+
+import pandas as pd
+
+from uncertainty.figures.jobs import Run
+from uncertainty.figures.views.compare.scorecard import FALLING, card_steps, stop_columns
+from uncertainty.figures.views.compare.settings import CompareSettings
+from uncertainty.figures.views.sweep import tables
+from uncertainty.figures.views.sweep.slider import SIZE
+from uncertainty.figures.views.view import Program, Table
+
+_BODY = """
+cards = []
+for title, classifier, resampling in scored_models:
+    ensemble, *ends = (
+        um.fit_ensemble(source, classifier, n_train=size, resampling=resampling, **shared)
+        for size in scored_sizes
+    )
+    card = {"estimator": title, **scored_at, "accuracy": ensemble.held_out().means()["accuracy"]}
+    found = um.scorecard(ensemble).unstack()
+    card |= {name: found.get(tuple(name.split(".")), float("nan")) for name in judged}
+    first, last = (end.held_out().means()["jsd"] for end in ends)
+    fall = 1 - last / first if first else float("nan")
+    cards.append(card | {"jsd_least_n": first, "jsd_greatest_n": last, "jsd_fall": fall})
+save(pd.DataFrame(cards), "scorecard.csv")
+"""
+
+
+def _stop(settings: CompareSettings) -> dict[str, object]:
+    return {SIZE.id: settings.n, tables.slider_column(settings): settings.place}
+
+
+def _scorecard(settings: CompareSettings, run: Run) -> pd.DataFrame:
+    step, cards = settings.axis.values.index(settings.place), []
+    for title, sweep in settings.named_sweeps:
+        values, *ends = (run(steps[step]) for steps in card_steps(settings, sweep))
+        card = {"estimator": title, **_stop(settings)}
+        card |= {one.pick: values.get(one.pick, nan) for one in stop_columns(settings)}
+        first, last = (end[FALLING] for end in ends)
+        fall = 1 - last / first if first else nan
+        cards.append(card | {"jsd_least_n": first, "jsd_greatest_n": last, "jsd_fall": fall})
+    return pd.DataFrame(cards)
+
+
+TABLES = (*tables.TABLES, Table("scorecard.csv", "Scorecard at this stop", _scorecard))
+
+
+def program(settings: CompareSettings) -> Program:
+    sweeps = tables.program(settings)
+    values = {
+        "scored_models": [
+            (title, sweep.recipe.model.build(sweep.recipe.source), sweep.recipe.resampling)
+            for title, sweep in settings.named_sweeps
+        ],
+        "scored_at": _stop(settings),
+        "scored_sizes": [settings.n, settings.sizes[0], settings.sizes[-1]],
+        "judged": [one.pick for one in stop_columns(settings) if "." in one.pick],
+    }
+    return Program({**sweeps.values, **values}, _BODY + sweeps.body, sweeps.whole)

@@ -1,0 +1,26 @@
+"""Registers the figure about labeling, and its numbers for lessons."""
+
+from uncertainty.figures.jobs import Job
+from uncertainty.figures.views.labeling.runs import Runs
+from uncertainty.figures.views.labeling.scene import RULES, LabelingSettings, labeling_scene
+from uncertainty.figures.views.view import Numbers, View
+from uncertainty.settings import Choice, Query
+
+_ROW = Choice(
+    "row", "Row", "Which rule, by the place of its map.", "a", dict(zip("abcd", RULES, strict=True))
+)
+
+
+def _labeled(query: Query, _: str) -> Job[Numbers]:
+    settings = LabelingSettings.read(query)
+    return Job(Runs.means, settings.runs_of(_ROW.options[_ROW.read(query)]), settings.labels)
+
+
+LABELING = View(
+    "labeling",
+    LabelingSettings,
+    labeling_scene,
+    place=90,
+    quantities={"labeled": _labeled},
+    quantity_names={"labeled": ("wasted", "accuracy")},
+)

@@ -1,0 +1,161 @@
+"""The scene of the Reject page."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from uncertainty.arrays import Floats
+from uncertainty.data.grid import Grid
+from uncertainty.data.pictures import pictures_of
+from uncertainty.errors import InputError
+from uncertainty.evaluation.rejection.study import RejectionStudy
+from uncertainty.figures.jobs import Job
+from uncertainty.figures.scene.layers import set_layer
+from uncertainty.figures.scene.packing import pack_points, pack_sets
+from uncertainty.figures.scene.payloads import Map, Points, Words
+from uncertainty.figures.scene.style import class_marks
+from uncertainty.figures.scene.types import Axis, Mark, Row, Scene, Steps, Text
+from uncertainty.figures.views.candidates import candidates_table
+from uncertainty.figures.views.reject import charts
+from uncertainty.figures.views.reject.charts import LEVELS, STOPS
+from uncertainty.figures.views.reject.galleries import galleries_payload, sheet_payload
+from uncertainty.figures.views.reject.settings import ALPHA, RejectSettings
+from uncertainty.models.base import member_of
+
+MOST_POINTS_SHOWN = 600
+LEAST_RADIUS = 1.9  # Pixels: the shapes must be told apart on a phone too.
+CELLS = (192, 192)
+OUTCOMES = [
+    Mark("class in its set", "#ffffff", "circle"),
+    Mark("class not in its set", "#e03131", "x"),
+    Mark("rejected", "#6b7280", "diamond"),
+]
+MEANING = "One color: one label. Stripes: one of these. Blank: none of these."
+
+
+def map_payload(p_values: Floats, grid: Grid, alpha: float) -> Map:
+    return pack_sets(p_values > alpha, grid)
+
+
+def points_payload(study: RejectionStudy, grid: Grid, alpha: float) -> Points:
+    """An even share of the test points, as right, wrong or rejected."""
+    shown = np.arange(len(study.test))
+    if len(shown) > MOST_POINTS_SHOWN:
+        shown = np.random.default_rng(0).choice(shown, MOST_POINTS_SHOWN, replace=False)
+    sets, codes = study.p_values[shown] > alpha, study.test.codes[shown]
+    right = (codes >= 0) & sets[np.arange(len(codes)), codes]
+    outcomes = np.where(sets.any(axis=1), ~right, 2)
+    return pack_points(study.test.X[shown], outcomes, grid, LEAST_RADIUS)
+
+
+def verdict_payload(study: RejectionStudy) -> Words:
+    """The alarm tests one level, and the chart shows all: say what the others are worth."""
+    shift, excess = study.shift, study.metrics.rejection_rate - study.band
+    sentence = shift.verdict
+    if not shift.alarm and excess.max() > 0:
+        sentence += (
+            f" At other levels the curve leaves its band, most at α = "
+            f"{study.alphas[excess.argmax()]:.2g}, by {excess.max():.1%} of the points. That is no "
+            "test, since chance takes a curve a little above it somewhere. A wide gap hints at "
+            "new points that are only mildly unusual."
+        )
+    return Words(sentences=[sentence], tone="alarm" if shift.alarm else "calm")
+
+
+def coverage_table_payload(study: RejectionStudy, level: int) -> Words:
+    """Coverage in numbers, and the classes that this level cannot reject."""
+    coverage, alpha = study.coverage, float(study.alphas[level])
+    columns = ("Class", "Coverage", "Promised", "Test points", "Calibration points", "Smallest α")
+    rows = [
+        [
+            str(name),
+            f"{coverage.observed[k, level]:.1%}" if coverage.test_counts[k] else "–",
+            f"{1 - alpha:.1%}",
+            f"{coverage.test_counts[k]:,}",
+            f"{coverage.calibration_counts[k]:,}",
+            f"{coverage.smallest_alpha[k]:.3g}",
+        ]
+        for k, name in enumerate(study.classes)
+    ]
+    return Words(sentences=study.notes_at(alpha), table={"columns": columns, "rows": rows})
+
+
+def notes_payload(study: RejectionStudy, more: tuple[str, ...]) -> Words:
+    return Words(sentences=[*study.notes, *more])
+
+
+def choices_payload(study: RejectionStudy) -> Words:
+    return candidates_table(member_of(study.model), study.classes)
+
+
+def _with_map(scene: Scene, settings: RejectSettings) -> Scene:
+    plan = settings.plan
+    if settings.source is not settings.whole:
+        plan = replace(plan, source=settings.source)
+    study, grid = plan.job, replace(settings.grid, shape=CELLS)
+    p_values = Job(RejectionStudy.grid_p_values, study, grid)
+    sets = Steps(Job(map_payload, p_values, grid, alpha) for alpha in STOPS)
+    points = Steps(Job(points_payload, study, grid, alpha) for alpha in STOPS)
+    return replace(
+        scene,
+        view=replace(scene.view, maps=["sets"]),
+        shape="beside",
+        frame=settings.frame,
+        marks=OUTCOMES,
+        layers={"sets": set_layer("Prediction sets", MEANING)},
+        overlays={"points": "Test points"},
+        rows=[Row({"sets": sets}, {"points": points})],
+    )
+
+
+def _galleries(study: Job[RejectionStudy], dataset_id: str) -> list[Text]:
+    if pictures_of(dataset_id) is None:
+        return []
+    payloads = Steps(Job(galleries_payload, study, dataset_id, alpha) for alpha in STOPS)
+    return [Text(payloads, "galleries", sheet=Job(sheet_payload, study, dataset_id))]
+
+
+def reject_scene(settings: RejectSettings) -> Scene:
+    """A map of sets and four curves, at every level of α. The curves use all features."""
+    source, plan, plans = settings.whole, settings.plan, settings.plans
+    study = plan.job
+    marks = zip(source.classes.tolist(), class_marks(source.classes.tolist()), strict=True)
+    classes = [mark for label, mark in marks if label != plan.hidden]
+    notes = [f"Bands are one standard error; dotted curves keep under {charts.FEW_POINTS} points."]
+    if not all(one.model.estimator.has_density for one in plans):
+        notes.append("A model without a density joins its probabilities with nearest neighbors.")
+    dataset_id = settings.scenario.id
+    if dataset_id == "fashion-mnist" and plan.hidden is not None:
+        notes.append("The network that made these features has itself seen the hidden class.")
+    metric = settings.metric, settings.beta, settings.along
+    scene = Scene(
+        Axis(ALPHA.id, "Allowed misses", "α", STOPS),
+        settings.view_state(settings.alpha),
+        classes=classes,
+        charts=[
+            charts.metric_chart([p.job for p in plans], [p.model.title for p in plans], *metric),
+            charts.rules_chart(study),
+            charts.shift_chart(study),
+            charts.coverage_chart(study, [mark.name for mark in classes]),
+        ],
+        shape="charts",
+        source=source.title,
+        subject=plan.model.title,
+    )
+    try:
+        scene = _with_map(scene, settings)
+        if (count := len(source.feature_names)) > 2:
+            notes.append(
+                f"The map shows a model fitted in its plane; all else uses all {count} features."
+            )
+    except InputError as no_map:
+        notes.append(str(no_map))
+    texts = [
+        Text(Job(verdict_payload, study), "verdict", leads=True),
+        *_galleries(study, dataset_id),
+        Text(Steps(Job(coverage_table_payload, study, level) for level in LEVELS), "coverage"),
+        Text(Job(notes_payload, study, tuple(notes)), "notes"),
+    ]
+    if plan.model.is_automatic(source):
+        texts.append(Text(Job(choices_payload, study), title="Automatic choice", folded=True))
+    return replace(scene, texts=texts)

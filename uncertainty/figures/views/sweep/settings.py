@@ -1,0 +1,241 @@
+"""The settings of pages that map ensembles at every stop of a slider."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from uncertainty.data import Source
+from uncertainty.figures.scene.layers import across_priors, layers_for
+from uncertainty.figures.scene.types import Axis, Layer, ViewState
+from uncertainty.figures.settings.page import parameter
+from uncertainty.figures.views.settings import MapSettings
+from uncertainty.figures.views.sweep.jobs import (
+    MEMBERS,
+    PRIOR,
+    Place,
+    Recipe,
+    Stop,
+    Sweep,
+    members_setting,
+    sizes_for,
+)
+from uncertainty.figures.views.sweep.slider import SIZE, Movable, movables_of
+from uncertainty.measures.catalog import FOUR_MAPS, MEASURES, WITH_DIRICHLET, WITHOUT_COUNTS
+from uncertainty.models.catalog import SLOT, Model, Slot
+from uncertainty.settings import RESET, Choice, Choices, Count, Entry, Switch, as_text
+
+MEMBER = Count(
+    "member", "Member", "Whose boundary is drawn, and whose fresh points.", 1, 1, MEMBERS.high
+)
+LOG = Switch("log", "Log scale", "Shows faint disagreement on the epistemic maps.", False)
+ENLARGED = Count("only", "Enlarged map", "The one map that is shown; 0 is all.", 0, 0, 5)
+
+
+def _at_most(setting: Count, most: int) -> Count:
+    return replace(setting, adjust=lambda value: min(value, most))
+
+
+def _offering(entry: Entry, lacking: set[str]) -> Entry:
+    """A choice among the measures without the ``lacking`` ones, unless they are chosen."""
+    setting, value = entry
+    if not isinstance(setting, Choice | Choices) or setting.options.keys() != MEASURES.keys():
+        return entry
+    hidden = lacking.difference([value] if isinstance(value, str) else value)
+    options = {id_: title for id_, title in setting.options.items() if id_ not in hidden}
+    return Entry(replace(setting, options=options), value)
+
+
+def _size_setting(sizes: tuple[int, ...]) -> Count:
+    return replace(SIZE, stops=sizes).on_slider(sizes)
+
+
+@dataclass(frozen=True)
+class SweepSettings(MapSettings):
+    """Of a page that maps ensembles at every training size."""
+
+    members: int = parameter(lambda self: members_setting(self.whole))
+    prior: float = parameter(PRIOR)
+    n: int = parameter(lambda self: _size_setting(tuple(self.sizes)))
+    maps: tuple[str, ...] = parameter(lambda self: self.maps_setting, late=True)
+    member: int = parameter(lambda self: _at_most(MEMBER, self.members))
+    only: int = parameter(lambda self: _at_most(ENLARGED, len(self.maps)), late=True)
+
+    @property
+    def sizes(self) -> Sequence[int]:
+        return sizes_for(self.whole)
+
+    @property
+    def axis(self) -> Axis:
+        return Axis(SIZE.id, SIZE.title, "N", list(self.sizes))
+
+    @property
+    def place(self) -> Place:
+        """The slider's."""
+        return self.n
+
+    @property
+    def slotted_models(self) -> list[tuple[Slot, Model]]:
+        """Each row's model, and where it is in a link."""
+        return [(SLOT, one) for one in vars(self).values() if isinstance(one, Model)]
+
+    @cached_property
+    def lacking(self) -> set[str]:
+        """The maps that no row's model has. No menu offers them, but a link may name them."""
+        had = [model.estimator.measures(self.whole) for _, model in self.slotted_models]
+        return set(MEASURES).difference(*had) if had else set()
+
+    @property
+    def has_counts(self) -> bool:
+        return "log_count_density" not in self.lacking
+
+    @property
+    def layers(self) -> dict[str, Layer]:
+        return self._layers(log=False)
+
+    def _layers(self, *, log: bool) -> dict[str, Layer]:
+        source, prior = self.source, self.prior if self.has_counts else PRIOR.default
+        layers = layers_for(len(source.classes), has_truth=bool(source.truth), prior=prior, log=log)
+        hidden = self.lacking.difference(self.maps)
+        return {id_: layer for id_, layer in layers.items() if id_ not in hidden}
+
+    @property
+    def maps_setting(self) -> Choices:
+        layers = layers_for(len(self.whole.classes), has_truth=bool(self.whole.truth))
+        titles = {id_: layer.title for id_, layer in layers.items()}
+        has_dirichlet = all(model.estimator.has_dirichlet for _, model in self.slotted_models)
+        usual = (
+            FOUR_MAPS if self.has_counts else WITH_DIRICHLET if has_dirichlet else WITHOUT_COUNTS
+        )
+        return Choices("maps", "Maps", "What each map shows.", usual, titles, 1, 4)
+
+    @cached_property
+    def controls(self) -> dict[str, Entry]:
+        """The prior is added to counts, so without those it does nothing."""
+        entries = {name: _offering(one, self.lacking) for name, one in self.entries.items()}
+        return {name: one for name, one in entries.items() if self.has_counts or name != PRIOR.id}
+
+    def entailed_by(self, changes: Mapping[str, str]) -> dict[str, str]:
+        """Another estimator brings its own way to get members, and maps that it has."""
+        picked = {slot: model for slot, model in self.slotted_models if slot.name in changes}
+        if not picked:
+            return {}
+        new = self.changed({slot.name: changes[slot.name] for slot in picked})
+        entailed = {
+            slot.key("resampling"): RESET
+            for slot, model in new.slotted_models
+            if slot in picked and model.estimator.resampling != picked[slot].estimator.resampling
+        }
+        if self.entries["maps"].is_default:
+            return entailed | {"maps": RESET}
+        spare = (id_ for id_ in new.maps_setting.default if id_ not in self.maps)
+        maps = [next(spare, "predicted") if id_ in new.lacking else id_ for id_ in self.maps]
+        return entailed | {"maps": as_text(maps)}
+
+    def recipe_of(self, model: Model, resampling: str, source: Source | None = None) -> Recipe:
+        """On ``source``, or else on the page's own."""
+        return Recipe(source or self.source, model, self.members, resampling, self.seed)
+
+    def sweep_of(self, model: Model, resampling: str, source: Source | None = None) -> Sweep:
+        """One model at every size."""
+        recipe = self.recipe_of(model, resampling, source)
+        return Sweep(recipe, {n: Stop(recipe, n, self.prior) for n in sizes_for(recipe.source)})
+
+    def view_state(self, stop: float) -> ViewState:
+        return replace(super().view_state(stop), maps=self.maps, member=self.member, only=self.only)
+
+
+class CurveSettings(SweepSettings, ABC):
+    """Of a page that also draws rejection curves, and whose slider moves any numeric setting.
+
+    Each stop is the same page with that one value changed.
+    """
+
+    log: bool
+    slider: str  # A page declares these fields, this one last, as its choices depend on the models.
+
+    @cached_property
+    def movables(self) -> dict[str, Movable]:
+        """What the slider can move, by the id that the picker gives it."""
+        size, prior = (Movable(one, (one.id,)) for one in (_size_setting(tuple(self.sizes)), PRIOR))
+        movables = {SIZE.id: size, **movables_of(self.slotted_models)}
+        noise = {one.id: Movable(one, (one.id,)) for one in [self.noise_setting] if one}
+        return movables | ({PRIOR.id: prior} if self.has_counts else {}) | noise
+
+    @property
+    def moved(self) -> Movable:
+        return self.movables[self.slider]
+
+    @property
+    def place(self) -> Place:
+        """The setting's value. While that is a word, such as “auto”, it is the first stop."""
+        value = self.entries[self.moved.names[0]].value
+        if isinstance(value, str):
+            return int(value) if value.isdecimal() else self.moved.setting.slider_stops[0]
+        return value
+
+    @property
+    def axis(self) -> Axis:
+        """A value between the setting's stops is one more stop."""
+        if self.slider == SIZE.id:
+            return super().axis
+        setting, name = self.moved.setting, self.moved.names[0]
+        return Axis(name, setting.title, setting.title, sorted({*setting.slider_stops, self.place}))
+
+    @property
+    def layers(self) -> dict[str, Layer]:
+        layers = self._layers(log=self.log)
+        if self.slider != PRIOR.id:
+            return layers
+        return across_priors(layers, len(self.source.classes), PRIOR.stops[0])
+
+    @cached_property
+    def controls(self) -> dict[str, Entry]:
+        decided = {*self.moved.names, *self.moved.implied}
+        return {name: entry for name, entry in super().controls.items() if name not in decided}
+
+    def entailed_by(self, changes: Mapping[str, str]) -> dict[str, str]:
+        """One row keeps the value that the slider is moved to, with what that implies."""
+        first, *others = self.moved.names
+        is_kept = first in changes and not others
+        return super().entailed_by(changes) | (dict(self.moved.implied) if is_kept else {})
+
+    @property
+    def borrowed(self) -> set[str]:
+        """Rows that the slider moves together would otherwise all end up with one value."""
+        return {*self.moved.implied, *(self.moved.names if self.moved.names[1:] else ())}
+
+    def at_stop(self, id_: str, stop: float) -> dict[str, str]:
+        return dict.fromkeys(self.moved.names, as_text(stop))
+
+    @cached_property
+    def sweeps(self) -> list[Sweep]:
+        """One for each row of maps."""
+        pages = {at: self.changed(self.at_stop(self.slider, at)) for at in self.axis.values}
+        stops = [[Stop(one, p.n, p.prior) for one in p.recipes] for p in pages.values()]
+        rows = (dict(zip(pages, row, strict=True)) for row in zip(*stops, strict=True))
+        return [Sweep(row[self.place].recipe, row) for row in rows]
+
+    @property
+    def titles(self) -> list[str]:
+        """Each row's estimator and its settings, but for the one that the slider moves."""
+        return [
+            (
+                model.without(self.slider) if slot.key(self.slider) in self.moved.names else model
+            ).title
+            for slot, model in self.slotted_models
+        ]
+
+    @property
+    def named_sweeps(self) -> list[tuple[str, Sweep]]:
+        return list(zip(self.titles, self.sweeps, strict=True))
+
+    @property
+    @abstractmethod
+    def recipes(self) -> list[Recipe]:
+        """Each row's, with every setting as the link has it."""
+
+    @property
+    @abstractmethod
+    def rejected_by(self) -> list[str]:
+        """The measures that have a rejection curve."""

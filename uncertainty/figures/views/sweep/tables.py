@@ -1,0 +1,140 @@
+"""The numbers of Explore and Compare as tables, and the program that writes the same ones."""
+
+from collections.abc import Mapping
+from string import Template
+
+import pandas as pd
+
+from uncertainty.data import Source
+from uncertainty.data.planes import axis_titles
+from uncertainty.figures.jobs import Job, Run
+from uncertainty.figures.settings.sources import NOISE
+from uncertainty.figures.views.sweep.jobs import Place, Sweep
+from uncertainty.figures.views.sweep.results import map_table
+from uncertainty.figures.views.sweep.settings import CurveSettings
+from uncertainty.figures.views.sweep.slider import SIZE
+from uncertainty.figures.views.view import Program, Table
+from uncertainty.measures.catalog import MEASURES
+
+MEANS = ["expected_entropy", "jsd", "accuracy", "map_error"]
+_BODY = Template("""
+maps, curves, means = {}, {}, {}
+for row, (title, classifier, resampling) in enumerate(models):
+    for stop in stops:
+        options = {"n_train": $n, "resampling": resampling, "regions": $regions, **shared}
+        ensemble = um.fit_ensemble($source, $classifier, **options)
+        held_out, key = ensemble.held_out(dirichlet_prior=$prior), (title, $labels, row)
+        means[key] = pd.DataFrame([held_out.means()]).filter(averaged)
+        if stop == shown_stop:
+            maps[key] = ensemble.maps(grid, dirichlet_prior=$prior).to_frame(mapped)
+            curves[key] = held_out.rejection_curves(rejected_by)
+
+for file, tables in {"maps.csv": maps, "curves.csv": curves, "sizes.csv": means}.items():
+    table = pd.concat(tables, names=[*labels, "row"]).reset_index(labels)
+    save(table.assign(**axes) if tables is maps else table, file)
+""")
+
+
+def labeled(labels: Mapping[str, object], table: pd.DataFrame) -> pd.DataFrame:
+    """``table`` behind columns that say whose numbers it holds."""
+    columns = {str(name): column for name, column in table.items()}
+    return pd.DataFrame({**labels, **columns})
+
+
+def slider_column(settings: CurveSettings) -> str:
+    """That of the slider's place. A measure has the column ``noise`` already."""
+    return "label_noise" if settings.slider == NOISE.id else settings.slider
+
+
+def _labels(settings: CurveSettings, title: str, sweep: Sweep, place: Place) -> dict[str, object]:
+    return {"estimator": title, SIZE.id: sweep.stops[place].n, slider_column(settings): place}
+
+
+def axis_columns(source: Source) -> dict[str, str]:
+    """The columns that say what ``x`` and ``y`` are. A scenario needs none."""
+    return {} if source.truth else dict(zip(("x_axis", "y_axis"), axis_titles(source), strict=True))
+
+
+def _mapped(settings: CurveSettings) -> tuple[str, ...]:
+    return tuple(id_ for id_ in dict.fromkeys(settings.maps) if id_ in MEASURES)
+
+
+def _maps(settings: CurveSettings, run: Run) -> pd.DataFrame:
+    place, cells = settings.place, (settings.grid, settings.prior, _mapped(settings))
+    return pd.concat(
+        labeled(
+            _labels(settings, title, sweep, place),
+            run(Job(map_table, sweep.ensembles[place], *cells)),
+        )
+        for title, sweep in settings.named_sweeps
+    ).assign(**axis_columns(settings.source))
+
+
+def _curves(settings: CurveSettings, run: Run) -> pd.DataFrame:
+    place, tables = settings.place, []
+    for title, sweep in settings.named_sweeps:
+        ids = ("rejected", *settings.rejected_by, "oracle", "random")
+        found = pd.DataFrame({id_: run(sweep.metrics(place, id_)).curves.get(id_) for id_ in ids})
+        tables.append(labeled(_labels(settings, title, sweep, place), found.dropna(axis=1)))
+    return pd.concat(tables)
+
+
+def _means(settings: CurveSettings, run: Run) -> pd.DataFrame:
+    rows: list[Mapping[str, object]] = [
+        {**_labels(settings, title, sweep, place), **run(sweep.metrics(place)).means}
+        for title, sweep in settings.named_sweeps
+        for place in sweep.stops
+    ]
+    return pd.DataFrame(rows).filter([*_label_names(settings), *MEANS])
+
+
+def _label_names(settings: CurveSettings) -> list[str]:
+    return list(dict.fromkeys(["estimator", SIZE.id, slider_column(settings)]))
+
+
+TABLES = (
+    Table("maps.csv", "Maps at this stop", _maps),
+    Table("curves.csv", "Rejection curves at this stop", _curves),
+    Table("sizes.csv", "Means at every stop", _means),
+)
+
+
+def _classifiers(sweep: Sweep) -> dict[Place, object]:
+    return {at: one.recipe.model.build(one.recipe.source) for at, one in sweep.stops.items()}
+
+
+def program(settings: CurveSettings) -> Program:
+    """What the slider changes is written out for each stop, and the rest once."""
+    first, places = settings.sweeps[0], list(settings.axis.values)
+    by_noise = settings.slider == NOISE.id  # The true number of components depends on it.
+    by_model = by_noise or any(
+        one.recipe.model != s.recipe.model for s in settings.sweeps for one in s.stops.values()
+    )
+    models = []
+    for title, sweep in settings.named_sweeps:
+        built = _classifiers(sweep)
+        models.append(
+            (title, built if by_model else built[settings.place], sweep.recipe.resampling)
+        )
+    values: dict[str, object] = {"models": models, "stops": places, "shown_stop": settings.place}
+    code = {"classifier": "classifier[stop]" if by_model else "classifier"}
+    code["source"] = "source.with_label_noise(stop)" if by_noise else "source"
+    at_stops = ((one.n, one.prior, one.recipe.regions) for one in first.stops.values())
+    for name, each in zip(("n", "prior", "regions"), zip(*at_stops, strict=True), strict=True):
+        if name == settings.slider:
+            code[name] = "stop"
+        elif len(set(each)) == 1:
+            code[name], values[name] = name, each[0]
+        else:
+            code[name], values[name] = f"{name}[stop]", dict(zip(places, each, strict=True))
+    values |= {
+        "shared": {"n_members": settings.members, "seed": settings.seed},
+        "labels": _label_names(settings),
+        "grid": settings.grid,
+        "axes": axis_columns(settings.source),
+        "mapped": list(_mapped(settings)),
+        "rejected_by": settings.rejected_by,
+        "averaged": MEANS,
+    }
+    labels = ", ".join(dict.fromkeys([code["n"], "stop"]))
+    return Program(values, _BODY.substitute(code, labels=labels))

@@ -1,0 +1,181 @@
+"""Classifiers by Bayes' rule, p(k|x) = N_k f_k(x) / Σ_c N_c f_c(x), and the seam that fits many."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from typing import Any, ClassVar, Self, TypeVar
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import validate_data
+
+from uncertainty.arrays import Floats, Ints, Labels, Rows, log_sum_exp, softmax
+from uncertainty.data.density import Fitted
+from uncertainty.data.frames import name_faults
+from uncertainty.data.grid import Grid
+from uncertainty.data.labels import encode_labels, refuse_missing_labels
+from uncertainty.data.spread import measure_spreads
+from uncertainty.errors import as_input_error
+from uncertainty.models.density.base import Context, checked
+
+Item = TypeVar("Item")
+
+
+class Member(ABC):
+    """One fitted classifier, without validation."""
+
+    has_counts: ClassVar[bool] = False
+
+    @abstractmethod
+    def log_joint(self, X: Rows) -> Floats:
+        """Log-weights that normalize to p(k|x), (classes, points). With counts, ln N_k f_k."""
+
+    def write_log_joint_grid(self, grid: Grid, out: Floats) -> None:
+        """`log_joint` at the grid's points, written into ``out`` to save a copy."""
+        out[:] = self.log_joint(grid.points)
+
+    @classmethod
+    def write_grids(cls, members: Sequence[Self], grid: Grid, out: Floats) -> None:
+        """`write_log_joint_grid` for members of one ensemble, (members, classes, cells)."""
+        for member, own in zip(members, out, strict=True):
+            member.write_log_joint_grid(grid, own)
+
+    @classmethod
+    def write_points(cls, members: Sequence[Self], X: Rows, out: Floats) -> None:
+        """`log_joint` of members of one ensemble, (members, classes, points)."""
+        for member, own in zip(members, out, strict=True):
+            own[:] = member.log_joint(X)
+
+    def log_joint_grid(self, grid: Grid, n_classes: int) -> Floats:
+        joint = np.empty((n_classes, grid.shape[0] * grid.shape[1]))
+        self.write_log_joint_grid(grid, joint)
+        return joint
+
+
+@dataclass(frozen=True)
+class BayesMember(Member):
+    """A density and a count per class."""
+
+    densities: tuple[Fitted, ...]
+    counts: Floats
+
+    has_counts: ClassVar[bool] = True
+
+    def log_density(self, X: Floats) -> Floats:
+        """ln f_k, (classes, points)."""
+        return np.array([density.log_density(X) for density in self.densities])
+
+    def log_joint(self, X: Floats) -> Floats:
+        return self.log_density(X) + np.log(self.counts)[:, None]
+
+    def write_log_joint_grid(self, grid: Grid, out: Floats) -> None:
+        self.write_grids([self], grid, out[None])
+
+    @classmethod
+    def write_grids(cls, members: Sequence[Self], grid: Grid, out: Floats) -> None:
+        log_counts = np.log([member.counts for member in members])
+        maps = out.reshape(*log_counts.shape, *grid.shape, copy=False)
+        for code in range(maps.shape[1]):
+            for run, densities in runs_of_one_type([one.densities[code] for one in members]):
+                densities[0].write_grids(densities, grid, log_counts[run, code], maps[run, code])
+
+
+def runs_of_one_type(items: Sequence[Item]) -> Iterator[tuple[slice, Sequence[Item]]]:
+    """The places of neighbors that have the same type, and those neighbors."""
+    start = 0
+    for _, alike in groupby(items, type):
+        run = slice(start, start := start + len(list(alike)))
+        yield run, items[run]
+
+
+class BayesClassifier(ClassifierMixin, BaseEstimator, ABC):
+    """A scikit-learn classifier with a density per class, whose `fit` is a batch of one."""
+
+    @abstractmethod
+    def _fit_densities(
+        self, samples: list[Floats], contexts: list[Context], classes: Labels
+    ) -> list[tuple[Fitted, ...]]:
+        """From each class's (sets, points, features) to each set's densities."""
+
+    def _fit_many(
+        self, X: Floats, codes: Ints, classes: Labels, notes: list[str]
+    ) -> list[BayesMember]:
+        """Fit each set of ``X``, (sets, points, features). All sets have the labels ``codes``."""
+        samples = [np.compress(codes == code, X, axis=1) for code in range(len(classes))]
+        contexts = class_contexts(samples, classes, notes)
+        counts = np.bincount(codes).astype(np.float64)
+        return [BayesMember(one, counts) for one in self._fit_densities(samples, contexts, classes)]
+
+    def _repeatable(self) -> Self:
+        """This classifier, or a copy of it if its fit depends on an open ``random_state``."""
+        return self
+
+    def _publish(self, member: BayesMember) -> None:
+        """Copy what was learned to public attributes."""
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        """Learn each class's density and share. ``notes_`` lists what had to be adjusted."""
+        name_faults(X)
+        points, labels = checked_training_set(self, X, y, dtype=np.float64)
+        self.classes_, codes = encode_labels(labels)
+        self.notes_: list[str] = []
+        (self._member,) = self._fit_many(points[None], codes, self.classes_, self.notes_)
+        self.priors_ = self._member.counts / len(codes)
+        self._publish(self._member)
+        return self
+
+    def class_log_density(self, X: ArrayLike) -> Floats:
+        """ln f_k(x), (points, classes)."""
+        queries = checked(self, X)
+        return self._member.log_density(queries).T
+
+    def predict_log_proba(self, X: ArrayLike) -> Floats:
+        """ln p(k|x), exact also where p(k|x) underflows."""
+        joint = self.class_log_density(X) + np.log(self.priors_)
+        joint -= joint.max(axis=1, keepdims=True)
+        return np.asarray(joint - log_sum_exp(joint.copy(), axis=1)[:, None])
+
+    def predict_proba(self, X: ArrayLike) -> Floats:
+        """p(k|x), (points, classes)."""
+        return softmax(self.class_log_density(X) + np.log(self.priors_), axis=1)
+
+    def predict(self, X: ArrayLike) -> Labels:
+        """The most probable class."""
+        best = self.predict_proba(X).argmax(axis=1)
+        return np.asarray(self.classes_[best])
+
+
+def class_contexts(samples: list[Floats], classes: Labels, notes: list[str]) -> list[Context]:
+    """Each class's context, from its (sets, points, features). Weak spreads go into ``notes``."""
+    spreads, contexts = measure_spreads(samples), []
+    for code, label in enumerate(classes):
+        contexts.append(Context.of_class(spreads, code, f"Class {label}", notes))
+        contexts[-1].note_weak_spread()
+    return contexts
+
+
+def fit_bayes_members(
+    classifier: BayesClassifier, X: Floats, codes: Ints, classes: Labels, notes: list[str]
+) -> list[BayesMember]:
+    """One member for each set of ``X``, (sets, points, features), all fitted at once."""
+    return classifier._repeatable()._fit_many(X, codes, classes, notes)
+
+
+def member_of(classifier: BayesClassifier) -> BayesMember:
+    """The densities and counts that a fitted classifier has learned."""
+    return classifier._member
+
+
+def checked_training_set(
+    estimator: BaseEstimator, X: ArrayLike, y: ArrayLike, **checks: Any
+) -> tuple[Any, Labels]:
+    """Rows and labels as arrays. ``checks`` go to scikit-learn's ``validate_data``."""
+    if isinstance(y, list | tuple):
+        refuse_missing_labels(y)
+    with as_input_error():
+        points, labels = validate_data(estimator, X, y, **checks)
+        check_classification_targets(labels)
+    return points, labels

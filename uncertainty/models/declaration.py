@@ -1,0 +1,64 @@
+"""How a kind of model is offered to users."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import KW_ONLY, dataclass
+from functools import cached_property, partial
+from typing import Any
+
+import numpy as np
+from sklearn.base import BaseEstimator
+
+from uncertainty.data import Source, load_scenario
+from uncertainty.measures.catalog import MEASURES
+from uncertainty.measures.predictions import Predictions
+from uncertainty.models.scoring import has_density
+from uncertainty.models.seeding import depends_on_seed
+from uncertainty.settings import Setting
+
+Values = Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class Estimator:
+    """A kind of classifier. Its first ``prominent`` settings get a place in the row of controls.
+
+    Pickers list it under its ``group``, with its ``description``. ``resampling`` is its way to get
+    members, if not the source's usual one. With ``has_dirichlet``, those are a Dirichlet's draws.
+    """
+
+    id: str
+    title: str
+    settings: tuple[Setting[Any], ...]
+    build: Callable[[Values, Source], BaseEstimator]
+    prominent: int = 1
+    _: KW_ONLY
+    group: str = "Others"
+    description: str = ""
+    resampling: str | None = None
+    has_dirichlet: bool = False
+
+    @cached_property
+    def _example(self) -> BaseEstimator:
+        defaults = {setting.id: setting.default for setting in self.settings}
+        return self.build(defaults, load_scenario("two-blobs"))
+
+    @cached_property
+    def has_density(self) -> bool:
+        return has_density(self._example)
+
+    @cached_property
+    def depends_on_seed(self) -> bool:
+        return depends_on_seed(self._example)
+
+    def measures(self, source: Source) -> list[str]:
+        """The ids of those that its ensembles will have, as a rule, before any is fitted."""
+        unasked = partial(np.empty, 0)
+        said = Predictions(
+            unasked,
+            len(source.classes),
+            has_counts=self.has_density,
+            true_probabilities=unasked if source.truth else None,
+            concentrations=unasked if self.has_dirichlet else None,
+            learned_excess=unasked if source.truth else None,
+        )
+        return [id_ for id_, measure in MEASURES.items() if not measure.why_missing(said)]

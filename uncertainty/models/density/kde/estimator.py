@@ -1,0 +1,130 @@
+"""Kernel density estimation with a product kernel."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from uncertainty.arrays import Floats, finite_array
+from uncertainty.data.density import Fitted
+from uncertainty.data.grid import Grid
+from uncertainty.errors import InputError, one_of, positive_number, share
+from uncertainty.models.density.base import Context, Density
+from uncertainty.models.density.kde.batch import log_sums_on_grid
+from uncertainty.models.density.kde.cross_validation import best_multiple
+from uncertainty.models.density.kde.kernels import KERNELS, Kernel, KernelSum
+from uncertainty.models.density.kde.lattice import completed, log_sum_at
+from uncertainty.models.density.kde.shared_lattice import log_sum_on_shared_lattice
+
+
+@dataclass(frozen=True)
+class FittedKDE(Fitted):
+    kernels: KernelSum
+
+    @property
+    def log_constant(self) -> float:
+        """What turns the kernel sum into a density."""
+        n, d = self.kernels.points.shape
+        log_volume = np.log(self.kernels.bandwidth).sum()
+        return float(d * self.kernels.kernel.log_peak - np.log(n) - log_volume)
+
+    def log_density(self, X: Floats) -> Floats:
+        sums = log_sum_on_shared_lattice(self.kernels, X)
+        sums = log_sum_at(self.kernels, X) if sums is None else completed(sums, self.kernels, X)
+        return sums + self.log_constant
+
+    def log_density_grid(self, grid: Grid) -> Floats:
+        out = np.empty((1, *grid.shape))
+        self.write_grids([self], grid, np.zeros(1), out)
+        return np.asarray(out[0])
+
+    @classmethod
+    def write_grids(
+        cls, densities: Sequence[Self], grid: Grid, offsets: Floats, out: Floats
+    ) -> None:
+        constants = offsets + [one.log_constant for one in densities]
+        log_sums_on_grid([one.kernels for one in densities], grid.xs, grid.ys, constants, out)
+
+
+class KDE(Density):
+    """Kernel density estimate, f(x) = (1/n) Σ_i Π_j κ((x_j − x_ij)/h_ij)/h_ij.
+
+    Parameters
+    ----------
+    bandwidth
+        A number, one per feature, or a rule. ``"normal"`` is h_j = sd_j · (4/((d+2)n))^(1/(d+4)),
+        which suits one Gaussian. ``"cv"`` is the multiple of that with the highest leave-one-out
+        likelihood, before ``scale`` and ``adaptive`` apply.
+    scale
+        Multiplies the bandwidth, given or by rule.
+    adaptive
+        The exponent a, from 0 to 1, in h_ij = h_j · (f̃(x_i)/g)^(−a). f̃ is the fixed estimate and g
+        its geometric mean over the points.
+    kernel
+        ``"gaussian"``, or ``"t7"`` for Student's t with 7 degrees of freedom.
+
+    Attributes
+    ----------
+    bandwidth_ : (features,)
+        h_j, before any adaptation.
+
+    Examples
+    --------
+    >>> KDE(bandwidth=1.0).fit([[-1.0], [1.0]]).score_samples([[0.0], [4.0]]).round(2)
+    array([-1.42, -6.11])
+    """
+
+    def __init__(
+        self,
+        bandwidth: str | float | Sequence[float] = "cv",
+        *,
+        scale: float = 1.0,
+        adaptive: float = 0.0,
+        kernel: str = "gaussian",
+    ) -> None:
+        self.bandwidth = bandwidth
+        self.scale = scale
+        self.adaptive = adaptive
+        self.kernel = kernel
+
+    def fit_many(self, samples: Floats, context: Context) -> list[Fitted]:
+        kernel = KERNELS[one_of("kernel", self.kernel, tuple(KERNELS))]
+        adaptive = share("adaptive", self.adaptive)
+        scale = positive_number("scale", self.scale)
+        bandwidths = self._bandwidths(kernel, samples, context) * scale
+        narrowest = np.minimum((context.rounding_error / bandwidths).max(axis=1), 1.0)
+        equal_widths = np.ones(samples.shape[1])
+        fitted: list[Fitted] = []
+        for points, bandwidth, floor in zip(samples, bandwidths, narrowest, strict=True):
+            kernels = KernelSum(kernel, points, bandwidth, equal_widths)
+            if adaptive:
+                pilot = log_sum_at(kernels, kernels.points)
+                widths = np.exp(-adaptive * (pilot - pilot.mean()))
+                if widths.min() < floor:
+                    context.note("has coarse values, so no kernel is narrower than their rounding")
+                kernels = replace(kernels, widths=np.maximum(widths, floor))
+            fitted.append(FittedKDE(kernels))
+        return fitted
+
+    def _bandwidths(self, kernel: Kernel, samples: Floats, context: Context) -> Floats:
+        n_sets, n, d = samples.shape
+        if isinstance(self.bandwidth, str):
+            one_of("A bandwidth rule", self.bandwidth, ("normal", "cv"))
+            by_rule: Floats = context.spread * (4 / ((d + 2) * n)) ** (1 / (d + 4))
+            if self.bandwidth == "cv":
+                sets = zip(samples, by_rule, context.rounding_error, context.inliers, strict=True)
+                by_rule *= [[best_multiple(kernel, *one)] for one in sets]
+            if (by_rule < context.rounding_error).any():
+                context.note("has coarse values, so no kernel is narrower than their rounding")
+            return np.maximum(by_rule, context.rounding_error)
+        given = finite_array("bandwidth", self.bandwidth)
+        if given.shape not in ((), (d,)) or (given <= 0).any():
+            raise InputError(
+                f"bandwidth must be a positive number or {d} of them, not {self.bandwidth!r}."
+            )
+        return np.broadcast_to(given, (n_sets, d))
+
+    def _publish(self, fitted: Fitted) -> None:
+        assert isinstance(fitted, FittedKDE)
+        self.bandwidth_ = fitted.kernels.bandwidth.copy()

@@ -1,0 +1,91 @@
+"""Density from the distance to the k-th nearest neighbor."""
+
+from dataclasses import dataclass
+from math import lgamma, log, pi
+
+import numpy as np
+from scipy.spatial import KDTree
+
+from uncertainty.arrays import Floats
+from uncertainty.data.density import Fitted
+from uncertainty.data.grid import Grid
+from uncertainty.errors import whole_number
+from uncertainty.models.density.base import Context, Density
+from uncertainty.models.density.knn.search import (
+    radii_by_products,
+    radii_by_tree,
+    radii_in_the_plane,
+    radii_on_grid,
+)
+
+# A tree saves work only if it can split along every feature and still have points to spare.
+POINTS_PER_ORTHANT = 60
+MOST_POINTS_FOR_PAIRS = 180  # In the plane.
+MOST_POINTS_FOR_TILES = 15_000
+MOST_CELLS_TIMES_POINTS = 2**32  # Tiles take a byte for each 64 of these.
+
+
+def suits_a_tree(n: float, d: int) -> bool:
+    """Whether a tree finds neighbors among ``n`` points sooner than all pairs do."""
+    return d <= 2 or int(n) > POINTS_PER_ORTHANT << d
+
+
+@dataclass(frozen=True)
+class FittedKNN(Fitted):
+    """A search tree, and the radius below which distances mean nothing."""
+
+    tree: KDTree
+    k: int
+    least_radius: float
+
+    def log_density(self, X: Floats) -> Floats:
+        n, d = self.tree.data.shape
+        search = radii_by_tree if suits_a_tree(n, d) else radii_by_products
+        if d == 2 and n <= MOST_POINTS_FOR_PAIRS:
+            search = radii_in_the_plane
+        return self._from_radii(search(self.tree, X, self.k))
+
+    def log_density_grid(self, grid: Grid) -> Floats:
+        if self.tree.n > min(MOST_POINTS_FOR_TILES, MOST_CELLS_TIMES_POINTS / grid.size):
+            return super().log_density_grid(grid)
+        return self._from_radii(radii_on_grid(self.tree, grid, self.k))
+
+    def _from_radii(self, radii: Floats) -> Floats:
+        n, d = map(int, self.tree.data.shape)
+        log_unit_ball = d / 2 * log(pi) - lgamma(d / 2 + 1)
+        log_radii: Floats = np.log(np.maximum(radii, self.least_radius))
+        return log(self.k / n) - log_unit_ball - d * log_radii
+
+
+class KNNDensity(Density):
+    """Nearest-neighbor density, f(x) = k / (n · V_d · r_k(x)^d).
+
+    r_k is the distance to the k-th nearest point and V_d the unit ball's volume. The estimate does
+    not integrate to one. Copies of a point would give r_k = 0, so it is at least half the data's
+    resolution.
+
+    Parameters
+    ----------
+    k
+        The number of neighbors. With fewer points than that, all of them count.
+
+    Examples
+    --------
+    >>> np.exp(KNNDensity(k=2).fit([[0], [1], [2], [3]]).score_samples([[1.5]]))
+    array([0.5])
+    """
+
+    def __init__(self, k: int = 9) -> None:
+        self.k = k
+
+    def fit_many(self, samples: Floats, context: Context) -> list[Fitted]:
+        k = whole_number("k", self.k, least=1)
+        if k > samples.shape[1]:
+            context.note(f"has fewer than {k} points, so all of them count as neighbors")
+            k = samples.shape[1]
+        steps = np.where(context.resolution > 0, context.resolution, np.inf).min(axis=1)
+        steps = np.where(np.isfinite(steps), steps, context.spread.min(axis=1))
+        return [
+            FittedKNN(KDTree(points), k, step / 2)
+            for points, step in zip(samples, steps, strict=True)
+        ]

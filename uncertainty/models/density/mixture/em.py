@@ -1,0 +1,159 @@
+"""Expectation-maximization for many training sets at once. Each set stops on its own."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from uncertainty.arrays import Bools, Floats, Ints, exp_below_max
+from uncertainty.models.density.mixture.covariance import (
+    Effort,
+    affordable_steps,
+    estimate_covariances,
+)
+from uncertainty.models.density.mixture.moments import Moments
+from uncertainty.models.density.mixture.slant import Slant
+
+# Shrinkage counts as this many points, so its effect vanishes as 1/n.
+PSEUDO_POINTS = 0.5
+INNER_ITERATIONS = 20
+# The work that one M-step, and all of a run's, may spend on iterating. See `affordable_steps`.
+WORK_PER_STEP, WORK_PER_RUN = 2e5, 2e8
+# A covariance whose correlation matrix has an eigenvalue below this is singular in floats.
+SINGULAR = 1e-13
+# A negligible floor under the responsibilities keeps subnormals out of the next matrix product.
+LEAST_LOG_SHARE = -345.0
+BLOCK_TERMS = 2**17  # It fits the processor's cache, and threads seldom need Python's lock.
+
+
+@dataclass(frozen=True)
+class Shrinkage:
+    """Variances that covariances shrink toward, and that rounding adds: (sets, 1 or G, d)."""
+
+    target: Floats
+    rounding: Floats
+    slant: Slant | None = None
+
+    def __getitem__(self, sets: Bools | Ints) -> "Shrinkage":
+        return Shrinkage(self.target[sets], self.rounding[sets], self.slant and self.slant[sets])
+
+    def scatter(self, counts: Floats) -> Floats:
+        """What is added to the scatter matrices of components with ``counts`` points."""
+        identity = np.eye(self.target.shape[-1])
+        rounding = counts[..., None] * self.rounding
+        if self.slant is None:
+            return (PSEUDO_POINTS * self.target + rounding)[..., None] * identity
+        spread = np.sqrt(PSEUDO_POINTS * self.target)
+        target = spread[..., None] * self.slant.target[:, None] * spread[..., None, :]
+        return target + rounding[..., None] * identity
+
+
+@dataclass(frozen=True)
+class Fits:
+    """One mixture per training set; every array's first axis is the set."""
+
+    weights: Floats
+    means: Floats
+    covariances: Floats
+    mean_log_likelihood: Floats
+    n_iter: Ints
+    converged: Bools
+    singular: Bools
+    log_certainty: Floats  # Σ_i ln max_g z_ig
+
+
+def shrunk_covariances(
+    model: str, scatter: Floats, counts: Floats, shrinkage: Shrinkage | None, effort: Effort
+) -> tuple[Floats, Bools, Bools]:
+    """Covariances, and per set whether the step converged and whether it is singular.
+
+    A singular set gets identity matrices, so that the other sets can go on.
+    """
+    if shrinkage is not None:
+        scatter, counts = scatter + shrinkage.scatter(counts), counts + PSEUDO_POINTS
+        return *estimate_covariances(model, scatter, counts, effort), np.zeros(len(counts), bool)
+    covariances = np.broadcast_to(np.eye(scatter.shape[-1]), scatter.shape).copy()
+    converged, singular = np.zeros(len(counts), bool), np.ones(len(counts), bool)
+    for index in range(len(counts)):
+        one = slice(index, index + 1)
+        own = effort if effort.previous is None else replace(effort, previous=effort.previous[one])
+        with np.errstate(all="ignore"):
+            try:
+                found, converged[one] = estimate_covariances(model, scatter[one], counts[one], own)
+            except np.linalg.LinAlgError:
+                continue
+            if _is_regular(found[0]):
+                covariances[one], singular[one] = found, False
+    return covariances, converged, singular
+
+
+def _is_regular(covariances: Floats) -> bool:
+    scales = np.sqrt(np.einsum("gii->gi", covariances))
+    correlations = covariances / scales[:, :, None] / scales[:, None, :]
+    if not np.isfinite(correlations).all() or (scales < SINGULAR * scales.max(axis=0)).any():
+        return False
+    return bool(np.linalg.eigvalsh(correlations).min() > SINGULAR)
+
+
+def expectation(
+    moments: Moments, weights: Floats, means: Floats, covariances: Floats
+) -> tuple[Floats, Floats]:
+    """Responsibilities, and each set's mean log-likelihood."""
+    terms = moments.log_joint(np.log(weights), means, covariances)
+    log_likelihoods = np.empty(len(terms))
+    per_block = max(1, BLOCK_TERMS // terms[0].size)
+    for start in range(0, len(terms), per_block):
+        sets = slice(start, start + per_block)
+        block = terms[sets]
+        top = exp_below_max(block, axis=1, least=LEAST_LOG_SHARE)
+        totals = block.sum(axis=1, keepdims=True)
+        top += np.log(totals)
+        block *= np.divide(1, totals, out=totals)
+        log_likelihoods[sets] = np.vecdot(top[:, 0], moments.weights[sets])
+    return terms, log_likelihoods / moments.weights.sum(axis=1)
+
+
+def run_em(
+    moments: Moments,
+    responsibilities: Floats,
+    model: str,
+    shrinkage: Shrinkage | None,
+    *,
+    tol: float,
+    max_iter: int,
+) -> Fits:
+    """Alternate both steps until a set's mean log-likelihood changes by at most ``tol``."""
+    n_sets = len(responsibilities)
+    active = np.arange(n_sets)
+    last = np.full(n_sets, -np.inf)
+    covariances = None
+    size = model, responsibilities.shape[1], moments.n_features
+    inner = min(max(affordable_steps(*size, WORK_PER_STEP), 1), INNER_ITERATIONS)
+    affordable = affordable_steps(*size, WORK_PER_RUN)
+    if inner == 1:
+        inner, max_iter = min(affordable, 1), min(max(affordable, 1), max_iter)
+    finished: list[tuple[Ints, list[np.typing.NDArray[np.generic]]]] = []
+    for iteration in range(1, max_iter + 1):
+        counts, means, scatter = moments.statistics(responsibilities)
+        effort = Effort(tol / 100, inner, covariances)
+        covariances, _, singular = shrunk_covariances(model, scatter, counts, shrinkage, effort)
+        weights = counts / counts.sum(axis=1, keepdims=True)
+        del responsibilities  # So that the next ones can take its memory.
+        responsibilities, current = expectation(moments, weights, means, covariances)
+        converged = (np.abs(current - last) <= tol) & ~singular
+        stop = converged | singular | (iteration == max_iter)
+        last = current
+        if stop.any():
+            steps = np.full(len(active), iteration)
+            state = (weights, means, covariances, current, steps, converged, singular)
+            certainty = np.log(responsibilities.max(axis=1)[stop]) * moments.weights[stop]
+            parts = [*(part[stop] for part in state), certainty.sum(axis=1)]
+            finished.append((active[stop], parts))
+            if stop.all():
+                break
+            go = ~stop
+            active, last, covariances = active[go], last[go], covariances[go]
+            moments, responsibilities = moments[go], responsibilities[go]
+            shrinkage = None if shrinkage is None else shrinkage[go]
+    order = np.argsort(np.concatenate([sets for sets, _ in finished]))
+    columns = zip(*(state for _, state in finished), strict=True)
+    return Fits(*(np.concatenate(column)[order] for column in columns))

@@ -1,0 +1,95 @@
+"""The public classifier: its settings, and the steps of a fit."""
+
+from collections.abc import Sequence
+from typing import ClassVar
+
+import numpy as np
+
+from uncertainty.arrays import Floats, Ints
+from uncertainty.data.spread import measure_spreads
+from uncertainty.errors import InputError, positive_number
+from uncertainty.models.batched import BatchClassifier
+from uncertainty.models.gaussian_process import laplace
+from uncertainty.models.gaussian_process.posterior import Posterior, Units
+from uncertainty.models.gaussian_process.prior import Basis
+
+MOST_AMPLITUDE = 100.0
+LEFT_VARIANCE = 2e-3  # Of a logit at a training point, which the basis need not explain.
+NOTED_SHARE = 0.02  # Of the prior's variance, left unexplained at the mean training point.
+
+
+class GaussianProcess(BatchClassifier):
+    """A Gaussian process on the logits, fitted by Laplace's approximation.
+
+    The log-odds of any two classes have the prior covariance amplitude² exp(−d² / 2 length_scale²).
+    In an ensemble, a member is one function from the posterior, and far from the data that is the
+    prior. `predict_proba` is the posterior's mean. The cost is linear in the number of rows.
+
+    Parameters
+    ----------
+    length_scale : float or "auto"
+        How far a label's influence reaches, in the rows' units. ``"auto"`` gives each of d features
+        its standard deviation times d / √(d + 8).
+    amplitude : float
+        The prior's standard deviation of the log-odds, at most 100.
+
+    Examples
+    --------
+    >>> model = GaussianProcess(length_scale=1.0).fit([[0], [1], [4], [5]], ["a", "a", "b", "b"])
+    >>> model.predict_proba([[0.5], [50]]).round(1)
+    array([[0.8, 0.2],
+           [0.5, 0.5]])
+    """
+
+    is_second_order: ClassVar[bool] = True
+
+    def __init__(self, length_scale: float | str = "auto", amplitude: float = 3.0) -> None:
+        self.length_scale = length_scale
+        self.amplitude = amplitude
+
+    @property
+    def notes_(self) -> list[str]:
+        """What the fit had to adjust."""
+        assert isinstance(self._member, Posterior)
+        return list(self._member.notes)
+
+    def fit_members(
+        self, X: Floats, codes: Ints, n_classes: int, seeds: Sequence[int]
+    ) -> list[Posterior]:
+        """One posterior for each set. Nothing in a fit depends on its seed."""
+        amplitude = positive_number("amplitude", self.amplitude)
+        if amplitude > MOST_AMPLITUDE:
+            raise InputError(f"amplitude must be at most {MOST_AMPLITUDE:g}, not {amplitude:g}.")
+        mixing = amplitude * laplace.logit_mixing(n_classes)
+        return [self._fit_one(*one, mixing) for one in zip(X, codes, strict=True)]
+
+    def _fit_one(self, X: Floats, codes: Ints, mixing: Floats) -> Posterior:
+        units = self._units(X)
+        tolerance = LEFT_VARIANCE / max(self.amplitude, 3.0) ** 2
+        basis, features = Basis.spanning(units.of(X), tolerance, most_inducing_points(len(mixing)))
+        mode, p = laplace.find_mode(features, codes, mixing)
+        roots = [laplace.covariance_root(features, p, group) for group in mixing.swapaxes(0, 1)]
+        notes = []
+        if 1 - np.vdot(features, features) / len(X) > NOTED_SHARE:
+            notes.append(
+                f"The Gaussian process rests on {len(features):,} of the training points, too few "
+                "for this length scale, so it overstates its uncertainty. A longer one needs fewer."
+            )
+        return Posterior(units, basis, mixing, mode, np.array(roots), tuple(notes))
+
+    def _units(self, X: Floats) -> Units:
+        center = np.median(X, axis=0)
+        if not isinstance(self.length_scale, str):
+            length = positive_number("length_scale", self.length_scale)
+            return Units(center, np.full(X.shape[1], length))
+        if self.length_scale != "auto":
+            raise InputError(
+                f"length_scale must be a positive number or 'auto', not {self.length_scale!r}."
+            )
+        d = max(1, int(np.count_nonzero(np.ptp(X, axis=0))))
+        return Units(center, measure_spreads([X[None]]).own[0][0] * d / (d + 8) ** 0.5)
+
+
+def most_inducing_points(n_classes: int) -> int:
+    """Fewer for more classes, since each has a weight for every one."""
+    return {2: 1000, 3: 750}.get(n_classes, 500)

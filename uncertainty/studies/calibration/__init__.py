@@ -1,1 +1,0 @@
-"""The study of whether probabilities mean what they say."""
