@@ -6,7 +6,7 @@ from uncertainty.ensemble.resampling import checked_draws
 
 SCENARIO = load_scenario("six-three-one")
 TABLE = Dataset(*SCENARIO.sample(330, seed=9))
-WAYS = [(SCENARIO, "fresh"), (SCENARIO, "bootstrap"), (TABLE, "bootstrap")]
+WAYS = [(SCENARIO, "fresh"), (SCENARIO, "bootstrap"), (TABLE, "bootstrap"), (TABLE, "bayesian")]
 
 
 def rows(X):
@@ -47,8 +47,8 @@ def test_a_bootstrap_draws_evenly_within_each_class_of_the_one_sample(source):
     draws = checked_draws(source, 110, "bootstrap", 2)
     X, codes = draws.training_set(0)
     for code in range(3):
-        assert rows(X[codes == code]) <= rows(draws.sample.X[draws.codes == code])
-    picks = np.array([np.bincount(draws.picks(member), minlength=110) for member in range(500)])
+        assert rows(X[codes == code]) <= rows(draws.sample.X[draws.sample.codes == code])
+    picks = draws.weights(draws.sample.codes, range(500)).values
     assert np.abs(picks.mean(axis=0) - 1).max() < 0.2
     assert np.mean(picks == 0) == pytest.approx(np.exp(-1), abs=0.01)
 
@@ -57,7 +57,7 @@ def test_a_table_defaults_to_a_bootstrap_of_all_rows_with_their_own_labels():
     draws = checked_draws(TABLE, None, None, 0)
     assert draws.resampling == "bootstrap"
     assert sorted(draws.sample.rows) == list(range(330))
-    assert np.array_equal(TABLE.codes[draws.sample.rows], draws.codes)
+    assert np.array_equal(TABLE.codes[draws.sample.rows], draws.sample.codes)
 
 
 @pytest.mark.parametrize(

@@ -253,14 +253,14 @@ def test_separable_classes_stay_finite_at_extreme_settings(length, amplitude):
 
 def test_a_class_without_points_is_unlikely_near_the_data_and_possible_far_away():
     X, codes = blobs(200, 2)
-    (fit,) = GaussianProcess().fit_members(X[None], codes[None], 3, [0])
+    (fit,) = GaussianProcess().fit_sets(X[None], codes[None], 3, [0])
     near, far = np.exp(fit.log_joint(np.array([[2.5, 0], [99, 99]]))[2])
     assert near < 0.05
     assert far == pytest.approx(1 / 3)
 
 
 def test_one_class_alone_is_certain():
-    (fit,) = GaussianProcess().fit_members(np.eye(3)[None], np.zeros((1, 3), int), 1, [0])
+    (fit,) = GaussianProcess().fit_sets(np.eye(3)[None], np.zeros((1, 3), int), 1, [0])
     assert_close(fit.log_joint(np.eye(3)), 0, 1e-12)
 
 

@@ -21,6 +21,7 @@ from uncertainty.data.splits import N_HELD_OUT, LabeledRows, stratified_order
 from uncertainty.data.spread import Spreads, measure_spreads
 from uncertainty.data.table_cache import kept_with_table
 from uncertainty.data.units import Units
+from uncertainty.data.weights import WeightedPoints
 from uncertainty.errors import InputError, listed
 
 # A KDE in many dimensions takes training times test points, so a split's defaults stop here.
@@ -150,7 +151,7 @@ class Dataset:
     @cached_property
     def _spreads(self) -> Spreads:
         self.require_numbers()
-        return measure_spreads([self.X[rows][None] for rows in self.class_rows])
+        return measure_spreads([WeightedPoints.of(self.X[rows]) for rows in self.class_rows])
 
     @cached_property
     def inliers(self) -> Bools:
@@ -202,7 +203,7 @@ class Dataset:
 
     def units_of(self, fitting: LabeledRows) -> Units:
         X, codes = fitting.X, fitting.codes
-        samples = [X[codes == code][None] for code in range(codes.max() + 1)]
+        samples = [WeightedPoints.of(X[codes == code]) for code in range(codes.max() + 1)]
         return Units(np.median(X, axis=0), measure_spreads(samples).pooled[0])
 
     def _take(self, rows: Ints) -> LabeledRows:

@@ -23,6 +23,7 @@ class Stream(IntEnum):
     NOISE = 8
     SPARE = 9
     RECOLLECTED = 10
+    BAYESIAN = 11
 
 
 def random_stream(seed: int, stream: Stream, member: int = 0) -> np.random.Generator:

@@ -1,27 +1,24 @@
 """The interface of a way to get members. `resampling.py` lists the ways."""
 
-from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
-from itertools import groupby
 from typing import ClassVar, NamedTuple
 
 import numpy as np
-from sklearn.base import BaseEstimator, clone
+from sklearn.base import BaseEstimator
 
-from uncertainty.arrays import Bools, Floats, Ints, Rows
+from uncertainty.arrays import Bools, Ints, Rows
 from uncertainty.data import Source
 from uncertainty.data.inputs import Form, Inputs
 from uncertainty.data.regions import REGION_POINTS, Region, region_points
 from uncertainty.data.sampling import Stream, model_seed, random_stream
 from uncertainty.data.splits import LabeledRows
-from uncertainty.models.base import Member, fit_bayes_members
-from uncertainty.models.batched import BatchClassifier
+from uncertainty.data.weights import Sample, Weights
+from uncertainty.models.base import Fit, Member
 from uncertainty.models.cost import Cost, model_cost, sizes_in_words
-from uncertainty.models.forest import fit_forest, is_plain_forest
-from uncertainty.models.scoring import ForeignMember, has_density
-from uncertainty.models.seeding import fit_seeded
+from uncertainty.models.members import fit_members
+from uncertainty.models.scoring import has_density
 from uncertainty.parallel import count_workers, map_batches, shares_memory
 
 TINY_FIT = 20_000  # Training points in all. Below it, workers cost more than they save.
@@ -29,8 +26,6 @@ TINY_FIT = 20_000  # Training points in all. Below it, workers cost more than th
 TINY_THREADED_FIT = 150_000
 BATCH_VALUES = 500_000
 BATCH_BYTES = 300e6
-
-Fit = tuple[Sequence[Member], list[str]]  # The members, and notes on what had to be adjusted.
 
 
 class Fold(NamedTuple):
@@ -41,8 +36,8 @@ class Fold(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Draws(ABC):
-    """Training sets of ``n`` points: stratified, nested across sizes, and fixed by source and seed.
+class Draws:
+    """Weights on a sample of ``n`` points: stratified, nested across sizes, and fixed by the seed.
 
     It is only a recipe, and small, so that workers can draw their own members.
     """
@@ -52,7 +47,7 @@ class Draws(ABC):
     seed: int
     regions: tuple[Region, ...] = ()
     form: Form = "standardized"
-    classifier: BaseEstimator = field(default=None, compare=False)  # Unfitted, for `folds`.
+    classifier: BaseEstimator = field(default=None, compare=False)  # Unfitted.
 
     resampling: ClassVar[str]  # Its name in `fit_ensemble`, links and commands.
     title: ClassVar[str]
@@ -62,9 +57,9 @@ class Draws(ABC):
         "No row was left out by two members: use more members or more rows."
     )
 
-    @abstractmethod
-    def points(self, members: Sequence[int]) -> Sequence[Rows]:
-        """Each of these members' ``n`` training points, whose classes are `codes`."""
+    def weights(self, strata: Ints, members: Sequence[int]) -> Weights:
+        """These members' weights for rows in ``strata``: a class each, or after those a region."""
+        return Weights.ones(len(members), len(strata))
 
     def test_rows(self) -> LabeledRows:
         """The rows that may be held out."""
@@ -91,110 +86,78 @@ class Draws(ABC):
         """The one sample that all members go back to, unless they draw their own."""
         return self.inputs.given(self.source.draw(self.n, self.seed))
 
-    @cached_property
-    def codes(self) -> Ints:
-        """The class of each training point, the same for all members."""
-        return self.sample.codes
-
     @property
     def whole_sample(self) -> tuple[Rows, Ints]:
         """`sample`, and after it the points that were collected in the regions."""
-        return self._followed_by(self.sample.X.copy(), self._collection)
+        return self._with_collected(self.sample.X.copy(), self.sample.codes)
 
-    def _collection(self, member: int = 0) -> tuple[Floats, Ints]:
+    def _with_collected(self, X: Rows, codes: Ints, member: int = 0) -> tuple[Rows, Ints]:
+        if not self.regions:
+            return X, codes
         assert self.source.truth
         rng = random_stream(self.seed, Stream.REGION, member)
-        return region_points(self.source.truth, self.regions, rng)
+        more, more_codes = region_points(self.source.truth, self.regions, rng)
+        return np.concatenate([X, more]), np.concatenate([codes, more_codes])
 
-    def collected(self, member: int) -> tuple[Floats, Ints]:
-        """A member's points in the regions: those of `whole_sample`, resampled within each."""
-        X, codes = self._collection()
-        picks = random_stream(self.seed, Stream.RECOLLECTED, member).random(len(X))
-        places = np.arange(len(X)) // REGION_POINTS * REGION_POINTS
-        places += (picks * REGION_POINTS).astype(np.intp)
-        return X[places], codes[places]
+    def rows_for(self, members: Sequence[int], kept: Bools | None) -> tuple[Sample, Weights]:
+        """In the source's units. Of a table's sample, only some rows may be ``kept``."""
+        rows = self.sample if kept is None else self.sample[kept]
+        regions = np.arange(len(self.regions)).repeat(REGION_POINTS) + len(self.source.classes)
+        weights = self.weights(np.concatenate([rows.codes, regions]), members)
+        return Sample(*self._with_collected(rows.X, rows.codes), self.source.classes), weights
+
+    def model_rows(self, members: Sequence[int], kept: Bools | None) -> tuple[Sample, Weights]:
+        """`rows_for`, in the form that the classifier gets."""
+        sample, weights = self.rows_for(members, kept)
+        if sample.codes.ndim == 1:
+            return replace(sample, X=self.inputs.points(sample.X)), weights
+        return replace(sample, X=np.array(list(map(self.inputs.points, sample.X)))), weights
 
     def training_sets(self, members: Sequence[int]) -> list[tuple[Rows, Ints]]:
-        """Each member's points in the source's units, and their classes. The regions' come last."""
-        sets = zip(members, self.points(members), strict=True)
-        return [self._followed_by(X, partial(self.collected, member)) for member, X in sets]
+        """Each member's resampled points, and their classes. The regions' come last."""
+        sample, weights = self.rows_for(members, None)
+        return list(sample.resampled(weights))
 
     def training_set(self, member: int) -> tuple[Rows, Ints]:
         return self.training_sets([member])[0]
 
-    def _followed_by(self, X: Rows, more: Callable[[], tuple[Floats, Ints]]) -> tuple[Rows, Ints]:
-        if not self.regions:
-            return X, self.codes
-        extra, extra_codes = more()
-        return np.concatenate([X, extra]), np.concatenate([self.codes, extra_codes])
-
-    def cost(self, classifier: BaseEstimator) -> Cost:
+    @property
+    def cost(self) -> Cost:
         """Of one member."""
-        return model_cost(classifier, self.n, len(self.source.feature_names), self.source.classes)
+        d, classes = len(self.source.feature_names), self.source.classes
+        return model_cost(self.classifier, self.n, d, classes)
 
-    def checked_cost(self, classifier: BaseEstimator, count: int, n_jobs: int | None) -> Cost:
+    def checked_cost(self, count: int, n_jobs: int | None) -> Cost:
         """`cost`, or a refusal if ``count`` members are over a limit."""
-        cost = self.cost(classifier)
-        workers = count_workers(n_jobs, tiny=self._is_tiny(classifier, count))
-        cost.fitting(count, at_once=self._largest_batch(cost), workers=workers).require(
+        cost, workers = self.cost, count_workers(n_jobs, tiny=self._is_tiny(count))
+        cost.fitting(count, at_once=self._largest_batch, workers=workers).require(
             f"Fitting {count:,} members to {sizes_in_words(self.n, self.source)}",
             f"{cost.remedy}, or fewer members",
         )
         return cost
 
-    def _is_tiny(self, classifier: BaseEstimator, count: int) -> bool:
-        if has_density(classifier, as_counts=True) and shares_memory():
+    def _is_tiny(self, count: int) -> bool:
+        if has_density(self.classifier, as_counts=True) and shares_memory():
             return self.n * count * len(self.source.feature_names) < TINY_THREADED_FIT
         return self.n * count < TINY_FIT
 
-    def _largest_batch(self, cost: Cost) -> int:
+    @property
+    def _largest_batch(self) -> int:
         values = self.n * len(self.source.feature_names)
-        return max(1, min(BATCH_VALUES // values, int(BATCH_BYTES // (cost.scratch or 1))))
+        return max(1, min(BATCH_VALUES // values, int(BATCH_BYTES // (self.cost.scratch or 1))))
 
-    def fit(self, classifier: BaseEstimator, count: int, n_jobs: int | None) -> Fit:
-        """``count`` members: by default, a copy of ``classifier`` fitted to each training set."""
+    def fit(self, count: int, n_jobs: int | None, kept: Bools | None = None) -> Fit:
+        """``count`` members, from the whole sample or from the rows that are ``kept``."""
         batches = map_batches(
-            partial(self._fit_batch, classifier),
+            partial(self._fit_batch, kept),
             range(count),
             n_jobs,
-            tiny=self._is_tiny(classifier, count),
-            largest_batch=self._largest_batch(self.cost(classifier)),
+            tiny=self._is_tiny(count),
+            largest_batch=self._largest_batch,
         )
         members = [member for fitted, _ in batches for member in fitted]
         return members, sorted({note for _, notes in batches for note in notes})
 
-    def _fit_batch(self, classifier: BaseEstimator, members: Sequence[int]) -> Fit:
-        return self._fit_sets(classifier, members, self.training_sets(members))
-
-    def _fit_sets(
-        self, classifier: BaseEstimator, members: Sequence[int], data: Sequence[tuple[Rows, Ints]]
-    ) -> Fit:
-        """Our classifiers fit many members at once, and others in a loop."""
-        if isinstance(classifier, BatchClassifier):
-            points = np.array([self.inputs.points(rows) for rows, _ in data])
-            labels, seeds = np.array([codes for _, codes in data]), self._seeds(classifier, members)
-            fits = classifier.fit_members(points, labels, len(self.source.classes), seeds)
-            return fits, [note for fit in fits for note in getattr(fit, "notes", ())]
-        fitted: list[Member] = []
-        notes: list[str] = []
-        classes = self.source.classes
-        drawn = ((m, *one) for m, one in zip(members, data, strict=True))
-        for _, group in groupby(drawn, key=lambda entry: entry[2].tobytes()):
-            numbers, sets, codes = zip(*group, strict=True)
-            X = list(map(self.inputs.points, sets))
-            if has_density(classifier, as_counts=True):
-                fitted += fit_bayes_members(classifier, np.array(X), codes[0], classes, notes)
-                continue
-            for number, points in zip(numbers, X, strict=True):
-                seed, y = model_seed(self.seed, number), classes[codes[0]]
-                if self.form == "standardized" and is_plain_forest(classifier, points):
-                    fitted.append(fit_forest(classifier, seed, points, codes[0]))
-                else:
-                    fitted.append(ForeignMember(fit_seeded(classifier, seed, points, y)))
-        return fitted, notes
-
-    def _seeds(self, classifier: BatchClassifier, members: Sequence[int]) -> list[int]:
-        """As for any classifier, a ``random_state`` of its own holds for every member."""
-        if classifier.random_state is None:
-            return [model_seed(self.seed, member) for member in members]
-        return [clone(classifier).new_seed()] * len(members)
+    def _fit_batch(self, kept: Bools | None, members: Sequence[int]) -> Fit:
+        seeds = [model_seed(self.seed, member) for member in members]
+        return fit_members(self.classifier, *self.model_rows(members, kept), seeds)

@@ -6,14 +6,14 @@ from dataclasses import replace
 from sklearn.base import BaseEstimator, clone
 
 from uncertainty.data import Source
-from uncertainty.ensemble.draws import Draws, Fit
+from uncertainty.ensemble.draws import Draws
 from uncertainty.ensemble.ensemble import Ensemble
 from uncertainty.ensemble.resampling import checked_draws
 from uncertainty.errors import InputError, whole_number
-from uncertainty.models.batched import is_second_order
+from uncertainty.models.base import Fit
 from uncertainty.models.inputs import choose_inputs, explaining_refusals
-from uncertainty.models.patches import is_biased_by_regions, patched
-from uncertainty.models.scoring import has_density, require_probabilities
+from uncertainty.models.patches import needs_patches, patched
+from uncertainty.models.scoring import is_second_order, require_probabilities
 from uncertainty.parallel import one_blas_thread
 
 
@@ -40,7 +40,8 @@ def fit_ensemble(
     n_train
         By default 250 for a scenario, and all rows for a dataset.
     resampling
-        ``"bootstrap"``, the default, resamples one sample within each class. ``"same"`` gives all
+        ``"bootstrap"``, the default, resamples one sample within each class. ``"bayesian"``
+        gives its rows random weights instead, so that no member lacks a row. ``"same"`` gives all
         members that sample, so that they differ by their seed: with `Network`, a deep ensemble.
         ``"posterior"`` fits once, and draws the members from that fit. It is the default for
         `GaussianProcess` and for every network but `Network`, and also takes
@@ -80,24 +81,16 @@ def fit_ensemble(
         raise InputError("One member cannot disagree with itself: use two members or more.")
     count = whole_number("n_members", n_members, least=2)
     require_probabilities(classifier)
-    cost = draws.checked_cost(classifier, count, n_jobs)
+    cost = draws.checked_cost(count, n_jobs)
     with explaining_refusals(inputs, input_notes):
-        members, notes = _fit(draws, classifier, count, n_jobs)
+        members, notes = _fit(draws, count, n_jobs)
     return Ensemble(draws, members, n_jobs, [*source.notes, *input_notes, *notes], cost)
 
 
-def _fit(draws: Draws, classifier: BaseEstimator, count: int, n_jobs: int | None) -> Fit:
-    if not (draws.regions and is_biased_by_regions(classifier)):
-        return draws.fit(classifier, count, n_jobs)
-    if not has_density(classifier, as_counts=True):
-        raise InputError(
-            "Points collected in a region would pull this model's densities toward it, and so bias "
-            "the map everywhere: use a bare GenerativeClassifier or GaussianClassifier."
-        )
-    random = replace(draws, regions=())
-    members, notes = random.fit(classifier, count, n_jobs)
+def _fit(draws: Draws, count: int, n_jobs: int | None) -> Fit:
+    if not (draws.regions and needs_patches(draws.classifier)):
+        return draws.fit(count, n_jobs)
+    members, notes = replace(draws, regions=()).fit(count, n_jobs)
     with one_blas_thread():
-        return [
-            patched(member, random.training_set(number), draws.collected(number), draws.regions)
-            for number, member in enumerate(members)
-        ], notes
+        each = zip(members, draws.training_sets(range(count)), strict=True)
+        return [patched(member, *rows, draws.regions) for member, rows in each], notes

@@ -7,12 +7,13 @@ from typing import Any
 import numpy as np
 from sklearn.base import BaseEstimator
 
-from uncertainty.arrays import Ints, Rows
+from uncertainty.arrays import Bools, Ints, Rows
 from uncertainty.data import Source
 from uncertainty.data.frames import take_rows
 from uncertainty.data.inputs import Form
 from uncertainty.data.source import check_source
 from uncertainty.data.splits import LabeledRows
+from uncertainty.data.weights import Sample, Weights
 from uncertainty.ensemble.draws import Draws
 from uncertainty.ensemble.ensemble import Ensemble
 from uncertainty.errors import InputError, listed
@@ -28,7 +29,7 @@ class Given(Draws):
     resampling, title = "given", "Fitted elsewhere"
     has_one_sample = False
 
-    def points(self, members: Sequence[int]) -> Sequence[Rows]:
+    def rows_for(self, members: Sequence[int], kept: Bools | None) -> tuple[Sample, Weights]:
         raise InputError("This model was fitted elsewhere, so its training sets are not known.")
 
     def test_rows(self) -> LabeledRows:

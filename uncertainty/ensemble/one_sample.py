@@ -1,21 +1,27 @@
-"""Members that all go back to the whole sample, so that its rows are held out by refitting."""
+"""Members that have all seen the whole sample, so that its rows are held out by refitting."""
 
-from abc import abstractmethod
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
-from sklearn.base import BaseEstimator
 
-from uncertainty.arrays import Bools, Floats, Ints, Rows
-from uncertainty.data.frames import take_rows
+from uncertainty.arrays import Bools, Ints
+from uncertainty.data.sampling import Stream, random_stream
 from uncertainty.data.splits import LabeledRows
-from uncertainty.ensemble.draws import Draws, Fit, Fold
-from uncertainty.models.base import Member
+from uncertainty.data.weights import Weights
+from uncertainty.ensemble.draws import Draws, Fold
+from uncertainty.models.base import Fit, Member
+from uncertainty.models.cost import Cost
+from uncertainty.models.members import draw_members
+from uncertainty.models.scoring import is_second_order
 from uncertainty.models.seeding import depends_on_seed
 from uncertainty.parallel import one_blas_thread
 
-N_FOLDS = 5
+N_FOLDS, CHEAP_FOLDS = 5, 10
+SECONDS_A_BYTE = 2e-9  # Of members that are drawn from Gaussians, for which rows hardly count.
+# Rounding a weight at random adds a variance of about 0.19, so the weights first give up as much.
+SPREAD_BEFORE_ROUNDING = 0.9
 ALL_ALIKE = (
     "The members are all alike, since they get the same sample and the model draws no random "
     "numbers of its own: bootstrap members can disagree."
@@ -27,23 +33,13 @@ class OneSample(Draws):
 
     why_none_held_out = "Every class has one row, so none can be held out: add rows."
 
-    @abstractmethod
-    def members_from(self, kept: Bools, count: int) -> Sequence[Member]:
-        """As `fit` makes them, but from some of the sample's rows."""
-
     @property
     def n_folds(self) -> int:
         return N_FOLDS
 
-    def points(self, members: Sequence[int]) -> Sequence[Rows]:
-        return [self.sample.X.copy() for _ in members]
-
-    def training_sets(self, members: Sequence[int]) -> list[tuple[Rows, Ints]]:
-        return [self.whole_sample for _ in members]
-
     def out_of_bag(self, test: LabeledRows, count: int) -> Bools:
         """Any row can be left out by a fold, unless it is all that the sample has of its class."""
-        alone = np.flatnonzero(np.bincount(self.codes)[self.codes] == 1)
+        alone = np.flatnonzero(np.bincount(self.sample.codes)[self.sample.codes] == 1)
         return np.tile(~np.isin(test.positions_in(self.sample), alone), (count, 1))
 
     def folds(self, test: LabeledRows, members: Sequence[Member]) -> list[Fold]:
@@ -51,19 +47,37 @@ class OneSample(Draws):
             return []
         folds = np.full(self.n, -1)  # −1 is never left out.
         for code in range(len(self.source.classes)):
-            if len(own := np.flatnonzero(self.codes == code)) > 1:
+            if len(own := np.flatnonzero(self.sample.codes == code)) > 1:
                 folds[own] = np.arange(len(own)) % self.n_folds
         asked, count = np.where(positions < 0, -1, folds[positions]), len(members)
         return [
             Fold(
                 np.flatnonzero(asked == fold),
-                partial(self.members_from, folds != fold, count) if fold >= 0 else lambda: members,
+                partial(self._members_from, folds != fold, count) if fold >= 0 else lambda: members,
             )
             for fold in np.unique(asked)
         ]
 
-    def _kept(self, kept: Bools) -> tuple[Floats, Ints]:
-        return take_rows(self.sample.X, np.flatnonzero(kept)), self.codes[kept]
+    def _members_from(self, kept: Bools, count: int) -> Sequence[Member]:
+        return self.fit(count, 1, kept)[0]
+
+
+class Bayesian(OneSample):
+    """Within each class, a member's weights are a flat Dirichlet's draw (Rubin, 1981)."""
+
+    resampling, title = "bayesian", "Bayesian bootstrap"
+
+    def weights(self, strata: Ints, members: Sequence[int]) -> Weights:
+        sizes, order = np.bincount(strata), np.argsort(strata, kind="stable")
+        values, picks = Weights.ones(len(members), len(strata))
+        for own, own_picks, member in zip(values, picks, members, strict=True):
+            rng = random_stream(self.seed, Stream.BAYESIAN, member)
+            offset, own[:] = rng.uniform(1e-6, 1 - 1e-6), rng.standard_exponential(len(strata))
+            own[:] *= sizes[strata] / np.bincount(strata, own)[strata]
+            # Systematic resampling: each class keeps its size, and its places among the rows.
+            ends = np.cumsum(1 + SPREAD_BEFORE_ROUNDING * (own[order] - 1))
+            own_picks[order] = order[ends.searchsorted(offset + np.arange(len(strata)))]
+        return Weights(values, picks)
 
 
 class Same(OneSample):
@@ -71,15 +85,31 @@ class Same(OneSample):
 
     resampling, title = "same", "One sample, other seeds"
 
-    def fit(self, classifier: BaseEstimator, count: int, n_jobs: int | None) -> Fit:
-        members, notes = super().fit(classifier, count, n_jobs)
-        return members, notes if depends_on_seed(classifier) else [*notes, ALL_ALIKE]
+    def fit(self, count: int, n_jobs: int | None, kept: Bools | None = None) -> Fit:
+        members, notes = super().fit(count, n_jobs, kept)
+        return members, notes if depends_on_seed(self.classifier) else [*notes, ALL_ALIKE]
 
-    def members_from(self, kept: Bools, count: int) -> Sequence[Member]:
-        size = self._largest_batch(self.cost(self.classifier))
-        batches = (range(count)[start : start + size] for start in range(0, count, size))
+
+class PosteriorDraws(OneSample):
+    """Members are not fitted, but drawn given the one sample."""
+
+    resampling, title = "posterior", "Posterior"
+
+    @property
+    def n_folds(self) -> int:
+        return N_FOLDS if is_second_order(self.classifier) else CHEAP_FOLDS
+
+    @property
+    def cost(self) -> Cost:
+        """All members' random numbers are held at once, and so are the members of a fold."""
+        cost = super().cost
+        if is_second_order(self.classifier):
+            return cost
+        return replace(cost, fit=cost.kept * SECONDS_A_BYTE, kept=3 * cost.kept)
+
+    def checked_cost(self, count: int, n_jobs: int | None) -> Cost:
+        return super().checked_cost(1 if is_second_order(self.classifier) else count, n_jobs)
+
+    def fit(self, count: int, n_jobs: int | None, kept: Bools | None = None) -> Fit:
         with one_blas_thread():
-            fits = [
-                self._fit_sets(self.classifier, b, [self._kept(kept)] * len(b)) for b in batches
-            ]
-        return [member for members, _ in fits for member in members]
+            return draw_members(self.classifier, self.model_rows([0], kept)[0], count, self.seed)

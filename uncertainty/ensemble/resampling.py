@@ -5,16 +5,15 @@ from functools import cached_property
 
 import numpy as np
 
-from uncertainty.arrays import Bools, Floats, Ints, Rows
+from uncertainty.arrays import Bools, Floats, Ints
 from uncertainty.data import Scenario, Source
-from uncertainty.data.frames import take_rows
 from uncertainty.data.regions import checked_regions
 from uncertainty.data.sampling import Stream, class_sequence, random_stream
 from uncertainty.data.source import check_source
 from uncertainty.data.splits import LabeledRows
+from uncertainty.data.weights import Sample, Weights
 from uncertainty.ensemble.draws import Draws
-from uncertainty.ensemble.one_sample import Same
-from uncertainty.ensemble.posterior import Posterior
+from uncertainty.ensemble.one_sample import Bayesian, PosteriorDraws, Same
 from uncertainty.errors import InputError, one_of, whole_number
 
 DEFAULT_SIZE = 250
@@ -27,8 +26,12 @@ class Fresh(Draws):
     resampling, title = "fresh", "Fresh draws from the truth"
     needs_truth, has_one_sample = True, False
 
-    def collected(self, member: int) -> tuple[Floats, Ints]:
-        return self._collection(member)
+    def rows_for(self, members: Sequence[int], kept: Bools | None) -> tuple[Sample, Weights]:
+        labels = self._truth.shared_labels(self._origins, self.seed)
+        sets = zip(self._points(members), members, strict=True)
+        rows = (self._with_collected(points, labels, member) for points, member in sets)
+        X, codes = map(np.array, zip(*rows, strict=True))
+        return Sample(X, codes, self.source.classes), Weights.ones(*codes.shape)
 
     @property
     def _truth(self) -> Scenario:
@@ -40,11 +43,7 @@ class Fresh(Draws):
         """The class that each point is drawn from."""
         return class_sequence(self._truth.priors, self.n)
 
-    @cached_property
-    def codes(self) -> Ints:
-        return self._truth.shared_labels(self._origins, self.seed)
-
-    def points(self, members: Sequence[int]) -> Sequence[Floats]:
+    def _points(self, members: Sequence[int]) -> Sequence[Floats]:
         streams = (random_stream(self.seed, Stream.FRESH, member) for member in members)
         if self.n > LARGEST_DRAWN_TOGETHER:
             return [self._truth.points_of(self._origins, rng) for rng in streams]
@@ -63,31 +62,26 @@ class Bootstrap(Draws):
 
     resampling, title = "bootstrap", "Bootstrap of one sample"
 
-    @cached_property
-    def _by_class(self) -> tuple[Ints, Ints, Ints]:
-        """Positions sorted by class, and where each point's class starts there and its size."""
-        sizes = np.bincount(self.codes)
-        starts = np.cumsum(sizes) - sizes
-        return np.argsort(self.codes, kind="stable"), starts[self.codes], sizes[self.codes]
-
-    def picks(self, member: int) -> Ints:
-        """The positions in the sample that make up a member's training set."""
-        order, starts, sizes = self._by_class
-        uniform = random_stream(self.seed, Stream.BOOTSTRAP, member).random(self.n)
-        return order[starts + (uniform * sizes).astype(np.intp)]
-
-    def points(self, members: Sequence[int]) -> Sequence[Rows]:
-        return [take_rows(self.sample.X, self.picks(member)) for member in members]
+    def weights(self, strata: Ints, members: Sequence[int]) -> Weights:
+        sizes = np.bincount(strata)
+        starts, order = np.cumsum(sizes) - sizes, np.argsort(strata, kind="stable")
+        uniform = np.empty((len(members), len(strata)))
+        for own, member in zip(uniform, members, strict=True):
+            random_stream(self.seed, Stream.BOOTSTRAP, member).random(out=own[: self.n])
+            if self.regions:  # From a stream of their own, so that they stay as the sample grows.
+                random_stream(self.seed, Stream.RECOLLECTED, member).random(out=own[self.n :])
+        return Weights.counting(order[starts[strata] + (uniform * sizes[strata]).astype(np.intp)])
 
     def out_of_bag(self, test: LabeledRows, count: int) -> Bools:
         positions = test.positions_in(self.sample)
         if (positions < 0).all():
             return super().out_of_bag(test, count)
-        return np.array([~np.isin(positions, self.picks(member)) for member in range(count)])
+        counts = (self.weights(self.sample.codes, [m]).values[0, positions] for m in range(count))
+        return np.array([(own == 0) | (positions < 0) for own in counts])
 
 
 RESAMPLINGS: dict[str, type[Draws]] = {
-    way.resampling: way for way in (Bootstrap, Fresh, Same, Posterior)
+    way.resampling: way for way in (Bootstrap, Bayesian, Fresh, Same, PosteriorDraws)
 }
 
 

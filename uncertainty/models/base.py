@@ -12,12 +12,13 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import validate_data
 
-from uncertainty.arrays import Floats, Ints, Labels, Rows, log_sum_exp, softmax
+from uncertainty.arrays import Floats, Labels, Rows, log_sum_exp, softmax
 from uncertainty.data.density import Fitted
 from uncertainty.data.frames import name_faults
 from uncertainty.data.grid import Grid
 from uncertainty.data.labels import encode_labels, refuse_missing_labels
 from uncertainty.data.spread import measure_spreads
+from uncertainty.data.weights import Sample, WeightedPoints, Weights
 from uncertainty.errors import as_input_error
 from uncertainty.models.density.base import Context, checked
 
@@ -53,6 +54,9 @@ class Member(ABC):
         joint = np.empty((n_classes, grid.shape[0] * grid.shape[1]))
         self.write_log_joint_grid(grid, joint)
         return joint
+
+
+Fit = tuple[Sequence[Member], Sequence[str]]  # Members, and notes on what had to be adjusted.
 
 
 @dataclass(frozen=True)
@@ -96,18 +100,23 @@ class BayesClassifier(ClassifierMixin, BaseEstimator, ABC):
 
     @abstractmethod
     def _fit_densities(
-        self, samples: list[Floats], contexts: list[Context], classes: Labels
+        self, samples: list[WeightedPoints], contexts: list[Context], classes: Labels
     ) -> list[tuple[Fitted, ...]]:
-        """From each class's (sets, points, features) to each set's densities."""
+        """From each class's points to each set's densities."""
 
-    def _fit_many(
-        self, X: Floats, codes: Ints, classes: Labels, notes: list[str]
-    ) -> list[BayesMember]:
-        """Fit each set of ``X``, (sets, points, features). All sets have the labels ``codes``."""
-        samples = [np.compress(codes == code, X, axis=1) for code in range(len(classes))]
-        contexts = class_contexts(samples, classes, notes)
-        counts = np.bincount(codes).astype(np.float64)
-        return [BayesMember(one, counts) for one in self._fit_densities(samples, contexts, classes)]
+    def fit_members(self, sample: Sample, weights: Weights, seeds: Sequence[int]) -> Fit:
+        """See `members.py`. A batch shares one density, so ``seeds`` have no say."""
+        return self._repeatable()._fit_many(sample, weights)
+
+    def _fit_many(self, sample: Sample, weights: Weights) -> tuple[list[BayesMember], list[str]]:
+        members: list[BayesMember] = []
+        notes: list[str] = []
+        for samples in sample.by_class(weights):
+            contexts = class_contexts(samples, sample.classes, notes)
+            counts = np.column_stack([one.weights.sum(axis=1) for one in samples])
+            fits = self._fit_densities(samples, contexts, sample.classes)
+            members += map(BayesMember, fits, counts)
+        return members, notes
 
     def _repeatable(self) -> Self:
         """This classifier, or a copy of it if its fit depends on an open ``random_state``."""
@@ -121,8 +130,8 @@ class BayesClassifier(ClassifierMixin, BaseEstimator, ABC):
         name_faults(X)
         points, labels = checked_training_set(self, X, y, dtype=np.float64)
         self.classes_, codes = encode_labels(labels)
-        self.notes_: list[str] = []
-        (self._member,) = self._fit_many(points[None], codes, self.classes_, self.notes_)
+        sample = Sample(points, codes, self.classes_)
+        (self._member,), self.notes_ = self._fit_many(sample, Weights.ones(1, len(codes)))
         self.priors_ = self._member.counts / len(codes)
         self._publish(self._member)
         return self
@@ -148,20 +157,17 @@ class BayesClassifier(ClassifierMixin, BaseEstimator, ABC):
         return np.asarray(self.classes_[best])
 
 
-def class_contexts(samples: list[Floats], classes: Labels, notes: list[str]) -> list[Context]:
-    """Each class's context, from its (sets, points, features). Weak spreads go into ``notes``."""
+def class_contexts(
+    samples: list[WeightedPoints], classes: Labels, notes: list[str]
+) -> list[Context]:
+    """Each class's context. Weak spreads go into ``notes``."""
     spreads, contexts = measure_spreads(samples), []
     for code, label in enumerate(classes):
-        contexts.append(Context.of_class(spreads, code, f"Class {label}", notes))
+        contexts.append(
+            Context.of_class(spreads, code, samples[code].size, f"Class {label}", notes)
+        )
         contexts[-1].note_weak_spread()
     return contexts
-
-
-def fit_bayes_members(
-    classifier: BayesClassifier, X: Floats, codes: Ints, classes: Labels, notes: list[str]
-) -> list[BayesMember]:
-    """One member for each set of ``X``, (sets, points, features), all fitted at once."""
-    return classifier._repeatable()._fit_many(X, codes, classes, notes)
 
 
 def member_of(classifier: BayesClassifier) -> BayesMember:

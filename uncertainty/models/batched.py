@@ -6,15 +6,19 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.base import BaseEstimator, ClassifierMixin, clone
 from sklearn.utils import check_random_state
 
-from uncertainty.arrays import Floats, Ints, Labels, softmax
+from uncertainty.arrays import LEAST_EXPONENT, Floats, Ints, Labels, softmax
 from uncertainty.data.frames import name_faults
 from uncertainty.data.labels import encode_labels
+from uncertainty.data.sampling import model_seed
+from uncertainty.data.weights import Sample, Weights
 from uncertainty.errors import as_input_error
-from uncertainty.models.base import Member, checked_training_set
+from uncertainty.models.base import Fit, Member, checked_training_set
 from uncertainty.models.density.base import checked
+
+DRAWS_IN_MEAN = 32
 
 
 class SecondOrder(Member):
@@ -25,6 +29,12 @@ class SecondOrder(Member):
     @abstractmethod
     def draws(self, seeds: Sequence[int]) -> list[Member]:
         """A classifier for each seed. It depends on no other seed, and is smooth in x."""
+
+    def log_joint(self, X: Floats) -> Floats:
+        """Unless it is known in closed form, the mean is that of a fixed set of draws."""
+        draws = self.draws(range(DRAWS_IN_MEAN))
+        total = sum(softmax(one.log_joint(X), axis=0) for one in draws)
+        return np.asarray(np.log(np.maximum(total / DRAWS_IN_MEAN, np.exp(LEAST_EXPONENT))))
 
 
 class DirichletDraw(Member):
@@ -46,25 +56,36 @@ class IntegrableDraw(Member):
         """
 
 
-def is_second_order(classifier: object) -> bool:
-    """Whether one fit gives many members."""
-    return isinstance(classifier, BatchClassifier) and classifier.is_second_order
-
-
 class BatchClassifier(ClassifierMixin, BaseEstimator, ABC):
     """A scikit-learn classifier whose `fit` is a batch of one."""
 
-    is_second_order: ClassVar[bool] = False  # Whether `fit_members` gives `SecondOrder` ones.
+    is_second_order: ClassVar[bool] = False  # Whether `fit_sets` gives `SecondOrder` ones.
     random_state: Any = None
 
     @abstractmethod
-    def fit_members(
+    def fit_sets(
         self, X: Floats, codes: Ints, n_classes: int, seeds: Sequence[int]
     ) -> Sequence[Member]:
         """One fit to each set of ``X``, (sets, points, features), and ``codes``, (sets, points).
 
         A fit depends on its own set and seed alone, to the last bit. A class may have no point.
         """
+
+    def fit_members(self, sample: Sample, weights: Weights, seeds: Sequence[int]) -> Fit:
+        """See `members.py`. As for any classifier, its own ``random_state`` holds for all."""
+        X, codes = map(np.array, zip(*sample.resampled(weights), strict=True))
+        seeds = seeds if self.random_state is None else [clone(self).new_seed()] * len(seeds)
+        fits = self.fit_sets(X, codes, len(sample.classes), seeds)
+        return fits, [note for fit in fits for note in getattr(fit, "notes", ())]
+
+    def draw_members(self, sample: Sample, count: int, seed: int) -> Fit | None:
+        """See `members.py`."""
+        if not self.is_second_order:
+            return None
+        ones = Weights.ones(1, len(sample.codes))
+        (fit,), notes = self.fit_members(sample, ones, [model_seed(seed)])
+        assert isinstance(fit, SecondOrder)
+        return fit.draws([model_seed(seed, 1 + member) for member in range(count)]), notes
 
     def new_seed(self) -> int:
         """From ``random_state``."""
@@ -77,7 +98,7 @@ class BatchClassifier(ClassifierMixin, BaseEstimator, ABC):
         points, labels = checked_training_set(self, X, y, dtype=np.float64)
         self.classes_, codes = encode_labels(labels)
         seed = self.new_seed()
-        (self._member,) = self.fit_members(points[None], codes[None], len(self.classes_), [seed])
+        (self._member,) = self.fit_sets(points[None], codes[None], len(self.classes_), [seed])
         return self
 
     def predict_proba(self, X: ArrayLike) -> Floats:

@@ -2,24 +2,20 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from importlib import import_module
 from typing import Any
 
 from sklearn.base import BaseEstimator
 from sklearn.ensemble import VotingClassifier
 
 from uncertainty.data import Source
+from uncertainty.discovery import declared_in
 from uncertainty.models.declaration import Estimator
 from uncertainty.models.seeding import seeded
 from uncertainty.settings import Choice, Entry, Note, Query, as_text
 
 VOTERS = 5
 
-# Each of these modules has its estimators in DECLARED. Pickers list them in this order.
-_MODULES = ("densities", "discriminative", "second_order")
-ESTIMATORS: dict[str, Estimator] = {
-    one.id: one for name in _MODULES for one in import_module(f"{__package__}.{name}").DECLARED
-}
+ESTIMATORS = declared_in("uncertainty.models", Estimator)
 
 
 @dataclass(frozen=True)
@@ -65,7 +61,7 @@ class Model:
 
     def build_whole(self, source: Source) -> BaseEstimator:
         """For a page that fits one classifier and no members. A deep ensemble is still several."""
-        if self.estimator.resampling != "same":
+        if not self.estimator.by_seeds:
             return self.build(source)
         voters = [(f"seed {k}", seeded(self.build(source), k)) for k in range(VOTERS)]
         return VotingClassifier(voters, voting="soft")

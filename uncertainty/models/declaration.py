@@ -11,7 +11,7 @@ from sklearn.base import BaseEstimator
 from uncertainty.data import Source, load_scenario
 from uncertainty.measures.catalog import MEASURES
 from uncertainty.measures.predictions import Predictions
-from uncertainty.models.scoring import has_density
+from uncertainty.models.scoring import has_density, is_second_order
 from uncertainty.models.seeding import depends_on_seed
 from uncertainty.settings import Setting
 
@@ -22,8 +22,8 @@ Values = Mapping[str, Any]
 class Estimator:
     """A kind of classifier. Its first ``prominent`` settings get a place in the row of controls.
 
-    Pickers list it under its ``group``, with its ``description``. ``resampling`` is its way to get
-    members, if not the source's usual one. With ``has_dirichlet``, those are a Dirichlet's draws.
+    One at the top of any module in this folder is found. Pickers list it by its ``place``, under
+    its ``group`` and with its ``description``. Members that differ ``by_seeds`` share one sample.
     """
 
     id: str
@@ -34,13 +34,23 @@ class Estimator:
     _: KW_ONLY
     group: str = "Others"
     description: str = ""
-    resampling: str | None = None
-    has_dirichlet: bool = False
+    place: int = 1000
+    by_seeds: bool = False
 
     @cached_property
     def _example(self) -> BaseEstimator:
         defaults = {setting.id: setting.default for setting in self.settings}
         return self.build(defaults, load_scenario("two-blobs"))
+
+    @property
+    def resampling(self) -> str | None:
+        """Its way to get members, if not the usual one."""
+        return "same" if self.by_seeds else "posterior" if is_second_order(self._example) else None
+
+    @property
+    def has_dirichlet(self) -> bool:
+        """Whether its members are a Dirichlet's draws."""
+        return bool(getattr(self._example, "has_dirichlet", False))
 
     @cached_property
     def has_density(self) -> bool:

@@ -1,4 +1,8 @@
-"""scikit-learn's random forest, to the last bit, without its overhead on each tree."""
+"""scikit-learn's random forest, to the last bit, without its overhead on each tree.
+
+Twenty trees on 100 points take 3 ms this way, 20 ms by `DecisionTreeClassifier` with all checks
+off, and 47 ms by the forest itself. A page fits 25 such forests at each of 13 sizes.
+"""
 
 from dataclasses import dataclass
 from functools import cache
@@ -11,10 +15,12 @@ from sklearn.base import BaseEstimator
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.tree import _classes as internals
 
-from uncertainty.arrays import Floats, Ints
+from uncertainty.arrays import Floats, Ints, Rows
+from uncertainty.data import Source
 from uncertainty.data.grid import Grid
 from uncertainty.errors import as_input_error
 from uncertainty.models.base import Member
+from uncertainty.models.declaration import Estimator, Values
 from uncertainty.models.scoring import log_probabilities
 
 _DEFAULTS = {name: repr(one) for name, one in RandomForestClassifier().get_params().items()}
@@ -72,9 +78,9 @@ def _stretches(
     return ticks[edges[:-1]], edges[1:] - edges[:-1]
 
 
-def is_plain_forest(model: BaseEstimator, X: Floats) -> bool:
+def is_plain_forest(model: BaseEstimator, X: Rows) -> bool:
     """Whether `fit_forest` gives what ``model`` would on these rows."""
-    if type(model) is not RandomForestClassifier:
+    if type(model) is not RandomForestClassifier or getattr(X, "dtype", None) != np.float64:
         return False
     changed = {name for name, one in model.get_params().items() if repr(one) != _DEFAULTS[name]}
     return (
@@ -132,3 +138,18 @@ def _builder_is_known() -> bool:
         return agrees(None) and agrees(8)
     except (AttributeError, LookupError, TypeError, ValueError):
         return False
+
+
+def _forest(_: Values, __: Source) -> BaseEstimator:
+    return RandomForestClassifier(20, min_samples_leaf=3, max_leaf_nodes=256)
+
+
+FOREST = Estimator(
+    "forest",
+    "Random forest",
+    (),
+    _forest,
+    group="Boundaries",
+    description="Twenty trees that cut the plane into boxes.",
+    place=70,
+)

@@ -5,12 +5,16 @@ from dataclasses import replace
 from math import log, nan
 
 import numpy as np
+from sklearn.base import BaseEstimator
 
 from uncertainty.arrays import Floats, Labels, log_sum_exp
+from uncertainty.data import Source
 from uncertainty.data.density import Fitted
 from uncertainty.data.gaussians import Gaussians
+from uncertainty.data.weights import Sample, WeightedPoints
 from uncertainty.errors import InputError, one_of
-from uncertainty.models.base import BayesClassifier, BayesMember
+from uncertainty.models.base import BayesClassifier, BayesMember, Fit
+from uncertainty.models.declaration import Estimator, Values
 from uncertainty.models.density import capacity
 from uncertainty.models.density.base import Context
 from uncertainty.models.density.mixture.covariance import (
@@ -21,6 +25,8 @@ from uncertainty.models.density.mixture.covariance import (
 )
 from uncertainty.models.density.mixture.em import Shrinkage, shrunk_covariances
 from uncertainty.models.density.mixture.selection import CRITERIA, Candidate, Selected, best_index
+from uncertainty.models.gaussian_posterior import draw_gaussians
+from uncertainty.settings import Choice
 
 # There is one M-step and no EM around it, so the step itself has to converge.
 EFFORT = Effort(tol=1e-14, max_iter=2000)
@@ -69,34 +75,35 @@ class GaussianClassifier(BayesClassifier):
         self.criterion = criterion
 
     def _fit_densities(
-        self, samples: list[Floats], contexts: list[Context], classes: Labels
+        self, samples: list[WeightedPoints], contexts: list[Context], classes: Labels
     ) -> list[tuple[Fitted, ...]]:
         one_of("covariance", self.covariance, (*MODELS, "auto"))
         one_of("criterion", self.criterion, CRITERIA)
         with np.errstate(all="ignore"):  # A model that overflows or degenerates counts as singular.
-            return [
-                self._fit_set([sample[index] for sample in samples], contexts, index)
-                for index in range(len(samples[0]))
-            ]
+            return [self._fit_set(samples, contexts, i) for i in range(len(samples[0].weights))]
+
+    def draw_members(self, sample: Sample, count: int, seed: int) -> Fit | None:
+        """See `members.py`. Only QDA has a posterior."""
+        return draw_gaussians(sample, count, seed) if self.covariance == "VVV" else None
 
     def _fit_set(
-        self, class_points: list[Floats], contexts: list[Context], index: int
+        self, samples: list[WeightedPoints], contexts: list[Context], index: int
     ) -> tuple[Fitted, ...]:
         shrinkage = None
         if self.regularize:
-            class_points = [
-                p[c.inliers[index]] for p, c in zip(class_points, contexts, strict=True)
-            ]
             spreads = np.array([[context.spread[index] for context in contexts]])
             shrinkage = Shrinkage(spreads**2, contexts[0].rounding_error[None, None, index] ** 2)
-        counts = np.array([len(points) for points in class_points], dtype=np.float64)
-        means = np.array([points.mean(axis=0) for points in class_points])
-        offsets = [points - mean for points, mean in zip(class_points, means, strict=True)]
-        scatter = np.array([offset.T @ offset for offset in offsets])
-        X = np.concatenate(class_points)
-        sizes = [context.inliers.shape[1] for context in contexts]
+        points, weights, moments = [], [], []
+        for one, context in zip(samples, contexts, strict=True):
+            is_used = (context.inliers[index] | (not self.regularize)) & (one.weights[index] > 0)
+            points.append(one.points[index][is_used])
+            weights.append(one.weights[index][is_used])
+            moments.append(_moments(points[-1], weights[-1]))
+        counts, means, scatter = map(np.array, zip(*moments, strict=True))
+        X, rows = np.concatenate(points), np.concatenate(weights)
+        sizes = [context.size for context in contexts]
         models = capacity.models_to_try(self.covariance, sizes, X.shape[1])
-        trials = (_try_model(model, X, counts, means, scatter, shrinkage) for model in models)
+        trials = (_try_model(model, X, rows, counts, means, scatter, shrinkage) for model in models)
         candidates, (chosen, covariances) = self._compare(trials)
         self._report(chosen, candidates, contexts[0].notes)
         capacity.note_covariance(contexts[0], self.covariance, chosen.covariance, sizes)
@@ -147,9 +154,17 @@ class GaussianClassifier(BayesClassifier):
         fits[0].publish(self, f"The {model} covariances did not converge: try another model.")
 
 
+def _moments(points: Floats, weights: Floats) -> tuple[float, Floats, Floats]:
+    """The count, the mean and the scatter matrix."""
+    mean = np.average(points, axis=0, weights=weights)
+    offsets = (points - mean) * np.sqrt(weights)[:, None]
+    return weights.sum(), mean, offsets.T @ offsets
+
+
 def _try_model(
     model: str,
     X: Floats,
+    weights: Floats,
     counts: Floats,
     means: Floats,
     scatter: Floats,
@@ -164,14 +179,53 @@ def _try_model(
         (covariances,), (converged,), (singular,) = shrunk_covariances(
             model, scatter[None], counts[None], shrinkage, replace(EFFORT, max_iter=steps)
         )
-        joint = Gaussians(counts / len(X), means, covariances).log_joint(X)
+        joint = Gaussians(counts / counts.sum(), means, covariances).log_joint(X)
     except np.linalg.LinAlgError:
         return failure
-    best = float(joint.max(axis=0).sum())
-    log_likelihood = float(log_sum_exp(joint, axis=0).sum())
+    best = float(joint.max(axis=0) @ weights)
+    log_likelihood = float(log_sum_exp(joint, axis=0) @ weights)
     if singular or not np.isfinite(log_likelihood):
         return failure
-    penalty = n_parameters * log(len(X))
+    penalty = n_parameters * log(counts.sum())
     scores = log_likelihood, 2 * log_likelihood - penalty, 2 * best - penalty
     status = "converged" if converged else "not converged"
     return Candidate(model, n_classes, n_parameters, *scores, status), covariances
+
+
+_PLAIN_COVARIANCES = {
+    "VVV": "Each its own (QDA)",
+    "EEE": "One for all (LDA)",
+    "VVI": "Diagonal",
+    "auto": "Automatic",
+}
+COVARIANCE = Choice(
+    "covariance",
+    "Covariance",
+    "How freely the Gaussians may differ in volume, shape and orientation.",
+    "VVV",
+    _PLAIN_COVARIANCES,
+    {model: model for model in MODELS if model not in _PLAIN_COVARIANCES},
+)
+CRITERION = Choice(
+    "criterion",
+    "Automatic choice by",
+    "BIC rewards fit and charges for parameters; ICL also charges for overlapping components.",
+    "bic",
+    {"bic": "BIC", "icl": "ICL"},
+    compact=True,
+)
+
+
+def _build(values: Values, _: Source) -> BaseEstimator:
+    return GaussianClassifier(values["covariance"], criterion=values["criterion"])
+
+
+GAUSSIAN = Estimator(
+    "gaussian",
+    "One Gaussian per class",
+    (COVARIANCE, CRITERION),
+    _build,
+    description="Discriminant analysis: LDA, QDA and their kin.",
+    group="Densities",
+    place=50,
+)

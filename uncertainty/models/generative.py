@@ -6,12 +6,14 @@ from typing import Any, Self
 
 from sklearn.base import BaseEstimator
 
-from uncertainty.arrays import Floats, Labels
+from uncertainty.arrays import Labels
 from uncertainty.data.density import Fitted
+from uncertainty.data.weights import Sample, WeightedPoints
 from uncertainty.errors import InputError, listed
-from uncertainty.models.base import BayesClassifier
-from uncertainty.models.density import KDE, KNNDensity, capacity
+from uncertainty.models.base import BayesClassifier, Fit
+from uncertainty.models.density import capacity
 from uncertainty.models.density.base import Context, Density, fit_many
+from uncertainty.models.gaussian_posterior import draw_gaussians
 from uncertainty.models.seeding import seeded
 
 
@@ -41,14 +43,20 @@ class GenerativeClassifier(BayesClassifier):
         self.density = density
 
     def _fit_densities(
-        self, samples: list[Floats], contexts: list[Context], classes: Labels
+        self, samples: list[WeightedPoints], contexts: list[Context], classes: Labels
     ) -> list[tuple[Fitted, ...]]:
         densities = self.densities_for(classes)
         for density, context in zip(densities, contexts, strict=True):
-            if isinstance(density, KDE | KNNDensity):
+            if getattr(density, "rests_on_distances", False):
                 capacity.note_distances(context)
         per_class = map(fit_many, densities, samples, contexts)
         return list(zip(*per_class, strict=True))
+
+    def draw_members(self, sample: Sample, count: int, seed: int) -> Fit | None:
+        """See `members.py`. Only one free Gaussian for each class has a posterior."""
+        densities = self.densities_for(sample.classes)
+        are_gaussians = all(getattr(one, "is_one_free_gaussian", False) for one in densities)
+        return draw_gaussians(sample, count, seed) if are_gaussians else None
 
     def _repeatable(self) -> Self:
         # A batch of members shares one density, so the seed cannot depend on the member.

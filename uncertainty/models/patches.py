@@ -17,10 +17,12 @@ from uncertainty.arrays import Floats, Ints, softmax
 from uncertainty.data.density import Fitted
 from uncertainty.data.grid import Grid
 from uncertainty.data.regions import REGION_POINTS, Region
+from uncertainty.errors import InputError
 from uncertainty.models.base import BayesMember, Member
 from uncertainty.models.density import KDE
 from uncertainty.models.gaussian import GaussianClassifier
 from uncertainty.models.generative import GenerativeClassifier
+from uncertainty.models.scoring import has_density
 
 REACHES = (0.6, 0.45, 0.33, 0.25, 0.18, 0.12)  # In sides of the region. The first wins a tie.
 
@@ -76,20 +78,31 @@ class PatchedMember(Member):
             own[:] = _added(own, np.sum([one.counts_on(grid) for one in member.patches], axis=0))
 
 
-def patched(
-    member: Member,
-    sample: tuple[Floats, Ints],
-    collected: tuple[Floats, Ints],
-    regions: Sequence[Region],
-) -> PatchedMember:
-    """``member``, which was fitted to ``sample``, with the points of each region in turn."""
+def needs_patches(classifier: BaseEstimator) -> bool:
+    """Whether collected points would mislead ``classifier``, or a model inside it, as a sample.
+
+    Such points change where the data lies, but not p(k|x). That cancels in a model of p(k|x), and
+    in a ratio of kernel sums whose one kernel does not depend on the data.
+    """
+    is_biased = any(map(_is_biased, (classifier, *classifier.get_params().values())))
+    if is_biased and not has_density(classifier, as_counts=True):
+        raise InputError(
+            "Points collected in a region would pull this model's densities toward it, and so bias "
+            "the map everywhere: use a bare GenerativeClassifier or GaussianClassifier."
+        )
+    return is_biased
+
+
+def patched(member: Member, X: Floats, codes: Ints, regions: Sequence[Region]) -> PatchedMember:
+    """``member`` with the points that it has not seen: the last rows, region by region."""
     assert isinstance(member, BayesMember)
-    points, codes = (
-        collected[0].reshape(-1, REGION_POINTS, 2),
-        collected[1].reshape(len(regions), -1),
+    n = len(X) - len(regions) * REGION_POINTS
+    parts = zip(
+        np.split(X[n:], len(regions)), np.split(codes[n:], len(regions)), regions, strict=True
     )
-    parts = zip(points, codes, regions, strict=True)
-    return PatchedMember(member, tuple(_best_patch(member, sample, *one) for one in parts))
+    return PatchedMember(
+        member, tuple(_best_patch(member, (X[:n], codes[:n]), *one) for one in parts)
+    )
 
 
 def _best_patch(
@@ -116,15 +129,6 @@ _GAUSSIAN_MODELS = (
     discriminant_analysis.QuadraticDiscriminantAnalysis,
     naive_bayes.GaussianNB,
 )
-
-
-def is_biased_by_regions(classifier: BaseEstimator) -> bool:
-    """Whether collected points would mislead ``classifier``, or a model inside it, as a sample.
-
-    Such points change where the data lies, but not p(k|x). That cancels in a model of p(k|x), and
-    in a ratio of kernel sums whose one kernel does not depend on the data.
-    """
-    return any(map(_is_biased, (classifier, *classifier.get_params().values())))
 
 
 def _is_biased(model: object) -> bool:

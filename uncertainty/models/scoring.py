@@ -72,6 +72,11 @@ def has_density(model: BaseEstimator, *, as_counts: bool = False) -> bool:
     return isinstance(model if as_counts else unwrapped(model)[1], BayesClassifier)
 
 
+def is_second_order(model: BaseEstimator) -> bool:
+    """Whether its usual members are drawn from one fit."""
+    return bool(getattr(model, "is_second_order", False))
+
+
 def require_probabilities(model: BaseEstimator) -> None:
     if not hasattr(model, "predict_proba"):
         raise InputError(

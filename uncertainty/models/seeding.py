@@ -28,10 +28,12 @@ def seeded(estimator: Estimator, seed: int) -> Estimator:
     return copy
 
 
-def fit_seeded(classifier: BaseEstimator, seed: int, X: Rows, y: Labels) -> BaseEstimator:
+def fit_seeded(
+    classifier: BaseEstimator, seed: int, X: Rows, y: Labels, **options: object
+) -> BaseEstimator:
     model = seeded(classifier, seed)
     with as_input_error():
-        model.fit(X, y)
+        model.fit(X, y, **options)
     return model
 
 

@@ -68,15 +68,16 @@ def dirichlet_prior(n, **_):
 
 
 def bootstrap(n, settings, run, **_):
-    many = [n.fresh_many, n.bootstrap_many, n.posterior_many]
+    many = [n.fresh_many, n.bootstrap_many, n.bayesian_many, n.posterior_many]
     assert max(many) < 1.25 * min(many)
     assert n.bootstrap_few > 1.25 * n.posterior_few
+    assert n.bayesian_few < n.bootstrap_few
 
     def log_area(sweep):
         members = run(sweep.ensembles[30]).members
         return np.mean([np.linalg.slogdet(f.covariances)[1] for m in members for f in m.densities])
 
-    _, resampled, posterior = (sweep for _, sweep in settings.named_sweeps)
+    _, resampled, _, posterior = (sweep for _, sweep in settings.named_sweeps)
     assert log_area(resampled) < min(0, log_area(posterior)) - 0.1  # The truth's is 0.
 
 

@@ -4,6 +4,7 @@ import numpy as np
 
 from uncertainty.data.grid import Grid
 from uncertainty.data.spread import measure_spreads
+from uncertainty.data.weights import WeightedPoints
 from uncertainty.models.density.base import Context
 
 CENTERS = np.array([[-4.0, 6.0, 1.0], [0.0, 0.0, -2.0], [4.0, 2.0, 3.0]])
@@ -22,8 +23,9 @@ def clusters(n, seed=0, d=2):
 
 def fit_sets(density, sets):
     """Fit ``density`` to all of ``sets`` at once, as a classifier does."""
-    samples = np.array(sets)
-    return density.fit_many(samples, Context.of_class(measure_spreads([samples]), 0, "It", []))
+    samples = WeightedPoints(np.array(sets), np.ones(np.shape(sets)[:2]))
+    context = Context.of_class(measure_spreads([samples]), 0, samples.size, "It", [])
+    return density.fit_many(samples, context)
 
 
 def on_grid(density, train, grid):

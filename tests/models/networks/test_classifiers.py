@@ -29,11 +29,11 @@ def test_a_fit_depends_on_its_own_set_and_seed_alone(model, monkeypatch):
     sets, codes = rng.normal(size=(5, 37, 2)), rng.integers(3, size=(5, 37))
     model.set_params(width=13)
     monkeypatch.setattr(classifiers, "UNITS_AT_ONCE", 3 * 13)
-    together = model.fit_members(sets, codes, 3, range(5))
+    together = model.fit_sets(sets, codes, 3, range(5))
     for seed, fit in enumerate(together):
-        (alone,) = model.fit_members(sets[[seed]].copy(order="F"), codes[[seed]], 3, [seed])
+        (alone,) = model.fit_sets(sets[[seed]].copy(order="F"), codes[[seed]], 3, [seed])
         np.testing.assert_array_equal(alone.log_joint(X), fit.log_joint(X))
-    (other,) = model.fit_members(sets[:1], codes[:1], 3, [9])
+    (other,) = model.fit_sets(sets[:1], codes[:1], 3, [9])
     assert not np.allclose(other.log_joint(X), together[0].log_joint(X))
 
 
@@ -75,7 +75,7 @@ def test_the_farthest_points_get_probabilities(model, unit):
 
 
 def test_one_row_of_one_class(model):
-    (fit,) = model.fit_members(X[None, :1], np.array([[1]]), 2, [0])
+    (fit,) = model.fit_sets(X[None, :1], np.array([[1]]), 2, [0])
     assert np.isfinite(fit.log_joint(X)).all()
     with pytest.raises(um.InputError, match="only one class"):
         model.fit(X[:1], ["a"])
@@ -83,7 +83,7 @@ def test_one_row_of_one_class(model):
 
 def test_a_class_without_points_is_never_the_answer(model):
     codes = 2 * np.unique(Y, return_inverse=True)[1]
-    (fit,) = model.fit_members(X[None], codes[None], 3, [0])
+    (fit,) = model.fit_sets(X[None], codes[None], 3, [0])
     assert set(fit.log_joint(X).argmax(axis=0)) == {0, 2}
 
 

@@ -17,7 +17,7 @@ CODES = np.unique(Y, return_inverse=True)[1]
 
 
 def one_fit(model):
-    return model.set_params(n_steps=100).fit_members(X[None], CODES[None], 3, [0])[0]
+    return model.set_params(n_steps=100).fit_sets(X[None], CODES[None], 3, [0])[0]
 
 
 def answers(members, points):

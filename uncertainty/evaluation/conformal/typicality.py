@@ -10,9 +10,10 @@ from uncertainty.arrays import Floats, Labels, Rows, finite_points, label_positi
 from uncertainty.data.frames import take_rows
 from uncertainty.data.grid import Grid
 from uncertainty.data.spread import measure_spreads
+from uncertainty.data.weights import WeightedPoints
 from uncertainty.errors import InputError
 from uncertainty.evaluation.conformal.predictor import ClassScores
-from uncertainty.models.base import BayesMember, fit_bayes_members
+from uncertainty.models.base import BayesMember, member_of
 from uncertainty.models.density import KNNDensity
 from uncertainty.models.generative import GenerativeClassifier
 from uncertainty.models.scoring import (
@@ -40,11 +41,10 @@ class _Neighbors:
         by_class = [np.flatnonzero(codes == code) for code in range(len(model.classes_))]
         kept = np.concatenate([rows[:: -(-len(rows) // MOST_ROWS_A_CLASS)] for rows in by_class])
         points, codes = _numbers(model, take_rows(X, kept)), codes[kept]
-        spread = measure_spreads([points[None, codes == k] for k in range(len(by_class))]).pooled[0]
-        knn = GenerativeClassifier(KNNDensity(NEIGHBOR))
-        return cls(
-            spread, *fit_bayes_members(knn, points[None] / spread, codes, model.classes_, [])
-        )
+        classes = [WeightedPoints.of(points[codes == k]) for k in range(len(by_class))]
+        spread = measure_spreads(classes).pooled[0]
+        knn = GenerativeClassifier(KNNDensity(NEIGHBOR)).fit(points / spread, codes)
+        return cls(spread, member_of(knn))
 
 
 def _numbers(model: BaseEstimator, X: Rows) -> Floats:

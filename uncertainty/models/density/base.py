@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from typing import Self
+from typing import ClassVar, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -13,6 +13,7 @@ from uncertainty.arrays import Bools, Floats
 from uncertainty.data.density import Fitted
 from uncertainty.data.frames import name_faults
 from uncertainty.data.spread import FEWEST_FOR_OWN_SPREAD, Spreads, measure_spreads
+from uncertainty.data.weights import WeightedPoints
 from uncertainty.errors import InputError, as_input_error
 
 
@@ -25,13 +26,16 @@ class Context:
     borrowed: Bools
     resolution: Floats
     inliers: Bools
+    size: int  # Of a resample.
     notes: list[str]
 
     @classmethod
-    def of_class(cls, spreads: Spreads, index: int, subject: str, notes: list[str]) -> Self:
+    def of_class(
+        cls, spreads: Spreads, index: int, size: int, subject: str, notes: list[str]
+    ) -> Self:
         """The context of one class among those that ``spreads`` describes."""
         own, borrowed = spreads.own[index], spreads.borrowed[index]
-        return cls(subject, own, borrowed, spreads.resolution, spreads.inliers[index], notes)
+        return cls(subject, own, borrowed, spreads.resolution, spreads.inliers[index], size, notes)
 
     @property
     def rounding_error(self) -> Floats:
@@ -49,9 +53,8 @@ class Context:
 
     def note_weak_spread(self) -> None:
         """Say so if the class is tiny, flat or has outliers."""
-        n_points = self.inliers.shape[1]
-        if n_points < FEWEST_FOR_OWN_SPREAD:
-            points = "one point" if n_points == 1 else f"{n_points} points"
+        if self.size < FEWEST_FOR_OWN_SPREAD:
+            points = "one point" if self.size == 1 else f"{self.size} points"
             self.note(f"has only {points}, too few for a spread of its own")
         elif self.borrowed.any():
             self.note("does not vary along a feature, so it borrows the pooled spread there")
@@ -62,9 +65,11 @@ class Context:
 class Density(DensityMixin, BaseEstimator, ABC):
     """A scikit-learn density whose `fit` is a batch of one."""
 
+    rests_on_distances: ClassVar[bool] = False
+
     @abstractmethod
-    def fit_many(self, samples: Floats, context: Context) -> list[Fitted]:
-        """Fit each set of ``samples``, (sets, points, features), on its own. Not public API."""
+    def fit_many(self, sets: WeightedPoints, context: Context) -> list[Fitted]:
+        """Fit each set of weights on its own. Not public API."""
 
     def _publish(self, fitted: Fitted) -> None:
         """Copy what was learned to public attributes."""
@@ -73,11 +78,11 @@ class Density(DensityMixin, BaseEstimator, ABC):
         """Learn the density of ``X``, (points, features), and return the estimator."""
         with as_input_error():
             name_faults(X)
-            samples = validate_data(self, X, dtype=np.float64, order="C", copy=True)[None]
+            sets = WeightedPoints.of(validate_data(self, X, dtype=np.float64, order="C", copy=True))
         self.notes_: list[str] = []
-        spreads = measure_spreads([samples], robust=False)
-        context = Context.of_class(spreads, 0, "The data", self.notes_)
-        (self._fitted,) = self.fit_many(samples, context)
+        spreads = measure_spreads([sets], robust=False)
+        context = Context.of_class(spreads, 0, sets.size, "The data", self.notes_)
+        (self._fitted,) = self.fit_many(sets, context)
         self._publish(self._fitted)
         return self
 
@@ -108,11 +113,11 @@ class _Foreign(Fitted):
         return np.asarray(self.estimator.score_samples(X), dtype=np.float64)
 
 
-def fit_many(density: BaseEstimator, samples: Floats, context: Context) -> list[Fitted]:
-    """Fit ``density`` to each set: at once if it is one of ours, in a loop otherwise."""
+def fit_many(density: BaseEstimator, sets: WeightedPoints, context: Context) -> list[Fitted]:
+    """Fit ``density`` to each set: at once if it is one of ours, or else to each resample."""
     if isinstance(density, Density):
-        return density.fit_many(samples, context)
+        return density.fit_many(sets, context)
     if not hasattr(density, "score_samples"):
         raise InputError(f"{density!r} is not a density: it needs fit and score_samples.")
     with as_input_error():
-        return [_Foreign(clone(density).fit(points)) for points in samples]
+        return [_Foreign(clone(density).fit(points)) for points in sets.resampled]

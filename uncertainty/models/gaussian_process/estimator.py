@@ -4,14 +4,19 @@ from collections.abc import Sequence
 from typing import ClassVar
 
 import numpy as np
+from sklearn.base import BaseEstimator
 
 from uncertainty.arrays import Floats, Ints
+from uncertainty.data import Source
 from uncertainty.data.spread import measure_spreads
+from uncertainty.data.weights import WeightedPoints
 from uncertainty.errors import InputError, positive_number
 from uncertainty.models.batched import BatchClassifier
+from uncertainty.models.declaration import Estimator, Values
 from uncertainty.models.gaussian_process import laplace
 from uncertainty.models.gaussian_process.posterior import Posterior, Units
 from uncertainty.models.gaussian_process.prior import Basis
+from uncertainty.settings import Choice, Number
 
 MOST_AMPLITUDE = 100.0
 LEFT_VARIANCE = 2e-3  # Of a logit at a training point, which the basis need not explain.
@@ -53,7 +58,7 @@ class GaussianProcess(BatchClassifier):
         assert isinstance(self._member, Posterior)
         return list(self._member.notes)
 
-    def fit_members(
+    def fit_sets(
         self, X: Floats, codes: Ints, n_classes: int, seeds: Sequence[int]
     ) -> list[Posterior]:
         """One posterior for each set. Nothing in a fit depends on its seed."""
@@ -87,9 +92,43 @@ class GaussianProcess(BatchClassifier):
                 f"length_scale must be a positive number or 'auto', not {self.length_scale!r}."
             )
         d = max(1, int(np.count_nonzero(np.ptp(X, axis=0))))
-        return Units(center, measure_spreads([X[None]]).own[0][0] * d / (d + 8) ** 0.5)
+        return Units(center, measure_spreads([WeightedPoints.of(X)]).own[0][0] * d / (d + 8) ** 0.5)
 
 
 def most_inducing_points(n_classes: int) -> int:
     """Fewer for more classes, since each has a weight for every one."""
     return {2: 1000, 3: 750}.get(n_classes, 500)
+
+
+LENGTH_AS = Choice(
+    "length-as",
+    "Length scale as",
+    "The length scale can be taken from the data, or be a number that is the same at every size.",
+    "data",
+    {"data": "From data", "number": "Number"},
+    compact=True,
+)
+LENGTH = Number(
+    "length",
+    "Length scale",
+    "How far a point's label has a say, in the axes' units or, for a table, in spreads.",
+    1.5,
+    (0.5, 0.7, 1.0, 1.5, 2.0, 3.0, 5.0, 7.0, 10.0),
+    only_if=(LENGTH_AS.id, "number"),
+)
+
+
+def _build(values: Values, _: Source) -> BaseEstimator:
+    return GaussianProcess(values.get(LENGTH.id, "auto"))
+
+
+GAUSSIAN_PROCESS = Estimator(
+    "gaussian-process",
+    "Gaussian process",
+    (LENGTH_AS, LENGTH),
+    _build,
+    prominent=2,
+    group="Boundaries",
+    description="A member is a smooth function that fits the sample.",
+    place=80,
+)

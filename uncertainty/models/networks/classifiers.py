@@ -38,7 +38,7 @@ class BaseNetwork(BatchClassifier):
     @abstractmethod
     def _fitted(self, body: Body, scaling: Scaling, parameters: Floats) -> Member: ...
 
-    def fit_members(
+    def fit_sets(
         self, X: Floats, codes: Ints, n_classes: int, seeds: Sequence[int]
     ) -> list[Member]:
         _, n, d = X.shape
@@ -202,6 +202,7 @@ class EvidentialNetwork(BaseNetwork):
     """
 
     is_second_order: ClassVar[bool] = True
+    has_dirichlet: ClassVar[bool] = True
 
     def __init__(
         self,
@@ -247,6 +248,7 @@ class PriorNetwork(BaseNetwork):
     """
 
     is_second_order: ClassVar[bool] = True
+    has_dirichlet: ClassVar[bool] = True
 
     def __init__(
         self,

@@ -3,12 +3,11 @@
 from abc import abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from math import exp
 from typing import Self
 
 import numpy as np
 
-from uncertainty.arrays import LEAST_EXPONENT, Floats, softmax
+from uncertainty.arrays import Floats
 from uncertainty.data.grid import Grid
 from uncertainty.models.base import Member
 from uncertainty.models.batched import SecondOrder
@@ -17,7 +16,6 @@ from uncertainty.models.networks.scaling import Scaling
 from uncertainty.models.networks.training import dropout_mask
 
 POINTS_AT_ONCE = 512  # Their activations stay in the cache.
-DRAWS_IN_MEAN = 32
 
 
 def pieces(n_points: int, at_once: int = POINTS_AT_ONCE) -> Iterator[slice]:
@@ -53,7 +51,7 @@ class FittedNetwork(Member):
 
 @dataclass(frozen=True, eq=False)
 class RandomNetwork(SecondOrder):
-    """A distribution over weights. Its mean prediction is that of a fixed set of draws."""
+    """A distribution over weights."""
 
     center: FittedNetwork
 
@@ -61,20 +59,8 @@ class RandomNetwork(SecondOrder):
     def _draw_weights(self, rng: np.random.Generator) -> Floats: ...
 
     def draws(self, seeds: Sequence[int]) -> list[Member]:
-        return [*self._networks(seeds)]
-
-    def _networks(self, seeds: Sequence[int]) -> list[FittedNetwork]:
         rngs = map(np.random.default_rng, seeds)
         return [replace(self.center, weights=self._draw_weights(rng)) for rng in rngs]
-
-    def log_joint(self, X: Floats) -> Floats:
-        networks, n_classes = self._networks(range(DRAWS_IN_MEAN)), self.center.body.n_classes
-        mean = np.empty((n_classes, len(X)))
-        for piece in pieces(len(X)):
-            logits = np.empty((DRAWS_IN_MEAN, *mean[:, piece].shape))
-            FittedNetwork.write_points(networks, X[piece], logits)
-            mean[:, piece] = softmax(logits, axis=1).mean(axis=0)
-        return np.log(np.maximum(mean, exp(LEAST_EXPONENT)))
 
 
 @dataclass(frozen=True, eq=False)

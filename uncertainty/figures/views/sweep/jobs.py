@@ -48,9 +48,10 @@ def resampling_setting(source: Source, slot: Slot, model: Model) -> Choice:
     names = (n for n in resamplings_for(source) if n != "same" or estimator.depends_on_seed)
     ways = {name: RESAMPLINGS[name].title for name in names}
     explanation = (
-        "The bootstrap resamples the one sample that a learner has. Members can also differ by "
-        "their seed alone, or be drawn from one fit's posterior. Fresh draws give every member new "
-        "points, which no learner could: they are the truth that the bootstrap estimates."
+        "The bootstrap resamples the one sample that a learner has, and the Bayesian one gives "
+        "its points random weights. Members can also differ by their seed alone, or be drawn from "
+        "one fit's posterior. Fresh draws give every member new points, which no learner could: "
+        "they are the truth that the bootstrap estimates."
     )
     default = estimator.resampling or next(iter(ways))
     return Choice(slot.key("resampling"), "Members from", explanation, default, ways)

@@ -21,14 +21,15 @@ def log_sums_on_grid(
 ) -> None:
     """`log_sum_on_grid` of each, into ``out``. None depends on which others come with it."""
     done = np.zeros(len(sums), bool)
-    sizes = np.array([len(one.points) if _is_plain(one) else 0 for one in sums])
+    # Rounded up, so that sums of about as many points go together.
+    sizes = np.array([-(-len(one.points) // RUN) * RUN * _is_plain(one) for one in sums])
     with np.errstate(over="ignore", invalid="ignore", divide="ignore"):
         for n in np.unique(sizes[(sizes > 0) & (sizes <= BLOCK)]):
             alike = np.flatnonzero(sizes == n)
             values = len(alike) * (len(xs) * len(ys) + n * (len(xs) + len(ys)))
             for batch in np.array_split(alike, min(len(alike), 1 + values // BATCH_VALUES)):
                 chosen, rows = [sums[i] for i in batch], [out[i] for i in batch]
-                done[batch] = _write_products(chosen, xs, ys, offsets[batch], rows)
+                done[batch] = _write_products(chosen, n, xs, ys, offsets[batch], rows)
     for i in np.flatnonzero(~done).tolist():
         log_sum_on_grid(sums[i], xs, ys, offsets[i], out[i])
 
@@ -38,16 +39,25 @@ def _is_plain(kernels: KernelSum) -> bool:
 
 
 def _write_products(
-    sums: Sequence[KernelSum], xs: Floats, ys: Floats, offsets: Floats, out: Sequence[Floats]
+    sums: Sequence[KernelSum],
+    n: int,
+    xs: Floats,
+    ys: Floats,
+    offsets: Floats,
+    out: Sequence[Floats],
 ) -> Bools:
     """Write the sums whose factors can come in runs, and say which those are."""
-    points = np.array([one.points.T for one in sums]).swapaxes(0, 1)
+    points, weights = np.empty((2, len(sums), n)), np.zeros((len(sums), 1, n))
+    for i, one in enumerate(sums):
+        points[:, i] = one.points.take(np.arange(n), axis=0, mode="clip").T
+        weights[i, 0, : len(one.weights)] = one.weights
     units = np.array([one.units for one in sums]).T
     drifts = np.array(list(map(_drifts, (xs, ys), points, units)))
     suited: Bools = drifts.max(axis=0) <= 2 * SLACK
     (along_x, lift_x), (along_y, lift_y) = map(
         _factors, (xs, ys), points[:, suited], units[:, suited], drifts[:, suited]
     )
+    along_y *= weights[suited]
     logs = along_y @ along_x.swapaxes(1, 2)
     np.log(logs, out=logs)
     least = np.log(points.shape[-1]) + drifts[:, suited].max(axis=0) + NEGLIGIBLE_NATS

@@ -50,7 +50,8 @@ def best_multiple(
         rows = tree.indices[(2 * np.arange(count) + 1) * n // (2 * count)]
 
     def likelihood(power: int) -> float:
-        kernels = KernelSum(kernel, points, np.maximum(STEP**power, floor / rule), np.ones(n))
+        bandwidth, ones = np.maximum(STEP**power, floor / rule), np.ones(n)
+        kernels = KernelSum(kernel, points, bandwidth, ones, ones)
         sums = _log_sums_of_others(kernels, rows, ids, copies[ids[rows]])
         return float(sums.mean() - np.log(kernels.bandwidth).sum())
 

@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import ClassVar, Self
 
 import numpy as np
 
 from uncertainty.arrays import Floats, finite_array
 from uncertainty.data.density import Fitted
 from uncertainty.data.grid import Grid
+from uncertainty.data.weights import WeightedPoints
 from uncertainty.errors import InputError, one_of, positive_number, share
 from uncertainty.models.density.base import Context, Density
 from uncertainty.models.density.kde.batch import log_sums_on_grid
@@ -25,7 +26,7 @@ class FittedKDE(Fitted):
     @property
     def log_constant(self) -> float:
         """What turns the kernel sum into a density."""
-        n, d = self.kernels.points.shape
+        n, d = self.kernels.weights.sum(), len(self.kernels.bandwidth)
         log_volume = np.log(self.kernels.bandwidth).sum()
         return float(d * self.kernels.kernel.log_peak - np.log(n) - log_volume)
 
@@ -75,6 +76,8 @@ class KDE(Density):
     array([-1.42, -6.11])
     """
 
+    rests_on_distances: ClassVar[bool] = True
+
     def __init__(
         self,
         bandwidth: str | float | Sequence[float] = "cv",
@@ -88,33 +91,37 @@ class KDE(Density):
         self.adaptive = adaptive
         self.kernel = kernel
 
-    def fit_many(self, samples: Floats, context: Context) -> list[Fitted]:
+    def fit_many(self, sets: WeightedPoints, context: Context) -> list[Fitted]:
         kernel = KERNELS[one_of("kernel", self.kernel, tuple(KERNELS))]
         adaptive = share("adaptive", self.adaptive)
         scale = positive_number("scale", self.scale)
-        bandwidths = self._bandwidths(kernel, samples, context) * scale
+        bandwidths = self._bandwidths(kernel, sets, context) * scale
         narrowest = np.minimum((context.rounding_error / bandwidths).max(axis=1), 1.0)
-        equal_widths = np.ones(samples.shape[1])
         fitted: list[Fitted] = []
-        for points, bandwidth, floor in zip(samples, bandwidths, narrowest, strict=True):
-            kernels = KernelSum(kernel, points, bandwidth, equal_widths)
+        each = zip(sets.points, sets.weights, bandwidths, narrowest, strict=True)
+        for points, weights, bandwidth, floor in each:
+            every = KernelSum(
+                kernel, points, bandwidth, np.ones(len(points)), weights / weights.max()
+            )
+            kernels = every[weights > 0]
             if adaptive:
                 pilot = log_sum_at(kernels, kernels.points)
-                widths = np.exp(-adaptive * (pilot - pilot.mean()))
+                widths = np.exp(-adaptive * (pilot - np.average(pilot, weights=kernels.weights)))
                 if widths.min() < floor:
                     context.note("has coarse values, so no kernel is narrower than their rounding")
                 kernels = replace(kernels, widths=np.maximum(widths, floor))
             fitted.append(FittedKDE(kernels))
         return fitted
 
-    def _bandwidths(self, kernel: Kernel, samples: Floats, context: Context) -> Floats:
-        n_sets, n, d = samples.shape
+    def _bandwidths(self, kernel: Kernel, sets: WeightedPoints, context: Context) -> Floats:
+        (n_sets, _, d), n = sets.points.shape, sets.size
         if isinstance(self.bandwidth, str):
             one_of("A bandwidth rule", self.bandwidth, ("normal", "cv"))
             by_rule: Floats = context.spread * (4 / ((d + 2) * n)) ** (1 / (d + 4))
             if self.bandwidth == "cv":
-                sets = zip(samples, by_rule, context.rounding_error, context.inliers, strict=True)
-                by_rule *= [[best_multiple(kernel, *one)] for one in sets]
+                inliers = sets.picked(context.inliers)
+                each = zip(sets.resampled, by_rule, context.rounding_error, inliers, strict=True)
+                by_rule *= [[best_multiple(kernel, *one)] for one in each]
             if (by_rule < context.rounding_error).any():
                 context.note("has coarse values, so no kernel is narrower than their rounding")
             return np.maximum(by_rule, context.rounding_error)

@@ -47,9 +47,7 @@ def sum_of_products(
     """Σ_i weight_i · along_y[:, i] ⊗ along_x[:, i], a block of points at a time."""
 
     def product(block: slice) -> Floats:
-        weighted = along_y(block)
-        if weights[block].min() < 1:
-            weighted *= weights[block]
+        weighted = along_y(block) * weights[block] if weights[block].min() < 1 else along_y(block)
         return weighted @ along_x(block).T
 
     sums = product(slice(BLOCK))
@@ -66,7 +64,8 @@ def _gaussian_product(
         for nodes, centers, unit in zip((xs, ys), kernels.points.T, kernels.units, strict=True)
     )
     narrowest = kernels.widths.min()
-    result = sum_of_products(along_x.of, along_y.of, (narrowest / kernels.widths) ** 2)
+    weights = kernels.weights * (narrowest / kernels.widths) ** 2
+    result = sum_of_products(along_x.of, along_y.of, weights)
     np.log(result, out=result)
     clamping = np.log(len(kernels.points)) + HEADROOM + max(along_x.floor, along_y.floor)
     trusted: Bools = result > clamping + NEGLIGIBLE_NATS
@@ -84,7 +83,7 @@ def _t7_product(kernels: KernelSum, xs: Floats, ys: Floats, offset: float, out: 
         return np.divide(1, values, out=values)
 
     narrowest = kernels.widths.min()
-    weights = (narrowest / kernels.widths) ** 2
+    weights = kernels.weights * (narrowest / kernels.widths) ** 2
     sums = sum_of_products(partial(factors, xs, 0), partial(factors, ys, 1), weights)
     np.add(np.log(sums), offset - 2 * np.log(narrowest), out=out)
     return sums > LEAST_PLAIN_SUM

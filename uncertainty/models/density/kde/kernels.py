@@ -41,7 +41,7 @@ KERNELS = {
 
 @dataclass(frozen=True)
 class KernelSum:
-    """S(q) = Σ_i w_i^(−d) Π_j κ((q_j − p_ij)/(h_j w_i)) / κ(0).
+    """S(q) = Σ_i c_i w_i^(−d) Π_j κ((q_j − p_ij)/(h_j w_i)) / κ(0).
 
     Points stay in the data's units: centering them would round away a far point's last digits.
     """
@@ -50,18 +50,20 @@ class KernelSum:
     points: Floats  # p, (n, d)
     bandwidth: Floats  # h, (d,)
     widths: Floats  # w, (n,); all 1 unless adaptive
+    weights: Floats  # c, (n,); above 0, and at most 1
 
     def __getitem__(self, among: Bools | slice) -> "KernelSum":
-        return replace(self, points=self.points[among], widths=self.widths[among])
+        return self.take(np.arange(len(self.points))[among])
 
     def take(self, rows: Ints) -> "KernelSum":
         """The kernels of some rows. For short rows, this is several times quicker than indexing."""
-        return replace(self, points=self.points.take(rows, axis=0), widths=self.widths.take(rows))
+        points, widths = self.points.take(rows, axis=0), self.widths.take(rows)
+        return replace(self, points=points, widths=widths, weights=self.weights.take(rows))
 
     @property
     def log_weights(self) -> Floats:
-        """ln w_i^(−d)."""
-        return np.asarray(-self.points.shape[1] * np.log(self.widths))
+        """ln c_i w_i^(−d)."""
+        return np.asarray(np.log(self.weights) - self.points.shape[1] * np.log(self.widths))
 
     @property
     def units(self) -> Floats:

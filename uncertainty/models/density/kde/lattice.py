@@ -53,7 +53,8 @@ def log_sum_on_lattice(kernels: KernelSum, queries: Floats) -> Floats:
         widths = kernels.widths[inner]
         origin, unit = points[:, inner.argmax(), None], kernels.bandwidth[:, None] * widths.min()
         points, asked = points.compress(inner, axis=1), asked.compress(near, axis=1)
-        sums = _convolve((points - origin) / unit, widths / widths.min(), (asked - origin) / unit)
+        points, asked = (points - origin) / unit, (asked - origin) / unit
+        sums = _convolve(points, widths / widths.min(), kernels.weights[inner], asked)
         if sums is None:
             return result
         result[near] = sums - 2 * np.log(widths.min())
@@ -70,7 +71,7 @@ def bulk(columns: Floats) -> Bools:
     return np.asarray(np.logical_and(*(np.abs(columns - (low + high) / 2) <= 1.5 * (high - low))))
 
 
-def _convolve(points: Floats, widths: Floats, queries: Floats) -> Floats | None:
+def _convolve(points: Floats, widths: Floats, weights: Floats, queries: Floats) -> Floats | None:
     """ln S for columns in units of the narrowest kernel, or None if a direct sum is cheaper.
 
     Gathering takes variance ½, and spreading takes the rest of each kernel's.
@@ -90,7 +91,7 @@ def _convolve(points: Floats, widths: Floats, queries: Floats) -> Floats | None:
         gather_x, gather_y = spread_x, spread_y = spread_x.remembered(), spread_y.remembered()
     else:
         gather_x, gather_y = _factors(nodes, queries, np.ones(n_queries))
-    lattice = sum_of_products(spread_x.of, spread_y.of, rates)
+    lattice = sum_of_products(spread_x.of, spread_y.of, weights * rates)
     constant = level(lattice, spread_x.lift + gather_x.lift, spread_y.lift + gather_y.lift, n)
     sums = np.empty(n_queries)
     for start in range(0, n_queries, BLOCK):

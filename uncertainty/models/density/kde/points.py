@@ -33,7 +33,7 @@ def log_sum_directly(kernels: KernelSum, queries: Floats) -> Floats:
         near = np.einsum("ij,ij->i", centered, centered) <= limit
         expanded = _GaussianSum if kernels.kernel.is_gaussian else _StudentSum
         inside = centered if near.all() else centered[near]
-        result[near] = _in_blocks(expanded(points, kernels.widths), inside, rows)
+        result[near] = _in_blocks(expanded(points, kernels), inside, rows)
         if (left := ~np.isfinite(result)).any():
             result[left] = _in_blocks(partial(_by_differences, kernels), queries[left], rows)
     return result
@@ -62,9 +62,9 @@ def exponents_by_differences(kernels: KernelSum, queries: Floats) -> Floats:
 class _GaussianSum:
     """The exponents are one matrix product with [q, |q|², 1]."""
 
-    def __init__(self, points: Floats, widths: Floats) -> None:
-        rates = widths**-2
-        constant = -rates * np.einsum("ij,ij->i", points, points) - points.shape[1] * np.log(widths)
+    def __init__(self, points: Floats, kernels: KernelSum) -> None:
+        rates = kernels.widths**-2
+        constant = kernels.log_weights - rates * np.einsum("ij,ij->i", points, points)
         self.coefficients = np.vstack([2 * rates * points.T, -rates, constant])
         self.reach = NEGLIGIBLE_NATS + np.log(len(points))
         self.sparse: bool | None = None
@@ -98,14 +98,15 @@ class _GaussianSum:
 
 
 class _StudentSum:
-    """Each term is (w^(d/4) Π_j (1 + z_j²))^(−4), with a matrix product for each factor."""
+    """Each term is (c^(−1/4) w^(d/4) Π_j (1 + z_j²))^(−4). Each factor is a matrix product."""
 
-    def __init__(self, points: Floats, widths: Floats) -> None:
-        rates = np.broadcast_to(widths**-2, points.T.shape)
-        self.narrowest = widths.min()
+    def __init__(self, points: Floats, kernels: KernelSum) -> None:
+        rates = np.broadcast_to(kernels.widths**-2, points.T.shape)
+        log_weights = kernels.log_weights
+        self.largest = log_weights.max()
         powers = [1 + rates * points.T**2, -2 * rates * points.T, rates]
         self.coefficients = np.stack(powers, axis=1)
-        self.coefficients[0] *= (widths / self.narrowest) ** (points.shape[1] / 4)
+        self.coefficients[0] *= np.exp((self.largest - log_weights) / 4)
 
     def __call__(self, queries: Floats) -> Floats:
         features = np.ones((*queries.T.shape, 3))
@@ -116,5 +117,5 @@ class _StudentSum:
         products *= products
         roots = np.divide(1, products, out=products)
         sums = np.vecdot(roots, roots)
-        log_sums = np.log(sums) - len(features) * np.log(self.narrowest)
+        log_sums = np.log(sums) + self.largest
         return np.where(sums > LEAST_PLAIN_SUM, log_sums, np.nan)

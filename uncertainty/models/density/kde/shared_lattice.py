@@ -66,8 +66,7 @@ def log_sum_on_shared_lattice(kernels: KernelSum, queries: Floats) -> Floats | N
         inner = np.logical_and(*(np.abs(points) <= ROOM * asked.reach))
         if 2 * inner.sum() < len(inner):
             return None
-        points, widths = points.compress(inner, axis=1), kernels.widths[inner]
-        if (sums := _convolve(points, kernels.bandwidth[:, None], widths, asked)) is None:
+        if (sums := _convolve(points.compress(inner, axis=1), kernels[inner], asked)) is None:
             return None
         result = np.full(len(queries), np.nan)
         result[asked.rows] = sums
@@ -76,8 +75,9 @@ def log_sum_on_shared_lattice(kernels: KernelSum, queries: Floats) -> Floats | N
     return result
 
 
-def _convolve(points: Floats, bandwidth: Floats, widths: Floats, asked: _Queries) -> Floats | None:
+def _convolve(points: Floats, kernels: KernelSum, asked: _Queries) -> Floats | None:
     """Gathering takes variance ½ in the lattice's units, and spreading the rest of a kernel's."""
+    bandwidth, widths = kernels.bandwidth[:, None], kernels.widths
     n, n_queries, adapts = len(widths), len(asked.rows), widths.min() < widths.max()
     rungs = np.floor(UNITS_PER_DOUBLING * np.log2(bandwidth * widths.min()))
     units = np.exp2(rungs / UNITS_PER_DOUBLING)
@@ -102,7 +102,7 @@ def _convolve(points: Floats, bandwidth: Floats, widths: Floats, asked: _Queries
     (gather_x, along_x), (gather_y, along_y) = (
         _gathering(asked, axis, units[axis, 0], half_sides[axis]) for axis in range(2)
     )
-    weights = scales[0] * scales[1]
+    weights = kernels.weights * scales[0] * scales[1]
     lattice = sum_of_products(spread_x.of, spread_y.of, weights / weights.max())
     (x0, y0), (x1, y1) = start.tolist(), stop.tolist()
     lifts = spread_x.lift + gather_x.lift[x0:x1], spread_y.lift + gather_y.lift[y0:y1]

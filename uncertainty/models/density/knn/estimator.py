@@ -1,7 +1,10 @@
 """Density from the distance to the k-th nearest neighbor."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import groupby
 from math import lgamma, log, pi
+from typing import ClassVar, Self
 
 import numpy as np
 from scipy.spatial import KDTree
@@ -9,11 +12,13 @@ from scipy.spatial import KDTree
 from uncertainty.arrays import Floats
 from uncertainty.data.density import Fitted
 from uncertainty.data.grid import Grid
+from uncertainty.data.weights import WeightedPoints
 from uncertainty.errors import whole_number
 from uncertainty.models.density.base import Context, Density
 from uncertainty.models.density.knn.search import (
     radii_by_products,
     radii_by_tree,
+    radii_by_weight,
     radii_in_the_plane,
     radii_on_grid,
 )
@@ -38,23 +43,54 @@ class FittedKNN(Fitted):
     k: int
     least_radius: float
 
+    @property
+    def size(self) -> float:
+        return float(self.tree.n)
+
     def log_density(self, X: Floats) -> Floats:
         n, d = self.tree.data.shape
         search = radii_by_tree if suits_a_tree(n, d) else radii_by_products
         if d == 2 and n <= MOST_POINTS_FOR_PAIRS:
             search = radii_in_the_plane
-        return self._from_radii(search(self.tree, X, self.k))
+        return self.from_radii(search(self.tree, X, self.k))
 
     def log_density_grid(self, grid: Grid) -> Floats:
         if self.tree.n > min(MOST_POINTS_FOR_TILES, MOST_CELLS_TIMES_POINTS / grid.size):
             return super().log_density_grid(grid)
-        return self._from_radii(radii_on_grid(self.tree, grid, self.k))
+        return self.from_radii(radii_on_grid(self.tree, grid, self.k))
 
-    def _from_radii(self, radii: Floats) -> Floats:
-        n, d = map(int, self.tree.data.shape)
+    def from_radii(self, radii: Floats) -> Floats:
+        n, d = self.size, int(self.tree.m)
         log_unit_ball = d / 2 * log(pi) - lgamma(d / 2 + 1)
         log_radii: Floats = np.log(np.maximum(radii, self.least_radius))
         return log(self.k / n) - log_unit_ball - d * log_radii
+
+
+@dataclass(frozen=True)
+class WeightedKNN(FittedKNN):
+    """r_k is where the neighbors' weights add up to k. The members of a batch share the tree."""
+
+    weights: Floats
+
+    @property
+    def size(self) -> float:
+        return float(self.weights.sum())
+
+    def log_density(self, X: Floats) -> Floats:
+        return self.from_radii(radii_by_weight(self.tree, X, self.k, self.weights[None])[0])
+
+    def log_density_grid(self, grid: Grid) -> Floats:
+        return self.log_density(grid.points).reshape(grid.shape)
+
+    @classmethod
+    def write_grids(
+        cls, densities: Sequence[Self], grid: Grid, offsets: Floats, out: Floats
+    ) -> None:
+        for (tree, k), run in groupby(enumerate(densities), lambda one: (one[1].tree, one[1].k)):
+            alike = dict(run)
+            weights = np.array([one.weights for one in alike.values()])
+            for i, radii in zip(alike, radii_by_weight(tree, grid.points, k, weights), strict=True):
+                out[i] = alike[i].from_radii(radii).reshape(grid.shape) + offsets[i]
 
 
 class KNNDensity(Density):
@@ -75,17 +111,20 @@ class KNNDensity(Density):
     array([0.5])
     """
 
+    rests_on_distances: ClassVar[bool] = True
+
     def __init__(self, k: int = 9) -> None:
         self.k = k
 
-    def fit_many(self, samples: Floats, context: Context) -> list[Fitted]:
+    def fit_many(self, sets: WeightedPoints, context: Context) -> list[Fitted]:
         k = whole_number("k", self.k, least=1)
-        if k > samples.shape[1]:
+        if k > sets.size:
             context.note(f"has fewer than {k} points, so all of them count as neighbors")
-            k = samples.shape[1]
+            k = sets.size
         steps = np.where(context.resolution > 0, context.resolution, np.inf).min(axis=1)
         steps = np.where(np.isfinite(steps), steps, context.spread.min(axis=1))
-        return [
-            FittedKNN(KDTree(points), k, step / 2)
-            for points, step in zip(samples, steps, strict=True)
-        ]
+        if (sets.weights == sets.weights.round()).all():  # Copies of points are searched fastest.
+            trees = map(KDTree, sets.resampled)
+            return [FittedKNN(tree, k, step / 2) for tree, step in zip(trees, steps, strict=True)]
+        tree, each = KDTree(sets.points[0]), zip(steps, sets.weights, strict=True)
+        return [WeightedKNN(tree, k, step / 2, weights) for step, weights in each]

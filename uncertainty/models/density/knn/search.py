@@ -30,6 +30,22 @@ def radii_by_tree(tree: KDTree, queries: Floats, k: int) -> Floats:
     return np.asarray(tree.query(queries, [k])[0][:, 0])
 
 
+def radii_by_weight(tree: KDTree, queries: Floats, k: int, weights: Floats) -> Floats:
+    """Where each row of ``weights`` adds up to k, (rows, queries), from one list of neighbors."""
+    radii, left = np.empty((len(queries), len(weights))), np.arange(len(queries))
+    by_point, count = np.vstack([weights.T, np.zeros(len(weights))]), 2 * k + 8
+    while len(left):
+        count, unfinished = min(count, tree.n), []
+        for block in np.array_split(left, 1 + len(left) * count // BLOCK_TERMS):
+            distances, nearest = tree.query(queries[block], range(1, count + 1))
+            # With k points in all, rounding must not keep the weights from reaching k.
+            short = (by_point[nearest].cumsum(axis=1) < k * (1 - 1e-12)).sum(axis=1)
+            radii[block] = np.take_along_axis(distances, np.minimum(short, count - 1), axis=1)
+            unfinished.append(block[short.max(axis=1) == count])
+        left, count = np.concatenate(unfinished) if count < tree.n else left[:0], 2 * count
+    return radii.T
+
+
 def radii_by_products(tree: KDTree, queries: Floats, k: int) -> Floats:
     """r_k from all pairs. With many features a tree visits nearly all of them too, but slowly."""
     middle = np.median(tree.data[:101], axis=0)

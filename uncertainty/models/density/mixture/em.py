@@ -107,7 +107,7 @@ def expectation(
         top = exp_below_max(block, axis=1, least=LEAST_LOG_SHARE)
         totals = block.sum(axis=1, keepdims=True)
         top += np.log(totals)
-        block *= np.divide(1, totals, out=totals)
+        block *= np.divide(moments.weights[sets, None], totals, out=totals)
         log_likelihoods[sets] = np.vecdot(top[:, 0], moments.weights[sets])
     return terms, log_likelihoods / moments.weights.sum(axis=1)
 
@@ -145,7 +145,8 @@ def run_em(
         if stop.any():
             steps = np.full(len(active), iteration)
             state = (weights, means, covariances, current, steps, converged, singular)
-            certainty = np.log(responsibilities.max(axis=1)[stop]) * moments.weights[stop]
+            rows, largest = moments.weights[stop], responsibilities.max(axis=1)[stop]
+            certainty = rows * np.log(np.divide(largest, rows, np.ones(rows.shape), where=rows > 0))
             parts = [*(part[stop] for part in state), certainty.sum(axis=1)]
             finished.append((active[stop], parts))
             if stop.all():

@@ -9,6 +9,7 @@ from sklearn.utils import check_random_state
 from uncertainty.arrays import Floats, Ints, finite_array
 from uncertainty.data.density import Fitted
 from uncertainty.data.spread import count_distinct
+from uncertainty.data.weights import WeightedPoints
 from uncertainty.errors import InputError, as_input_error, one_of, whole_number
 from uncertainty.models.density import capacity
 from uncertainty.models.density.base import Context, Density
@@ -90,7 +91,12 @@ class Mixture(Density):
         self.max_iter = max_iter
         self.random_state = random_state
 
-    def fit_many(self, samples: Floats, context: Context) -> list[Fitted]:
+    @property
+    def is_one_free_gaussian(self) -> bool:
+        """With one component, all models with an orientation are the same."""
+        return self.n_components == 1 and self.covariance in MODELS and self.covariance[2] != "I"
+
+    def fit_many(self, sets: WeightedPoints, context: Context) -> list[Fitted]:
         one_of("covariance", self.covariance, (*MODELS, "auto"))
         one_of("criterion", self.criterion, CRITERIA)
         whole_number("max_iter", self.max_iter, least=1)
@@ -98,21 +104,25 @@ class Mixture(Density):
             raise InputError(f"tol must be one number, 0 or more, not {self.tol!r}.")
         with as_input_error():
             seed = int(check_random_state(self.random_state).randint(2**31))
-        weights = (context.inliers | (not self.regularize)).astype(np.float64)
-        centers = weights[:, None, :] @ samples / weights.sum(axis=1)[:, None, None]
-        points = (samples - centers) * weights[..., None]
+        is_used = (context.inliers | (not self.regularize)) & (sets.weights > 0)
+        weights, points = sets.weights * is_used, np.where(is_used[..., None], sets.points, 0.0)
+        centers = weights[:, None, :] @ points / weights.sum(axis=1)[:, None, None]
+        points -= centers
+        points *= is_used[..., None]
         moments = moments_of(points, weights, shrunk=self.regularize)
+        resample = Moments(replace(sets, points=points).resampled, sets.picked(is_used * 1.0))
 
-        fewest, most = self._fewest_and_most_components(samples, context)
+        fewest, most = self._fewest_and_most_components(sets.resampled, context)
         counting = self.n_components == "auto"
-        slant = measure_slant(points, weights, context.spread, most > 1, counting=counting)
+        slant = measure_slant(
+            resample.data, resample.weights, context.spread, most > 1, counting=counting
+        )
         whole = Shrinkage(context.spread[:, None] ** 2, context.rounding_error[:, None] ** 2, slant)
-        trials: list[list[Trial]] = [[] for _ in samples]
+        trials: list[list[Trial]] = [[] for _ in points]
         for count in range(fewest.min(), most.max() + 1):
             improving = [self._may_improve(tried, count) for tried in trials]
-            sets = np.flatnonzero((fewest <= count) & (count <= most) & improving)
-            if len(sets):
-                self._try_count(count, sets, points, moments, whole, seed, trials)
+            if len(open_sets := np.flatnonzero((fewest <= count) & (count <= most) & improving)):
+                self._try_count(count, open_sets, resample, moments, whole, seed, trials)
         return [
             self._choose(tried, center, context)
             for tried, center in zip(trials, centers, strict=True)
@@ -157,22 +167,23 @@ class Mixture(Density):
         self,
         count: int,
         sets: Ints,
-        points: Floats,
+        resample: Moments,
         moments: Moments,
         whole: Shrinkage,
         seed: int,
         trials: list[list[Trial]],
     ) -> None:
         """Fit every wanted model with ``count`` components to ``sets``, and add to their trials."""
-        if len(sets) < len(points):
-            points, moments, whole = points[sets], moments[sets], whole[sets]
-        _, n_rows, d = points.shape
+        if len(sets) < len(trials):
+            resample, moments, whole = resample[sets], moments[sets], whole[sets]
+        _, n_rows, d = resample.data.shape
         # Each of G components fills about 1/G of the data's volume.
         shrinkage = replace(whole, target=whole.target / count ** (2 / d))
-        if self.init is None:
-            start = best_start(points, moments, count, shrinkage, seed)
-        else:
-            start = np.repeat(self._given_start(points.shape[1], count)[None], len(sets), axis=0)
+        start = moments.weights[:, None]
+        if self.init is not None:
+            start = start * self._given_start(start.shape[-1], count)
+        elif count > 1:
+            start = best_start(resample, moments, count, shrinkage, seed)
         n = moments.weights.sum(axis=1)
         for model in capacity.models_to_try(self.covariance, [n_rows / count] * count, d):
             prior = shrinkage if self.regularize else None
@@ -205,7 +216,7 @@ class Mixture(Density):
         if chosen.status == "singular":
             raise InputError(
                 f"{context.subject} gives a singular {chosen.covariance} covariance on its "
-                f"{context.inliers.shape[1]} sample(s): set regularize=True, "
+                f"{context.size} sample(s): set regularize=True, "
                 "or use a simpler model."
             )
         if chosen.status != "converged":
@@ -213,7 +224,7 @@ class Mixture(Density):
         elif any(candidate.status != "converged" for candidate in candidates):
             context.note("has candidate models that failed to converge and were passed over")
         count = chosen.n_components
-        shares = [context.inliers.shape[1] / count] * count
+        shares = [context.size / count] * count
         capacity.note_covariance(context, self.covariance, chosen.covariance, shares)
         parameters = fits.weights[row], fits.means[row] + center, fits.covariances[row]
         return Selected(*parameters, chosen, candidates, int(fits.n_iter[row]))

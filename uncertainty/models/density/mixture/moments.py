@@ -1,7 +1,7 @@
 """The arithmetic of EM's two steps, for many training sets at once.
 
-Points are (sets, n, d) and centered; a row of weight 0 takes no part. Responsibilities are
-(sets, components, n).
+Points are (sets, n, d) and centered; a row of weight 0 is all zeros. Responsibilities are
+(sets, components, n), and add up to each row's weight.
 """
 
 from dataclasses import dataclass
@@ -33,13 +33,14 @@ class Moments:
 
     def statistics(self, responsibilities: Floats) -> tuple[Floats, Floats, Floats]:
         """Each component's count, mean and scatter matrix."""
-        weighted = responsibilities * self.weights[:, None, :]
-        counts = weighted.sum(axis=-1) + LEAST_COUNT
-        means = weighted @ self.data / counts[..., None]
+        counts = responsibilities.sum(axis=-1) + LEAST_COUNT
+        means = responsibilities @ self.data / counts[..., None]
         scatter = np.empty((*means.shape, means.shape[-1]))
         for index in range(means.shape[1]):
             offsets = self.data - means[:, index, None]
-            scatter[:, index] = (offsets.swapaxes(1, 2) * weighted[:, index, None]) @ offsets
+            scatter[:, index] = (
+                offsets.swapaxes(1, 2) * responsibilities[:, index, None]
+            ) @ offsets
         return counts, means, scatter
 
     def log_joint(self, log_weights: Floats, means: Floats, covariances: Floats) -> Floats:
@@ -86,8 +87,8 @@ def moments_of(points: Floats, weights: Floats, *, shrunk: bool) -> Moments:
     if not shrunk or d > MOST_FEATURES_TO_EXPAND:
         return Moments(points, weights)
     features = np.empty((len(points), (d + 1) * (d + 2) // 2, points.shape[1]))
-    features[:, 0] = weights
-    columns = np.multiply(points.swapaxes(1, 2), weights[:, None, :], out=features[:, 1 : d + 1])
+    columns = features[:, 1 : d + 1]
+    features[:, 0], columns[:] = 1.0, points.swapaxes(1, 2)
     for row, (i, j) in enumerate(zip(*_PAIRS[d], strict=True), start=d + 1):
         np.multiply(columns[:, i], columns[:, j], out=features[:, row])
     return QuadraticMoments(features, weights)

@@ -15,18 +15,16 @@ SHARPNESS = 10.0
 
 
 def best_start(
-    points: Floats, moments: Moments, n_components: int, shrinkage: Shrinkage, seed: int
+    resample: Moments, moments: Moments, n_components: int, shrinkage: Shrinkage, seed: int
 ) -> Floats:
-    """Responsibilities from the best of a few short runs on a subsample.
+    """Responsibilities from the best of a few short runs on a part of each ``resample``.
 
     All sets use the same random numbers, so that a set's start does not depend on its batch.
     """
-    n_sets, n, _ = points.shape
-    if n_components == 1:
-        return np.ones((n_sets, 1, n))
+    n_sets, n = resample.weights.shape
     rng = np.random.default_rng(seed)
     rows = rng.permutation(n)[: POINTS_PER_COMPONENT * n_components]
-    picked, weights = points.take(rows, axis=1), moments.weights.take(rows, axis=1)
+    picked, weights = resample.data.take(rows, axis=1), resample.weights.take(rows, axis=1)
     subsample = moments_of(picked, weights, shrunk=True)
     scaled = (picked / np.sqrt(shrinkage.target))[None]
     if shrinkage.slant is not None:  # Plain distances would cut long clusters into short pieces.
@@ -34,7 +32,7 @@ def best_start(
     starts = _distances_to_seeds(scaled, weights, n_components, rng)
     starts *= -SHARPNESS
     exp_below_max(starts, axis=1, least=LEAST_LOG_SHARE)
-    starts /= starts.sum(axis=1, keepdims=True)
+    starts *= np.tile(weights, (N_STARTS, 1))[:, None] / starts.sum(axis=1, keepdims=True)
     sets = np.arange(n_sets)
     for steps, survivors in ROUNDS:
         each = np.resize(sets, len(starts))

@@ -1,14 +1,19 @@
-"""Networks and a Gaussian process: models that say how much they do not know."""
+"""The networks, as pages, links and commands offer them."""
 
 from functools import partial
 
 from sklearn.base import BaseEstimator
 
 from uncertainty.data import Source
-from uncertainty.models import networks
 from uncertainty.models.declaration import Estimator, Values
-from uncertainty.models.gaussian_process.estimator import GaussianProcess
-from uncertainty.settings import Choice, Count, Number
+from uncertainty.models.networks.classifiers import (
+    DropoutNetwork,
+    EvidentialNetwork,
+    Network,
+    PriorNetwork,
+    VariationalNetwork,
+)
+from uncertainty.settings import Count, Number
 
 UNITS = Count(
     "units",
@@ -33,22 +38,6 @@ PENALTY = Number(
     0.05,
     (0.001, 0.003, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1.0),
 )
-LENGTH_AS = Choice(
-    "length-as",
-    "Length scale as",
-    "The length scale can be taken from the data, or be a number that is the same at every size.",
-    "data",
-    {"data": "From data", "number": "Number"},
-    compact=True,
-)
-LENGTH = Number(
-    "length",
-    "Length scale",
-    "How far a point's label has a say, in the axes' units or, for a table, in spreads.",
-    1.5,
-    (0.5, 0.7, 1.0, 1.5, 2.0, 3.0, 5.0, 7.0, 10.0),
-    only_if=(LENGTH_AS.id, "number"),
-)
 _ARGUMENTS = {UNITS.id: "width", DROPOUT.id: "dropout", PENALTY.id: "penalty"}
 
 
@@ -56,67 +45,50 @@ def _network(kind: type[BaseEstimator], values: Values, _: Source) -> BaseEstima
     return kind(**{_ARGUMENTS[id_]: value for id_, value in values.items()})
 
 
-def _gaussian_process(values: Values, _: Source) -> BaseEstimator:
-    return GaussianProcess(values.get(LENGTH.id, "auto"))
+_offered = partial(Estimator, group="Networks", place=90)
 
-
-_drawn = partial(Estimator, group="Networks", resampling="posterior")
-
-DECLARED = (
-    _drawn(
-        "gaussian-process",
-        "Gaussian process",
-        (LENGTH_AS, LENGTH),
-        _gaussian_process,
-        prominent=2,
-        group="Boundaries",
-        description="A member is a smooth function that fits the sample.",
-    ),
-    Estimator(
+NETWORKS = (
+    _offered(
         "network",
         "Neural network",
         (UNITS,),
-        partial(_network, networks.Network),
-        group="Networks",
+        partial(_network, Network),
         description="A member is a network on a bootstrap sample of its own.",
     ),
-    Estimator(
+    _offered(
         "deep-ensemble",
         "Deep ensemble",
         (UNITS,),
-        partial(_network, networks.Network),
-        group="Networks",
+        partial(_network, Network),
         description="A member is a network on the same sample, from another start.",
-        resampling="same",
+        by_seeds=True,
     ),
-    _drawn(
+    _offered(
         "dropout",
         "MC dropout",
         (DROPOUT, UNITS),
-        partial(_network, networks.DropoutNetwork),
+        partial(_network, DropoutNetwork),
         description="A member is the one network with some units switched off.",
     ),
-    _drawn(
+    _offered(
         "variational",
         "Variational network",
         (UNITS,),
-        partial(_network, networks.VariationalNetwork),
+        partial(_network, VariationalNetwork),
         description="A member is a draw from the learned distribution of weights.",
     ),
-    _drawn(
+    _offered(
         "evidential",
         "Evidential network",
         (PENALTY, UNITS),
-        partial(_network, networks.EvidentialNetwork),
+        partial(_network, EvidentialNetwork),
         description="A member is a draw from the Dirichlet that the network puts out.",
-        has_dirichlet=True,
     ),
-    _drawn(
+    _offered(
         "prior-network",
         "Prior network",
         (PENALTY, UNITS),
-        partial(_network, networks.PriorNetwork),
+        partial(_network, PriorNetwork),
         description="A member is a draw from a Dirichlet that is taught to be flat far away.",
-        has_dirichlet=True,
     ),
 )

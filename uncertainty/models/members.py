@@ -1,0 +1,62 @@
+"""How an ensemble gets members from any classifier. It knows nothing else about models.
+
+A classifier may have either of two methods:
+
+``fit_members(sample, weights, seeds)``
+    A member for each row of weights, to share work among them.
+``draw_members(sample, count, seed)``
+    Members from the posterior of one fit, or None if these settings have none. They are its usual
+    members if its ``is_second_order`` is true.
+
+Both give the members, and notes on what had to be adjusted.
+"""
+
+from collections.abc import Sequence
+
+from sklearn.base import BaseEstimator
+from sklearn.utils.validation import has_fit_parameter
+
+from uncertainty.data.weights import Sample, Weights
+from uncertainty.errors import InputError
+from uncertainty.models.base import Fit, Member
+from uncertainty.models.forest import fit_forest, is_plain_forest
+from uncertainty.models.scoring import ForeignMember
+from uncertainty.models.seeding import fit_seeded
+
+
+def fit_members(
+    classifier: BaseEstimator, sample: Sample, weights: Weights, seeds: Sequence[int]
+) -> Fit:
+    """By its own method, or else a copy of it for each member.
+
+    A copy gets resampled rows, since few models treat a weight of 2 just like two rows. Only
+    fractions go in as ``sample_weight``, if it takes that.
+    """
+    if hasattr(classifier, "fit_members"):
+        fit: Fit = classifier.fit_members(sample, weights, seeds)
+        return fit
+    members: list[Member] = []
+    if not weights.are_whole and has_fit_parameter(classifier, "sample_weight"):
+        y = sample.classes[sample.codes]
+        for seed, row in zip(seeds, weights.values, strict=True):
+            model = fit_seeded(classifier, seed, sample.X, y, sample_weight=row)
+            members.append(ForeignMember(model))
+        return members, []
+    for seed, (X, codes) in zip(seeds, sample.resampled(weights), strict=True):
+        if is_plain_forest(classifier, X):
+            members.append(fit_forest(classifier, seed, X, codes))
+        else:
+            members.append(ForeignMember(fit_seeded(classifier, seed, X, sample.classes[codes])))
+    return members, []
+
+
+def draw_members(classifier: BaseEstimator, sample: Sample, count: int, seed: int) -> Fit:
+    draw = getattr(classifier, "draw_members", None)
+    fit: Fit | None = draw(sample, count, seed) if draw else None
+    if fit is None:
+        raise InputError(
+            "Posterior draws need one Gaussian per class, each with a covariance of its own "
+            "(QDA), or a model with a posterior of its own, such as a Gaussian process: choose "
+            "such an estimator, or the bootstrap for the training sets."
+        )
+    return fit
