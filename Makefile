@@ -5,6 +5,8 @@ NODE_BIN := node_modules/.bin
 OLDEST_PYTHON := $(shell sed -n 's/^requires-python = ">=\(.*\)"/\1/p' pyproject.toml)
 IS_RECENT := -c 'import sys; sys.exit(sys.version_info < tuple(map(int, "$(OLDEST_PYTHON)".split("."))))'
 
+# Tests start many Pythons, and each would compile the package anew.
+unexport PYTHONDONTWRITEBYTECODE
 PYTEST := $(BIN)/python -m pytest -n auto --maxprocesses 4 --dist loadgroup
 # These start browsers, servers or installers, train networks, or repeat a study many times.
 SLOW_TESTS := browser test_tooling.py app/dashboard/test_launcher.py cli/test_cluster.py \

@@ -16,6 +16,7 @@ from uncertainty.data import Component, Group, Scenario
 from uncertainty.ensemble import blocks
 from uncertainty.evaluation import scoring
 from uncertainty.figures.views.sweep.results import member_boundaries
+from uncertainty.models import gaussian
 from uncertainty.models.cost import model_cost
 
 BLOBS = um.load_scenario("two-blobs")
@@ -117,7 +118,8 @@ def test_free_memory_heeds_the_limits_of_the_process_and_its_container(tmp_path,
         *(um.GenerativeClassifier(um.Mixture(g)) for g in (2, "auto")),
     ],
 )
-def test_the_estimate_of_memory_is_near_the_real_peak(model, shape):
+def test_the_estimate_of_memory_is_near_the_real_peak(model, shape, monkeypatch):
+    monkeypatch.setattr(gaussian, "WORK", 1e6)  # More steps toward a covariance take no more room.
     source = table(*shape)
     estimate = model_cost(model, *shape[:2], source.classes).fitting(2, at_once=2).memory
     peak = peak_bytes(lambda: um.fit_ensemble(source, model, n_members=2).scores(source.X[:9]))

@@ -37,7 +37,7 @@ PAGES_AND_READERS = {
     "plotly",
     "openpyxl",
     "PIL",
-    *(f"uncertainty.{name}" for name in ("views", "scene", "settings", "data.tables", "images")),
+    *(f"uncertainty.{name}" for name in ("app", "figures", "data.tables", "data.images")),
 }
 NUMERICAL = {"numpy", "scipy", "sklearn", "pandas"}
 

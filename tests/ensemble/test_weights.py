@@ -152,3 +152,12 @@ def test_the_bayesian_bootstrap_collects_points(density):
     )
     counts = [one.scores([[4, -2]])["log_count_density"][0] for one in (before, after)]
     assert counts[0] + 0.5 < counts[1]
+
+
+def test_on_a_large_sample_both_bootstraps_disagree_alike():
+    options = {"n_train": 1000, "n_members": 500}
+    plain, weighted = (
+        um.fit_ensemble(SCENARIO, um.GaussianClassifier(), resampling=way, **options).held_out()
+        for way in ("bootstrap", "bayesian")
+    )
+    assert weighted.means()["jsd"] == pytest.approx(plain.means()["jsd"], rel=0.1)

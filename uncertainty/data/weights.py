@@ -96,7 +96,7 @@ class Sample:
 
         def labels(member: int) -> bytes:
             codes = self._of(member)[1]
-            return codes.tobytes() + codes[weights.picks[member]].tobytes()
+            return np.append(codes, codes[weights.picks[member]]).tobytes()
 
         for _, run in groupby(range(len(weights.picks)), labels):
             members = list(run)

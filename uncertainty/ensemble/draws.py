@@ -159,5 +159,5 @@ class Draws:
         return members, sorted({note for _, notes in batches for note in notes})
 
     def _fit_batch(self, kept: Bools | None, members: Sequence[int]) -> Fit:
-        seeds = [model_seed(self.seed, member) for member in members]
+        seeds = (model_seed(self.seed, member) for member in members)
         return fit_members(self.classifier, *self.model_rows(members, kept), seeds)

@@ -8,6 +8,7 @@ from sklearn.base import BaseEstimator, clone
 from uncertainty.data import Source
 from uncertainty.ensemble.draws import Draws
 from uncertainty.ensemble.ensemble import Ensemble
+from uncertainty.ensemble.one_sample import Bayesian, PosteriorDraws
 from uncertainty.ensemble.resampling import checked_draws
 from uncertainty.errors import InputError, whole_number
 from uncertainty.models.base import Fit
@@ -91,6 +92,8 @@ def _fit(draws: Draws, count: int, n_jobs: int | None) -> Fit:
     if not (draws.regions and needs_patches(draws.classifier)):
         return draws.fit(count, n_jobs)
     members, notes = replace(draws, regions=()).fit(count, n_jobs)
+    if isinstance(draws, PosteriorDraws):  # Its members must be unsure of the new labels too.
+        draws = Bayesian(draws.source, draws.n, draws.seed, draws.regions)
     with one_blas_thread():
         each = zip(members, draws.training_sets(range(count)), strict=True)
         return [patched(member, *rows, draws.regions) for member, rows in each], notes

@@ -1,7 +1,7 @@
 """Classifiers by Bayes' rule, p(k|x) = N_k f_k(x) / Σ_c N_c f_c(x), and the seam that fits many."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from typing import Any, ClassVar, Self, TypeVar
@@ -104,7 +104,7 @@ class BayesClassifier(ClassifierMixin, BaseEstimator, ABC):
     ) -> list[tuple[Fitted, ...]]:
         """From each class's points to each set's densities."""
 
-    def fit_members(self, sample: Sample, weights: Weights, seeds: Sequence[int]) -> Fit:
+    def fit_members(self, sample: Sample, weights: Weights, seeds: Iterable[int]) -> Fit:
         """See `members.py`. A batch shares one density, so ``seeds`` have no say."""
         return self._repeatable()._fit_many(sample, weights)
 
@@ -166,7 +166,7 @@ def class_contexts(
         contexts.append(
             Context.of_class(spreads, code, samples[code].size, f"Class {label}", notes)
         )
-        contexts[-1].note_weak_spread()
+        contexts[-1].note_weak_spread(samples[code].weights)
     return contexts
 
 

@@ -1,7 +1,7 @@
 """Our classifiers without densities, which fit many members at once: networks, and the like."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -71,11 +71,11 @@ class BatchClassifier(ClassifierMixin, BaseEstimator, ABC):
         A fit depends on its own set and seed alone, to the last bit. A class may have no point.
         """
 
-    def fit_members(self, sample: Sample, weights: Weights, seeds: Sequence[int]) -> Fit:
+    def fit_members(self, sample: Sample, weights: Weights, seeds: Iterable[int]) -> Fit:
         """See `members.py`. As for any classifier, its own ``random_state`` holds for all."""
         X, codes = map(np.array, zip(*sample.resampled(weights), strict=True))
-        seeds = seeds if self.random_state is None else [clone(self).new_seed()] * len(seeds)
-        fits = self.fit_sets(X, codes, len(sample.classes), seeds)
+        seeds = seeds if self.random_state is None else [clone(self).new_seed()] * len(X)
+        fits = self.fit_sets(X, codes, len(sample.classes), list(seeds))
         return fits, [note for fit in fits for note in getattr(fit, "notes", ())]
 
     def draw_members(self, sample: Sample, count: int, seed: int) -> Fit | None:

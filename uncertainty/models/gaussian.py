@@ -93,13 +93,12 @@ class GaussianClassifier(BayesClassifier):
         if self.regularize:
             spreads = np.array([[context.spread[index] for context in contexts]])
             shrinkage = Shrinkage(spreads**2, contexts[0].rounding_error[None, None, index] ** 2)
-        points, weights, moments = [], [], []
+        points, weights = [], []
         for one, context in zip(samples, contexts, strict=True):
             is_used = (context.inliers[index] | (not self.regularize)) & (one.weights[index] > 0)
             points.append(one.points[index][is_used])
             weights.append(one.weights[index][is_used])
-            moments.append(_moments(points[-1], weights[-1]))
-        counts, means, scatter = map(np.array, zip(*moments, strict=True))
+        counts, means, scatter = map(np.array, zip(*map(_moments, points, weights), strict=True))
         X, rows = np.concatenate(points), np.concatenate(weights)
         sizes = [context.size for context in contexts]
         models = capacity.models_to_try(self.covariance, sizes, X.shape[1])

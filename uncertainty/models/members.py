@@ -11,7 +11,7 @@ A classifier may have either of two methods:
 Both give the members, and notes on what had to be adjusted.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import has_fit_parameter
@@ -25,7 +25,7 @@ from uncertainty.models.seeding import fit_seeded
 
 
 def fit_members(
-    classifier: BaseEstimator, sample: Sample, weights: Weights, seeds: Sequence[int]
+    classifier: BaseEstimator, sample: Sample, weights: Weights, seeds: Iterable[int]
 ) -> Fit:
     """By its own method, or else a copy of it for each member.
 

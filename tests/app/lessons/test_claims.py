@@ -68,9 +68,10 @@ def dirichlet_prior(n, **_):
 
 
 def bootstrap(n, settings, run, **_):
-    many = [n.fresh_many, n.bootstrap_many, n.bayesian_many, n.posterior_many]
+    many = [n.fresh_many, n.bootstrap_many, n.posterior_many]
     assert max(many) < 1.25 * min(many)
     assert n.bootstrap_few > 1.25 * n.posterior_few
+    assert n.bayesian_many == approx(n.bootstrap_many, rel=0.25)
     assert n.bayesian_few < n.bootstrap_few
 
     def log_area(sweep):

@@ -39,7 +39,7 @@ def depth_of(image: Image.Image) -> str | None:
 
 
 @dataclass(frozen=True)
-class Picture:
+class OpenedImage:
     """``image`` is as Pillow opens it. If it is deep, ``depth`` names its field of `Depths`."""
 
     depth: str | None

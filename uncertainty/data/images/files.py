@@ -7,7 +7,7 @@ from pathlib import Path
 
 from PIL import ExifTags, Image, UnidentifiedImageError
 
-from uncertainty.data.images.deep import Picture, depth_of
+from uncertainty.data.images.deep import OpenedImage, depth_of
 from uncertainty.errors import InputError
 
 # Pillow knows more, but hands some of them to other programs.
@@ -36,11 +36,11 @@ UPRIGHT = {
 
 
 @contextmanager
-def opened(path: Path) -> Iterator[Picture]:
+def opened(path: Path) -> Iterator[OpenedImage]:
     """A fault within the block names the file."""
     try:
         with Image.open(path, formats=FORMATS) as image:
-            yield Picture(depth_of(image), image, path)
+            yield OpenedImage(depth_of(image), image, path)
     except UNREADABLE as error:
         if isinstance(error, InputError):
             raise InputError(f"{path}: {error}") from error
@@ -50,7 +50,7 @@ def opened(path: Path) -> Iterator[Picture]:
         ) from error
 
 
-def as_shown(picture: Picture, bits: int) -> Image.Image:
+def as_shown(picture: OpenedImage, bits: int) -> Image.Image:
     """Upright and in RGB. A deep picture has its white at ``bits``."""
     image = picture.with_8_bits(bits)
     # Only now: if Pillow has loaded a TIFF, it has turned it, and removed its tag.

@@ -15,7 +15,7 @@ SHRINKAGE = 4
 PIXELS_PER_BATCH = 100_000
 
 
-class Network(nn.Module):
+class ConvNet(nn.Module):
     """Two blocks, a linear layer of features, and the logits of a softmax over the classes."""
 
     def __init__(self, shape: Shape, n_features: int, n_classes: int) -> None:

@@ -11,7 +11,7 @@ from torch.optim.lr_scheduler import CosineAnnealingLR, LinearLR, SequentialLR
 
 from uncertainty.arrays import Ints
 from uncertainty.data.images.image_set import ImageSet, Pixels
-from uncertainty.data.images.network import Network, as_batch
+from uncertainty.data.images.network import ConvNet, as_batch
 from uncertainty.data.images.saved import SavedNetwork
 from uncertainty.data.images.split import TrainingSplit
 from uncertainty.errors import InputError
@@ -54,7 +54,7 @@ def train(
     best = Epoch(0, math.inf, 0.0)
     with torch.random.fork_rng(devices=[]):
         torch.default_generator.manual_seed(int(random.integers(2**63)))
-        network = Network(images.shape, n_features, len(split.classes))
+        network = ConvNet(images.shape, n_features, len(split.classes))
         optimizer = torch.optim.AdamW(network.parameters(), PEAK_RATE, weight_decay=WEIGHT_DECAY)
         schedule = _one_cycle(optimizer, epochs * steps)
         for number in range(1, epochs + 1):
@@ -83,10 +83,10 @@ def train(
     return saved, best
 
 
-def restore(saved: SavedNetwork) -> Network:
+def restore(saved: SavedNetwork) -> ConvNet:
     # On the meta device nothing is allocated, whatever sizes a damaged file claims.
     with torch.device("meta"):
-        network = Network(saved.shape, saved.n_features, len(saved.classes))
+        network = ConvNet(saved.shape, saved.n_features, len(saved.classes))
     wanted = {name: tuple(w.shape) for name, w in network.state_dict().items()}
     if wanted != {name: w.shape for name, w in saved.weights.items()}:
         raise InputError("The saved weights do not fit the network: train it again.")
@@ -103,7 +103,7 @@ def _one_cycle(optimizer: torch.optim.Optimizer, n_steps: int) -> SequentialLR:
     return SequentialLR(optimizer, [rise, fall], [rising])
 
 
-def _evaluate(network: Network, number: int, pixels: Pixels, codes: Ints) -> Epoch:
+def _evaluate(network: ConvNet, number: int, pixels: Pixels, codes: Ints) -> Epoch:
     with torch.no_grad():
         logits = network.logits(torch.from_numpy(network.features_of(pixels)))
     accuracy = (logits.argmax(dim=1).numpy() == codes).mean()

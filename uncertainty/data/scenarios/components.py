@@ -68,7 +68,7 @@ class Component:
 
 
 @dataclass(frozen=True)
-class Curve:
+class Chain:
     """A chain of equal, round Gaussians, each in the middle of an equal stretch of a curve."""
 
     _: KW_ONLY
@@ -117,7 +117,7 @@ class Curve:
 
 
 @dataclass(frozen=True)
-class Arc(Curve):
+class Arc(Chain):
     """Points along an arc of a circle or of a spiral: a chain of equal Gaussians.
 
     Parameters
@@ -185,11 +185,11 @@ class Arc(Curve):
             radius=start if start == end else (start, end),
             angles=checked_pair(f"The angles of {where}", self.angles, "[start, end] in degrees"),
         )
-        return Curve.checked(arc, where)
+        return Chain.checked(arc, where)
 
 
 @dataclass(frozen=True)
-class Polyline(Curve):
+class Polyline(Chain):
     """Points along straight lines from each corner to the next: a chain of equal Gaussians.
 
     Parameters
@@ -225,7 +225,7 @@ class Polyline(Curve):
         corners = finite_array(f"The corners of {where}", self.through)
         if corners.shape[1:] != (2,) or len(corners) < 2:
             raise InputError(f"The path of {where} must go through two or more points [x, y].")
-        return Curve.checked(replace(self, through=tuple(map(tuple, corners.tolist()))), where)
+        return Chain.checked(replace(self, through=tuple(map(tuple, corners.tolist()))), where)
 
 
 Part = Component | Arc | Polyline

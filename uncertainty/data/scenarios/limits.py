@@ -1,6 +1,6 @@
 """What a scenario file may hold, so that any file that loads can also be mapped."""
 
-from uncertainty.data.scenarios.components import MOST_GAUSSIANS_A_CURVE, Curve
+from uncertainty.data.scenarios.components import MOST_GAUSSIANS_A_CURVE, Chain
 from uncertainty.data.scenarios.scenario import Group, Scenario
 from uncertainty.errors import InputError
 
@@ -49,7 +49,7 @@ def _check_group(group: Group) -> None:
         where = f"component {number} of class {group.name}"
         _within(f"The weight of {where}", component.weight, SMALLEST, LARGEST)
         place, gaussians = "The mean", component.gaussians()
-        if isinstance(component, Curve):
+        if isinstance(component, Chain):
             place = "A point"
             _within(f"The spread of {where}", component.spread, SMALLEST, LARGEST)
         if (count := count + len(gaussians)) > MOST_GAUSSIANS_A_CURVE:

@@ -15,7 +15,7 @@ from uncertainty.data.frames import named_places, take_columns
 from uncertainty.data.gaussians import Gaussians
 from uncertainty.data.grid import Grid
 from uncertainty.data.sampling import Stream, class_sequence, random_stream
-from uncertainty.data.scenarios.components import Component, Curve, Pair, Part, checked_pair
+from uncertainty.data.scenarios.components import Chain, Component, Pair, Part, checked_pair
 from uncertainty.data.scenarios.noise import checked_rate, even_uniforms, flipped, noisy_log_joint
 from uncertainty.data.splits import N_HELD_OUT, LabeledRows
 from uncertainty.data.units import Units
@@ -67,7 +67,7 @@ class Group:
 
     @property
     def has_curve(self) -> bool:
-        return any(isinstance(component, Curve) for component in self.components)
+        return any(isinstance(component, Chain) for component in self.components)
 
     def points_from(self, normals: Floats) -> Floats:
         """Points from three standard normal numbers each; the third picks the component."""

@@ -51,14 +51,14 @@ class Context:
         if sentence not in self.notes:
             self.notes.append(sentence)
 
-    def note_weak_spread(self) -> None:
+    def note_weak_spread(self, weights: Floats) -> None:
         """Say so if the class is tiny, flat or has outliers."""
         if self.size < FEWEST_FOR_OWN_SPREAD:
             points = "one point" if self.size == 1 else f"{self.size} points"
             self.note(f"has only {points}, too few for a spread of its own")
         elif self.borrowed.any():
             self.note("does not vary along a feature, so it borrows the pooled spread there")
-        if not self.inliers.all():
+        if weights[~self.inliers].any():
             self.note("has wild values, which are left out of its spread")
 
 

@@ -14,7 +14,7 @@ from uncertainty.errors import InputError, positive_number
 from uncertainty.models.batched import BatchClassifier
 from uncertainty.models.declaration import Estimator, Values
 from uncertainty.models.gaussian_process import laplace
-from uncertainty.models.gaussian_process.posterior import Posterior, Units
+from uncertainty.models.gaussian_process.posterior import LengthScales, Posterior
 from uncertainty.models.gaussian_process.prior import Basis
 from uncertainty.settings import Choice, Number
 
@@ -82,17 +82,19 @@ class GaussianProcess(BatchClassifier):
             )
         return Posterior(units, basis, mixing, mode, np.array(roots), tuple(notes))
 
-    def _units(self, X: Floats) -> Units:
+    def _units(self, X: Floats) -> LengthScales:
         center = np.median(X, axis=0)
         if not isinstance(self.length_scale, str):
             length = positive_number("length_scale", self.length_scale)
-            return Units(center, np.full(X.shape[1], length))
+            return LengthScales(center, np.full(X.shape[1], length))
         if self.length_scale != "auto":
             raise InputError(
                 f"length_scale must be a positive number or 'auto', not {self.length_scale!r}."
             )
         d = max(1, int(np.count_nonzero(np.ptp(X, axis=0))))
-        return Units(center, measure_spreads([WeightedPoints.of(X)]).own[0][0] * d / (d + 8) ** 0.5)
+        return LengthScales(
+            center, measure_spreads([WeightedPoints.of(X)]).own[0][0] * d / (d + 8) ** 0.5
+        )
 
 
 def most_inducing_points(n_classes: int) -> int:

@@ -24,7 +24,7 @@ FARTHEST = 1e100  # In length scales. Its square still fits in a float.
 
 
 @dataclass(frozen=True, eq=False)
-class Units:
+class LengthScales:
     """From rows to length scales around the data's center."""
 
     center: Floats
@@ -40,7 +40,7 @@ class Units:
 class Posterior(SecondOrder):
     """Logits = mixing · (w·φ(x) + what φ leaves of the prior), with normal weights w."""
 
-    units: Units
+    units: LengthScales
     basis: Basis
     mixing: Floats  # (classes, groups, functions in a group), with the amplitude.
     mode: Floats  # Of w, (functions, features).

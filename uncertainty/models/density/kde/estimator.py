@@ -100,10 +100,9 @@ class KDE(Density):
         fitted: list[Fitted] = []
         each = zip(sets.points, sets.weights, bandwidths, narrowest, strict=True)
         for points, weights, bandwidth, floor in each:
-            every = KernelSum(
-                kernel, points, bandwidth, np.ones(len(points)), weights / weights.max()
-            )
-            kernels = every[weights > 0]
+            (rows,) = weights.nonzero()
+            widths, shares = np.ones(len(rows)), weights.take(rows) / weights.max()
+            kernels = KernelSum(kernel, points.take(rows, axis=0), bandwidth, widths, shares)
             if adaptive:
                 pilot = log_sum_at(kernels, kernels.points)
                 widths = np.exp(-adaptive * (pilot - np.average(pilot, weights=kernels.weights)))

@@ -104,15 +104,14 @@ class Mixture(Density):
             raise InputError(f"tol must be one number, 0 or more, not {self.tol!r}.")
         with as_input_error():
             seed = int(check_random_state(self.random_state).randint(2**31))
-        is_used = (context.inliers | (not self.regularize)) & (sets.weights > 0)
-        weights, points = sets.weights * is_used, np.where(is_used[..., None], sets.points, 0.0)
-        centers = weights[:, None, :] @ points / weights.sum(axis=1)[:, None, None]
-        points -= centers
-        points *= is_used[..., None]
+        is_used = context.inliers | ((sets.weights > 0) & (not self.regularize))
+        weights = sets.weights * is_used
+        centers = weights[:, None, :] @ sets.points / weights.sum(axis=1)[:, None, None]
+        points = (sets.points - centers) * is_used[..., None]
         moments = moments_of(points, weights, shrunk=self.regularize)
         resample = Moments(replace(sets, points=points).resampled, sets.picked(is_used * 1.0))
 
-        fewest, most = self._fewest_and_most_components(sets.resampled, context)
+        fewest, most = self._fewest_and_most_components(resample.data, context)
         counting = self.n_components == "auto"
         slant = measure_slant(
             resample.data, resample.weights, context.spread, most > 1, counting=counting

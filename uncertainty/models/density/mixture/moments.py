@@ -1,6 +1,6 @@
 """The arithmetic of EM's two steps, for many training sets at once.
 
-Points are (sets, n, d) and centered; a row of weight 0 is all zeros. Responsibilities are
+Points are (sets, n, d) and centered; a row of weight 0 takes no part. Responsibilities are
 (sets, components, n), and add up to each row's weight.
 """
 
