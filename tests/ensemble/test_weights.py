@@ -132,6 +132,12 @@ def test_bayesian_weights_are_a_flat_dirichlet_in_each_class():
     assert counts.var() == pytest.approx(values.var(), rel=0.02)
 
 
+def test_the_bayesian_bootstrap_takes_no_ordinary_point_for_a_wild_one():
+    for seed in range(3):
+        options = {"n_train": 30, "resampling": "bayesian", "seed": seed}
+        assert um.fit_ensemble(SCENARIO, MODELS[0], **options).notes == []
+
+
 def test_the_bayesian_bootstrap_holds_out_a_tables_rows_by_folds():
     rng = np.random.default_rng(0)
     coin_flips = um.Dataset(rng.normal(size=(300, 2)), rng.integers(2, size=300))

@@ -1,7 +1,7 @@
 """Members as weights on the rows of one sample."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import groupby
 from typing import NamedTuple, Self, TypeVar
@@ -14,11 +14,15 @@ from uncertainty.data.frames import take_rows
 Values = TypeVar("Values", Floats, Bools)
 
 
+def are_whole(weights: Floats) -> bool:
+    return bool((weights == weights.round()).all())
+
+
 class Weights(NamedTuple):
     """How much each row counts for each member. Both arrays are (members, rows).
 
     ``picks`` are the positions of a resample that stands for the weights, exactly if those are
-    whole. It is for what cannot take a weight: a median, a start for EM, many a classifier.
+    whole. It is for whatever cannot take a weight.
     """
 
     values: Floats
@@ -33,10 +37,6 @@ class Weights(NamedTuple):
         counts = [np.bincount(row, minlength=len(row)) for row in picks]
         return cls(np.array(counts, np.float64), picks)
 
-    @property
-    def are_whole(self) -> bool:
-        return bool((self.values == self.values.round()).all())
-
 
 @dataclass(frozen=True, eq=False)
 class WeightedPoints:
@@ -44,7 +44,7 @@ class WeightedPoints:
 
     points: Floats  # (sets, points, features)
     weights: Floats  # (sets, points)
-    picks: Ints | None = None  # (sets, size), as in `Weights`. None if each point counts once.
+    picks: Ints | None = None  # (sets, size), as in `Weights`. None stands for each point once.
 
     @classmethod
     def of(cls, X: Floats) -> Self:
@@ -55,6 +55,10 @@ class WeightedPoints:
     def size(self) -> int:
         """The number of points in a resample."""
         return int((self.weights if self.picks is None else self.picks).shape[1])
+
+    def unrounded(self) -> Self:
+        """For our own fits: fractions lose no point, so medians and starts take them all."""
+        return self if are_whole(self.weights) else replace(self, picks=None)
 
     def picked(self, values: Values) -> Values:
         """From a value for each point, (sets, ..., points), to those of the resamples."""

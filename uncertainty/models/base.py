@@ -161,6 +161,7 @@ def class_contexts(
     samples: list[WeightedPoints], classes: Labels, notes: list[str]
 ) -> list[Context]:
     """Each class's context. Weak spreads go into ``notes``."""
+    samples = [one.unrounded() for one in samples]
     spreads, contexts = measure_spreads(samples), []
     for code, label in enumerate(classes):
         contexts.append(

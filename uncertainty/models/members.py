@@ -16,7 +16,7 @@ from collections.abc import Iterable
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import has_fit_parameter
 
-from uncertainty.data.weights import Sample, Weights
+from uncertainty.data.weights import Sample, Weights, are_whole
 from uncertainty.errors import InputError
 from uncertainty.models.base import Fit, Member
 from uncertainty.models.forest import fit_forest, is_plain_forest
@@ -36,7 +36,7 @@ def fit_members(
         fit: Fit = classifier.fit_members(sample, weights, seeds)
         return fit
     members: list[Member] = []
-    if not weights.are_whole and has_fit_parameter(classifier, "sample_weight"):
+    if not are_whole(weights.values) and has_fit_parameter(classifier, "sample_weight"):
         y = sample.classes[sample.codes]
         for seed, row in zip(seeds, weights.values, strict=True):
             model = fit_seeded(classifier, seed, sample.X, y, sample_weight=row)

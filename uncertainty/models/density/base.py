@@ -116,7 +116,7 @@ class _Foreign(Fitted):
 def fit_many(density: BaseEstimator, sets: WeightedPoints, context: Context) -> list[Fitted]:
     """Fit ``density`` to each set: at once if it is one of ours, or else to each resample."""
     if isinstance(density, Density):
-        return density.fit_many(sets, context)
+        return density.fit_many(sets.unrounded(), context)
     if not hasattr(density, "score_samples"):
         raise InputError(f"{density!r} is not a density: it needs fit and score_samples.")
     with as_input_error():

@@ -12,7 +12,7 @@ from scipy.spatial import KDTree
 from uncertainty.arrays import Floats
 from uncertainty.data.density import Fitted
 from uncertainty.data.grid import Grid
-from uncertainty.data.weights import WeightedPoints
+from uncertainty.data.weights import WeightedPoints, are_whole
 from uncertainty.errors import whole_number
 from uncertainty.models.density.base import Context, Density
 from uncertainty.models.density.knn.search import (
@@ -123,7 +123,7 @@ class KNNDensity(Density):
             k = sets.size
         steps = np.where(context.resolution > 0, context.resolution, np.inf).min(axis=1)
         steps = np.where(np.isfinite(steps), steps, context.spread.min(axis=1))
-        if (sets.weights == sets.weights.round()).all():  # Copies of points are searched fastest.
+        if are_whole(sets.weights):  # Copies of points are searched fastest.
             trees = map(KDTree, sets.resampled)
             return [FittedKNN(tree, k, step / 2) for tree, step in zip(trees, steps, strict=True)]
         tree, each = KDTree(sets.points[0]), zip(steps, sets.weights, strict=True)
