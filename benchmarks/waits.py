@@ -1,4 +1,4 @@
-"""The waits after New draw in Chromium, beside those of a released commit."""
+"""The waits after New draw in Chromium, beside those of a commit: by default the last."""
 
 import argparse
 import subprocess
@@ -13,21 +13,17 @@ from playwright.sync_api import Page
 from benchmarks.browser import COMPLETE, chromium_page
 from benchmarks.common import print_header, print_row
 from benchmarks.server import served, wait_for_quiet
+from uncertainty.models.catalog import ESTIMATORS
 
-RELEASE = "abf1fb6"
-# The release lacks these, so they are set against its network.
-NEW = ("deep-ensemble", "dropout", "variational", "evidential", "prior-network", "gaussian-process")
-LINKS = {name: f"?estimator={name}&" for name in ("mixture", "kde", "knn", "forest", "network")}
-LINKS |= {name: f"?estimator={name}&" for name in NEW}
+LINKS = {name: f"?estimator={name}&" for name in ESTIMATORS}
 LINKS |= {"compare": "compare?", "calibrate": "calibrate?"}
 # Seeds of their own, or a page would find the fits of another.
 PAGES = {name: f"{link}seed={1000 * k}" for k, (name, link) in enumerate(LINKS.items())}
 
 # Seconds from the next click until the slider works at every stop, and until the page is complete.
-# The release has no `data-maps`, but marks each stop whose maps have arrived.
 WATCH = """() => {
     const root = document.querySelector("[data-testid=viewer]");
-    const hasMaps = () => root.dataset.maps ?? `${!root.querySelector(".stops > :not(.ready)")}`;
+    const hasMaps = () => root.dataset.maps;
     const until = (isMet) => new Promise((resolve) => {
         const look = () => isMet() && (observer.disconnect(), resolve(performance.now()));
         const observer = new MutationObserver(look);
@@ -70,29 +66,24 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--pages", nargs="+", choices=PAGES, default=list(PAGES))
     parser.add_argument("--rounds", type=int, default=3, help="draws on each page")
-    parser.add_argument("--against", default=RELEASE, metavar="COMMIT")
+    parser.add_argument("--against", default="HEAD", metavar="COMMIT")
     given = parser.parse_args()
     rounds = range(given.rounds)
     with (
         checked_out(given.against) as folder,
-        served(folder=folder) as released,
+        served(folder=folder) as theirs,
         served() as ours,
         chromium_page() as first,
     ):
         assert first.context.browser
         pages = first, first.context.browser.new_page(viewport=first.viewport_size)
         pages[1].set_default_timeout(120_000)
-        columns = ("released", "ours", "times sooner")
+        columns = ("theirs", "ours", "times sooner")
         print_header("page", *(f"{wait}: {one}" for wait in ("maps", "all") for one in columns))
-        network = None
         for name in given.pages:
-            open_page(pages[1], ours.url + PAGES[name])
-            if name in NEW and network is not None:
-                old, new = network, np.median([new_draw(pages[1]) for _ in rounds], axis=0)
-            else:
-                open_page(pages[0], released.url + PAGES["network" if name in NEW else name])
-                old, new = np.median([list(map(new_draw, pages)) for _ in rounds], axis=0)
-                network = old if name in (*NEW, "network") else network
+            for page, server in zip(pages, (theirs, ours), strict=True):
+                open_page(page, server.url + PAGES[name])
+            old, new = np.median([list(map(new_draw, pages)) for _ in rounds], axis=0)
             print_row([name, *np.column_stack([old, new, old / new]).ravel().tolist()])
 
 
