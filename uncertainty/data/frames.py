@@ -25,10 +25,6 @@ def take_rows(X: Rows, chosen: Ints | Bools) -> Rows:
     return X.iloc[chosen] if hasattr(X, "iloc") else X[chosen]
 
 
-def join_rows(parts: Sequence[Rows]) -> Rows:
-    return pd.concat(parts) if hasattr(parts[0], "iloc") else np.concatenate(parts)
-
-
 def holds_plain_numbers(frame: pd.DataFrame) -> bool:
     return all(map(types.is_numeric_dtype, frame.infer_objects().dtypes))
 

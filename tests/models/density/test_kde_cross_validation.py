@@ -40,9 +40,10 @@ def test_the_choice_is_the_top_of_the_naive_likelihood(n, d, kernel):
 @pytest.mark.parametrize("width", [0.01, 0.5])
 def test_sums_without_copies_are_exact_also_at_isolated_points(kernel, width):
     train = bootstrap(np.vstack([clusters(900), [[30, 30]] * 3]))
-    _, ids, copies = np.unique(train, axis=0, return_inverse=True, return_counts=True)
-    kernels = KernelSum(KERNELS[kernel], train, np.full(2, width), *np.ones((2, len(train))))
-    sums = cross_validation._log_sums_of_others(kernels, np.arange(len(train)), ids, copies[ids])
+    points, ids, copies = np.unique(train, axis=0, return_inverse=True, return_counts=True)
+    weights = copies / copies.max()
+    kernels = KernelSum(KERNELS[kernel], points, np.full(2, width), np.ones(len(points)), weights)
+    sums = cross_validation._log_sums_of_others(kernels, ids) + np.log(copies.max())
     constant = 2 * (KERNELS[kernel].log_peak - np.log(width))
     for row in np.argsort(train[:, 0])[::-30]:
         rest = train[ids != ids[row]]

@@ -39,7 +39,7 @@ def best_multiple(
     points, rule, floor = points[inliers].compress(varies, axis=1), rule[varies], floor[varies]
     n, d = points.shape
     as_bytes = np.add(points, 0.0, order="C").view((np.void, d * points.itemsize)).ravel()
-    _, ids, copies = np.unique(as_bytes, return_inverse=True, return_counts=True)
+    _, firsts, ids, copies = np.unique(as_bytes, True, True, True)
     if len(copies) < FEWEST_FOR_OWN_SPREAD:
         return 1.0
     points = (points - points.mean(axis=0)) / rule
@@ -49,11 +49,14 @@ def best_multiple(
         tree = KDTree(points, balanced_tree=False, compact_nodes=False)
         rows = tree.indices[(2 * np.arange(count) + 1) * n // (2 * count)]
 
+    # Copies of a point are one kernel, so they are left out together.
+    rows, times = np.unique(ids[rows], return_counts=True)
+    points, widths, weights = points[firsts], np.ones(len(firsts)), copies / copies.max()
+
     def likelihood(power: int) -> float:
-        bandwidth, ones = np.maximum(STEP**power, floor / rule), np.ones(n)
-        kernels = KernelSum(kernel, points, bandwidth, ones, ones)
-        sums = _log_sums_of_others(kernels, rows, ids, copies[ids[rows]])
-        return float(sums.mean() - np.log(kernels.bandwidth).sum())
+        bandwidth = np.maximum(STEP**power, floor / rule)
+        sums = _log_sums_of_others(KernelSum(kernel, points, bandwidth, widths, weights), rows)
+        return float(np.average(sums, weights=times) - np.log(bandwidth).sum())
 
     return float(STEP ** _peak(cache(likelihood)))
 
@@ -70,26 +73,27 @@ def _peak(height: Callable[[int], float]) -> float:
     return at + (left - right) / (2 * (left + right)) if left + right > 0 else at
 
 
-def _log_sums_of_others(kernels: KernelSum, rows: Ints, ids: Ints, copies: Ints) -> Floats:
-    """ln S at some of its own points, without their ``copies``, which have the same ``ids``."""
+def _log_sums_of_others(kernels: KernelSum, rows: Ints) -> Floats:
+    """ln S at some of its own points, each without its own kernel."""
     n, d = kernels.points.shape
     sums, left = np.empty(len(rows)), np.arange(len(rows))
     # In many features, most points are too far from the others for a subtraction.
     if n > FEW_POINTS and d <= (2 if kernels.kernel.is_gaussian else 8):
-        rest = np.exp(log_sum_at(kernels, kernels.points[rows])) - copies
-        is_sure = rest > LEAST_REST * copies
+        rest = np.exp(log_sum_at(kernels, kernels.points[rows])) - kernels.weights[rows]
+        is_sure = rest > LEAST_REST * kernels.weights[rows]
         np.log(rest, out=sums, where=is_sure)
         left = left[~is_sure]
     scaled = kernels.points * kernels.units
     squares = np.einsum("ij,ij->i", scaled, scaled)
+    constants = kernels.log_weights - squares
     size = max(FEWEST_ROWS, BLOCK_TERMS // n)
     for start in range(0, len(left), size):
         block = left[start : start + size]
         own = rows[block]
         if kernels.kernel.is_gaussian:
-            exponents = 2 * scaled[own] @ scaled.T - squares - squares[own, None]
+            exponents = 2 * scaled[own] @ scaled.T + constants - squares[own, None]
         else:
             exponents = exponents_by_differences(kernels, kernels.points[own])
-        exponents[ids[own, None] == ids] = -np.inf
+        exponents[np.arange(len(own)), own] = -np.inf
         sums[block] = log_sum_exp(exponents, axis=1)
     return sums
