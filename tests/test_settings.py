@@ -61,7 +61,7 @@ def test_the_slider_ends_at_a_tables_rows():
 def test_no_link_asks_for_more_than_the_limits():
     rows = np.arange(100_100)
     table = Dataset(np.column_stack([rows, rows % 7]), rows % 100)
-    settings = ExploreSettings.of(table, {"members": 50})
+    settings = ExploreSettings.of(table).changed({"members": 50})
     assert settings.entries["members"].value == 10
     sweep = settings.sweep
     assert (sweep.recipe.members, max(sweep.ensembles)) == (10, 100_000)

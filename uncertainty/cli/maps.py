@@ -10,23 +10,26 @@ from typing import Any
 import numpy as np
 
 from uncertainty.cli.models import add_model_flags, chosen_model, warnings_as_notes
-from uncertainty.cli.output import progress, say, say_notes
+from uncertainty.cli.output import Show, progress, say, say_notes
 from uncertainty.cli.own_files import MAPS
 from uncertainty.cli.sources import SOURCE_HELP, add_source_flags, columns_used, load_source
-from uncertainty.cli.viewer import viewer_html
 from uncertainty.cli.workers import workers
 from uncertainty.cli.writing import add_force_flag, whole_file
 from uncertainty.data import Source
 from uncertainty.data.csv_text import as_csv
 from uncertainty.data.planes import PLANES
 from uncertainty.ensemble.resampling import RESAMPLINGS, checked_draws
-from uncertainty.errors import InputError
-from uncertainty.figures.exports.html import holdings
-from uncertainty.figures.views.sweep.jobs import LARGEST_SIZE, Recipe
+from uncertainty.errors import InputError, listed
+from uncertainty.figures.exports.html import holdings, offline_viewer
+from uncertainty.figures.jobs import Runner
+from uncertainty.figures.views.explore.settings import ExploreSettings
+from uncertainty.figures.views.explore.view import EXPLORE
+from uncertainty.figures.views.sweep.jobs import LARGEST_SIZE, MEMBERS, Recipe, members_setting
 from uncertainty.figures.views.sweep.slider import SIZE
 from uncertainty.figures.views.sweep.tables import axis_columns, labeled
 from uncertainty.measures.catalog import FOUR_MAPS, MEASURES
 from uncertainty.models.projection import project
+from uncertainty.settings import as_text
 
 NPZ_VERSION = 1
 
@@ -90,10 +93,7 @@ def run(given: argparse.Namespace) -> None:
                 shown, notes = given.n_train or min(draws.n, LARGEST_SIZE), list(source.notes)
                 if shown < draws.n:
                     notes.append(f"The viewer trains on up to {shown:,} of the {draws.n:,} rows.")
-                page = viewer_html(
-                    recipe, shown, given.measures, given.slider, show, row_ids=given.with_ids
-                )
-                draft.write_text(page, encoding="utf-8")
+                draft.write_text(_viewer(recipe, shown, given, show), encoding="utf-8")
             else:
                 show(f"Fitting {given.members} members")
                 notes = _write_numbers(draft, recipe, draws.n, given.measures)
@@ -107,6 +107,34 @@ def _in_plane(source: Source, given: argparse.Namespace) -> Source:
         return project(source, given.plane or "pca", seed=given.seed)
     source.require_plane()
     return source
+
+
+def _viewer(recipe: Recipe, n: int, given: argparse.Namespace, show: Show) -> str:
+    """Explore's offline viewer, which opens at the training size ``n``."""
+    if len(ids := given.measures) > len(FOUR_MAPS):
+        raise InputError(f"The viewer shows up to four maps, and --measures names {len(ids)}.")
+    if n > LARGEST_SIZE:
+        raise InputError(
+            f"The viewer takes --n-train up to {LARGEST_SIZE}, not {n}: "
+            "lower it, or write .csv or .npz."
+        )
+    if recipe.members > (most := members_setting(recipe.source).adjust(MEMBERS.high)):
+        raise InputError(f"The viewer takes up to {most} members.")
+    values = vars(recipe) | {"n": n, "slider": given.slider}
+    values |= {} if ids is FOUR_MAPS else {"maps": tuple(ids)}  # Else those that the model has.
+    settings = ExploreSettings.of(**values)
+    if given.slider not in settings.movables:
+        raise InputError(
+            f"With --estimator {recipe.model.id}, --slider must be one of "
+            f"{listed(list(settings.movables))}, not {given.slider!r}."
+        )
+    runner, axis = Runner(), settings.axis
+    for number, place in enumerate(axis.values, start=1):
+        show(f"Stop {number} of {len(axis.values)}: {axis.symbol} = {as_text(place)}")
+        runner(settings.sweep.fields(place, settings.window))
+        runner(settings.sweep.metrics(place))
+    show("Writing the viewer")
+    return offline_viewer(EXPLORE, settings, runner, ids=given.with_ids)
 
 
 def _write_numbers(path: Path, recipe: Recipe, n: int, ids: list[str]) -> list[str]:

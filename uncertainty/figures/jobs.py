@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import fields, is_dataclass
 from types import NoneType
 from typing import Any, Generic, Protocol, TypeVar
+from uuid import uuid4
 
 import numpy as np
 
@@ -48,6 +49,14 @@ class Given(Job[Result]):
         super().__init__(_itself, value)
 
 
+class Unique(Given[Result]):
+    """An argument that has no digest, such as a user's model. Its key is like no other."""
+
+    def __init__(self, value: Result) -> None:
+        Job.__init__(self, _itself, uuid4().hex)
+        self.arguments = (value,)
+
+
 def _itself(value: Result) -> Result:
     return value
 
@@ -80,10 +89,10 @@ class Runner:
     """Runs jobs here and now, each once."""
 
     def __init__(self) -> None:
-        self._results: dict[str, Any] = {}
+        self.results: dict[str, Any] = {}
 
     def __call__(self, job: Job[Result]) -> Result:
-        if job.key not in self._results:
-            self._results[job.key] = job.call(self)
-        result: Result = self._results[job.key]
+        if job.key not in self.results:
+            self.results[job.key] = job.call(self)
+        result: Result = self.results[job.key]
         return result

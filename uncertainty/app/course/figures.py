@@ -53,11 +53,9 @@ class Figures:
         return State(step.say, settings, self._maps(settings), probes if probes.is_needed else None)
 
     def _maps(self, settings: MapSettings) -> Scene:
-        """With every overlay that can be switched on, and a zoom as the whole window."""
-        scene = lesson_scene(self.lesson, settings)
-        if lacking := [name for name in scene.overlays if name not in settings.show]:
-            whole = lesson_scene(self.lesson, replace(settings, show=(*settings.show, *lacking)))
-            scene = replace(whole, view=scene.view)
+        """With the points, which can be switched on, and a zoom as the whole window."""
+        scene = lesson_scene(self.lesson, replace(settings, show=(*settings.show, "points")))
+        scene = replace(scene, view=replace(scene.view, show=settings.show))
         if scene.frame and settings.zoom:
             frame = replace(scene.frame, extent=settings.zoom)
             scene = replace(scene, frame=frame, view=replace(scene.view, zoom=()))

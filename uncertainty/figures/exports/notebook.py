@@ -1,7 +1,7 @@
 """The viewer in a notebook's cell."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from html import escape
 from os import PathLike
 from pathlib import Path
@@ -11,15 +11,14 @@ from sklearn.base import BaseEstimator
 from sklearn.pipeline import Pipeline
 
 from uncertainty.data import Source
-from uncertainty.data.slices import slice_of
+from uncertainty.data.slices import Slice, slice_of
 from uncertainty.data.source import check_source
 from uncertainty.ensemble import Ensemble
-from uncertainty.ensemble.scores import Maps
 from uncertainty.errors import InputError
 from uncertainty.figures.exports.html import holdings, viewer_page
 from uncertainty.figures.jobs import Runner
-from uncertainty.figures.views.notebook.scene import notebook_scene
-from uncertainty.figures.views.notebook.stops import (
+from uncertainty.figures.views.explore.own import own_scene
+from uncertainty.figures.views.sweep.own import (
     PRIOR,
     Stops,
     by_members,
@@ -63,14 +62,14 @@ class Viewer:
         return file
 
 
-def _checked_source(source: Source, features: Sequence[str | int] | None, at: Any) -> Source:
-    """Refuse what cannot be mapped now, rather than after a long fit."""
+def _plane(source: Source, features: Sequence[str | int] | None, at: Any) -> Slice:
     if hasattr(source, "predict"):
         raise InputError("For a fitted model, use explore(as_ensemble(model, Dataset(X, y))).")
     check_source(source)
-    if features is not None or at is not None or len(source.feature_names) > 2:
-        slice_of(source, features, at)
-    return source
+    if features is None and at is None and len(source.feature_names) <= 2:
+        source.require_plane()
+        features = 0, 1
+    return slice_of(source, features, at)
 
 
 def _default_classifier(source: Source) -> BaseEstimator:
@@ -150,9 +149,11 @@ def explore(
                 f"An ensemble is fitted already, so {given[0]} would have no effect: leave it "
                 "out, or pass ensemble.source to fit anew."
             )
+        plane = _plane(source_or_ensemble.source, features, at)
         stops, subject = _without_refit(source_or_ensemble, moved), "Fitted model"
     else:
-        source = _checked_source(source_or_ensemble, features, at)
+        # What cannot be mapped is refused now, rather than after a long fit.
+        source, plane = source_or_ensemble, _plane(source_or_ensemble, features, at)
         model = _default_classifier(source) if classifier is None else classifier
         stops = (
             by_parameter(source, model, options, *moved)
@@ -160,10 +161,7 @@ def explore(
             else by_size(source, model, options)
         )
         subject = _name(model)
-
-    def maps_of(ensemble: Ensemble, prior: float) -> Maps:
-        return ensemble.maps(features=features, at=at, dirichlet_prior=prior)
-
-    scene = notebook_scene(stops, maps_of, measures, subject)
-    title = ": ".join(filter(None, (stops.whole.source.title, subject)))
-    return Viewer(title, viewer_page(scene, title, holdings(stops.whole.source), Runner()))
+    scene = own_scene(stops, plane, measures, run := Runner())
+    scene = replace(scene, subject=f"{subject}, a slice" if plane.held else subject)
+    title = ": ".join(filter(None, (plane.source.title, subject)))
+    return Viewer(title, viewer_page(scene, title, holdings(plane.source), run))

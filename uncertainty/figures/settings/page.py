@@ -53,12 +53,16 @@ class PageSettings:
         return cls.read(Query(texts, own))
 
     @classmethod
-    def read(cls, query: Query) -> Self:
-        """Like `from_query`, with a sentence in ``query.problems`` for each bad value."""
+    def read(cls, query: Query, **values: object) -> Self:
+        """Like `from_query`, with a sentence in ``query.problems`` for each bad value.
+
+        Fields with ``values`` take these as they are, though no link may allow them.
+        """
         settings = object.__new__(cls)
         for declared in sorted(fields(cls), key=lambda one: one.metadata.get("late", False)):
-            found = settings._parameter_of(declared)
-            object.__setattr__(settings, declared.name, found.read(query) if found else None)
+            found = declared.name not in values and settings._parameter_of(declared)
+            value = found.read(query) if found else values.get(declared.name)
+            object.__setattr__(settings, declared.name, value)
         return settings
 
     def to_query(self) -> dict[str, str]:

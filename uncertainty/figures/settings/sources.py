@@ -1,6 +1,6 @@
 """The scenario or table that a link names, and the plane in which a table is mapped."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import ClassVar, Self, cast
@@ -113,10 +113,10 @@ class SourceSettings(PageSettings):
     y: str | None = optional(lambda self: self.plane == "columns" and self.axis_setting(1))
 
     @classmethod
-    def of(cls, source: Source, texts: Mapping[str, object] | None = None) -> Self:
-        """The settings that ``texts`` describe, for a source that is at hand."""
+    def of(cls, source: Source, **values: object) -> Self:
+        """For a source that is at hand, with ``values`` for some fields."""
         own = OwnSource(source)
-        return cls.from_query({**(texts or {}), **own.choice}, [own])
+        return cls.read(Query(own.choice, [own]), **values)
 
     @cached_property
     def whole(self) -> Source:

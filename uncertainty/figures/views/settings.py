@@ -1,6 +1,6 @@
 """The settings that all pages with maps share: seed, overlays, zoom and probe."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -48,6 +48,10 @@ def is_near(point: tuple[float, ...], window: Grid, reach: float = REACH) -> boo
     return all(low <= value <= high for value, (low, high) in ranges)
 
 
+def zoomed(window: Grid, zoom: Sequence[float]) -> Grid:
+    return Grid((zoom[0], zoom[1]), (zoom[2], zoom[3])) if zoom else window
+
+
 @dataclass(frozen=True)
 class MapSettings(SourceSettings):
     """Of a page that maps its source."""
@@ -65,8 +69,7 @@ class MapSettings(SourceSettings):
 
     @cached_property
     def grid(self) -> Grid:
-        zoom = self.zoom
-        return Grid((zoom[0], zoom[1]), (zoom[2], zoom[3])) if zoom else self.window
+        return zoomed(self.window, self.zoom)
 
     @property
     def out_of_sight(self) -> tuple[str, ...]:

@@ -16,7 +16,7 @@ def calibrate_scene(view: CalibrateSettings) -> Scene:
     own = calibration_layers(short_names(view.source.classes, 15)[study.code], study.method)
     # Without a probe of the sweep's, the viewer reads every map at the nearest cell.
     others = replace(view, maps=tuple(id_ for id_ in view.maps if id_ not in own), probe=())
-    scene = sweep_scene([("", study.sweep)], others)
+    scene = sweep_scene(others.blank_scene, [("", study.sweep)], view.window)
     maps = [study.maps(n, view.grid) for n in study.answers]
     fields = {
         id_: Steps(calibration_field(study, id_, one) for one in maps)

@@ -58,6 +58,6 @@ class CalibrateSettings(SweepSettings):
     @cached_property
     def study(self) -> CalibrationSweep:
         partition = Partition(self.source, self.n_calibration, self.seed)
-        sweep = self.sweep_of(self.model, self.resampling, partition.fitting)
+        recipe = replace(self.recipe_of(self.model, self.resampling), source=partition.fitting)
         code = int(self.class_number) - 1
-        return CalibrationSweep(sweep, partition, self.calibrator, self.alpha, code)
+        return CalibrationSweep(self.sweep_of(recipe), partition, self.calibrator, self.alpha, code)

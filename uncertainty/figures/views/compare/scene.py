@@ -35,7 +35,7 @@ def _against(
 def compare_scene(settings: CompareSettings) -> Scene:
     """Maps of each model, on the same training sets, and their curves overlaid."""
     titles, sweeps = zip(*settings.named_sweeps, strict=True)
-    scene = sweep_scene(settings.named_sweeps, settings)
+    scene = sweep_scene(settings.blank_scene, settings.named_sweeps, settings.window)
     rows = [replace(row, title=numbered(k, row.title)) for k, row in enumerate(scene.rows)]
     scene = replace(scene, rows=rows, texts=[scorecard_text(settings, rows), *scene.texts])
     against = partial(_against, scene.axis)

@@ -49,11 +49,9 @@ TABLES = (*tables.TABLES, Table("scorecard.csv", "Scorecard at this stop", _scor
 
 def program(settings: CompareSettings) -> Program:
     sweeps = tables.program(settings)
+    shown = ((title, sweep.recipes[settings.place]) for title, sweep in settings.named_sweeps)
     values = {
-        "scored_models": [
-            (title, sweep.recipe.model.build(sweep.recipe.source), sweep.recipe.resampling)
-            for title, sweep in settings.named_sweeps
-        ],
+        "scored_models": [(title, r.model.build(r.source), r.resampling) for title, r in shown],
         "scored_at": _stop(settings),
         "scored_sizes": [settings.n, settings.sizes[0], settings.sizes[-1]],
         "judged": [one.pick for one in stop_columns(settings) if "." in one.pick],

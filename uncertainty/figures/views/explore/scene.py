@@ -1,8 +1,12 @@
-"""The scene of the Explore page."""
+"""One model's maps and curves: on the Explore page, in a lesson, a file or a notebook."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
+from uncertainty.data.grid import Grid
 from uncertainty.data.regions import REGION_POINTS
+from uncertainty.figures.jobs import Job
+from uncertainty.figures.scene.layers import TRUTH_LAYERS
 from uncertainty.figures.scene.payloads import Curves
 from uncertainty.figures.scene.style import titled
 from uncertainty.figures.scene.types import Axis, Brush, Chart, Scene, Steps
@@ -11,11 +15,11 @@ from uncertainty.figures.views.explore.settings import REGIONS, ExploreSettings
 from uncertainty.figures.views.explore.target import cost_text, target_series
 from uncertainty.figures.views.sweep import charts as curves
 from uncertainty.figures.views.sweep.jobs import Sweep
-from uncertainty.figures.views.sweep.maps import prediction_steps, sweep_scene
+from uncertainty.figures.views.sweep.maps import field_payload, sweep_scene
 from uncertainty.figures.views.sweep.probe import members_chart
 
 
-def _rejection(sweep: Sweep, ids: list[str], target: float | None) -> Chart:
+def _rejection(sweep: Sweep, ids: Sequence[str], target: float | None) -> Chart:
     traces = [curves.rejection_series(s, sweep, i) for i, s in curves.rejection_styles(ids).items()]
     traces += target_series(sweep, target) if target else []
     chart = curves.rejection_chart("Does rejecting the uncertain help?", traces)
@@ -35,21 +39,38 @@ def _with_brush(scene: Scene, settings: ExploreSettings) -> Scene:
     return replace(scene, view=view, brush=Brush(not is_full, hint))
 
 
-def explore_scene(settings: ExploreSettings) -> Scene:
-    sweep, target = settings.sweep, settings.target_accuracy
-    scene = sweep_scene([("", sweep)], settings)
-    charts = [
-        _rejection(sweep, settings.rejected_by, target),
-        _both_kinds(scene.axis, "means", "Average over test points", curves.metrics_steps(sweep)),
-    ]
+def model_scene(
+    blank: Scene,
+    sweep: Sweep,
+    window: Grid,
+    rejected_by: Sequence[str],
+    target: float | None = None,
+) -> Scene:
+    """``blank`` with the maps and curves of any sweep."""
+    scene, axis = sweep_scene(blank, [("", sweep)], window), blank.axis
+    charts = [_rejection(sweep, rejected_by, target)]
+    if len(axis.values) > 1:
+        means = curves.metrics_steps(sweep)
+        charts.append(_both_kinds(axis, "means", "Average over test points", means))
     if readout := scene.rows[0].readout:
-        charts.append(members_chart([sweep], [""], settings.probe))
-        charts.append(_both_kinds(scene.axis, "probe", "Uncertainty at the probe", readout))
-    else:
-        scene = replace(scene, hint=curves.PROBE_HINT, prediction=prediction_steps(sweep, settings))
+        charts.append(members_chart([sweep], [""], tuple(blank.view.probe)))
+        charts.append(_both_kinds(axis, "probe", "Uncertainty at the probe", readout))
     texts = [*([cost_text(sweep, target)] if target else []), *scene.texts]
+    return replace(scene, charts=charts, texts=texts)
+
+
+def explore_scene(settings: ExploreSettings) -> Scene:
+    sweep, window, target = settings.sweep, settings.window, settings.target_accuracy
+    scene = model_scene(settings.blank_scene, sweep, window, settings.rejected_by, target)
+    if not settings.probe:
+        # The predicted class comes with whatever maps are computed anyway.
+        layer = next((id_ for id_ in settings.maps if id_ not in TRUTH_LAYERS), "predicted")
+        fields = (sweep.fields(at, settings.grid, layer) for at in sweep.stops)
+        prediction = Steps(Job(field_payload, one, "predicted") for one in fields)
+        scene = replace(scene, hint=curves.PROBE_HINT, prediction=prediction)
+    texts = list(scene.texts)
     if table := settings.whole_table:
-        texts.insert(bool(target), review_list(sweep, table, settings.window))
+        texts.insert(bool(target), review_list(sweep, table, window))
     subject = ", ".join(filter(None, (*settings.titles, scene.subject)))
-    scene = replace(scene, charts=charts, texts=texts, subject=subject)
+    scene = replace(scene, texts=texts, subject=subject)
     return _with_brush(scene, settings) if settings.source.truth else scene

@@ -7,7 +7,7 @@ from uncertainty.figures.settings.page import parameter
 from uncertainty.figures.views.explore.target import TARGET
 from uncertainty.figures.views.settings import is_in_reach
 from uncertainty.figures.views.sweep.jobs import Recipe, Sweep, resampling_setting
-from uncertainty.figures.views.sweep.settings import LOG, CurveSettings, SweepSettings
+from uncertainty.figures.views.sweep.settings import LOG, SweepSettings
 from uncertainty.figures.views.sweep.slider import SlidingSlot, slider_setting
 from uncertainty.figures.views.sweep.uncertain import RANKED_BY
 from uncertainty.measures.catalog import MEASURES, ONE_OF_EACH_KIND
@@ -42,7 +42,7 @@ def _regions_setting(settings: SweepSettings) -> Coordinates:
 
 
 @dataclass(frozen=True)
-class ExploreSettings(CurveSettings):
+class ExploreSettings(SweepSettings):
     """One model, and the regions in which it gets more points."""
 
     model: Model = parameter(SlidingSlot(SLOT))

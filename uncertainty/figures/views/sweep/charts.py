@@ -22,9 +22,8 @@ LEAST_LOG_RATIO = 20  # Of the last stop to the first.
 
 
 def curves_payload(metrics: HeldOutMetrics) -> Curves:
-    step = float(metrics.curves["rejected"][1])
     curves = {
-        f"curve:{id_}": Curve(x0=0, dx=step, y=rounded(accuracy))
+        f"curve:{id_}": Curve(x0=0, dx=float(metrics.curves["rejected"][1]), y=rounded(accuracy))
         for id_, accuracy in metrics.curves.items()
         if id_ != "rejected"
     }

@@ -3,10 +3,11 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from uncertainty.data import Source
 from uncertainty.data.grid import Grid
+from uncertainty.data.slices import Slice
 from uncertainty.ensemble import Ensemble, fit_ensemble
 from uncertainty.ensemble.resampling import RESAMPLINGS, resamplings_for
 from uncertainty.figures.jobs import Given, Job
@@ -73,7 +74,7 @@ def sizes_for(source: Source) -> tuple[int, ...]:
 
 @dataclass(frozen=True)
 class Recipe:
-    """All that fixes an ensemble but its size."""
+    """All that fixes an ensemble of a registered model but its size."""
 
     source: Source
     model: Model
@@ -95,10 +96,18 @@ class Recipe:
         )
 
 
+class OwnRecipe(NamedTuple):
+    """Any ensemble, such as that of a user's classifier, and the plane in which it is mapped."""
+
+    source: Source
+    fit: Job[Ensemble]
+    plane: Job[Slice]
+
+
 class Stop(NamedTuple):
     """All that fixes the numbers at one place of the slider."""
 
-    recipe: Recipe
+    recipe: Recipe | OwnRecipe
     n: int
     prior: float
 
@@ -111,8 +120,9 @@ class Sweep:
     ``recipe`` is that of the shown stop.
     """
 
-    recipe: Recipe
+    recipe: Recipe | OwnRecipe
     stops: Mapping[Place, Stop]
+    usual: tuple[str, ...] = USUAL
     # Whether the usual `metrics` also hold the most uncertain rows, which need the same scores.
     lists_rows: bool = field(default=False, compare=False)
     # A scene asks for the same job many times, and each would be hashed anew.
@@ -120,23 +130,36 @@ class Sweep:
 
     @cached_property
     def ensembles(self) -> dict[Place, Job[Ensemble]]:
+        if isinstance(self.recipe, OwnRecipe):
+            return {at: cast(OwnRecipe, stop.recipe).fit for at, stop in self.stops.items()}
         shown = Given(self.recipe)
         return {
             place: self._job(Recipe.fit, shown if recipe == self.recipe else Given(recipe), n)
             for place, (recipe, n, _) in self.stops.items()
         }
 
+    @property
+    def recipes(self) -> dict[Place, Recipe]:
+        """Each stop's, if the model is a registered one."""
+        return {at: s.recipe for at, s in self.stops.items() if isinstance(s.recipe, Recipe)}
+
+    @property
+    def plane(self) -> Job[Slice] | None:
+        """A registered model has none, since it is fitted in the plane of its maps."""
+        return self.recipe.plane if isinstance(self.recipe, OwnRecipe) else None
+
     def fields(self, place: Place, grid: Grid, layer: str = "predicted") -> Job[results.MapValues]:
         """The maps that include ``layer``."""
-        ids = USUAL if layer == "predicted" or layer in USUAL else (layer,)
-        prior = self.stops[place].prior
-        return self._job(results.map_measures, self.ensembles[place], grid, prior, ids)
+        ids = self.usual if layer == "predicted" or layer in self.usual else (layer,)
+        fit, prior = self.ensembles[place], self.stops[place].prior
+        return self._job(results.map_measures, fit, grid, prior, ids, self.plane)
 
     def metrics(self, place: Place, measure: str = "jsd") -> Job[results.HeldOutMetrics]:
         """The held-out results that include ``measure``. All include the baselines and means."""
-        ids = (measure,) if measure in MEASURES and measure not in USUAL else USUAL
-        prior, with_rows = self.stops[place].prior, self.lists_rows and ids == USUAL
-        return self._job(results.held_out_metrics, self.ensembles[place], prior, ids, with_rows)
+        ids = (measure,) if measure in MEASURES and measure not in self.usual else self.usual
+        prior, with_rows = self.stops[place].prior, self.lists_rows and ids == self.usual
+        judge = results.metrics_if_any if self.plane else results.held_out_metrics
+        return self._job(judge, self.ensembles[place], prior, ids, with_rows)
 
     def reading(
         self, place: Place, point: tuple[float, ...], layers: tuple[str, ...] = ()

@@ -25,7 +25,8 @@ _ROW = Choice("row", "Row", "Which of Compare's rows.", SLOT.name, dict.fromkeys
 def _sweep(query: Query) -> tuple[Sweep, SweepSettings]:
     slot, view = _SLOTS[_ROW.read(query)], SweepSettings.read(query)
     model = SlidingSlot(slot).read(query)
-    return view.sweep_of(model, resampling_setting(view.whole, slot, model).read(query)), view
+    resampling = resampling_setting(view.whole, slot, model).read(query)
+    return view.sweep_of(view.recipe_of(model, resampling)), view
 
 
 def why_unmeasured(query: Query, name: str) -> str:
@@ -33,7 +34,7 @@ def why_unmeasured(query: Query, name: str) -> str:
     if name not in MEASURES:
         return ""
     sweep, view = _sweep(query)
-    estimator = sweep.recipe.model.estimator
+    estimator = sweep.recipes[view.n].model.estimator
     is_had = name in estimator.measures(view.whole)
     return "" if is_had else f"{estimator.title} has no {name} on {view.whole.title}."
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -9,8 +10,9 @@ import pandas as pd
 from uncertainty.arrays import Floats, softmax
 from uncertainty.data import Scenario
 from uncertainty.data.grid import Grid
+from uncertainty.data.slices import Slice
 from uncertainty.ensemble import Ensemble
-from uncertainty.ensemble.scores import Scores
+from uncertainty.ensemble.scores import Maps
 from uncertainty.errors import InputError
 from uncertainty.evaluation.scorecard import Evidence, evidence_of
 from uncertainty.figures.views.sweep.outlines import class_boundary, contours
@@ -24,16 +26,12 @@ MOST_VALUES_DRAWN = 200_000_000  # Members times classes times cells.
 
 @dataclass(frozen=True)
 class MapValues:
-    """Maps by id, and a sentence for each that cannot be made."""
+    """Maps by id, and a sentence for each that cannot be made. ``boundary`` is the mean's."""
 
     grid: Grid
     values: dict[str, Floats]
     missing: dict[str, str]
-
-
-def _split(scores: Scores, ids: tuple[str, ...]) -> tuple[dict[str, Floats], dict[str, str]]:
-    reasons = {id_: MEASURES[id_].why_missing(scores.predictions) for id_ in ids}
-    return scores.available(ids), {id_: reason for id_, reason in reasons.items() if reason}
+    boundary: Floats | None = None
 
 
 def _require_drawable(grid: Grid, n_classes: int, n_members: int) -> None:
@@ -49,12 +47,23 @@ def map_table(ensemble: Ensemble, grid: Grid, prior: float, ids: tuple[str, ...]
     return ensemble.maps(grid, dirichlet_prior=prior).to_frame(ids)
 
 
-def map_measures(ensemble: Ensemble, grid: Grid, prior: float, ids: tuple[str, ...]) -> MapValues:
+def maps_in(ensemble: Ensemble, grid: Grid, prior: float, plane: Slice | None) -> Maps:
+    """A plane of the source's own two features needs no slice, and members do a grid faster."""
+    if plane is None or plane.features == ensemble.source.feature_names:
+        return ensemble.maps(grid, dirichlet_prior=prior)
+    return ensemble.maps(grid, dirichlet_prior=prior, features=plane.features, at=plane.held)
+
+
+def map_measures(
+    ensemble: Ensemble, grid: Grid, prior: float, ids: tuple[str, ...], plane: Slice | None
+) -> MapValues:
     """Some measures, and the predicted class, which costs next to nothing beside them."""
-    maps = ensemble.maps(grid, dirichlet_prior=prior)
-    values, missing = _split(maps, ids)
+    maps = maps_in(ensemble, grid, prior, plane)
+    values = maps.available(ids)
     values["predicted"] = maps.predicted_codes.reshape(grid.shape).astype(np.float64)
-    return MapValues(grid, values, missing)
+    missing = {id_: why for id_ in ids if (why := MEASURES[id_].why_missing(maps.predictions))}
+    boundary = class_boundary(maps.probabilities.T, grid) if plane else None
+    return MapValues(grid, values, missing, boundary)
 
 
 def member_boundaries(ensemble: Ensemble, grid: Grid, member: int | None) -> list[Floats]:
@@ -114,6 +123,14 @@ def held_out_metrics(
     rows = uncertain_rows(ensemble, held) if with_rows else None
     evidence = evidence_of(ensemble, held, ids)
     return HeldOutMetrics(curves, held.means(ids), tuple(notes), rows, evidence)
+
+
+def metrics_if_any(ensemble: Ensemble, *arguments: Any) -> HeldOutMetrics:
+    """`held_out_metrics`, or only a note: the maps are of use even if no row is held out."""
+    try:
+        return held_out_metrics(ensemble, *arguments)
+    except InputError as error:
+        return HeldOutMetrics({}, {}, (*ensemble.notes, f"There are no curves here. {error}"))
 
 
 @dataclass(frozen=True)

@@ -1,15 +1,15 @@
 """The settings of pages that map ensembles at every stop of a slider."""
 
-from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from uncertainty.data import Source
 from uncertainty.figures.scene.layers import across_priors, layers_for
-from uncertainty.figures.scene.types import Axis, Layer, ViewState
+from uncertainty.figures.scene.style import class_marks
+from uncertainty.figures.scene.types import Axis, Layer, Scene, ViewState
 from uncertainty.figures.settings.page import parameter
-from uncertainty.figures.views.settings import MapSettings
+from uncertainty.figures.settings.sources import NOISE
+from uncertainty.figures.views.settings import OVERLAYS, MapSettings
 from uncertainty.figures.views.sweep.jobs import (
     MEMBERS,
     PRIOR,
@@ -18,9 +18,10 @@ from uncertainty.figures.views.sweep.jobs import (
     Stop,
     Sweep,
     members_setting,
+    resampling_setting,
     sizes_for,
 )
-from uncertainty.figures.views.sweep.slider import SIZE, Movable, movables_of
+from uncertainty.figures.views.sweep.slider import SIZE, SLIDER, Movable, movables_of
 from uncertainty.measures.catalog import FOUR_MAPS, MEASURES, WITH_DIRICHLET, WITHOUT_COUNTS
 from uncertainty.models.catalog import SLOT, Model, Slot
 from uncertainty.settings import RESET, Choice, Choices, Count, Entry, Switch, as_text
@@ -52,7 +53,13 @@ def _size_setting(sizes: tuple[int, ...]) -> Count:
 
 @dataclass(frozen=True)
 class SweepSettings(MapSettings):
-    """Of a page that maps ensembles at every training size."""
+    """Of a page that maps ensembles. Each stop is the same page with one value changed.
+
+    The slider moves the training size, unless a page declares the field ``slider``. That comes
+    last, as its choices depend on the models.
+    """
+
+    slider, log = SIZE.id, False
 
     members: int = parameter(lambda self: members_setting(self.whole))
     prior: float = parameter(PRIOR)
@@ -64,15 +71,6 @@ class SweepSettings(MapSettings):
     @property
     def sizes(self) -> Sequence[int]:
         return sizes_for(self.whole)
-
-    @property
-    def axis(self) -> Axis:
-        return Axis(SIZE.id, SIZE.title, "N", list(self.sizes))
-
-    @property
-    def place(self) -> Place:
-        """The slider's."""
-        return self.n
 
     @property
     def slotted_models(self) -> list[tuple[Slot, Model]]:
@@ -91,11 +89,11 @@ class SweepSettings(MapSettings):
 
     @property
     def layers(self) -> dict[str, Layer]:
-        return self._layers(log=False)
-
-    def _layers(self, *, log: bool) -> dict[str, Layer]:
         source, prior = self.source, self.prior if self.has_counts else PRIOR.default
-        layers = layers_for(len(source.classes), has_truth=bool(source.truth), prior=prior, log=log)
+        count = len(source.classes)
+        layers = layers_for(count, has_truth=bool(source.truth), prior=prior, log=self.log)
+        if self.slider == PRIOR.id:
+            layers = across_priors(layers, count, PRIOR.stops[0])
         hidden = self.lacking.difference(self.maps)
         return {id_: layer for id_, layer in layers.items() if id_ not in hidden}
 
@@ -111,11 +109,18 @@ class SweepSettings(MapSettings):
 
     @cached_property
     def controls(self) -> dict[str, Entry]:
-        """The prior is added to counts, so without those it does nothing."""
-        entries = {name: _offering(one, self.lacking) for name, one in self.entries.items()}
-        return {name: one for name, one in entries.items() if self.has_counts or name != PRIOR.id}
+        """Not what the slider decides. The prior is added to counts, so it needs those."""
+        idle = {*self.moved.names, *self.moved.implied} if SLIDER.id in self.entries else set()
+        idle |= set() if self.has_counts else {PRIOR.id}
+        return {k: _offering(one, self.lacking) for k, one in self.entries.items() if k not in idle}
 
     def entailed_by(self, changes: Mapping[str, str]) -> dict[str, str]:
+        """One row keeps the value that the slider is moved to, with what that implies."""
+        first, *others = self.moved.names
+        implied = self.moved.implied if first in changes and not others else {}
+        return {**super().entailed_by(changes), **self._with_estimators(changes), **implied}
+
+    def _with_estimators(self, changes: Mapping[str, str]) -> dict[str, str]:
         """Another estimator brings its own way to get members, and maps that it has."""
         picked = {slot: model for slot, model in self.slotted_models if slot.name in changes}
         if not picked:
@@ -132,27 +137,34 @@ class SweepSettings(MapSettings):
         maps = [next(spare, "predicted") if id_ in new.lacking else id_ for id_ in self.maps]
         return entailed | {"maps": as_text(maps)}
 
-    def recipe_of(self, model: Model, resampling: str, source: Source | None = None) -> Recipe:
-        """On ``source``, or else on the page's own."""
-        return Recipe(source or self.source, model, self.members, resampling, self.seed)
+    def recipe_of(self, model: Model, resampling: str) -> Recipe:
+        return Recipe(self.source, model, self.members, resampling, self.seed)
 
-    def sweep_of(self, model: Model, resampling: str, source: Source | None = None) -> Sweep:
-        """One model at every size."""
-        recipe = self.recipe_of(model, resampling, source)
+    def sweep_of(self, recipe: Recipe) -> Sweep:
+        """One recipe at every size."""
         return Sweep(recipe, {n: Stop(recipe, n, self.prior) for n in sizes_for(recipe.source)})
 
     def view_state(self, stop: float) -> ViewState:
         return replace(super().view_state(stop), maps=self.maps, member=self.member, only=self.only)
 
-
-class CurveSettings(SweepSettings, ABC):
-    """Of a page that also draws rejection curves, and whose slider moves any numeric setting.
-
-    Each stop is the same page with that one value changed.
-    """
-
-    log: bool
-    slider: str  # A page declares these fields, this one last, as its choices depend on the models.
+    @property
+    def blank_scene(self) -> Scene:
+        """The slider, the frame and the menus, for `sweep_scene` to fill."""
+        marks, axis = class_marks(self.source.classes.tolist()), self.axis
+        is_had = {"truth": bool(self.source.truth), "counts": self.has_counts}
+        fixed = {SIZE.id: f"N = {self.n}", NOISE.id: self.noise and f"label noise {self.noise:g}"}
+        return Scene(
+            axis,
+            self.view_state(self.place),
+            frame=self.frame,
+            classes=marks,
+            marks=marks,
+            layers=self.layers,
+            overlays={id_: title for id_, title in OVERLAYS.items() if is_had.get(id_, True)},
+            members=self.members,
+            source=self.whole.title,
+            subject=", ".join(text for id_, text in fixed.items() if text and id_ != axis.id),
+        )
 
     @cached_property
     def movables(self) -> dict[str, Movable]:
@@ -178,27 +190,9 @@ class CurveSettings(SweepSettings, ABC):
     def axis(self) -> Axis:
         """A value between the setting's stops is one more stop."""
         if self.slider == SIZE.id:
-            return super().axis
+            return Axis(SIZE.id, SIZE.title, "N", sorted({*self.sizes, self.n}))
         setting, name = self.moved.setting, self.moved.names[0]
         return Axis(name, setting.title, setting.title, sorted({*setting.slider_stops, self.place}))
-
-    @property
-    def layers(self) -> dict[str, Layer]:
-        layers = self._layers(log=self.log)
-        if self.slider != PRIOR.id:
-            return layers
-        return across_priors(layers, len(self.source.classes), PRIOR.stops[0])
-
-    @cached_property
-    def controls(self) -> dict[str, Entry]:
-        decided = {*self.moved.names, *self.moved.implied}
-        return {name: entry for name, entry in super().controls.items() if name not in decided}
-
-    def entailed_by(self, changes: Mapping[str, str]) -> dict[str, str]:
-        """One row keeps the value that the slider is moved to, with what that implies."""
-        first, *others = self.moved.names
-        is_kept = first in changes and not others
-        return super().entailed_by(changes) | (dict(self.moved.implied) if is_kept else {})
 
     @property
     def borrowed(self) -> set[str]:
@@ -211,7 +205,13 @@ class CurveSettings(SweepSettings, ABC):
     @cached_property
     def sweeps(self) -> list[Sweep]:
         """One for each row of maps."""
-        pages = {at: self.changed(self.at_stop(self.slider, at)) for at in self.axis.values}
+
+        def page_at(stop: Place) -> "SweepSettings":
+            if self.slider == SIZE.id:  # Reading it would move a size between the usual ones.
+                return replace(self, n=stop)
+            return self.changed(self.at_stop(self.slider, stop))
+
+        pages = {at: page_at(at) for at in self.axis.values}
         stops = [[Stop(one, p.n, p.prior) for one in p.recipes] for p in pages.values()]
         rows = (dict(zip(pages, row, strict=True)) for row in zip(*stops, strict=True))
         return [Sweep(row[self.place].recipe, row) for row in rows]
@@ -231,11 +231,14 @@ class CurveSettings(SweepSettings, ABC):
         return list(zip(self.titles, self.sweeps, strict=True))
 
     @property
-    @abstractmethod
     def recipes(self) -> list[Recipe]:
-        """Each row's, with every setting as the link has it."""
+        """Each row's. A page that offers a choice of resampling has its own."""
+        return [
+            self.recipe_of(model, resampling_setting(self.whole, slot, model).default)
+            for slot, model in self.slotted_models
+        ]
 
     @property
-    @abstractmethod
     def rejected_by(self) -> list[str]:
         """The measures that have a rejection curve."""
+        return [id_ for id_ in dict.fromkeys(self.maps) if id_ in MEASURES]

@@ -11,7 +11,7 @@ from uncertainty.figures.jobs import Job, Run
 from uncertainty.figures.settings.sources import NOISE
 from uncertainty.figures.views.sweep.jobs import Place, Sweep
 from uncertainty.figures.views.sweep.results import map_table
-from uncertainty.figures.views.sweep.settings import CurveSettings
+from uncertainty.figures.views.sweep.settings import SweepSettings
 from uncertainty.figures.views.sweep.slider import SIZE
 from uncertainty.figures.views.view import Program, Table
 from uncertainty.measures.catalog import MEASURES
@@ -41,12 +41,12 @@ def labeled(labels: Mapping[str, object], table: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame({**labels, **columns})
 
 
-def slider_column(settings: CurveSettings) -> str:
+def slider_column(settings: SweepSettings) -> str:
     """That of the slider's place. A measure has the column ``noise`` already."""
     return "label_noise" if settings.slider == NOISE.id else settings.slider
 
 
-def _labels(settings: CurveSettings, title: str, sweep: Sweep, place: Place) -> dict[str, object]:
+def _labels(settings: SweepSettings, title: str, sweep: Sweep, place: Place) -> dict[str, object]:
     return {"estimator": title, SIZE.id: sweep.stops[place].n, slider_column(settings): place}
 
 
@@ -55,11 +55,11 @@ def axis_columns(source: Source) -> dict[str, str]:
     return {} if source.truth else dict(zip(("x_axis", "y_axis"), axis_titles(source), strict=True))
 
 
-def _mapped(settings: CurveSettings) -> tuple[str, ...]:
+def _mapped(settings: SweepSettings) -> tuple[str, ...]:
     return tuple(id_ for id_ in dict.fromkeys(settings.maps) if id_ in MEASURES)
 
 
-def _maps(settings: CurveSettings, run: Run) -> pd.DataFrame:
+def _maps(settings: SweepSettings, run: Run) -> pd.DataFrame:
     place, cells = settings.place, (settings.grid, settings.prior, _mapped(settings))
     return pd.concat(
         labeled(
@@ -70,7 +70,7 @@ def _maps(settings: CurveSettings, run: Run) -> pd.DataFrame:
     ).assign(**axis_columns(settings.source))
 
 
-def _curves(settings: CurveSettings, run: Run) -> pd.DataFrame:
+def _curves(settings: SweepSettings, run: Run) -> pd.DataFrame:
     place, tables = settings.place, []
     for title, sweep in settings.named_sweeps:
         ids = ("rejected", *settings.rejected_by, "oracle", "random")
@@ -79,7 +79,7 @@ def _curves(settings: CurveSettings, run: Run) -> pd.DataFrame:
     return pd.concat(tables)
 
 
-def _means(settings: CurveSettings, run: Run) -> pd.DataFrame:
+def _means(settings: SweepSettings, run: Run) -> pd.DataFrame:
     rows: list[Mapping[str, object]] = [
         {**_labels(settings, title, sweep, place), **run(sweep.metrics(place)).means}
         for title, sweep in settings.named_sweeps
@@ -88,7 +88,7 @@ def _means(settings: CurveSettings, run: Run) -> pd.DataFrame:
     return pd.DataFrame(rows).filter([*_label_names(settings), *MEANS])
 
 
-def _label_names(settings: CurveSettings) -> list[str]:
+def _label_names(settings: SweepSettings) -> list[str]:
     return list(dict.fromkeys(["estimator", SIZE.id, slider_column(settings)]))
 
 
@@ -99,27 +99,21 @@ TABLES = (
 )
 
 
-def _classifiers(sweep: Sweep) -> dict[Place, object]:
-    return {at: one.recipe.model.build(one.recipe.source) for at, one in sweep.stops.items()}
-
-
-def program(settings: CurveSettings) -> Program:
+def program(settings: SweepSettings) -> Program:
     """What the slider changes is written out for each stop, and the rest once."""
     first, places = settings.sweeps[0], list(settings.axis.values)
     by_noise = settings.slider == NOISE.id  # The true number of components depends on it.
     by_model = by_noise or any(
-        one.recipe.model != s.recipe.model for s in settings.sweeps for one in s.stops.values()
+        len({one.model for one in sweep.recipes.values()}) > 1 for sweep in settings.sweeps
     )
-    models = []
+    models, shown = [], settings.place
     for title, sweep in settings.named_sweeps:
-        built = _classifiers(sweep)
-        models.append(
-            (title, built if by_model else built[settings.place], sweep.recipe.resampling)
-        )
-    values: dict[str, object] = {"models": models, "stops": places, "shown_stop": settings.place}
+        built = {at: one.model.build(one.source) for at, one in sweep.recipes.items()}
+        models.append((title, built if by_model else built[shown], sweep.recipes[shown].resampling))
+    values: dict[str, object] = {"models": models, "stops": places, "shown_stop": shown}
     code = {"classifier": "classifier[stop]" if by_model else "classifier"}
     code["source"] = "source.with_label_noise(stop)" if by_noise else "source"
-    at_stops = ((one.n, one.prior, one.recipe.regions) for one in first.stops.values())
+    at_stops = ((one.n, one.prior, first.recipes[at].regions) for at, one in first.stops.items())
     for name, each in zip(("n", "prior", "regions"), zip(*at_stops, strict=True), strict=True):
         if name == settings.slider:
             code[name] = "stop"

@@ -1,20 +1,23 @@
-"""What the slider runs through: the training size, a parameter, or how many members are used."""
+"""The sweep of a user's own model: over the training size, a parameter, or its members."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 from math import isfinite
 from numbers import Integral, Real
+from operator import call
 from typing import Any
 
 import numpy as np
 from sklearn.base import BaseEstimator, clone
 
 from uncertainty.data import Source
+from uncertainty.data.slices import Slice
 from uncertainty.ensemble import Ensemble, fit_ensemble
 from uncertainty.errors import InputError, listed, positive_number
+from uncertainty.figures.jobs import Job, Unique
 from uncertainty.figures.scene.types import Axis
-from uncertainty.figures.views.sweep.jobs import Place, sizes_for
+from uncertainty.figures.views.sweep.jobs import OwnRecipe, Place, Stop, Sweep, sizes_for
 from uncertainty.figures.views.sweep.slider import SIZE
 
 MOST_STOPS = 8  # Each costs a fit, and its maps are kept in the notebook's file.
@@ -33,8 +36,20 @@ class Stops:
     at: Callable[[Place], Ensemble]
     remark: str = ""
 
-    def prior(self, place: Place) -> float:
-        return float(place) if self.axis.id == PRIOR else 1.0
+    def _ensemble(self, place: Place) -> Ensemble:
+        return self.whole if place == self.opening else self.at(place)
+
+    def sweep(self, plane: Slice, measures: Sequence[str]) -> Sweep:
+        """With these ``measures`` in one go, and the two whose means are drawn."""
+        at, shared, stops = Unique(self._ensemble), Unique(plane), {}
+        for place in self.axis.values:
+            n = int(place) if self.axis.id == SIZE.id else self.whole.draws.n
+            prior = float(place) if self.axis.id == PRIOR else 1.0
+            stops[place] = Stop(
+                OwnRecipe(self.whole.source, Job(call, at, place), shared), n, prior
+            )
+        usual = tuple(dict.fromkeys([*measures, "expected_entropy", "jsd"]))
+        return Sweep(stops[self.opening].recipe, stops, usual)
 
 
 def _ending_at(last: int, usual: Sequence[int]) -> list[int]:

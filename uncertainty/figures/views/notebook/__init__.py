@@ -1,1 +1,0 @@
-"""The scene of `explore`: a user's own model, computed in advance for a viewer without a server."""
