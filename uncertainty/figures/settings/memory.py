@@ -6,16 +6,12 @@ from copy import deepcopy
 
 from uncertainty.data import SCENARIOS
 from uncertainty.figures.settings.own import OwnSource
-from uncertainty.figures.settings.page import PageSettings
-from uncertainty.figures.settings.sources import NOISE, OWN_PARAMETERS, FileNeeded
+from uncertainty.figures.settings.page import MARKS, PageSettings, scoped
+from uncertainty.figures.settings.sources import NOISE, OF_PLANE, OWN_PARAMETERS, FileNeeded
 from uncertainty.settings import Query, as_text
 
 # Gives the user's own sources, as a link with these parameters needs them.
 Own = Callable[[Mapping[str, str]], Sequence[OwnSource]]
-
-OF_ONE_PAGE = ("maps", "only", "hidden", "slider")
-_OF_ONE_SOURCE = ("x", "y", "hide", "new", "regions")
-_OF_ONE_PLANE = ("zoom", "probe")
 
 
 class Memory:
@@ -42,12 +38,12 @@ class Memory:
         return twin
 
     def turn_to(self, kind: type[PageSettings]) -> None:
-        """Go to another page. All settings follow, but for a page's own maps, curves and slider."""
+        """Go to another page. All settings follow, but those whose scope is the page."""
         if kind is not self.kind:
             self._take_back(list(self._lent))
             self.address = {}
         self._by_page[self.kind] = {
-            name: self.texts.pop(name) for name in OF_ONE_PAGE if name in self.texts
+            name: self.texts.pop(name) for name in scoped("page") if name in self.texts
         }
         self.texts |= self._by_page.get(kind, {})
         self.kind, self.problems = kind, []
@@ -86,20 +82,17 @@ class Memory:
             texts = entailed | texts
         for name, text in texts.items():
             self._forget(self._outdated_by(name, shown.get(name, self.texts.get(name)), text))
-        # An axis that takes the other's column hands over its own.
-        for one, other in ("xy", "yx"):
-            if one in texts and texts[one] == shown.get(other):
-                texts.setdefault(other, shown[one])
         self.texts |= texts
         self.problems = []
-        if "scenario" in texts and "zoom" in self.texts:
+        if "scenario" in texts and self.texts.keys() & scoped("window"):
             with suppress(FileNeeded):
                 self._forget(self.kind.from_query(self.texts, self._own(self.texts)).out_of_sight)
 
     def choose(self, source: OwnSource) -> None:
         """Make a user's source the chosen one. Axes that it still has are kept."""
         self._forget((NOISE.id,))  # A scenario that is opened or edited states its own.
-        axes = {name: self.texts[name] for name in "xy" if name in self.texts}
+        axes = {name: self.texts[name] for name in scoped("source") if name in self.texts}
+        axes = {name: text for name, text in axes.items() if "outdates" in MARKS[name]}
         is_same_file = self.texts.get("file") == source.link.get("file")
         self.change(dict.fromkeys(OWN_PARAMETERS, "") | source.choice)
         self.texts |= axes if is_same_file else {}
@@ -110,7 +103,7 @@ class Memory:
         self.change(changes)
 
     def forget_source(self) -> None:
-        self._forget(("scenario", "drawn", "file", "table", *_OF_ONE_SOURCE, *_OF_ONE_PLANE))
+        self._forget(("scenario", "drawn", "file", "table", *scoped("source", *OF_PLANE)))
 
     def settings(self) -> PageSettings:
         """The current page's settings, which from now on are what is remembered."""
@@ -140,15 +133,15 @@ class Memory:
         self._lent = {k: text for k, text in self._lent.items() if k.split(".")[0] not in names}
         self.texts = {k: text for k, text in self.texts.items() if k.split(".")[0] not in names}
 
-    def _outdated_by(self, name: str, earlier: str | None, text: str) -> tuple[str, ...]:
+    def _outdated_by(self, name: str, earlier: str | None, text: str) -> list[str]:
         """All scenarios lie in one plane, and no two tables do."""
         if text == earlier:
-            return ()
+            return []
         if name != "scenario":
-            return _OF_ONE_PLANE if name in ("plane", "x", "y") else ("zoom",) * (name == "wide")
+            return scoped(*MARKS.get(name, {}).get("outdates", ()))
         tables = {one.id for one in self._own({}) if not one.source.truth}
         is_same_plane = all(
             id_ is None or id_ in SCENARIOS or (id_.startswith("own-") and id_ not in tables)
             for id_ in (earlier, text)
         )
-        return _OF_ONE_SOURCE + (() if is_same_plane else _OF_ONE_PLANE)
+        return scoped("source") if is_same_plane else scoped("source", *OF_PLANE)

@@ -6,12 +6,13 @@ Each field declares its parameter once. The link, the controls and the scene all
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import Field, dataclass, field, fields, replace
 from functools import cached_property
-from typing import Any, Literal, Protocol, Self, TypeVar
+from typing import Any, Literal, Protocol, Self, TypedDict, TypeVar, Unpack
 
 from uncertainty.figures.settings.own import OwnSource
 from uncertainty.settings import Entry, Query, Switch, as_text
 
 Value = TypeVar("Value")
+Scope = Literal["page", "source", "plane", "window"]
 
 PRESENT = Switch("present", "Presenter mode", "Large text, and no controls but the slider.", False)
 
@@ -24,20 +25,38 @@ class Parameter(Protocol[Value]):
     def entries(self, value: Value, /) -> Iterable[Entry]: ...
 
 
-def parameter(
-    declared: Parameter[Value] | Callable[[Any], Parameter[Value]], *, late: bool = False
-) -> Value:
-    """Declare a field. A function gets the settings with the fields above this one filled in.
+class Marks(TypedDict, total=False):
+    """A ``late`` field is read after all others, so it can depend on those that a subclass adds.
 
-    A ``late`` one is read after all others, so it can depend on those that a subclass adds.
+    A value is remembered for the whole visit, or only as long as its ``scope`` stays the same. A
+    change to it ends the scopes that it ``outdates``. Such a field is named as in a link.
     """
-    value: Value = field(metadata={"parameter": declared, "late": late})
+
+    late: bool
+    scope: Scope
+    outdates: tuple[Scope, ...]
+
+
+MARKS: dict[str, Marks] = {}  # By name, from every page: a visit's values go from one to the next.
+
+
+def scoped(*scopes: Scope) -> list[str]:
+    return [name for name, marks in MARKS.items() if marks.get("scope") in scopes]
+
+
+def parameter(
+    declared: Parameter[Value] | Callable[[Any], Parameter[Value]], **marks: Unpack[Marks]
+) -> Value:
+    """Declare a field. A function gets the settings with the fields above this one filled in."""
+    value: Value = field(metadata={"parameter": declared, "marks": marks})
     return value
 
 
-def optional(declared: Callable[[Any], Parameter[Value] | Literal[False]]) -> Value | None:
+def optional(
+    declared: Callable[[Any], Parameter[Value] | Literal[False]], **marks: Unpack[Marks]
+) -> Value | None:
     """Declare a field that is None, and in no link, wherever the function returns False."""
-    value: Value | None = field(metadata={"parameter": declared})
+    value: Value | None = field(metadata={"parameter": declared, "marks": marks})
     return value
 
 
@@ -46,6 +65,11 @@ class PageSettings:
     """What every page has. A page's own settings derive from it, and add fields."""
 
     present: bool = parameter(PRESENT)
+
+    def __init_subclass__(cls) -> None:
+        for name, one in vars(cls).items():
+            if isinstance(one, Field) and one.metadata["marks"]:
+                MARKS[name] = one.metadata["marks"]
 
     @classmethod
     def from_query(cls, texts: Mapping[str, object], own: Sequence[OwnSource] = ()) -> Self:
@@ -59,7 +83,9 @@ class PageSettings:
         Fields with ``values`` take these as they are, though no link may allow them.
         """
         settings = object.__new__(cls)
-        for declared in sorted(fields(cls), key=lambda one: one.metadata.get("late", False)):
+        for declared in sorted(
+            fields(cls), key=lambda one: one.metadata["marks"].get("late", False)
+        ):
             found = declared.name not in values and settings._parameter_of(declared)
             value = found.read(query) if found else values.get(declared.name)
             object.__setattr__(settings, declared.name, value)

@@ -1,9 +1,9 @@
 """The scenario or table that a link names, and the plane in which a table is mapped."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import ClassVar, Self, cast
+from typing import ClassVar, Literal, Self, cast
 
 from uncertainty.data import DATASETS, SCENARIOS, Dataset, Scenario, Source, load_scenario
 from uncertainty.data.builtin import whole_table
@@ -11,13 +11,14 @@ from uncertainty.data.planes import PLANES, plane_of_columns
 from uncertainty.data.table_cache import kept_with_table
 from uncertainty.errors import InputError
 from uncertainty.figures.settings.own import OWN_ID, OwnSource, linked_scenario
-from uncertainty.figures.settings.page import PageSettings, optional, parameter
+from uncertainty.figures.settings.page import PageSettings, Scope, optional, parameter
 from uncertainty.figures.settings.uploads import CORRECTIONS
 from uncertainty.models.projection import project
 from uncertainty.settings import Choice, Entry, Note, Number, Query, Text
 
 # What a link says about a user's own source, beside its id.
 OWN_PARAMETERS = ("drawn", "file", *CORRECTIONS)
+OF_PLANE: tuple[Scope, ...] = ("plane", "window")
 PLANE = Choice(
     "plane",
     "Plane",
@@ -108,9 +109,11 @@ class SourceSettings(PageSettings):
 
     scenario: ChosenSource = parameter(lambda self: SourcePicker(self.default_source))
     noise: float | None = optional(lambda self: self.noise_setting or False)
-    plane: str | None = optional(lambda self: len(self.whole.feature_names) > 2 and PLANE)
-    x: str | None = optional(lambda self: self.plane == "columns" and self.axis_setting(0))
-    y: str | None = optional(lambda self: self.plane == "columns" and self.axis_setting(1))
+    plane: str | None = optional(
+        lambda self: len(self.whole.feature_names) > 2 and PLANE, outdates=OF_PLANE
+    )
+    x: str | None = optional(lambda self: self._axis(0), scope="source", outdates=OF_PLANE)
+    y: str | None = optional(lambda self: self._axis(1), scope="source", outdates=OF_PLANE)
 
     @classmethod
     def of(cls, source: Source, **values: object) -> Self:
@@ -155,8 +158,16 @@ class SourceSettings(PageSettings):
     def owner(self) -> str:
         return self.scenario.own.owner if self.scenario.own else ""
 
-    def axis_setting(self, place: int) -> Choice:
+    def entailed_by(self, changes: Mapping[str, str]) -> dict[str, str]:
+        """An axis that takes the other's column hands over its own."""
+        if self.x and self.y and (changes.get("x") == self.y or changes.get("y") == self.x):
+            return {"x": self.y, "y": self.x}
+        return {}
+
+    def _axis(self, place: int) -> Choice | Literal[False]:
         """The choice of column for the horizontal axis, 0, or the vertical one, 1."""
+        if self.plane != "columns":
+            return False
         names, entry = self.whole.feature_names, DATASETS.get(self.scenario.id)
         default = (entry.plane if entry else names)[place]
         id_, title, way = (("x", "Horizontal", "across"), ("y", "Vertical", "upwards"))[place]

@@ -57,11 +57,11 @@ class MapSettings(SourceSettings):
     """Of a page that maps its source."""
 
     seed: int = parameter(SEED)
-    wide: bool = parameter(WIDE)
-    zoom: tuple[float, ...] = parameter(lambda self: self.if_it_fits(ZOOM, is_in_reach))
-    probe: tuple[float, ...] = parameter(lambda self: self.if_it_fits(PROBE, is_near))
+    wide: bool = parameter(WIDE, outdates=("window",))
+    zoom: tuple[float, ...] = parameter(lambda self: self._near(ZOOM, is_in_reach), scope="window")
+    probe: tuple[float, ...] = parameter(lambda self: self._near(PROBE, is_near), scope="plane")
     show: tuple[str, ...] = parameter(SHOW)
-    hidden: tuple[str, ...] = parameter(HIDDEN)
+    hidden: tuple[str, ...] = parameter(HIDDEN, scope="page")
 
     @cached_property
     def window(self) -> Grid:
@@ -79,7 +79,7 @@ class MapSettings(SourceSettings):
         is_inside = is_near(((left + right) / 2, (bottom + top) / 2), self.window, reach=1)
         return () if is_inside else (ZOOM.id,)
 
-    def if_it_fits(
+    def _near(
         self, setting: Coordinates, fits: Callable[[tuple[float, ...], Grid], bool]
     ) -> Coordinates:
         """``setting``, set aside where it lies far from the window, as another source's may."""

@@ -29,7 +29,7 @@ class CoinSettings(PageSettings):
 
     heads: float = parameter(HEADS)
     tosses: int = parameter(lambda self: COUNT.on_slider(self.stops))
-    hidden: tuple[str, ...] = parameter(HIDDEN)
+    hidden: tuple[str, ...] = parameter(HIDDEN, scope="page")
 
 
 @dataclass(frozen=True)

@@ -58,7 +58,7 @@ class CompareSettings(SweepSettings):
     models: tuple[ModelRow, ...] = parameter(lambda self: Rows(SLOTS[: self.rows], self.whole))
     by: str = parameter(REJECT_BY)
     log: bool = parameter(LOG)
-    slider: str = parameter(lambda self: slider_setting(self.movables))
+    slider: str = parameter(lambda self: slider_setting(self.movables), scope="page")
 
     @property
     def slotted_models(self) -> list[tuple[Slot, Model]]:

@@ -47,11 +47,11 @@ class ExploreSettings(SweepSettings):
 
     model: Model = parameter(SlidingSlot(SLOT))
     resampling: str = parameter(lambda self: resampling_setting(self.whole, SLOT, self.model))
-    regions: tuple[float, ...] = parameter(_regions_setting)
+    regions: tuple[float, ...] = parameter(_regions_setting, scope="source")
     curves: tuple[str, ...] = parameter(CURVES)
     target: str = parameter(TARGET)
     log: bool = parameter(LOG)
-    slider: str = parameter(lambda self: slider_setting(self.movables))
+    slider: str = parameter(lambda self: slider_setting(self.movables), scope="page")
 
     @property
     def target_accuracy(self) -> float | None:

@@ -51,7 +51,7 @@ class LabelingSettings(PageSettings):
     cloud: bool = parameter(CLOUD)
     labels: int = parameter(LABELS.on_slider(COUNTS))
     seed: int = parameter(SEED)
-    hidden: tuple[str, ...] = parameter(HIDDEN)
+    hidden: tuple[str, ...] = parameter(HIDDEN, scope="page")
 
     def runs_of(self, rule: str) -> Job[Runs]:
         return Job(runs.label_by, rule, self.cloud, self.seed)

@@ -53,7 +53,7 @@ class RegressionSettings(PageSettings):
     degree: int | None = optional(lambda self: self.model == MODEL.default and DEGREE)
     n: int = parameter(SIZE.on_slider(SIZES))
     seed: int = parameter(SEED)
-    hidden: tuple[str, ...] = parameter(HIDDEN)
+    hidden: tuple[str, ...] = parameter(HIDDEN, scope="page")
 
     def members(self, n: int) -> Job[Members]:
         if self.degree is None:

@@ -36,9 +36,9 @@ class RejectSettings(MapSettings):
     against: tuple[str, ...] = parameter(rejection_plan.AGAINST)
     train: float | None = optional(lambda self: not self.whole.n_rows and rejection_plan.TRAIN)
     new: tuple[float, ...] | None = optional(
-        lambda self: bool(self.whole.truth) and NewClass(self.whole)
+        lambda self: bool(self.whole.truth) and NewClass(self.whole), scope="source"
     )
-    hide: str = parameter(lambda self: rejection_plan.hide_setting(self.whole))
+    hide: str = parameter(lambda self: rejection_plan.hide_setting(self.whole), scope="source")
     conformity: str = parameter(rejection_plan.CONFORMITY)
     aleatoric: str = parameter(rejection_plan.ALEATORIC)
     metric: str = parameter(METRIC)

@@ -64,9 +64,9 @@ class SweepSettings(MapSettings):
     members: int = parameter(lambda self: members_setting(self.whole))
     prior: float = parameter(PRIOR)
     n: int = parameter(lambda self: _size_setting(tuple(self.sizes)))
-    maps: tuple[str, ...] = parameter(lambda self: self.maps_setting, late=True)
+    maps: tuple[str, ...] = parameter(lambda self: self.maps_setting, late=True, scope="page")
     member: int = parameter(lambda self: _at_most(MEMBER, self.members))
-    only: int = parameter(lambda self: _at_most(ENLARGED, len(self.maps)), late=True)
+    only: int = parameter(lambda self: _at_most(ENLARGED, len(self.maps)), late=True, scope="page")
 
     @property
     def sizes(self) -> Sequence[int]:
