@@ -1,6 +1,7 @@
 """`GaussianProcess` for two classes and a few labels, fitted to many training sets at once.
 
-The figure needs thousands of fits. Every array has the training sets along its first axis.
+One rule needs 3,000 fits. With their measures they take 1 s here, whereas the fits alone take 19 s
+with `GaussianProcess` and 13 s with scikit-learn. Every array has the sets along its first axis.
 """
 
 from dataclasses import dataclass

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.polynomial import Legendre
+from sklearn.gaussian_process import GaussianProcessRegressor
+from sklearn.gaussian_process.kernels import RBF
 
 from uncertainty.arrays import Floats
 from uncertainty.data.sampling import Stream, random_stream
@@ -61,21 +63,13 @@ def polynomials(degree: int, n: int, seed: int) -> Members:
     return Members(np.array([Legendre.fit(x, y, degree)(XS) for x, y in sets]), *sets[0])
 
 
-def _kernel(a: Floats, b: Floats) -> Floats:
-    return np.asarray(np.exp(-0.5 * (np.subtract.outer(a, b) / LENGTH_SCALE) ** 2))
-
-
-def posterior(x: Floats, y: Floats) -> tuple[Floats, Floats]:
-    """The mean and covariance at `XS` of a Gaussian process that is told the noise."""
-    across = _kernel(x, XS)
-    weights = np.linalg.solve(_kernel(x, x) + np.diag(noise_spread(x) ** 2), across)
-    return y @ weights, _kernel(XS, XS) - across.T @ weights
-
-
 def process_draws(n: int, seed: int) -> Members:
-    """A member is one function from the posterior, given the one training set."""
+    """A member is one function from the posterior, given one training set and the true noise."""
     x, y = training_set(n, seed, 0)
-    mean, covariance = posterior(x, y)
+    process = GaussianProcessRegressor(
+        RBF(LENGTH_SCALE), alpha=noise_spread(x) ** 2, optimizer=None
+    )
+    mean, covariance = process.fit(x[:, None], y).predict(XS[:, None], return_cov=True)
     # The symmetric root, so that a member keeps its shape as the slider moves.
     values, vectors = np.linalg.eigh(covariance)
     root = (vectors * np.sqrt(np.maximum(values, 0))) @ vectors.T
