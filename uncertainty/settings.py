@@ -216,7 +216,7 @@ class Coordinates(Setting[tuple[float, ...]]):
 
 
 @dataclass(frozen=True)
-class Text(Setting[str]):
+class FreeText(Setting[str]):
     """Any words, such as a file's name."""
 
     def parse(self, text: str) -> str:

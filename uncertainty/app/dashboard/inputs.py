@@ -27,7 +27,7 @@ class _Watched:
     is_component: bool = False
 
 
-class Inputs:
+class WidgetReports:
     """One visit's widgets. A run starts with `take`, so all that it draws knows of every change."""
 
     def __init__(self) -> None:

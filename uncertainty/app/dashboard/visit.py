@@ -14,7 +14,7 @@ from cachetools import TTLCache
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.scriptrunner_utils.script_requests import ScriptRequestType
 
-from uncertainty.app.dashboard.inputs import Inputs
+from uncertainty.app.dashboard.inputs import WidgetReports
 from uncertainty.app.dashboard.shared import shared_scheduler, shared_store
 from uncertainty.app.dashboard.upload_store import KEPT_HOURS, Item, source_of
 from uncertainty.app.protocol import Connection
@@ -40,7 +40,7 @@ class Visit:
 
     def __init__(self, browser: str) -> None:
         self.id, self.browser = secrets.token_hex(8), browser
-        self.memory, self.inputs = Memory(own=self.own_sources), Inputs()
+        self.memory, self.inputs = Memory(own=self.own_sources), WidgetReports()
         self.page = ""
         # Counts what the browser is sent, so that it can tell new from old.
         self.turn = 0

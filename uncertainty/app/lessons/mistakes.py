@@ -10,7 +10,7 @@ from uncertainty.app.lessons.names import unused_names
 from uncertainty.app.lessons.trial import Texts, reachable, tried_figure, tried_number
 from uncertainty.errors import InputError, listed
 from uncertainty.figures.scene.types import Scene
-from uncertainty.figures.views.registry import PAGES, QUANTITIES, QUANTITY_NAMES, VIEWS
+from uncertainty.figures.views.registry import PAGES, QUANTITIES, VIEWS
 from uncertainty.figures.views.settings import PROBE, REJECTED, MapSettings
 from uncertainty.models.catalog import ESTIMATORS, SLOT, SLOTS
 from uncertainty.settings import Query, as_text
@@ -119,7 +119,7 @@ def _kind_of_number(entry: object) -> str:
     kind, _, which = entry["of"].partition(".")
     if kind not in QUANTITIES:
         return f"must be of one of {listed(list(QUANTITIES))}, not {kind}."
-    if which not in (names := QUANTITY_NAMES.get(kind, [which])):
+    if which not in (names := QUANTITIES[kind].names):
         hint = _hint(which, names) or f": use {listed(list(names))}."
         return f"is of {entry['of']}, which does not exist{hint}"
     return ""

@@ -19,7 +19,7 @@ def numbers_job(name: str, texts: Mapping[str, Any]) -> Job[Numbers]:
     if kind not in QUANTITIES:
         raise InputError(f"The number {name} must be of one of {listed(list(QUANTITIES))}.")
     query = number_query(texts)
-    job = QUANTITIES[kind](query, which)
+    job = QUANTITIES[kind].job(query, which)
     if query.problems:
         raise InputError(f"In the number {name}: {query.problems[0]}")
     return job

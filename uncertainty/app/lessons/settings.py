@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 from uncertainty.app.lessons.files import CONTENTS, load_lessons
 from uncertainty.figures.settings.page import PageSettings, optional, parameter
-from uncertainty.settings import Choice, Count, Text
+from uncertainty.settings import Choice, Count, FreeText
 
 SLIDE = Count("slide", "Slide", "Where the presenter is in the lesson.", 1, 1, 999)
-ROOM = Text("room", "Room", "The code of this screen's vote.", "")
+ROOM = FreeText("room", "Room", "The code of this screen's vote.", "")
 
 
 def _picker(settings: PageSettings) -> Choice:

@@ -23,7 +23,7 @@ def tried_number(settings: Texts, entry: Texts) -> Query:
     """The query once the number's job is made, with whatever stands in its way as a problem."""
     query, (kind, _, which) = number_query({**settings, **entry}), entry["of"].partition(".")
     try:
-        QUANTITIES[kind](query, which)
+        QUANTITIES[kind].job(query, which)
         if kind in sweep.QUANTITIES and (reason := sweep.why_unmeasured(query, which)):
             query.problems.append(reason)
     except InputError as error:

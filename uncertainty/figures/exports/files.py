@@ -10,7 +10,7 @@ from uncertainty.figures.exports.html import offline_viewer
 from uncertainty.figures.exports.scripts import script_text
 from uncertainty.figures.jobs import Run
 from uncertainty.figures.views.explore.view import EXPLORE
-from uncertainty.figures.views.view import Table, View
+from uncertainty.figures.views.view import CsvFile, View
 
 
 @dataclass(frozen=True)
@@ -22,7 +22,7 @@ class Export:
     content: Callable[[Any, Run], str]
 
 
-def _csv(table: Table[Any]) -> Export:
+def _csv(table: CsvFile[Any]) -> Export:
     return Export(table.file, f"{table.title} (CSV)", lambda *given: as_csv(table.make(*given)))
 
 

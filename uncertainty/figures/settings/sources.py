@@ -14,7 +14,7 @@ from uncertainty.figures.settings.own import OWN_ID, OwnSource, linked_scenario
 from uncertainty.figures.settings.page import PageSettings, Scope, optional, parameter
 from uncertainty.figures.settings.uploads import CORRECTIONS
 from uncertainty.models.projection import project
-from uncertainty.settings import Choice, Entry, Note, Number, Query, Text
+from uncertainty.settings import Choice, Entry, FreeText, Note, Number, Query
 
 # What a link says about a user's own source, beside its id.
 OWN_PARAMETERS = ("drawn", "file", *CORRECTIONS)
@@ -98,7 +98,7 @@ class SourcePicker:
         yield Entry(chosen.picker, chosen.id)
         if chosen.own:
             for name in OWN_PARAMETERS:
-                yield Entry(Text(name, name, "", ""), chosen.own.link.get(name, ""))
+                yield Entry(FreeText(name, name, "", ""), chosen.own.link.get(name, ""))
 
 
 @dataclass(frozen=True)

@@ -17,4 +17,3 @@ VIEWS: dict[str, View[Any]] = {one.name: one for one in sorted(_FOUND, key=lambd
 PAGES = {name: view.title for name, view in VIEWS.items() if view.title}
 PAGES |= {"lessons": "Lessons", "data": "Data"}
 QUANTITIES = {kind: one for view in VIEWS.values() for kind, one in view.quantities.items()}
-QUANTITY_NAMES = {kind: one for view in VIEWS.values() for kind, one in view.quantity_names.items()}

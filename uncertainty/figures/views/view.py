@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Generic, TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
 import pandas as pd
 
@@ -13,19 +13,23 @@ from uncertainty.figures.settings.page import PageSettings
 from uncertainty.settings import Query
 
 Settings = TypeVar("Settings", bound=PageSettings)
-Given = TypeVar("Given", contravariant=True)
-# For a lesson's number `of = "KIND.NAME"`: from its settings and NAME, a job that holds NAME.
 Numbers = Mapping[str, float]
-Quantity = Callable[[Query, str], Job[Numbers]]
+
+
+class Quantity(NamedTuple):
+    """For a lesson's number `of = "KIND.NAME"`: from its settings and NAME, a job that holds it."""
+
+    job: Callable[[Query, str], Job[Numbers]]
+    names: Collection[str]
 
 
 @dataclass(frozen=True)
-class Table(Generic[Given]):
-    """Numbers that a page offers as a CSV file."""
+class CsvFile(Generic[Settings]):
+    """Numbers that a page offers."""
 
     file: str
     title: str
-    make: Callable[[Given, Run], pd.DataFrame]
+    make: Callable[[Settings, Run], pd.DataFrame]
 
 
 @dataclass(frozen=True)
@@ -49,8 +53,7 @@ class View(Generic[Settings]):
     settings: type[Settings]
     scene: Callable[[Settings], Scene]
     title: str = ""
-    place: int = 0
-    tables: Sequence[Table[Settings]] = ()
+    place: int = 90
+    tables: Sequence[CsvFile[Settings]] = ()
     program: Callable[[Settings], Program] | None = None
-    quantities: Mapping[str, Quantity] = field(default_factory=dict)
-    quantity_names: Mapping[str, Collection[str]] = field(default_factory=dict)  # For each KIND.
+    quantities: Mapping[str, Quantity] = field(default_factory=dict)  # By KIND.

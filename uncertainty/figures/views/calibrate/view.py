@@ -2,18 +2,18 @@
 
 from functools import partial
 
-from uncertainty.evaluation.calibration.assessment import Assessment
 from uncertainty.figures.jobs import Job
+from uncertainty.figures.views.calibrate.charts import SCORES
 from uncertainty.figures.views.calibrate.scene import calibrate_scene
 from uncertainty.figures.views.calibrate.settings import CalibrateSettings
-from uncertainty.figures.views.view import Numbers, Program, Table, View
+from uncertainty.figures.views.view import CsvFile, Numbers, Program, Quantity, View
 from uncertainty.settings import Query
 
 _BODY = """
 tables = [um.calibration_study(source, classifier, n_train=n, **arguments) for n in sizes]
 save(pd.concat(tables), "calibration.csv")
 """
-_NUMBERS = Table[CalibrateSettings](
+_NUMBERS = CsvFile[CalibrateSettings](
     "calibration.csv", "Scores and bins at every size", lambda one, run: one.study.numbers(run)
 )
 
@@ -25,13 +25,11 @@ def _program(one: CalibrateSettings) -> Program:
     return Program({"classifier": classifier, "arguments": arguments, "sizes": sizes}, _BODY)
 
 
-def _scores(assessment: Assessment) -> Numbers:
-    return assessment.scores
-
-
 def _score(stage: str, query: Query, _: str) -> Job[Numbers]:
     settings = CalibrateSettings.read(query)
-    return Job(_scores, settings.study.assessments(settings.n)[stage or settings.calibrator])
+    return Job(
+        getattr, settings.study.assessments(settings.n)[stage or settings.calibrator], "scores"
+    )
 
 
 _STAGES = {"before": "none", "after": "", "truth": "truth"}
@@ -43,6 +41,5 @@ CALIBRATE = View(
     place=40,
     tables=[_NUMBERS],
     program=_program,
-    quantities={kind: partial(_score, stage) for kind, stage in _STAGES.items()},
-    quantity_names=dict.fromkeys(_STAGES, ("ece", "brier", "log_loss")),
+    quantities={kind: Quantity(partial(_score, stage), SCORES) for kind, stage in _STAGES.items()},
 )

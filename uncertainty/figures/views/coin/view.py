@@ -9,36 +9,18 @@ from uncertainty.figures.views.coin.scene import (
     coin_scene,
     loss_scene,
 )
-from uncertainty.figures.views.view import Numbers, View
+from uncertainty.figures.views.view import Numbers, Quantity, View
 from uncertainty.settings import Query
 
 
-def _bits(belief: Beta) -> Numbers:
-    return belief.bits
-
-
 def _coin(query: Query, _: str) -> Job[Numbers]:
-    return Job(_bits, Beta.posterior(HEADS.read(query), COUNT.read(query)))
+    return Job(getattr, Beta.posterior(HEADS.read(query), COUNT.read(query)), "bits")
 
 
 def _loss(query: Query, _: str) -> Job[Numbers]:
-    return Job(_bits, Beta.of_least_loss(HEADS.read(query), PENALTY.read(query)))
+    return Job(getattr, Beta.of_least_loss(HEADS.read(query), PENALTY.read(query)), "bits")
 
 
 _BITS = ("total", "aleatoric", "epistemic")
-COIN = View(
-    "coin",
-    CoinSettings,
-    coin_scene,
-    place=90,
-    quantities={"coin": _coin},
-    quantity_names={"coin": _BITS},
-)
-LOSS = View(
-    "loss",
-    LossSettings,
-    loss_scene,
-    place=90,
-    quantities={"loss": _loss},
-    quantity_names={"loss": _BITS},
-)
+COIN = View("coin", CoinSettings, coin_scene, quantities={"coin": Quantity(_coin, _BITS)})
+LOSS = View("loss", LossSettings, loss_scene, quantities={"loss": Quantity(_loss, _BITS)})

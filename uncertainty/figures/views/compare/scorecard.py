@@ -1,6 +1,6 @@
 """Compare's scorecard: a few of `scorecard`'s numbers for each row, at every stop."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from math import isfinite
 
@@ -11,8 +11,8 @@ from uncertainty.figures.views.compare.settings import CompareSettings
 from uncertainty.figures.views.sweep.jobs import Sweep
 from uncertainty.figures.views.sweep.results import HeldOutMetrics
 from uncertainty.figures.views.sweep.slider import SIZE
+from uncertainty.figures.views.view import Numbers
 
-Numbers = Mapping[str, float]
 FALLING = "jsd"
 
 _ANYWHERE = (

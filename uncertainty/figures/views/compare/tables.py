@@ -9,7 +9,7 @@ from uncertainty.figures.views.compare.scorecard import FALLING, card_steps, sto
 from uncertainty.figures.views.compare.settings import CompareSettings
 from uncertainty.figures.views.sweep import tables
 from uncertainty.figures.views.sweep.slider import SIZE
-from uncertainty.figures.views.view import Program, Table
+from uncertainty.figures.views.view import CsvFile, Program
 
 _BODY = """
 cards = []
@@ -44,7 +44,7 @@ def _scorecard(settings: CompareSettings, run: Run) -> pd.DataFrame:
     return pd.DataFrame(cards)
 
 
-TABLES = (*tables.TABLES, Table("scorecard.csv", "Scorecard at this stop", _scorecard))
+TABLES = (*tables.TABLES, CsvFile("scorecard.csv", "Scorecard at this stop", _scorecard))
 
 
 def program(settings: CompareSettings) -> Program:

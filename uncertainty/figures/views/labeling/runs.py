@@ -29,33 +29,33 @@ def moons() -> Scenario:
 
 
 @dataclass(frozen=True)
-class Points:
+class Pools:
     """Points with their hidden labels, and whether those are coin flips. A row is one run's."""
 
     X: Floats
     codes: Ints
     in_cloud: Bools
 
-    def at(self, places: Ints) -> "Points":
+    def at(self, places: Ints) -> "Pools":
         runs = np.arange(len(places))[:, None]
-        return Points(self.X[runs, places], self.codes[runs, places], self.in_cloud[runs, places])
+        return Pools(self.X[runs, places], self.codes[runs, places], self.in_cloud[runs, places])
 
 
-def pools(has_cloud: bool, seed: int) -> Points:
+def pools(has_cloud: bool, seed: int) -> Pools:
     """Each run's, in random order."""
     rng = random_stream(seed, Stream.SAMPLE)
     codes = rng.integers(2, size=(RUNS, POOL))
     X = moons().points_of(codes.ravel(), rng).reshape(RUNS, POOL, 2)
     in_cloud = rng.random(codes.shape) < CLOUD_SHARE * has_cloud
     X[in_cloud] = rng.normal(CLOUD_CENTER, CLOUD_SPREAD, X[in_cloud].shape)
-    return Points(X, codes, in_cloud)
+    return Pools(X, codes, in_cloud)
 
 
 @dataclass(frozen=True)
 class Runs:
     """The points in the order of their labeling, and the fits' weights at each of `COUNTS`."""
 
-    labeled: Points
+    labeled: Pools
     weights: dict[int, Floats]
 
     def means(self, count: int) -> dict[str, float]:

@@ -3,7 +3,7 @@
 from uncertainty.figures.jobs import Job
 from uncertainty.figures.views.labeling.runs import Runs
 from uncertainty.figures.views.labeling.scene import RULES, LabelingSettings, labeling_scene
-from uncertainty.figures.views.view import Numbers, View
+from uncertainty.figures.views.view import Numbers, Quantity, View
 from uncertainty.settings import Choice, Query
 
 _ROW = Choice(
@@ -16,11 +16,5 @@ def _labeled(query: Query, _: str) -> Job[Numbers]:
     return Job(Runs.means, settings.runs_of(_ROW.options[_ROW.read(query)]), settings.labels)
 
 
-LABELING = View(
-    "labeling",
-    LabelingSettings,
-    labeling_scene,
-    place=90,
-    quantities={"labeled": _labeled},
-    quantity_names={"labeled": ("wasted", "accuracy")},
-)
+_QUANTITIES = {"labeled": Quantity(_labeled, ("wasted", "accuracy"))}
+LABELING = View("labeling", LabelingSettings, labeling_scene, quantities=_QUANTITIES)

@@ -5,7 +5,7 @@ from functools import partial
 from uncertainty.figures.jobs import Job
 from uncertainty.figures.views.regression.fits import STRETCHES, Members
 from uncertainty.figures.views.regression.scene import PARTS, RegressionSettings, regression_scene
-from uncertainty.figures.views.view import Numbers, View
+from uncertainty.figures.views.view import Numbers, Quantity, View
 from uncertainty.settings import Query
 
 
@@ -14,11 +14,5 @@ def _means(stretch: str, query: Query, _: str) -> Job[Numbers]:
     return Job(Members.means, settings.members(settings.n), stretch)
 
 
-REGRESSION = View(
-    "regression",
-    RegressionSettings,
-    regression_scene,
-    place=90,
-    quantities={stretch: partial(_means, stretch) for stretch in STRETCHES},
-    quantity_names=dict.fromkeys(STRETCHES, PARTS),
-)
+_QUANTITIES = {stretch: Quantity(partial(_means, stretch), PARTS) for stretch in STRETCHES}
+REGRESSION = View("regression", RegressionSettings, regression_scene, quantities=_QUANTITIES)

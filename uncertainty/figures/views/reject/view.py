@@ -9,7 +9,7 @@ from uncertainty.figures.jobs import Job, Run
 from uncertainty.figures.views.reject.scene import reject_scene
 from uncertainty.figures.views.reject.settings import ALPHA, RejectSettings
 from uncertainty.figures.views.settings import REJECTED
-from uncertainty.figures.views.view import Numbers, Program, Table, View
+from uncertainty.figures.views.view import CsvFile, Numbers, Program, Quantity, View
 from uncertainty.settings import Query
 
 _MORE_OF_SETS = ("limit", "least_coverage", "new_share", "new_rejected", "alarm")
@@ -61,11 +61,10 @@ REJECT = View(
     reject_scene,
     title="Reject",
     place=30,
-    tables=[Table("rejection.csv", "Curves at every level", _curves)],
+    tables=[CsvFile("rejection.csv", "Curves at every level", _curves)],
     program=_program,
-    quantities={"sets": _sets, "rule": _rule},
-    quantity_names={
-        "sets": (*SetMetrics.__annotations__, *_MORE_OF_SETS),
-        "rule": ("density", "aleatoric", "both"),
+    quantities={
+        "sets": Quantity(_sets, (*SetMetrics.__annotations__, *_MORE_OF_SETS)),
+        "rule": Quantity(_rule, ("density", "aleatoric", "both")),
     },
 )

@@ -12,7 +12,7 @@ from uncertainty.figures.views.sweep.maps import readout_payload
 from uncertainty.figures.views.sweep.results import HeldOutMetrics, MapValues
 from uncertainty.figures.views.sweep.settings import SweepSettings
 from uncertainty.figures.views.sweep.slider import SlidingSlot
-from uncertainty.figures.views.view import Numbers
+from uncertainty.figures.views.view import Numbers, Quantity
 from uncertainty.measures.catalog import MEASURES
 from uncertainty.models.catalog import SLOT, SLOTS
 from uncertainty.settings import Choice, Query
@@ -39,13 +39,9 @@ def why_unmeasured(query: Query, name: str) -> str:
     return "" if is_had else f"{estimator.title} has no {name} on {view.whole.title}."
 
 
-def _means(metrics: HeldOutMetrics) -> Numbers:
-    return metrics.means
-
-
 def _mean(query: Query, name: str) -> Job[Numbers]:
     sweep, view = _sweep(query)
-    return Job(_means, sweep.metrics(view.n, name))
+    return Job(getattr, sweep.metrics(view.n, name), "means")
 
 
 def _accuracies(metrics: HeldOutMetrics, rejected: float) -> Numbers:
@@ -84,10 +80,9 @@ def _far(query: Query, _: str) -> Job[Numbers]:
     return Job(_far_cells, sweep.fields(view.n, view.window), scenario)
 
 
-QUANTITIES = {"mean": _mean, "curve": _curve, "probe": _probe, "far": _far}
-QUANTITY_NAMES = {
-    "mean": (*MEASURES, "accuracy", "map_error", "true_entropy"),
-    "curve": (*MEASURES, "random", "oracle"),
-    "probe": (*MEASURES, "predicted", "true_class", "true_entropy"),
-    "far": ("agreeing", "count"),
+QUANTITIES = {
+    "mean": Quantity(_mean, (*MEASURES, "accuracy", "map_error", "true_entropy")),
+    "curve": Quantity(_curve, (*MEASURES, "random", "oracle")),
+    "probe": Quantity(_probe, (*MEASURES, "predicted", "true_class", "true_entropy")),
+    "far": Quantity(_far, ("agreeing", "count")),
 }

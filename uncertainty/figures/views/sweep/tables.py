@@ -13,7 +13,7 @@ from uncertainty.figures.views.sweep.jobs import Place, Sweep
 from uncertainty.figures.views.sweep.results import map_table
 from uncertainty.figures.views.sweep.settings import SweepSettings
 from uncertainty.figures.views.sweep.slider import SIZE
-from uncertainty.figures.views.view import Program, Table
+from uncertainty.figures.views.view import CsvFile, Program
 from uncertainty.measures.catalog import MEASURES
 
 MEANS = ["expected_entropy", "jsd", "accuracy", "map_error"]
@@ -93,9 +93,9 @@ def _label_names(settings: SweepSettings) -> list[str]:
 
 
 TABLES = (
-    Table("maps.csv", "Maps at this stop", _maps),
-    Table("curves.csv", "Rejection curves at this stop", _curves),
-    Table("sizes.csv", "Means at every stop", _means),
+    CsvFile("maps.csv", "Maps at this stop", _maps),
+    CsvFile("curves.csv", "Rejection curves at this stop", _curves),
+    CsvFile("sizes.csv", "Means at every stop", _means),
 )
 
 
