@@ -120,7 +120,7 @@ def _viewer(recipe: Recipe, n: int, given: argparse.Namespace, show: Show) -> st
         )
     if recipe.members > (most := members_setting(recipe.source).adjust(MEMBERS.high)):
         raise InputError(f"The viewer takes up to {most} members.")
-    values = vars(recipe) | {"n": n, "slider": given.slider}
+    values: dict[str, Any] = vars(recipe) | {"n": n, "slider": given.slider}
     values |= {} if ids is FOUR_MAPS else {"maps": tuple(ids)}  # Else those that the model has.
     settings = ExploreSettings.of(**values)
     if given.slider not in settings.movables:

@@ -1,6 +1,7 @@
 """Settings follow a visitor from page to page, and a page's link always restores what it shows."""
 
 import random
+from dataclasses import dataclass
 
 import numpy as np
 import pytest
@@ -8,6 +9,8 @@ import pytest
 from tests.support import opened
 from uncertainty import Dataset, load_scenario
 from uncertainty.app.lessons.settings import LessonsSettings
+from uncertainty.figures.settings import memory as memories
+from uncertainty.figures.settings import page
 from uncertainty.figures.settings.memory import Memory
 from uncertainty.figures.views.calibrate.settings import CalibrateSettings
 from uncertainty.figures.views.compare.settings import CompareSettings
@@ -163,3 +166,19 @@ def test_settings_can_be_read_where_there_is_no_plane():
     table = Dataset(np.arange(60.0)[:, None], np.arange(60) // 30)
     for kind in PAGES:
         assert opened(kind, {"zoom": "0,1,0,1", "probe": "0,0"}, table).whole == table
+
+
+def test_a_new_page_declares_how_long_its_settings_last(monkeypatch):
+    marks = dict(page.MARKS)
+    for module in (page, memories):
+        monkeypatch.setattr(module, "MARKS", marks)
+
+    @dataclass(frozen=True)
+    class Mine(DataSettings):
+        corner: bool = page.parameter(Switch("corner", "", "", False), scope="source")
+
+    memory = on(Mine, {"corner": True})
+    memory.change({"noise": 0.1})
+    assert memory.settings().corner
+    memory.change({"scenario": "cross"})
+    assert not memory.settings().corner

@@ -1,6 +1,7 @@
 import json
 import re
 from html.parser import HTMLParser
+from operator import call
 
 import numpy as np
 import pandas as pd
@@ -16,6 +17,9 @@ from sklearn.tree import DecisionTreeClassifier
 
 import uncertainty as um
 from tests.figures.views.unpack import unpack_field
+from uncertainty.figures.exports import notebook
+from uncertainty.figures.jobs import Job, Runner, Unique
+from uncertainty.figures.views.sweep import own
 
 BLOBS = um.load_scenario("two-blobs")
 PLANE = ["u", "v"]
@@ -205,3 +209,32 @@ def test_a_value_that_the_classifier_refuses_loses_its_stop():
 def test_a_bad_slider_is_refused(slider, words):
     with pytest.raises(um.InputError, match=words):
         um.explore(BLOBS, slider=slider, n_members=2)
+
+
+def test_the_maps_stay_where_no_row_is_held_out(monkeypatch):
+    def refuse(*_, **__):
+        raise um.InputError("Every member has seen every row.")
+
+    monkeypatch.setattr(um.Ensemble, "held_out", refuse)
+    cell = Cell(um.explore(BLOBS, n_members=2, n_train=45))
+    assert (cell.stops, cell.scene["charts"]) == ([30, 45], [])
+    assert "There are no curves here. Every member has seen every row." in cell.words
+
+
+def test_each_stop_is_fitted_once_and_no_fit_is_kept(monkeypatch):
+    sizes, run = [], Runner()
+
+    def fit(*arguments, **options):
+        sizes.append(options["n_train"])
+        return um.fit_ensemble(*arguments, **options)
+
+    monkeypatch.setattr(own, "fit_ensemble", fit)
+    monkeypatch.setattr(notebook, "Runner", lambda: run)
+    um.explore(BLOBS, n_members=2, n_train=50)
+    assert sorted(sizes) == [30, 45, 50]
+    assert not any(isinstance(one, um.Ensemble) for one in run.results.values())
+
+
+def test_two_models_without_a_digest_never_share_a_result():
+    run, jobs = Runner(), [Job(call, Unique(lambda k=k: k)) for k in range(2)]
+    assert list(map(run, jobs)) == [0, 1]

@@ -13,6 +13,7 @@ from uncertainty.figures.settings.page import PageSettings
 from uncertainty.settings import Query
 
 Settings = TypeVar("Settings", bound=PageSettings)
+Settings_contra = TypeVar("Settings_contra", contravariant=True)
 Numbers = Mapping[str, float]
 
 
@@ -24,12 +25,12 @@ class Quantity(NamedTuple):
 
 
 @dataclass(frozen=True)
-class CsvFile(Generic[Settings]):
+class CsvFile(Generic[Settings_contra]):
     """Numbers that a page offers."""
 
     file: str
     title: str
-    make: Callable[[Settings, Run], pd.DataFrame]
+    make: Callable[[Settings_contra, Run], pd.DataFrame]
 
 
 @dataclass(frozen=True)
