@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import ClassVar, Self, cast
+from typing import ClassVar, Literal, Self, cast
 
 from uncertainty.data import DATASETS, SCENARIOS, Dataset, Scenario, Source, load_scenario
 from uncertainty.data.builtin import whole_table
@@ -11,13 +11,14 @@ from uncertainty.data.planes import PLANES, plane_of_columns
 from uncertainty.data.table_cache import kept_with_table
 from uncertainty.errors import InputError
 from uncertainty.figures.settings.own import OWN_ID, OwnSource, linked_scenario
-from uncertainty.figures.settings.page import PageSettings, optional, parameter
+from uncertainty.figures.settings.page import PageSettings, Scope, optional, parameter
 from uncertainty.figures.settings.uploads import CORRECTIONS
 from uncertainty.models.projection import project
-from uncertainty.settings import Choice, Entry, Note, Number, Query, Text
+from uncertainty.settings import Choice, Entry, FreeText, Note, Number, Query
 
 # What a link says about a user's own source, beside its id.
 OWN_PARAMETERS = ("drawn", "file", *CORRECTIONS)
+OF_PLANE: tuple[Scope, ...] = ("plane", "window")
 PLANE = Choice(
     "plane",
     "Plane",
@@ -97,7 +98,7 @@ class SourcePicker:
         yield Entry(chosen.picker, chosen.id)
         if chosen.own:
             for name in OWN_PARAMETERS:
-                yield Entry(Text(name, name, "", ""), chosen.own.link.get(name, ""))
+                yield Entry(FreeText(name, name, "", ""), chosen.own.link.get(name, ""))
 
 
 @dataclass(frozen=True)
@@ -108,15 +109,17 @@ class SourceSettings(PageSettings):
 
     scenario: ChosenSource = parameter(lambda self: SourcePicker(self.default_source))
     noise: float | None = optional(lambda self: self.noise_setting or False)
-    plane: str | None = optional(lambda self: len(self.whole.feature_names) > 2 and PLANE)
-    x: str | None = optional(lambda self: self.plane == "columns" and self.axis_setting(0))
-    y: str | None = optional(lambda self: self.plane == "columns" and self.axis_setting(1))
+    plane: str | None = optional(
+        lambda self: len(self.whole.feature_names) > 2 and PLANE, outdates=OF_PLANE
+    )
+    x: str | None = optional(lambda self: self._axis(0), scope="source", outdates=OF_PLANE)
+    y: str | None = optional(lambda self: self._axis(1), scope="source", outdates=OF_PLANE)
 
     @classmethod
-    def of(cls, source: Source, texts: Mapping[str, object] | None = None) -> Self:
-        """The settings that ``texts`` describe, for a source that is at hand."""
+    def of(cls, source: Source, **values: object) -> Self:
+        """For a source that is at hand, with ``values`` for some fields."""
         own = OwnSource(source)
-        return cls.from_query({**(texts or {}), **own.choice}, [own])
+        return cls.read(Query(own.choice, [own]), **values)
 
     @cached_property
     def whole(self) -> Source:
@@ -155,8 +158,16 @@ class SourceSettings(PageSettings):
     def owner(self) -> str:
         return self.scenario.own.owner if self.scenario.own else ""
 
-    def axis_setting(self, place: int) -> Choice:
+    def entailed_by(self, changes: Mapping[str, str]) -> dict[str, str]:
+        """An axis that takes the other's column hands over its own."""
+        if self.x and self.y and (changes.get("x") == self.y or changes.get("y") == self.x):
+            return {"x": self.y, "y": self.x}
+        return {}
+
+    def _axis(self, place: int) -> Choice | Literal[False]:
         """The choice of column for the horizontal axis, 0, or the vertical one, 1."""
+        if self.plane != "columns":
+            return False
         names, entry = self.whole.feature_names, DATASETS.get(self.scenario.id)
         default = (entry.plane if entry else names)[place]
         id_, title, way = (("x", "Horizontal", "across"), ("y", "Vertical", "upwards"))[place]

@@ -9,7 +9,7 @@ from uncertainty.figures.views.compare.scorecard import FALLING, card_steps, sto
 from uncertainty.figures.views.compare.settings import CompareSettings
 from uncertainty.figures.views.sweep import tables
 from uncertainty.figures.views.sweep.slider import SIZE
-from uncertainty.figures.views.view import Program, Table
+from uncertainty.figures.views.view import CsvFile, Program
 
 _BODY = """
 cards = []
@@ -44,16 +44,14 @@ def _scorecard(settings: CompareSettings, run: Run) -> pd.DataFrame:
     return pd.DataFrame(cards)
 
 
-TABLES = (*tables.TABLES, Table("scorecard.csv", "Scorecard at this stop", _scorecard))
+TABLES = (*tables.TABLES, CsvFile("scorecard.csv", "Scorecard at this stop", _scorecard))
 
 
 def program(settings: CompareSettings) -> Program:
     sweeps = tables.program(settings)
+    shown = ((title, sweep.recipes[settings.place]) for title, sweep in settings.named_sweeps)
     values = {
-        "scored_models": [
-            (title, sweep.recipe.model.build(sweep.recipe.source), sweep.recipe.resampling)
-            for title, sweep in settings.named_sweeps
-        ],
+        "scored_models": [(title, r.model.build(r.source), r.resampling) for title, r in shown],
         "scored_at": _stop(settings),
         "scored_sizes": [settings.n, settings.sizes[0], settings.sizes[-1]],
         "judged": [one.pick for one in stop_columns(settings) if "." in one.pick],
