@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass
 from typing import Any, ClassVar
 
 import numpy as np
@@ -57,6 +58,7 @@ class BaseNetwork(BatchClassifier):
         return members
 
 
+@dataclass(eq=False, repr=False)
 class Network(BaseNetwork):
     """Two hidden layers of ReLUs, trained on cross-entropy with weight decay.
 
@@ -79,12 +81,10 @@ class Network(BaseNetwork):
     (100, 2)
     """
 
-    def __init__(
-        self, width: int = 32, *, n_steps: int = N_STEPS, random_state: Any = None
-    ) -> None:
-        self.width = width
-        self.n_steps = n_steps
-        self.random_state = random_state
+    width: int = 32
+    _: KW_ONLY
+    n_steps: int = N_STEPS
+    random_state: Any = None
 
     def _objective(
         self, body: Body, inputs: Singles, codes: Ints, seeds: Sequence[int]
@@ -95,6 +95,7 @@ class Network(BaseNetwork):
         return FittedNetwork(body, scaling, parameters)
 
 
+@dataclass(eq=False, repr=False)
 class DropoutNetwork(BaseNetwork):
     """Monte Carlo dropout: a member is one choice of hidden units, the same at every point.
 
@@ -117,18 +118,11 @@ class DropoutNetwork(BaseNetwork):
 
     is_second_order: ClassVar[bool] = True
 
-    def __init__(
-        self,
-        dropout: float = 0.2,
-        width: int = 32,
-        *,
-        n_steps: int = N_STEPS,
-        random_state: Any = None,
-    ) -> None:
-        self.dropout = dropout
-        self.width = width
-        self.n_steps = n_steps
-        self.random_state = random_state
+    dropout: float = 0.2
+    width: int = 32
+    _: KW_ONLY
+    n_steps: int = N_STEPS
+    random_state: Any = None
 
     def _objective(
         self, body: Body, inputs: Singles, codes: Ints, seeds: Sequence[int]
@@ -141,6 +135,7 @@ class DropoutNetwork(BaseNetwork):
         return DropoutFit(FittedNetwork(body, scaling, parameters), float(self.dropout))
 
 
+@dataclass(eq=False, repr=False)
 class VariationalNetwork(BaseNetwork):
     """Bayes by backprop: independent Gaussian weights, fitted under a standard normal prior.
 
@@ -161,12 +156,10 @@ class VariationalNetwork(BaseNetwork):
 
     is_second_order: ClassVar[bool] = True
 
-    def __init__(
-        self, width: int = 32, *, n_steps: int = N_STEPS, random_state: Any = None
-    ) -> None:
-        self.width = width
-        self.n_steps = n_steps
-        self.random_state = random_state
+    width: int = 32
+    _: KW_ONLY
+    n_steps: int = N_STEPS
+    random_state: Any = None
 
     def _objective(
         self, body: Body, inputs: Singles, codes: Ints, seeds: Sequence[int]
@@ -178,6 +171,7 @@ class VariationalNetwork(BaseNetwork):
         return VariationalFit(FittedNetwork(body, scaling, means), np.exp(log_deviations))
 
 
+@dataclass(eq=False, repr=False)
 class EvidentialNetwork(BaseNetwork):
     """A network whose outputs z give a Dirichlet over the class probabilities, α = 1 + exp(z).
 
@@ -204,20 +198,12 @@ class EvidentialNetwork(BaseNetwork):
     is_second_order: ClassVar[bool] = True
     has_dirichlet: ClassVar[bool] = True
 
-    def __init__(
-        self,
-        penalty: float = 0.05,
-        width: int = 32,
-        *,
-        loss: str = "cross-entropy",
-        n_steps: int = N_STEPS,
-        random_state: Any = None,
-    ) -> None:
-        self.penalty = penalty
-        self.width = width
-        self.loss = loss
-        self.n_steps = n_steps
-        self.random_state = random_state
+    penalty: float = 0.05
+    width: int = 32
+    _: KW_ONLY
+    loss: str = "cross-entropy"
+    n_steps: int = N_STEPS
+    random_state: Any = None
 
     def _objective(
         self, body: Body, inputs: Singles, codes: Ints, seeds: Sequence[int]
@@ -229,6 +215,7 @@ class EvidentialNetwork(BaseNetwork):
         return DirichletFit(FittedNetwork(body, scaling, parameters))
 
 
+@dataclass(eq=False, repr=False)
 class PriorNetwork(BaseNetwork):
     """An `EvidentialNetwork` that is also taught the flat Dirichlet on points around the data.
 
@@ -250,18 +237,11 @@ class PriorNetwork(BaseNetwork):
     is_second_order: ClassVar[bool] = True
     has_dirichlet: ClassVar[bool] = True
 
-    def __init__(
-        self,
-        penalty: float = 0.05,
-        width: int = 32,
-        *,
-        n_steps: int = N_STEPS,
-        random_state: Any = None,
-    ) -> None:
-        self.penalty = penalty
-        self.width = width
-        self.n_steps = n_steps
-        self.random_state = random_state
+    penalty: float = 0.05
+    width: int = 32
+    _: KW_ONLY
+    n_steps: int = N_STEPS
+    random_state: Any = None
 
     def _objective(
         self, body: Body, inputs: Singles, codes: Ints, seeds: Sequence[int]

@@ -1,7 +1,7 @@
 """Kernel density estimation with a product kernel."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import KW_ONLY, dataclass, replace
 from typing import ClassVar, Self
 
 import numpy as np
@@ -48,6 +48,7 @@ class FittedKDE(Fitted):
         log_sums_on_grid([one.kernels for one in densities], grid.xs, grid.ys, constants, out)
 
 
+@dataclass(eq=False, repr=False)
 class KDE(Density):
     """Kernel density estimate, f(x) = (1/n) Σ_i Π_j κ((x_j − x_ij)/h_ij)/h_ij.
 
@@ -78,18 +79,11 @@ class KDE(Density):
 
     rests_on_distances: ClassVar[bool] = True
 
-    def __init__(
-        self,
-        bandwidth: str | float | Sequence[float] = "cv",
-        *,
-        scale: float = 1.0,
-        adaptive: float = 0.0,
-        kernel: str = "gaussian",
-    ) -> None:
-        self.bandwidth = bandwidth
-        self.scale = scale
-        self.adaptive = adaptive
-        self.kernel = kernel
+    bandwidth: str | float | Sequence[float] = "cv"
+    _: KW_ONLY
+    scale: float = 1.0
+    adaptive: float = 0.0
+    kernel: str = "gaussian"
 
     def fit_many(self, sets: WeightedPoints, context: Context) -> list[Fitted]:
         kernel = KERNELS[one_of("kernel", self.kernel, tuple(KERNELS))]

@@ -1,6 +1,6 @@
 """Gaussian mixtures."""
 
-from dataclasses import replace
+from dataclasses import KW_ONLY, dataclass, replace
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -28,6 +28,7 @@ PATIENCE = 2
 Trial = tuple[Candidate, Fits, int]  # The scores, and where the parameters are.
 
 
+@dataclass(eq=False, repr=False)
 class Mixture(Density):
     """Gaussian mixture, f(x) = Σ_g π_g N(x; μ_g, Σ_g), fitted by EM.
 
@@ -68,28 +69,16 @@ class Mixture(Density):
     2
     """
 
-    def __init__(
-        self,
-        n_components: int | str = 1,
-        *,
-        at_most: bool = False,
-        covariance: str = "VVV",
-        criterion: str = "bic",
-        regularize: bool = True,
-        init: ArrayLike | None = None,
-        tol: float = 1e-4,
-        max_iter: int = 500,
-        random_state: int | np.random.RandomState | None = 0,
-    ) -> None:
-        self.n_components = n_components
-        self.at_most = at_most
-        self.covariance = covariance
-        self.criterion = criterion
-        self.regularize = regularize
-        self.init = init
-        self.tol = tol
-        self.max_iter = max_iter
-        self.random_state = random_state
+    n_components: int | str = 1
+    _: KW_ONLY
+    at_most: bool = False
+    covariance: str = "VVV"
+    criterion: str = "bic"
+    regularize: bool = True
+    init: ArrayLike | None = None
+    tol: float = 0.0001
+    max_iter: int = 500
+    random_state: int | np.random.RandomState | None = 0
 
     @property
     def is_one_free_gaussian(self) -> bool:
