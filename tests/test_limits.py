@@ -142,10 +142,10 @@ def test_blocks_give_the_same_results(model, block, monkeypatch):
     monkeypatch.setattr(blocks, "MOST_WHOLE_VALUES", 0)
     monkeypatch.setattr(blocks, "BLOCK_VALUES", block * blocks.FEWEST_VALUES_A_POINT)
     for whole, parts in zip(wholes, results(), strict=True):
-        assert len(list(parts.predictions.blocks())) > 1
+        assert len(list(parts.blocks())) > 1
         assert_close(parts["jsd"], whole["jsd"], 1e-9)
         pd.testing.assert_frame_equal(parts.to_frame(), whole.to_frame(), rtol=1e-8, atol=1e-8)
-        assert_close(parts.predictions.mean_p, whole.predictions.mean_p, 1e-9)
+        assert_close(parts.probabilities, whole.probabilities, 1e-9)
         assert_close(pickle.loads(pickle.dumps(parts))["noise"], whole["noise"], 1e-9)
 
 

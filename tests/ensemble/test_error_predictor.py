@@ -66,7 +66,7 @@ def test_it_is_the_same_in_threads_slices_blocks_and_pickles(monkeypatch):
     assert_close(pickle.loads(pickle.dumps(fitted)).maps(GRID)[ID], expected, 0)
     monkeypatch.setattr(ensemble_module, "block_size", lambda n, _: min(n, 100))
     in_blocks = small().maps(GRID)
-    assert in_blocks.predictions.blocks
+    assert in_blocks.blocks
     assert_close(in_blocks[ID], expected, 1e-12)
 
 

@@ -7,11 +7,11 @@ from scipy import special
 
 from tests.support import assert_close
 from uncertainty import InputError
-from uncertainty.measures.predictions import Predictions
+from uncertainty.measures.predictions import CountPredictions, Predictions
 
 
 def predictions_of(log_joint):
-    return Predictions(lambda: log_joint, log_joint.shape[1], has_counts=True)
+    return CountPredictions(*log_joint.shape[:2], lambda: log_joint)
 
 
 @pytest.mark.parametrize("n_classes", [2, 7])
@@ -39,9 +39,9 @@ def test_a_point_without_any_weight_is_refused():
 
 def test_members_are_asked_once():
     answers = [np.zeros((2, 2, 1))]
-    predictions = Predictions(answers.pop, 2, has_counts=True)
+    predictions = CountPredictions(2, 2, answers.pop)
     assert_close(predictions.p, 0.5, 0)
-    assert_close(predictions.alpha, 2, 1e-15)
+    assert_close(predictions.alpha(1), 2, 1e-15)
 
 
 def test_one_evaluation_does_not_hold_up_another():
@@ -52,7 +52,7 @@ def test_one_evaluation_does_not_hold_up_another():
         return np.zeros((2, 2, 1))
 
     with ThreadPoolExecutor(2) as pool:
-        results = pool.map(lambda _: Predictions(evaluate, 2, has_counts=True).p, range(2))
+        results = pool.map(lambda _: Predictions(2, 2, evaluate).p, range(2))
         assert_close(list(results), 0.5, 0)
 
 
@@ -61,11 +61,11 @@ def test_many_members_and_many_points_match_scipy(shape):
     log_joint = np.random.default_rng(0).normal(0, 0.01, shape)
     predictions, p = predictions_of(log_joint), special.softmax(log_joint, axis=1).swapaxes(1, 2)
     assert_close(predictions.p, p, 1e-14)
-    assert_close(predictions.mean_p, p.mean(axis=0), 1e-14)
+    assert_close(predictions.mean, p.mean(axis=0), 1e-14)
     assert_close(predictions.entropies[0], special.entr(p).sum(axis=-1).mean(0) / np.log(2), 1e-14)
 
 
 def test_no_points_give_empty_results():
     predictions = predictions_of(np.empty((2, 3, 0)))
     assert predictions.p.shape == (2, 0, 3)
-    assert predictions.mean_p.shape == predictions.log_counts.shape == (0, 3)
+    assert predictions.mean.shape == predictions.log_counts.shape == (0, 3)

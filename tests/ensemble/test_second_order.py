@@ -10,7 +10,7 @@ import uncertainty as um
 from uncertainty import measures
 from uncertainty.ensemble import blocks
 from uncertainty.ensemble.one_sample import ALL_ALIKE
-from uncertainty.measures.dirichlet import expected_entropy_under, variances_under
+from uncertainty.measures.predictions import DirichletPredictions
 
 BLOBS, GRID = um.load_scenario("three-in-a-row"), um.Grid((-6, 6), (-4, 4), (12, 9))
 POINTS = BLOBS.sample(6, seed=9)[0]
@@ -25,9 +25,10 @@ def evidential(source=BLOBS, **options):
 def test_a_dirichlets_closed_forms_agree_with_sampling(alpha):
     p, alpha = np.random.default_rng(0).dirichlet(alpha, 200_000)[:, None], np.array([alpha], float)
     sampled = -(p * np.log2(p)).sum(axis=2).mean(axis=0)
-    assert expected_entropy_under(alpha) == pytest.approx(sampled, rel=0.01)
+    said = DirichletPredictions(0, alpha.size, None, alpha.T.copy)
+    assert said.entropies[0] == pytest.approx(sampled, rel=0.01)
     expected = measures.variance_aleatoric(p), measures.variance_epistemic(p)
-    assert np.array(variances_under(alpha)) == pytest.approx(np.array(expected), rel=0.02)
+    assert np.array(said.variances) == pytest.approx(np.array(expected), rel=0.02)
 
 
 def test_a_dirichlet_networks_measures_are_those_of_endless_members():
@@ -35,7 +36,7 @@ def test_a_dirichlet_networks_measures_are_those_of_endless_members():
     closed, p = few.scores(POINTS), many.predict_proba(POINTS)
     for id_ in CLOSED:
         assert closed[id_] == pytest.approx(getattr(measures, id_)(p), rel=0.15)
-    alpha = few.members[0].concentrations(POINTS).T
+    alpha = few.members[0].closed_form(POINTS).T
     with_prior = few.scores(POINTS, dirichlet_prior=5)
     assert with_prior["dirichlet_entropy"] == pytest.approx(measures.dirichlet_entropy(alpha))
     assert "log_count_density" not in closed
@@ -49,7 +50,7 @@ def test_the_closed_forms_outlast_blocks_and_pickling(monkeypatch):
     monkeypatch.setattr(blocks, "MOST_WHOLE_VALUES", 100)
     monkeypatch.setattr(blocks, "BLOCK_VALUES", 1200)
     parted = ensemble.maps(GRID)
-    assert parted.predictions.blocks
+    assert parted.blocks
     for id_ in ids:
         assert parted[id_] == pytest.approx(whole[id_], rel=1e-4)
 

@@ -26,7 +26,7 @@ USUAL = {"height": 160, "span": 160, "reach": 160, "age": 40, "town": "Ely", "na
 
 def said(*members):
     """Scores for one row, from each member's probabilities."""
-    return Scores(Predictions(lambda: np.log(members)[:, :, None], len(members[0]), False))
+    return Scores(Predictions.of(np.array(members)[:, None]))
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,8 @@ from uncertainty import (
     measures,
 )
 from uncertainty.figures.plots.scales import position
-from uncertainty.measures.catalog import COLORS, MEASURES
+from uncertainty.measures.catalog import MEASURES
+from uncertainty.measures.declaration import COLORS
 
 MODEL = GenerativeClassifier(KDE())
 BLOBS = load_scenario("two-blobs")
@@ -29,9 +30,7 @@ STRUCTURED = (*VARIANCE, "noise", "squared_bias", "upper_entropy", *CREDAL, *INT
 def test_each_score_is_the_public_function_of_the_members():
     ensemble = fit_ensemble(BLOBS, MODEL, n_train=30, n_members=6)
     scores, p = ensemble.scores(POINTS), ensemble.predict_proba(POINTS)
-    assert list(scores) == [
-        m.id for m in MEASURES.values() if not m.why_missing(scores.predictions)
-    ]
+    assert list(scores) == [id_ for id_ in MEASURES if not scores.why_missing(id_)]
     scores["upper_entropy"][:] = 0  # The measures that derive from it must not notice.
     for name in OF_PROBABILITIES:
         assert_close(scores[name], getattr(measures, name)(p), 1e-12)

@@ -130,5 +130,5 @@ def _write_numbers(path: Path, recipe: Recipe, n: int, ids: list[str]) -> list[s
             "predicted": maps.predicted_codes.reshape(maps.grid.shape),
         }
         np.savez_compressed(path, **arrays)
-    missing = (MEASURES[id_].why_missing(maps.predictions) for id_ in ids)
+    missing = (maps.why_missing(id_) for id_ in ids)
     return [*ensemble.notes, *filter(None, missing)]

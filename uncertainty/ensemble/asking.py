@@ -23,14 +23,10 @@ def fill_in(ask: Ask, answers: Floats, members: Numbered) -> None:
     ask(members, answers[members[0][0] :][: len(members)])
 
 
-def ask_on_grid(grid: Grid, members: Numbered, out: Floats) -> None:
+def ask_all(given: Grid | Rows, members: Numbered, out: Floats) -> None:
     for run, alike in runs_of_one_type([member for _, member in members]):
-        alike[0].write_grids(alike, grid, out[run])
-
-
-def ask_at(points: Rows, members: Numbered, out: Floats) -> None:
-    for run, alike in runs_of_one_type([member for _, member in members]):
-        alike[0].write_points(alike, points, out[run])
+        write = alike[0].write_grids if isinstance(given, Grid) else alike[0].write_points
+        write(alike, given, out[run])
 
 
 def ask_out_of_bag(points: Rows, out_of_bag: Bools, members: Numbered, out: Floats) -> None:

@@ -5,6 +5,8 @@ from itertools import pairwise
 
 import numpy as np
 
+from uncertainty.arrays import Ints, Rows
+from uncertainty.data.frames import take_rows
 from uncertainty.data.grid import Grid
 
 # Members times classes times points: the most that are held whole, and how many make a block.
@@ -19,14 +21,15 @@ def block_size(n_points: int, values_a_point: int) -> int:
     return n_points if n_points * values <= MOST_WHOLE_VALUES else max(1, BLOCK_VALUES // values)
 
 
-def runs(n_points: int, size: int) -> Iterator[slice]:
-    return (slice(start, min(start + size, n_points)) for start in range(0, n_points, size))
-
-
-def bands(grid: Grid, size: int) -> Iterator[tuple[slice, Grid]]:
-    """Places in a flat map, and their rows as a grid. ``size`` must hold four rows."""
-    (rows, columns), ys = grid.shape, grid.ys
-    count = -(-rows // (size // columns))
-    for start, stop in pairwise((np.arange(count + 1) * rows // count).tolist()):
-        band = Grid(grid.x, (ys[start], ys[stop - 1]), (stop - start, columns))
-        yield slice(start * columns, stop * columns), band
+def divided(given: Grid | Rows, size: int) -> Iterator[tuple[Ints, Grid | Rows]]:
+    """Places among the points, and those points: as a band of the grid, if it holds four rows."""
+    if isinstance(given, Grid) and size >= 4 * given.shape[1]:
+        (rows, columns), ys = given.shape, given.ys
+        count = -(-rows // (size // columns))
+        for start, stop in pairwise((np.arange(count + 1) * rows // count).tolist()):
+            band = Grid(given.x, (ys[start], ys[stop - 1]), (stop - start, columns))
+            yield np.arange(start * columns, stop * columns), band
+        return
+    points = given.points if isinstance(given, Grid) else given
+    for places in np.split(np.arange(len(points)), range(size, len(points), size)):
+        yield places, take_rows(points, places)

@@ -1,7 +1,7 @@
 """Fitted members, and the maps and scores that they give."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property, partial
 from typing import Any
 
@@ -14,25 +14,18 @@ from uncertainty.data import Source
 from uncertainty.data.frames import take_rows
 from uncertainty.data.grid import Grid
 from uncertainty.data.slices import slice_of
-from uncertainty.ensemble.asking import (
-    Ask,
-    answers_of,
-    ask_at,
-    ask_on_grid,
-    ask_out_of_bag,
-    fill_in,
-)
-from uncertainty.ensemble.blocks import bands, block_size, runs
+from uncertainty.ensemble.asking import Ask, answers_of, ask_all, ask_out_of_bag, fill_in
+from uncertainty.ensemble.blocks import block_size, divided
 from uncertainty.ensemble.draws import Draws
 from uncertainty.ensemble.error_predictor import LABELED_POINTS, ErrorPredictor, observed_excess
 from uncertainty.ensemble.folds import cross_validated
 from uncertainty.ensemble.held_out import HeldOut, out_of_bag_scores
-from uncertainty.ensemble.scores import Maps, Scores
+from uncertainty.ensemble.scores import Block, Maps, Scores
 from uncertainty.errors import InputError, positive_number
 from uncertainty.limits import FLOAT, Work
+from uncertainty.measures.declaration import Background
 from uncertainty.measures.predictions import Predictions
 from uncertainty.models.base import Member
-from uncertainty.models.batched import DirichletDraw, IntegrableDraw
 from uncertainty.models.cost import Cost
 from uncertainty.parallel import count_workers, map_batches, one_blas_thread, shares_memory
 
@@ -90,12 +83,14 @@ class Ensemble:
 
     def predict_proba(self, X: ArrayLike) -> Floats:
         """Each member's class probabilities, (members, points, classes)."""
-        return self.predictions_at(X).p
+        return self.scores(X).predictions.p
 
     def scores(self, X: ArrayLike, *, dirichlet_prior: float = 1.0) -> Scores:
         """Measure id → one value per row of ``X``. A frame's columns are matched by name."""
         index = X.index if isinstance(X, pd.DataFrame | pd.Series) else None
-        return Scores(self.predictions_at(X, dirichlet_prior), index)
+        points = self.draws.inputs.points(X).copy()  # Scores are lazy, and X may change.
+        self.require_room_for(len(points))
+        return self._scores(points, points, dirichlet_prior, index)
 
     def maps(
         self,
@@ -115,8 +110,8 @@ class Ensemble:
             plane = slice_of(self.source, features, at)
             cells = grid or plane.window
             cells.require(self._work(cells.size, self._cost.point), "use fewer cells or members")
-            rows = plane.points(cells.points)
-            return Maps(self.predictions_at(rows, dirichlet_prior), cells, self.draws, plane)
+            scores = self.scores(plane.points(cells.points), dirichlet_prior=dirichlet_prior)
+            return Maps(scores, cells, self.draws, plane)
         if len(names := self.source.feature_names) > 2:
             raise InputError(
                 f"A map needs two features, and the table has {len(names)}: choose two, as in "
@@ -124,9 +119,8 @@ class Ensemble:
             )
         cells = grid or self.source.window
         cells.require(self._work(cells.size, self._cost.cell), "use fewer cells or members")
-        given, points = self.draws.inputs.cells(cells), cells.points
-        whole = self._predictions(given, points, dirichlet_prior)
-        return Maps(self._in_blocks(whole, given, points), cells, self.draws)
+        scores = self._scores(self.draws.inputs.cells(cells), cells.points, dirichlet_prior)
+        return Maps(scores, cells, self.draws)
 
     def held_out(self, *, dirichlet_prior: float = 1.0) -> HeldOut:
         """Scores and correctness on 2,000 test points, or on a table's out-of-bag rows.
@@ -145,18 +139,13 @@ class Ensemble:
             f"Scoring {len(points):,} held-out points with {count:,} members", "use fewer members"
         )
         ask = None if out_of_bag.all() else partial(ask_out_of_bag, points, out_of_bag)
-        predictions = self._predictions(points, points, dirichlet_prior, ask)
+        said = self._predictions(points, len(points), ask)
         if folds := self.draws.folds(test, self.members):
-            predictions = cross_validated(predictions, folds, points, count)
-        scores, share_right = out_of_bag_scores(predictions, test.codes, out_of_bag, test.index)
+            said = cross_validated(said, folds, points)
+        scores = Scores(said, self._background(points, dirichlet_prior), test.index)
+        scores, share_right = out_of_bag_scores(scores, test.codes, out_of_bag)
         left_out = len(offered) - len(test)
         return HeldOut(scores, share_right, test.X, test.y, left_out, test.codes, self.classes)
-
-    def predictions_at(self, X: ArrayLike, dirichlet_prior: float = 1.0) -> Predictions:
-        points = self.draws.inputs.points(X).copy()  # Scores are lazy, and X may change.
-        self.require_room_for(len(points))
-        whole = self._predictions(points, points, dirichlet_prior)
-        return self._in_blocks(whole, points, points)
 
     def require_room_for(self, n_points: int) -> None:
         """Refuse to score so many points if that is over a limit."""
@@ -178,39 +167,33 @@ class Ensemble:
             FLOAT * (held + n_points * VALUES_KEPT_A_POINT),
         )
 
-    def _in_blocks(self, whole: Predictions, given: Grid | Rows, points: Rows) -> Predictions:
-        """``whole``, with blocks if it is large. Members get ``given``, the truth ``points``."""
+    def _scores(
+        self, given: Grid | Rows, points: Rows, prior: float, index: pd.Index | None = None
+    ) -> Scores:
+        """In blocks, if they are many. Members get ``given``, and the truth ``points``."""
         size = block_size(len(points), self._values_a_point)
-        if size == len(points):
-            return whole
 
-        def parts() -> Iterator[tuple[slice, Grid | Rows]]:
-            if isinstance(given, Grid) and size >= 4 * given.shape[1]:
-                return bands(given, size)
-            rows = _rows_of(given)
-            return ((run, _run_of(rows, run)) for run in runs(len(rows), size))
+        def blocks() -> Iterator[Block]:
+            for places, part in divided(given, size):
+                own = take_rows(points, places)
+                yield self._predictions(part, len(own)), self._background(own, prior)
 
-        def blocks() -> Iterator[tuple[slice, Predictions]]:
-            for run, part in parts():
-                yield run, self._predictions(part, _run_of(points, run), whole.dirichlet_prior)
+        whole = self._predictions(given, len(points)), self._background(points, prior)
+        return Scores(*whole, index, blocks if size < len(points) else None)
 
-        return replace(whole, blocks=blocks)
-
-    def _predictions(
-        self, given: Grid | Rows, points: Rows, prior: float, ask: Ask | None = None
-    ) -> Predictions:
-        """Members get ``given``, and the truth ``points``. By default, all are asked about all."""
-        ask = ask or partial(ask_on_grid if isinstance(given, Grid) else ask_at, given)
+    def _predictions(self, given: Grid | Rows, count: int, ask: Ask | None = None) -> Predictions:
+        """At ``count`` points. By default, all members are asked about all of them."""
+        ask = ask or partial(ask_all, given)
         values = max(self.draws.n * len(self.source.feature_names), FEWEST_TRAINING_VALUES)
-        tiny = values * len(points) < TINY_QUERY
+        tiny, first = values * count < TINY_QUERY, self.members[0]
 
         def evaluate() -> Floats:
-            Work(memory=2 * FLOAT * self._values_a_point * len(points)).require(
+            Work(memory=2 * FLOAT * self._values_a_point * count).require(
                 f"Keeping the answers of {len(self.members):,} members for "
-                f"{len(self.classes)} classes at {len(points):,} points",
+                f"{len(self.classes)} classes at {count:,} points",
                 "use fewer points, cells or members",
             )
-            members, shape = list(enumerate(self.members)), (len(self.classes), len(points))
+            members, shape = list(enumerate(self.members)), (len(self.classes), count)
             if count_workers(self._n_jobs, tiny=tiny) > 1 and not shares_memory():
                 ask_each = partial(answers_of, ask, shape)
                 return np.concatenate(map_batches(ask_each, members, self._n_jobs, tiny=False))
@@ -218,46 +201,24 @@ class Ensemble:
             map_batches(partial(fill_in, ask, answers), members, self._n_jobs, tiny=tiny)
             return answers
 
-        truth, first = self.source.truth, self.members[0]
-        return Predictions(
-            evaluate,
-            len(self.classes),
-            first.has_counts,
-            partial(truth.predict_proba, points) if truth else None,
-            positive_number("dirichlet_prior", prior),
-            has_members=len(self.members) > 1,
-            threads=count_workers(self._n_jobs, tiny=tiny or not shares_memory()),
-            concentrations=(
-                partial(_at_rows, first.concentrations, given)
-                if isinstance(first, DirichletDraw)
-                else None
-            ),
-            expectations=(
-                partial(_at_rows, first.expectations, given)
-                if isinstance(first, IntegrableDraw)
-                else None
-            ),
-            learned_excess=partial(self._predict_excess, points) if truth else None,
+        def closed_form() -> Floats:
+            with one_blas_thread():
+                return first.closed_form(given.points if isinstance(given, Grid) else given)
+
+        threads = count_workers(self._n_jobs, tiny=tiny or not shares_memory())
+        return first.says(len(self.members), len(self.classes), evaluate, closed_form, threads)
+
+    def _background(self, points: Rows, prior: float) -> Background:
+        prior = positive_number("dirichlet_prior", prior)
+        if not (truth := self.source.truth):
+            return Background(prior)
+        return Background(
+            prior, lambda: truth.predict_proba(points), lambda: self._error_predictor(points)
         )
 
     @cached_property
     def _error_predictor(self) -> ErrorPredictor:
         assert self.source.truth
         spare = self.source.truth.spare_rows(LABELED_POINTS, self.draws.seed)
-        return ErrorPredictor(spare.X, observed_excess(self.predictions_at(spare.X), spare.codes))
-
-    def _predict_excess(self, points: Rows) -> Floats:
-        return self._error_predictor(np.asarray(points, np.float64))
-
-
-def _rows_of(given: Grid | Rows) -> Rows:
-    return given.points if isinstance(given, Grid) else given
-
-
-def _at_rows(function: Callable[[Floats], Floats], given: Grid | Rows) -> Floats:
-    with one_blas_thread():
-        return function(np.asarray(_rows_of(given)))
-
-
-def _run_of(rows: Rows, run: slice) -> Rows:
-    return take_rows(rows, np.arange(run.start, run.stop))
+        said = self.scores(spare.X).predictions
+        return ErrorPredictor(spare.X, observed_excess(said, spare.codes))

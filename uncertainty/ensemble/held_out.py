@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from functools import cached_property, partial
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -10,8 +10,9 @@ import pandas as pd
 from uncertainty.arrays import Bools, Floats, Ints, Labels, Rows
 from uncertainty.ensemble.scores import Scores
 from uncertainty.measures import rescaled_error
-from uncertainty.measures.catalog import MEASURES, Measure
+from uncertainty.measures.catalog import MEASURES
 from uncertainty.measures.curves import accuracy_rejection_curve
+from uncertainty.measures.declaration import Formula
 from uncertainty.measures.predictions import Predictions
 from uncertainty.measures.probabilities import entropy
 
@@ -77,54 +78,40 @@ class HeldOut:
         If the truth is known, also ``true_entropy``, and ``map_error``: how far ``rescaled_error``
         lies from the true one.
         """
-        values, said = self.scores.available(measures), self.scores.predictions
+        values, known = self.scores.available(measures), self.scores.background
         values["accuracy"] = self.correct.astype(np.float64)
-        if said.true_probabilities:
-            errors = self.scores["rescaled_error"] - rescaled_error(said.truth[None])
+        if known.ask_truth:
+            errors = self.scores["rescaled_error"] - rescaled_error(known.truth[None])
             # The truth says nothing about a class that occurs only at test time.
             values["map_error"] = np.abs(errors[self._codes >= 0])
-            values["true_entropy"] = entropy(said.truth)
+            values["true_entropy"] = entropy(known.truth)
         return {id_: float(one.mean()) for id_, one in values.items()}
 
 
-def out_of_bag_scores(
-    predictions: Predictions, codes: Ints, out_of_bag: Bools, index: pd.Index | None
-) -> tuple[Scores, Floats]:
+def out_of_bag_scores(scores: Scores, codes: Ints, out_of_bag: Bools) -> tuple[Scores, Floats]:
     """Scores and the share of right answers, each point from its out-of-bag members alone."""
-    right = predictions.log_joint.argmax(axis=1) == codes
+    right = scores.predictions.log_joint.argmax(axis=1) == codes
     correct = (right & out_of_bag).sum(axis=0) / out_of_bag.sum(axis=0)
-    if out_of_bag.all():
-        return Scores(predictions, index), correct
-    return _OutOfBagScores(predictions, out_of_bag, index), correct
+    return scores if out_of_bag.all() else _OutOfBagScores(scores, out_of_bag), correct
 
 
 class _OutOfBagScores(Scores):
     """Points with equally many out-of-bag members form a rectangular ensemble of their own."""
 
-    def __init__(self, predictions: Predictions, out_of_bag: Bools, index: pd.Index | None) -> None:
-        super().__init__(predictions, index)
+    def __init__(self, scores: Scores, out_of_bag: Bools) -> None:
+        super().__init__(scores.predictions, scores.background, scores.index)
         sizes = out_of_bag.sum(axis=0)
-        self._groups = [
-            (
-                points,
-                replace(predictions, evaluate=partial(_gather, predictions, out_of_bag, points)),
-            )
-            for points in (np.flatnonzero(sizes == size) for size in np.unique(sizes))
-        ]
+        groups = [np.flatnonzero(sizes == size) for size in np.unique(sizes)]
+        self._order = np.argsort(np.concatenate(groups))
+        self._groups = [_gather(self.predictions, out_of_bag, points) for points in groups]
 
-    def _compute(self, measure: Measure) -> Floats:
-        return self._joined([measure.function(ensemble) for _, ensemble in self._groups])
-
-    @property
-    def probabilities(self) -> Floats:
-        return self._joined([ensemble.mean_p for _, ensemble in self._groups])
-
-    def _joined(self, parts: list[Floats]) -> Floats:
-        order = np.argsort(np.concatenate([points for points, _ in self._groups]))
-        return np.concatenate(parts)[order]
+    def measured(self, *formulas: Formula) -> list[Floats]:
+        parts = ([formula(said, self.background) for said in self._groups] for formula in formulas)
+        return [np.concatenate(values)[self._order] for values in parts]
 
 
-def _gather(predictions: Predictions, out_of_bag: Bools, points: Ints) -> Floats:
+def _gather(said: Predictions, out_of_bag: Bools, points: Ints) -> Predictions:
     size = out_of_bag[:, points[0]].sum()
     members = np.argsort(~out_of_bag[:, points], axis=0, kind="stable")[:size]
-    return np.ascontiguousarray(predictions.log_joint[members, :, points].swapaxes(1, 2))
+    log_joint = np.ascontiguousarray(said.log_joint[members, :, points].swapaxes(1, 2))
+    return replace(said, n_members=size, ask=lambda: log_joint)

@@ -1,6 +1,6 @@
 """Measures by id, computed when asked for."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import NoReturn
 
 import numpy as np
@@ -13,10 +13,13 @@ from uncertainty.data.planes import axis_titles
 from uncertainty.data.slices import Slice, slice_of
 from uncertainty.ensemble.draws import Draws
 from uncertainty.errors import InputError
-from uncertainty.measures.catalog import FOUR_MAPS, MEASURES, Measure
+from uncertainty.measures.catalog import FOUR_MAPS, MEASURES
+from uncertainty.measures.declaration import Background, Formula, Offer
 from uncertainty.measures.predictions import Predictions
 
 MOST_POINTS_SHOWN = 5000
+USUAL = (*FOUR_MAPS, "total_entropy", "predicted")
+Block = tuple[Predictions, Background]
 
 
 class MissingMeasure(InputError, KeyError):
@@ -33,68 +36,83 @@ def points_to_draw(draws: Draws, member: int = 0) -> tuple[Rows, Ints]:
     return take_rows(X, shown), codes[shown]
 
 
-def _predicted(predictions: Predictions) -> Floats:
-    return np.asarray(predictions.mean_p.argmax(axis=1), np.float64)
-
-
 class Scores(Mapping[str, Floats]):
-    """Measure id → one value per point. It lists the measures that this ensemble can give."""
+    """Measure id → one value per point. It lists the measures that this ensemble can give.
 
-    def __init__(self, predictions: Predictions, index: pd.Index | None = None) -> None:
-        self.predictions, self._index = predictions, index
+    If the predictions are too large to hold, ``blocks`` gives them for a run of points at a time.
+    """
+
+    _shape: tuple[int, ...] = (-1,)
+
+    def __init__(
+        self,
+        said: Predictions,
+        background: Background | None = None,
+        index: pd.Index | None = None,
+        blocks: Callable[[], Iterable[Block]] | None = None,
+    ) -> None:
+        self.predictions, self.background = said, background or Background()
+        self.blocks, self.index = blocks, index
+        has_truth = bool(self.background.ask_truth)
+        self._offer = Offer(
+            said.n_classes, said.has_counts, said.has_dirichlet, has_truth, said.n_members > 1
+        )
         self._values: dict[str, Floats] = {}
-        self._from_blocks: dict[str, Floats] = {}
 
-    def _compute(self, measure: Measure) -> Floats:
-        if self.predictions.blocks is None:
-            return measure.function(self.predictions)
-        self._pass_over_blocks([measure.id])
-        return self._from_blocks[measure.id]
+    def __getstate__(self) -> dict[str, object]:
+        return vars(self) | {"blocks": None}  # They would bring the members along.
 
-    def _pass_over_blocks(self, ids: Iterable[str]) -> None:
-        """Each pass asks the members again, so the first also takes what is usually wanted."""
-        functions = {id_: MEASURES[id_].function for id_ in self} | {"predicted": _predicted}
-        usual = (*FOUR_MAPS, "total_entropy", "predicted")
-        if wanted := (set(ids) & set(functions)) - set(self._from_blocks):
-            names = sorted((wanted | set(usual) & set(functions)) - set(self._from_blocks))
-            values = self.predictions.measured([functions[name] for name in names])
-            self._from_blocks.update(zip(names, values, strict=True))
+    def measured(self, *formulas: Formula) -> list[Floats]:
+        """Each formula's value at every point, from one pass over the blocks."""
+        blocks = self.blocks() if self.blocks else [(self.predictions, self.background)]
+        parts = [[formula(*block) for formula in formulas] for block in blocks]
+        return [np.concatenate(values) for values in zip(*parts, strict=True)]
+
+    def _compute(self, ids: Iterable[str]) -> None:
+        """A pass over blocks asks the members again, so it also takes what is usually wanted."""
+        if not (wanted := [id_ for id_ in ids if id_ not in self._values]):
+            return
+        usual = [id_ for id_ in USUAL if id_ not in self._values] if self.blocks else []
+        formulas = {id_: MEASURES[id_].function for id_ in (*wanted, *usual) if id_ in self}
+        if "predicted" in (*wanted, *usual):
+            formulas["predicted"] = lambda said, _: said.mean.argmax(axis=1)
+        for id_, values in zip(formulas, self.measured(*formulas.values()), strict=True):
+            self._values[id_] = values.reshape(self._shape)
 
     @property
     def probabilities(self) -> Floats:
-        """The members' mean, (points, classes)."""
-        return self.predictions.measured([lambda block: block.mean_p])[0]
+        """The prediction, (points, classes)."""
+        return self.measured(lambda said, _: said.mean)[0]
 
     @property
     def predicted_codes(self) -> Ints:
         """The position among the classes of each point's most probable one, as a flat array."""
-        if self.predictions.blocks is None:
-            return np.asarray(self.probabilities.argmax(axis=1))
-        self._pass_over_blocks(["predicted"])
-        return self._from_blocks["predicted"].astype(np.intp)
+        self._compute(["predicted"])
+        return self._values["predicted"].astype(np.intp).ravel()
 
     def __getitem__(self, measure_id: str) -> Floats:
-        if measure_id not in self._values:
-            self._require(measure_id)
-            self._values[measure_id] = self._compute(MEASURES[measure_id])
+        self._require(measure_id)
+        self._compute([measure_id])
         return self._values[measure_id]
 
     def __iter__(self) -> Iterator[str]:
-        return (m.id for m in MEASURES.values() if m.why_missing(self.predictions) is None)
+        return (id_ for id_ in MEASURES if id_ in self)
 
     def __len__(self) -> int:
         return sum(1 for _ in self)
 
-    def __contains__(self, measure_id: object) -> bool:
-        measure = MEASURES.get(measure_id) if isinstance(measure_id, str) else None
-        return measure is not None and measure.why_missing(self.predictions) is None
+    def __contains__(self, id_: object) -> bool:
+        return isinstance(id_, str) and id_ in MEASURES and not self.why_missing(id_)
+
+    def why_missing(self, measure_id: str) -> str | None:
+        """A sentence, if this ensemble cannot give that measure."""
+        return MEASURES[measure_id].why_missing(self._offer)
 
     def available(self, measures: Iterable[str]) -> dict[str, Floats]:
         """The values of those ``measures`` that this ensemble can give."""
-        measures = list(measures)
-        if self.predictions.blocks is not None:
-            self._pass_over_blocks(measures)
-        return {id_: self[id_] for id_ in measures if id_ in self or id_ not in MEASURES}
+        ids = [id_ for id_ in measures if id_ in self or id_ not in MEASURES]
+        self._compute(id_ for id_ in ids if id_ in self)
+        return {id_: self[id_] for id_ in ids}
 
     def chosen(self, measures: Iterable[str] | None, usual: Iterable[str]) -> list[str]:
         """The ids that a user has asked for, which must exist, or else the usual ones that do."""
@@ -109,12 +127,12 @@ class Scores(Mapping[str, Floats]):
     def _require(self, measure_id: str) -> None:
         if measure_id not in MEASURES:
             raise MissingMeasure(f"There is no measure {measure_id!r}: use {', '.join(self)}.")
-        if reason := MEASURES[measure_id].why_missing(self.predictions):
+        if reason := self.why_missing(measure_id):
             raise MissingMeasure(reason)
 
     def to_frame(self, measures: Iterable[str] | None = None) -> pd.DataFrame:
         """A row per point, under the scored frame's index, and a column per measure."""
-        return pd.DataFrame(self.available(self if measures is None else measures), self._index)
+        return pd.DataFrame(self.available(self if measures is None else measures), self.index)
 
     def __array__(self, *_: object, **__: object) -> NoReturn:
         # pandas would make a frame of the measures' ids.
@@ -127,10 +145,9 @@ class Scores(Mapping[str, Floats]):
 class Maps(Scores):
     """Measure id → array of ``grid.shape``, whose ``[i, j]`` is at ``(grid.xs[j], grid.ys[i])``."""
 
-    def __init__(
-        self, predictions: Predictions, grid: Grid, draws: Draws, plane: Slice | None = None
-    ) -> None:
-        super().__init__(predictions)
+    def __init__(self, at: Scores, grid: Grid, draws: Draws, plane: Slice | None = None) -> None:
+        super().__init__(at.predictions, at.background, blocks=at.blocks)
+        self._shape = grid.shape
         self.grid, self.source, self._draws, self._plane = grid, draws.source, draws, plane
         self.features = plane.features if plane else draws.source.feature_names  # Along x and y.
         self.titles = plane.features if plane else axis_titles(draws.source)
@@ -143,9 +160,6 @@ class Maps(Scores):
         points = (self._plane or slice_of(self.source, (0, 1), None)).coordinates(X)
         is_whole = np.isfinite(points).all(axis=1)
         return points[is_whole], codes[is_whole]
-
-    def _compute(self, measure: Measure) -> Floats:
-        return super()._compute(measure).reshape(self.grid.shape)
 
     def to_frame(self, measures: Iterable[str] | None = None) -> pd.DataFrame:
         """A row per cell: ``x``, ``y``, the ``predicted`` class, and those measures that exist."""

@@ -70,11 +70,11 @@ class Evidence:
 
 def evidence_of(ensemble: Ensemble, held: HeldOut, ids: Iterable[str]) -> Evidence:
     """On those of the measures ``ids`` that exist."""
-    said, targets = held.scores.predictions, {}
+    said, known, targets = held.scores.predictions, held.scores.background, {}
     if ensemble.source.truth:
         targets = {
-            "aleatoric": entropy(said.truth),
-            "epistemic": MEASURES["excess_loss"].function(said),
+            "aleatoric": entropy(known.truth),
+            "epistemic": MEASURES["excess_loss"].function(said, known),
         }
     is_known = np.isin(held.y, ensemble.classes)
     return Evidence(_doubts(held.scores, ids), held.correct, is_known, targets)

@@ -1,6 +1,6 @@
 """Measures of the credal set: all mixtures of the members, which is their convex hull."""
 
-from functools import cache
+from functools import cache, partial
 from math import comb, fsum, log2
 
 import numpy as np
@@ -8,11 +8,17 @@ from numpy.typing import ArrayLike
 
 from uncertainty.arrays import Floats
 from uncertainty.errors import InputError
+from uncertainty.measures.declaration import Measure, Need, Scale, in_bits
 from uncertainty.measures.hull_entropy import greatest_entropy
 from uncertainty.measures.probabilities import entropy, member_probabilities
 
 MOST_HARTLEY_CLASSES = 10
 CACHED_VALUES = 100_000
+TWO_CLASSES = Need(lambda offer: offer.n_classes == 2, "needs exactly two classes")
+FEW_CLASSES = Need(
+    lambda offer: offer.n_classes <= MOST_HARTLEY_CLASSES,
+    f"needs {MOST_HARTLEY_CLASSES} classes or fewer, since it visits every set of them",
+)
 
 
 def lower_entropy(p: ArrayLike) -> Floats:
@@ -162,3 +168,73 @@ def _hartley_terms(n_classes: int) -> tuple[Floats, Floats]:
 
     subsets = np.arange(1, 2**n_classes - 1) >> np.arange(n_classes)[:, None] & 1
     return subsets.astype(np.float64), np.array([weight(size) for size in subsets.sum(axis=0)])
+
+
+_credal = partial(Measure, scale=in_bits(), unit="bits", group="Credal", place=40)
+_interval = partial(Measure, needs=(TWO_CLASSES,), group="Credal", place=40)
+DECLARED = (
+    _credal(
+        "lower_entropy",
+        "Lower entropy",
+        "aleatoric",
+        "The doubt that even the surest member has.",
+        lambda said, _: said.kept(lower_entropy),
+        scale=in_bits("sqrt"),
+    ),
+    _credal(
+        "upper_entropy",
+        "Upper entropy",
+        "total",
+        "The most doubt that any mix of members has.",
+        lambda said, _: said.kept(upper_entropy),
+    ),
+    _credal(
+        "generalized_hartley",
+        "Generalized Hartley",
+        "epistemic",
+        "Bright where the members span a large set.",
+        lambda said, _: said.kept(generalized_hartley),
+        scale=in_bits("sqrt"),
+        needs=(FEW_CLASSES,),
+    ),
+    _credal(
+        "entropy_gap",
+        "Entropy gap",
+        "epistemic",
+        "Upper minus lower entropy.",
+        lambda said, _: said.kept(upper_entropy) - said.kept(lower_entropy),
+        scale=in_bits("sqrt"),
+    ),
+    _credal(
+        "generalized_shannon",
+        "Generalized Shannon",
+        "aleatoric",
+        "Upper entropy minus generalized Hartley.",
+        lambda said, _: said.kept(upper_entropy) - said.kept(generalized_hartley),
+        needs=(FEW_CLASSES,),
+    ),
+    _interval(
+        "tp_aleatoric",
+        "Interval: aleatoric",
+        "aleatoric",
+        "The probability that all members grant each class.",
+        lambda said, _: tp_aleatoric(said.p),
+        lambda _: Scale(0, 0.5, "sqrt"),
+    ),
+    _interval(
+        "tp_epistemic",
+        "Interval: epistemic",
+        "epistemic",
+        "The width of the members' range of probabilities.",
+        lambda said, _: tp_epistemic(said.p),
+        lambda _: Scale(0, 1, "sqrt"),
+    ),
+    _interval(
+        "tp_total",
+        "Interval: total",
+        "total",
+        "How plausible the less plausible class is.",
+        lambda said, _: tp_total(said.p),
+        lambda _: Scale(0, 1),
+    ),
+)

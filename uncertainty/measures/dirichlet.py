@@ -1,14 +1,20 @@
 """How spread out a Dirichlet distribution is. Classes are on the last axis of ``alpha``."""
 
+from functools import partial
+from math import lgamma, log
+
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import digamma, gammaln
 
 from uncertainty.arrays import Floats, finite_array
 from uncertainty.errors import InputError
-from uncertainty.measures.variance import label_variance
+from uncertainty.measures.declaration import Measure, Need, Scale
 
 SERIES_FROM = 200.0
+NO_DENSITY = "and this model only draws boundaries between classes"
+COUNTS = Need(lambda offer: offer.has_counts, f"needs a density, {NO_DENSITY}")
+DIRICHLET = Need(lambda offer: offer.has_dirichlet, f"needs a density or a Dirichlet, {NO_DENSITY}")
 
 
 def dirichlet_entropy(alpha: ArrayLike) -> Floats:
@@ -46,20 +52,6 @@ def dirichlet_log_det(alpha: ArrayLike) -> Floats:
     return log_det
 
 
-def expected_entropy_under(alpha: Floats) -> Floats:
-    """The mean of H(p) over p ~ Dir(α), in bits: Σ_k p̄_k (ψ(α_0 + 1) − ψ(α_k + 1)) / ln 2."""
-    total = alpha.sum(axis=-1, keepdims=True)
-    nats = (alpha / total * (digamma(total + 1) - digamma(alpha + 1))).sum(axis=-1)
-    return np.asarray(nats / np.log(2))
-
-
-def variances_under(alpha: Floats) -> tuple[Floats, Floats]:
-    """Aleatoric and epistemic variance under Dir(α), which split 1 − ‖p̄‖² as α_0 to 1."""
-    total = alpha.sum(axis=-1)
-    epistemic = label_variance(alpha / total[..., None]) / (total + 1)
-    return total * epistemic, epistemic
-
-
 def _concentrations(alpha: ArrayLike) -> Floats:
     values = finite_array("alpha", alpha)
     if values.ndim == 0 or values.shape[-1] < 2 or (values <= 0).any():
@@ -75,3 +67,42 @@ def _gamma_entropy(shape: Floats) -> Floats:
     r = 1 / np.maximum(shape, SERIES_FROM)
     series = (1 + np.log(2 * np.pi / r)) / 2 - r * (1 / 3 + r * (1 / 12 + r * (1 / 90 - r / 120)))
     return np.asarray(np.where(shape <= SERIES_FROM, direct, series))
+
+
+def _log_det_scale(k: int) -> Scale:
+    flat = -k * log(k) - (k - 1) * log(k + 1)
+    return Scale(flat - 15 * (k - 1), flat + 1e-12, "gap")
+
+
+_distributional = partial(Measure, unit="nats", needs=(DIRICHLET,), place=20)
+DECLARED = (
+    _distributional(
+        "dirichlet_entropy",
+        "Dirichlet entropy",
+        "distributional",
+        "Bright where too few points fix the probabilities.",
+        lambda said, known: dirichlet_entropy(said.alpha(known.dirichlet_prior)),
+        lambda k: Scale(-lgamma(k) - 5 * (k - 1), -lgamma(k), "gap"),
+        plain="Little evidence",
+    ),
+    _distributional(
+        "dirichlet_log_det",
+        "Dirichlet log-determinant",
+        "distributional",
+        "Bright where the plausible probabilities are widely spread.",
+        lambda said, known: dirichlet_log_det(said.alpha(known.dirichlet_prior)),
+        _log_det_scale,
+    ),
+    _distributional(
+        "log_count_density",
+        "Count density",
+        "distributional",
+        "Bright where training points are scarce.",
+        lambda said, _: said.log_counts.max(axis=1) / log(10),
+        lambda _: Scale(-3, 3, "power"),
+        unit="points per unit area",
+        needs=(COUNTS,),
+        higher_is_uncertain=False,
+        plain="Scarce data",
+    ),
+)

@@ -1,10 +1,13 @@
 """The entropy split: total = aleatoric + epistemic."""
 
+from functools import partial
+
 import numpy as np
 from numpy.typing import ArrayLike
 
 from uncertainty.arrays import Floats
-from uncertainty.measures.probabilities import entropy, member_probabilities
+from uncertainty.measures.declaration import Measure, Scale, in_bits
+from uncertainty.measures.probabilities import entropy, member_probabilities, split_total
 
 
 def total_entropy(p: ArrayLike) -> Floats:
@@ -65,11 +68,43 @@ def rescaled_error(p: ArrayLike) -> Floats:
 
 def _entropy_split(p: ArrayLike) -> tuple[Floats, Floats]:
     values = member_probabilities(p)
-    return split_total(values, np.mean([entropy(member) for member in values], axis=0))
+    return split_total(values.mean(0), np.mean([entropy(member) for member in values], axis=0))
 
 
-def split_total(p: Floats, expected: Floats) -> tuple[Floats, Floats]:
-    """H(p̄) as the ``expected`` entropy and the JSD. Rounding cannot make the JSD negative."""
-    total = entropy(p.mean(axis=0))
-    aleatoric = np.minimum(expected, total)
-    return aleatoric, total - aleatoric
+_entropy = partial(Measure, scale=in_bits(), unit="bits", place=10)
+DECLARED = (
+    _entropy(
+        "expected_entropy",
+        "Aleatoric entropy",
+        "aleatoric",
+        "Bright where classes overlap. It stays with more data.",
+        lambda said, _: said.entropies[0],
+        plain="Class overlap",
+    ),
+    Measure(
+        "rescaled_error",
+        "Rescaled error",
+        "aleatoric",
+        "The error that members expect: 0 is sure, 1 is a guess.",
+        lambda said, _: rescaled_error(said.p),
+        lambda _: Scale(0, 1),
+        place=10,
+    ),
+    _entropy(
+        "jsd",
+        "Epistemic (JSD)",
+        "epistemic",
+        "Bright where models disagree. Data can shrink it.",
+        lambda said, _: said.entropies[1],
+        scale=in_bits("sqrt"),
+        plain="Disagreement",
+    ),
+    _entropy(
+        "total_entropy",
+        "Total entropy",
+        "total",
+        "Bright where the label is hard to call, for either reason.",
+        lambda said, _: said.entropies[0] + said.entropies[1],
+        plain="Total doubt",
+    ),
+)

@@ -1,10 +1,11 @@
-"""What the members say about some points: everything that a measure is computed from."""
+"""What members say about some points. A member's ``says`` names one of these types."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
-from typing import Generic, NamedTuple, TypeVar
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar
 
 import numpy as np
+from scipy.special import digamma
 
 from uncertainty.arrays import (
     LEAST_EXPONENT,
@@ -14,13 +15,11 @@ from uncertainty.arrays import (
     finite_max,
     log_sum_exp,
 )
-from uncertainty.limits import FLOAT, Work
-from uncertainty.measures.dirichlet import expected_entropy_under, variances_under
-from uncertainty.measures.information import split_total
-from uncertainty.measures.variance import label_variance, variance_aleatoric, variance_epistemic
+from uncertainty.measures.probabilities import label_variance, split_total, squared_distance
 from uncertainty.parallel import in_threads
 
 Value = TypeVar("Value")
+Later = Callable[[], Floats]  # An array that is not computed until it is needed.
 
 # A member's total is at most the number of classes, so a product of this many stays finite.
 TOTALS_PER_LOG = 32
@@ -28,19 +27,19 @@ FEWEST_POINTS = 64
 BLOCK_VALUES = 160_000  # It fits the processor's cache, and threads seldom need Python's lock.
 
 
-class _Once(Generic[Value]):
+class Once(Generic[Value]):
     """`functools.cached_property` without Python 3.11's lock, which all instances would share."""
 
-    def __init__(self, compute: Callable[["Predictions"], Value]) -> None:
+    def __init__(self, compute: Callable[[Any], Value]) -> None:
         self._compute, self.__doc__ = compute, compute.__doc__
 
-    def __get__(self, predictions: "Predictions", owner: type) -> Value:
-        value = vars(predictions)[self._compute.__name__] = self._compute(predictions)
+    def __get__(self, instance: object, owner: type) -> Value:
+        value = vars(instance)[self._compute.__name__] = self._compute(instance)
         return value
 
 
 class _Summary(NamedTuple):
-    mean_p: Floats  # (classes, points)
+    mean: Floats  # (classes, points)
     expected_entropy: Floats
     peak: Floats  # The largest log_joint at each point.
     counts: Floats  # Σ exp(log_joint − peak) over the members, (classes, points)
@@ -48,80 +47,39 @@ class _Summary(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Predictions:
-    """Probabilities always, counts if ``has_counts``, and the truth if it is known.
+    """Sampled probabilities. Each quantity is computed when first asked for, and once."""
 
-    ``evaluate`` gives `log_joint`. Each quantity is computed when first asked for, and once.
-    If that is too large to hold, ``blocks`` gives the same for one run of points after another.
-    """
-
-    evaluate: Callable[[], Floats]
+    n_members: int
     n_classes: int
-    has_counts: bool
-    true_probabilities: Callable[[], Floats] | None = None
-    dirichlet_prior: float = 1.0
-    blocks: Callable[[], Iterator[tuple[slice, "Predictions"]]] | None = None
-    has_members: bool = True  # False for one classifier, which cannot disagree with itself.
+    ask: Later  # Gives `log_joint`.
+    ask_closed_form: Later = np.empty(0).copy
     threads: int = 1  # That reduce the members to measures.
-    # If the members are draws from a known Dirichlet: what gives its α, (classes, points).
-    concentrations: Callable[[], Floats] | None = None
-    learned_excess: Callable[[], Floats] | None = None  # Gives `predicted_excess`.
-    # If they are an `IntegrableDraw` each: what gives their `expectations`.
-    expectations: Callable[[], Floats] | None = None
-    _kept: dict[object, Floats] = field(default_factory=dict, init=False, repr=False)
+
+    has_counts: ClassVar[bool] = False
+    has_dirichlet: ClassVar[bool] = False
+
+    @classmethod
+    def of(cls, p: Floats) -> Self:
+        """From probabilities that are at hand, (members, points, classes)."""
+        with np.errstate(divide="ignore"):
+            return cls(len(p), p.shape[2], np.log(p.swapaxes(1, 2)).copy)
 
     def __reduce__(self) -> tuple[type, tuple[object, ...]]:
         """A pickle holds what the members said, and not the members."""
-        truth = self.true_probabilities and self.truth.copy
-        return Predictions, (
-            self.log_joint.copy,
-            self.n_classes,
-            self.has_counts,
-            truth,
-            self.dirichlet_prior,
-            None,
-            self.has_members,
-            1,
-            self.concentrations and self.alpha.T.copy,
-            self.learned_excess and self.predicted_excess.copy,
-            self.expectations and self._expected.copy,
-        )
+        answers = self.log_joint.copy, self.closed_form.copy
+        return type(self), (self.n_members, self.n_classes, *answers)
 
-    def measured(self, functions: Sequence[Callable[["Predictions"], Floats]]) -> list[Floats]:
-        """Each function's value at every point, from one pass over the blocks."""
-        parts = [[function(block) for function in functions] for block in self._each_block()]
-        return [np.concatenate(values) for values in zip(*parts, strict=True)]
-
-    def _each_block(self) -> Iterator["Predictions"]:
-        if self.blocks is None:
-            yield self
-            return
-        for points, block in self.blocks():
-            is_known = "log_joint" in vars(self)
-            yield replace(block, evaluate=self.log_joint[..., points].copy) if is_known else block
-
-    def kept(self, measure: Callable[[Floats], Floats]) -> Floats:
-        """``measure(p)``, computed once: for a costly measure that others derive from."""
-        if measure not in self._kept:
-            self._kept[measure] = measure(self.p)
-        return self._kept[measure].copy()
-
-    @_Once
+    @Once
     def log_joint(self) -> Floats:
-        """Log-weights of `p`, (members, classes, points). With counts, ln N_k f_k."""
-        return self.evaluate()
+        """Log-weights of `p`, (members, classes, points)."""
+        return self.ask()
 
-    @_Once
-    def _summary(self) -> _Summary:
-        blocks = [self.log_joint[..., block] for block in _blocks(self.log_joint)]
-        parts = in_threads(_summarize, blocks, self.threads)
-        return _Summary(*(np.concatenate(part, axis=-1) for part in zip(*parts, strict=True)))
+    @Once
+    def closed_form(self) -> Floats:
+        """What is known of the distribution that the members are drawn from, (values, points)."""
+        return self.ask_closed_form()
 
-    @_Once
-    def _expected(self) -> Floats:
-        assert self.expectations is not None
-        return self.expectations()
-
-    @_Once
+    @Once
     def p(self) -> Floats:
         """(members, points, classes), laid out so that sums over classes are fast."""
         p = np.empty(self.log_joint.shape)
@@ -130,65 +88,49 @@ class Predictions:
             np.divide(weights, weights.sum(axis=1, keepdims=True), out=p[..., block])
         return p.swapaxes(1, 2)
 
-    @_Once
-    def mean_p(self) -> Floats:
-        """The members' mean of `p`, (points, classes), without the memory that `p` takes."""
-        if self.blocks is None and self.concentrations:
-            return np.asarray(self.alpha / self.alpha.sum(axis=1, keepdims=True))
-        if self.blocks is None:
-            return (self._expected[:-2] if self.expectations else self._summary.mean_p).T
-        n_points = max(points.stop for points, _ in self.blocks())
-        Work(memory=FLOAT * n_points * self.n_classes).require(
-            f"Keeping the probabilities of {self.n_classes} classes at {n_points:,} points",
-            "use fewer points or cells",
-        )
-        mean = np.empty((n_points, self.n_classes))
-        for (points, _), block in zip(self.blocks(), self._each_block(), strict=True):
-            mean[points] = block.mean_p
-        return mean
+    @Once
+    def _summary(self) -> _Summary:
+        blocks = [self.log_joint[..., block] for block in _blocks(self.log_joint)]
+        parts = in_threads(_summarize, blocks, self.threads)
+        return _Summary(*(np.concatenate(part, axis=-1) for part in zip(*parts, strict=True)))
 
-    @_Once
-    def log_mean_p(self) -> Floats:
-        """ln `mean_p`, which goes on where that underflows."""
-        if self.concentrations or self.expectations:
-            return np.log(self.mean_p)
+    @Once
+    def mean(self) -> Floats:
+        """The prediction, (points, classes): the mean of `p`, without the memory that `p` takes."""
+        return self._summary.mean.T
+
+    @Once
+    def log_mean(self) -> Floats:
+        """ln `mean`, which goes on where that underflows."""
         gaps = self.log_joint - finite_max(self.log_joint, axis=1)
         gaps -= log_sum_exp(gaps.copy(), axis=1)[:, None]
         return np.asarray(log_sum_exp(gaps, axis=0) - np.log(len(gaps))).T
 
-    @_Once
-    def truth(self) -> Floats:
-        """(points, classes)."""
-        assert self.true_probabilities is not None
-        return self.true_probabilities()
-
-    @_Once
-    def predicted_excess(self) -> Floats:
-        """What the error predictor says, (points,)."""
-        assert self.learned_excess is not None
-        return self.learned_excess()
-
-    @_Once
+    @Once
     def entropies(self) -> tuple[Floats, Floats]:
         """Expected entropy and JSD."""
-        if self.concentrations:
-            return split_total(self.mean_p[None], expected_entropy_under(self.alpha))
-        if self.expectations:
-            return split_total(self.mean_p[None], self._expected[-2])
-        return split_total(self.mean_p[None], self._summary.expected_entropy)
+        return split_total(self.mean, self._summary.expected_entropy)
 
-    @_Once
+    @Once
     def variances(self) -> tuple[Floats, Floats]:
         """Aleatoric and epistemic variance."""
-        if self.concentrations:
-            return variances_under(self.alpha)
-        if self.expectations:
-            total = label_variance(self.mean_p)
-            aleatoric = np.minimum(self._expected[-1], total)
-            return aleatoric, total - aleatoric
-        return variance_aleatoric(self.p), variance_epistemic(self.p)
+        p = self.p
+        return label_variance(p).mean(axis=0), squared_distance(p, p.mean(axis=0)).mean(axis=0)
 
-    @_Once
+    def kept(self, measure: Callable[[Floats], Floats]) -> Floats:
+        """``measure(p)``, computed once: for a costly measure that others derive from."""
+        kept: dict[object, Floats] = vars(self).setdefault("_kept", {})
+        if measure not in kept:
+            kept[measure] = measure(self.p)
+        return kept[measure]
+
+
+class CountPredictions(Predictions):
+    """Of members with a density for each class, whose `log_joint` is ln N_k f_k."""
+
+    has_counts = has_dirichlet = True
+
+    @Once
     def log_counts(self) -> Floats:
         """ln c_k, the members' mean of N_k f_k, (points, classes)."""
         _, _, peak, counts = self._summary
@@ -200,12 +142,65 @@ class Predictions:
         log_sums -= np.log(n_members)
         return log_sums.T
 
-    @_Once
-    def alpha(self) -> Floats:
+    def alpha(self, prior: float) -> Floats:
         """The Dirichlet's parameters, (points, classes)."""
-        if self.concentrations:
-            return self.concentrations().T
-        return self.dirichlet_prior + np.exp(np.clip(self.log_counts, -700, 700))
+        return prior + np.exp(np.clip(self.log_counts, -700, 700))
+
+
+class ExactPredictions(Predictions):
+    """Of draws from a posterior that can be averaged over, without sampling noise.
+
+    `closed_form` has the means of each p(k|x), of the entropy in bits and of 1 − ‖p‖².
+    """
+
+    @Once
+    def mean(self) -> Floats:
+        return self.closed_form[:-2].T
+
+    @Once
+    def log_mean(self) -> Floats:
+        return np.log(self.mean)
+
+    @Once
+    def entropies(self) -> tuple[Floats, Floats]:
+        return split_total(self.mean, self.closed_form[-2])
+
+    @Once
+    def variances(self) -> tuple[Floats, Floats]:
+        total = label_variance(self.mean)
+        aleatoric = np.minimum(self.closed_form[-1], total)
+        return aleatoric, total - aleatoric
+
+
+class DirichletPredictions(Predictions):
+    """Of draws from a Dirichlet, whose α is the `closed_form`."""
+
+    has_dirichlet = True
+
+    def alpha(self, prior: float) -> Floats:
+        """(points, classes). The model has brought a prior of its own."""
+        return self.closed_form.T
+
+    @Once
+    def mean(self) -> Floats:
+        return np.asarray(self.closed_form / self.closed_form.sum(axis=0)).T
+
+    @Once
+    def log_mean(self) -> Floats:
+        return np.log(self.mean)
+
+    @Once
+    def entropies(self) -> tuple[Floats, Floats]:
+        """The expected one is Σ_k p̄_k (ψ(α_0 + 1) − ψ(α_k + 1)) nats."""
+        gaps = digamma(self.closed_form.sum(axis=0) + 1) - digamma(self.closed_form + 1)
+        return split_total(self.mean, (self.mean * gaps.T).sum(axis=1) / np.log(2))
+
+    @Once
+    def variances(self) -> tuple[Floats, Floats]:
+        """They split 1 − ‖p̄‖² as α_0 to 1."""
+        total = self.closed_form.sum(axis=0)
+        epistemic = label_variance(self.mean) / (total + 1)
+        return total * epistemic, epistemic
 
 
 def _blocks(log_joint: Floats) -> list[slice]:

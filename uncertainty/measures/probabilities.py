@@ -28,3 +28,20 @@ def entropy(p: Floats) -> Floats:
     terms *= p
     bits: Floats = np.clip(0.0 - terms.sum(axis=-1), 0.0, np.log2(p.shape[-1]))
     return bits
+
+
+def split_total(mean: Floats, expected: Floats) -> tuple[Floats, Floats]:
+    """H(p̄) as the ``expected`` entropy and the JSD. Rounding cannot make the JSD negative."""
+    total = entropy(mean)
+    aleatoric = np.minimum(expected, total)
+    return aleatoric, total - aleatoric
+
+
+def label_variance(p: Floats) -> Floats:
+    """1 − ‖p‖² along the last axis, as Σ p (1 − p), which keeps the tiny probabilities."""
+    return np.asarray(np.maximum((p * (1 - p)).sum(axis=-1), 0.0))
+
+
+def squared_distance(p: Floats, q: Floats) -> Floats:
+    """‖p − q‖² along the last axis."""
+    return np.asarray(np.square(p - q).sum(axis=-1))

@@ -1,10 +1,18 @@
 """The variance split, and with the truth the split of a member's expected Brier score."""
 
+from collections.abc import Callable
+from functools import partial
+
 import numpy as np
 from numpy.typing import ArrayLike
 
 from uncertainty.arrays import Floats
-from uncertainty.measures.probabilities import member_probabilities
+from uncertainty.measures.declaration import TRUTH, Measure, Need, Scale
+from uncertainty.measures.probabilities import (
+    label_variance,
+    member_probabilities,
+    squared_distance,
+)
 
 
 def variance_aleatoric(p: ArrayLike) -> Floats:
@@ -47,11 +55,74 @@ def variance_total(p: ArrayLike) -> Floats:
     return label_variance(member_probabilities(p).mean(axis=0))
 
 
-def label_variance(p: Floats) -> Floats:
-    """1 − ‖p‖² along the last axis, as Σ p (1 − p), which keeps the tiny probabilities."""
-    return np.asarray(np.maximum((p * (1 - p)).sum(axis=-1), 0.0))
+def _variances(warp: str = "linear") -> Callable[[int], Scale]:
+    return lambda n_classes: Scale(0, 1 - 1 / n_classes, warp)
 
 
-def squared_distance(p: Floats, q: Floats) -> Floats:
-    """‖p − q‖² along the last axis."""
-    return np.asarray(np.square(p - q).sum(axis=-1))
+SPARE_LABELS = Need(
+    TRUTH.is_met,
+    "needs labeled points that neither train nor test the members, which only a scenario can draw",
+)
+_variance = partial(Measure, scale=_variances(), group="Variance", place=30)
+DECLARED = (
+    _variance(
+        "variance_aleatoric",
+        "Aleatoric variance",
+        "aleatoric",
+        "The label's variance, as the members expect it.",
+        lambda said, _: said.variances[0],
+    ),
+    _variance(
+        "variance_epistemic",
+        "Epistemic variance",
+        "epistemic",
+        "How far the members scatter around their mean.",
+        lambda said, _: said.variances[1],
+        scale=_variances("sqrt"),
+    ),
+    _variance(
+        "variance_total",
+        "Total variance",
+        "total",
+        "Aleatoric plus epistemic variance.",
+        lambda said, _: label_variance(said.mean),
+    ),
+    _variance(
+        "noise",
+        "Noise",
+        "aleatoric",
+        "The Brier score that even the truth would get.",
+        lambda _, known: label_variance(known.truth),
+        needs=(TRUTH,),
+    ),
+    _variance(
+        "squared_bias",
+        "Squared bias",
+        "epistemic",
+        "Bright where the members' mean misses the truth.",
+        lambda said, known: squared_distance(said.mean, known.truth),
+        scale=_variances("sqrt"),  # It can reach 2, but is read beside the epistemic variance.
+        needs=(TRUTH,),
+    ),
+    _variance(
+        "excess_loss",
+        "True excess loss",
+        "epistemic",
+        "How far a member is from the truth: bias and variance.",
+        lambda said, known: squared_distance(said.mean, known.truth) + said.variances[1],
+        scale=_variances("sqrt"),
+        needs=(TRUTH,),
+        place=50,
+    ),
+    _variance(
+        "predicted_excess_loss",
+        "Predicted excess loss",
+        "epistemic",
+        "Learned from extra labeled points, and blind far from them.",
+        lambda _, known: known.predicted_excess,
+        scale=_variances("sqrt"),
+        needs=(SPARE_LABELS,),
+        place=50,
+        is_learned=True,
+    ),
+)

@@ -20,6 +20,7 @@ from uncertainty.data.labels import encode_labels, refuse_missing_labels
 from uncertainty.data.spread import measure_spreads
 from uncertainty.data.weights import Sample, WeightedPoints, Weights
 from uncertainty.errors import as_input_error
+from uncertainty.measures.predictions import CountPredictions, Predictions
 from uncertainty.models.density.base import Context, checked
 
 Item = TypeVar("Item")
@@ -28,11 +29,15 @@ Item = TypeVar("Item")
 class Member(ABC):
     """One fitted classifier, without validation."""
 
-    has_counts: ClassVar[bool] = False
+    says: ClassVar[type[Predictions]] = Predictions
 
     @abstractmethod
     def log_joint(self, X: Rows) -> Floats:
         """Log-weights that normalize to p(k|x), (classes, points). With counts, ln N_k f_k."""
+
+    def closed_form(self, X: Rows) -> Floats:
+        """What `says` needs beside the members' answers. All draws from one fit give the same."""
+        return np.empty((0, len(X)))
 
     def write_log_joint_grid(self, grid: Grid, out: Floats) -> None:
         """`log_joint` at the grid's points, written into ``out`` to save a copy."""
@@ -66,7 +71,7 @@ class BayesMember(Member):
     densities: tuple[Fitted, ...]
     counts: Floats
 
-    has_counts: ClassVar[bool] = True
+    says = CountPredictions
 
     def log_density(self, X: Floats) -> Floats:
         """ln f_k, (classes, points)."""

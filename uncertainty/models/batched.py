@@ -37,25 +37,6 @@ class SecondOrder(Member):
         return np.asarray(np.log(np.maximum(total / DRAWS_IN_MEAN, np.exp(LEAST_EXPONENT))))
 
 
-class DirichletDraw(Member):
-    """A draw from a Dirichlet that is known at every point, so that measures have closed forms."""
-
-    @abstractmethod
-    def concentrations(self, X: Floats) -> Floats:
-        """α, (classes, points). All draws from one fit give the same."""
-
-
-class IntegrableDraw(Member):
-    """A draw from a posterior that can be averaged over at every point, without sampling noise."""
-
-    @abstractmethod
-    def expectations(self, X: Floats) -> Floats:
-        """The means of each p(k|x), of the entropy in bits and of 1 − ‖p‖², (classes + 2, points).
-
-        All draws from one fit give the same.
-        """
-
-
 class BatchClassifier(ClassifierMixin, BaseEstimator, ABC):
     """A scikit-learn classifier whose `fit` is a batch of one."""
 

@@ -2,15 +2,14 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import KW_ONLY, dataclass
-from functools import cached_property, partial
+from functools import cached_property
 from typing import Any
 
-import numpy as np
 from sklearn.base import BaseEstimator
 
 from uncertainty.data import Source, load_scenario
 from uncertainty.measures.catalog import MEASURES
-from uncertainty.measures.predictions import Predictions
+from uncertainty.measures.declaration import Offer
 from uncertainty.models.scoring import has_density, is_second_order
 from uncertainty.models.seeding import depends_on_seed
 from uncertainty.settings import Setting
@@ -62,13 +61,6 @@ class Estimator:
 
     def measures(self, source: Source) -> list[str]:
         """The ids of those that its ensembles will have, as a rule, before any is fitted."""
-        unasked = partial(np.empty, 0)
-        said = Predictions(
-            unasked,
-            len(source.classes),
-            has_counts=self.has_density,
-            true_probabilities=unasked if source.truth else None,
-            concentrations=unasked if self.has_dirichlet else None,
-            learned_excess=unasked if source.truth else None,
-        )
-        return [id_ for id_, measure in MEASURES.items() if not measure.why_missing(said)]
+        has_dirichlet = self.has_density or self.has_dirichlet
+        offer = Offer(len(source.classes), self.has_density, has_dirichlet, bool(source.truth))
+        return [id_ for id_, measure in MEASURES.items() if not measure.why_missing(offer)]

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import partial
 from math import lcm
-from typing import Any, ClassVar, Self
+from typing import Any, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator
@@ -22,6 +22,7 @@ from uncertainty.arrays import Floats, Ints, Labels, Rows, label_positions
 from uncertainty.data.grid import Grid
 from uncertainty.data.sampling import class_sequence
 from uncertainty.errors import InputError, as_input_error
+from uncertainty.measures.predictions import CountPredictions
 from uncertainty.models.base import Member
 from uncertainty.models.scoring import as_fitted, final_input, log_joint, unwrapped
 from uncertainty.models.trees import Consensus, Tree, consensus_of
@@ -74,7 +75,7 @@ class FittedMember(Member):
 class CountingMember(FittedMember):
     """One of our own classifiers, whose ``answer`` is its log-joint."""
 
-    has_counts: ClassVar[bool] = True
+    says = CountPredictions
 
     def _log_weights(self, X: Rows) -> Floats:
         return np.asarray(self.answer(X))

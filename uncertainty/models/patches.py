@@ -7,7 +7,7 @@ that all classes share, so the ratio is still p(k|x). Beyond the kernels' reach 
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import ClassVar, Self
+from typing import Self
 
 import numpy as np
 from sklearn import discriminant_analysis, naive_bayes
@@ -18,6 +18,7 @@ from uncertainty.data.density import Fitted
 from uncertainty.data.grid import Grid
 from uncertainty.data.regions import REGION_POINTS, Region
 from uncertainty.errors import InputError
+from uncertainty.measures.predictions import CountPredictions
 from uncertainty.models.base import BayesMember, Member
 from uncertainty.models.density import KDE
 from uncertainty.models.gaussian import GaussianClassifier
@@ -61,7 +62,7 @@ class PatchedMember(Member):
     base: BayesMember
     patches: tuple[Patch, ...]
 
-    has_counts: ClassVar[bool] = True
+    says = CountPredictions
 
     @property
     def densities(self) -> tuple[Fitted, ...]:

@@ -28,7 +28,7 @@ def label_noise(n, again, settings, run):
         assert again(name, resampling="fresh") == approx(again("truth", noise=noise), abs=0.01)
     assert n.aleatoric_clean < n.aleatoric_many / 3
     X = settings.source.test_rows().X
-    said = run(settings.sweep.ensembles[5000]).scores(X).predictions.mean_p
+    said = run(settings.sweep.ensembles[5000]).scores(X).probabilities
     assert (said.argmax(axis=1) == (X[:, 0] > 0)).mean() > 0.97
 
 

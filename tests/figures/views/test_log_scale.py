@@ -3,7 +3,8 @@ import pytest
 
 from uncertainty.figures.plots.scales import position
 from uncertainty.figures.views.registry import VIEWS
-from uncertainty.measures.catalog import MEASURES, Scale
+from uncertainty.measures.catalog import MEASURES
+from uncertainty.measures.declaration import Scale
 
 
 @pytest.mark.parametrize("page", ["explore", "compare"])

@@ -88,5 +88,5 @@ def test_label_noise_shows_as_aleatoric_entropy(name):
 def test_the_penalty_sets_the_evidence(penalty):
     X, _ = MOONS.sample(500)
     draw = um.fit_ensemble(MOONS, um.EvidentialNetwork(penalty), n_train=5000).members[0]
-    evidence = (draw.concentrations(X) - 1).sum(axis=0)
+    evidence = (draw.closed_form(X) - 1).sum(axis=0)
     assert np.median(evidence) == pytest.approx(1 / penalty, rel=0.1)

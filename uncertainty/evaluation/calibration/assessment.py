@@ -7,7 +7,7 @@ import numpy as np
 
 from uncertainty.arrays import Bools, Floats, Ints, log_odds
 from uncertainty.data.inputs import Inputs
-from uncertainty.ensemble import Ensemble
+from uncertainty.ensemble import Ensemble, Scores
 from uncertainty.errors import listed
 from uncertainty.evaluation.calibration.calibrators import fit_calibrator
 from uncertainty.evaluation.calibration.partition import Partition
@@ -20,7 +20,6 @@ from uncertainty.evaluation.calibration.scores import (
 )
 from uncertainty.evaluation.calibration.venn_abers import venn_abers
 from uncertainty.evaluation.conformal.predictor import ClassScores, ConformalPredictor
-from uncertainty.measures.predictions import Predictions
 from uncertainty.parallel import one_blas_thread
 
 UNCALIBRATED = "none"
@@ -62,18 +61,19 @@ class Answers:
         return np.bincount(self.calibration_codes, minlength=len(self.calibration.log_joint))
 
 
-def class_scores(said: Predictions) -> ClassScores:
+def class_scores(scores: Scores) -> ClassScores:
     """The prediction, and the members' mean counts if they have any."""
-    log_p, log_counts = said.measured([lambda one: one.log_mean_p, lambda one: one.log_counts])
+    log_p, log_counts = scores.measured(
+        lambda said, _: said.log_mean,
+        lambda said, _: said.log_counts if said.has_counts else said.log_mean,
+    )
     return ClassScores(log_p.T, log_counts.T)
 
 
 def ask_ensemble(ensemble: Ensemble, partition: Partition) -> Answers:
     own, test = map(Inputs(partition.source, ensemble.draws.form).given, partition.held_back())
-    at_own, at_test = (ensemble.predictions_at(rows.X) for rows in (own, test))
-    return Answers(
-        class_scores(at_own), own.codes, class_scores(at_test), test.codes, at_test.has_counts
-    )
+    at_own, at_test = (class_scores(ensemble.scores(rows.X)) for rows in (own, test))
+    return Answers(at_own, own.codes, at_test, test.codes, ensemble.members[0].says.has_counts)
 
 
 @dataclass(frozen=True)

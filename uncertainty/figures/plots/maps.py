@@ -51,7 +51,7 @@ def plot_maps(
     )
     n_classes = len(maps.source.classes)
     for index, (id_, values) in enumerate(zip(ids, fields, strict=True)):
-        measure = under_prior(MEASURES[id_], n_classes, maps.predictions.dirichlet_prior)
+        measure = under_prior(MEASURES[id_], n_classes, maps.background.dirichlet_prior)
         row, column = index // columns + 1, index % columns + 1
         positions, labels = ticks(scale := measure.scale(n_classes))
         axes = figure.get_subplot(row, column)

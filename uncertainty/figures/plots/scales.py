@@ -9,7 +9,7 @@ from plotly import colors
 
 from uncertainty.arrays import Floats
 from uncertainty.measures import dirichlet_entropy
-from uncertainty.measures.catalog import Measure, Scale
+from uncertainty.measures.declaration import Measure, Scale
 
 GAP_DECADES = 4
 LOG_FLOOR = 1e-4

@@ -13,7 +13,8 @@ from uncertainty.figures.plots.scales import (
     under_prior,
 )
 from uncertainty.figures.scene.types import ColorBar, Layer
-from uncertainty.measures.catalog import MEASURES, Scale
+from uncertainty.measures.catalog import MEASURES
+from uncertainty.measures.declaration import Scale
 
 TRUTH_LAYERS = ("true_entropy", "true_class")
 

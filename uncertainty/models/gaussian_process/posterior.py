@@ -12,8 +12,9 @@ from scipy.stats import qmc
 
 from uncertainty.arrays import Floats, clamped_exp
 from uncertainty.data.grid import Grid
+from uncertainty.measures.predictions import ExactPredictions
 from uncertainty.models.base import Member
-from uncertainty.models.batched import IntegrableDraw, SecondOrder
+from uncertainty.models.batched import SecondOrder
 from uncertainty.models.gaussian_process.laplace import logit_mixing
 from uncertainty.models.gaussian_process.prior import LEAST_EXPONENT, Basis, Waves, kernel
 
@@ -67,7 +68,7 @@ class Posterior(SecondOrder):
         return np.log(self.expectations(X)[:-2])
 
     def expectations(self, X: Floats) -> Floats:
-        """As in `IntegrableDraw`, by quadrature over the normal logits at each point."""
+        """As in `ExactPredictions`, by quadrature over the normal logits at each point."""
         nodes = _normal_nodes(len(self.mixing))
         # Independent standard normal functions, which favor no class.
         noise = np.tensordot(2**0.5 * logit_mixing(len(self.mixing)), nodes, (0, 0))
@@ -123,14 +124,16 @@ def _normal_nodes(n_classes: int) -> Floats:
 
 
 @dataclass(frozen=True, eq=False)
-class Draw(IntegrableDraw):
+class Draw(Member):
     """One function from the posterior: one from the prior, plus kernels at the inducing points."""
 
     posterior: Posterior
     priors: tuple[Waves, ...]
     updates: Floats  # (functions, inducing points)
 
-    def expectations(self, X: Floats) -> Floats:
+    says = ExactPredictions
+
+    def closed_form(self, X: Floats) -> Floats:
         return self.posterior.expectations(X)
 
     def log_joint(self, X: Floats) -> Floats:

@@ -15,8 +15,9 @@ from scipy.special import gammaincinv
 
 from uncertainty.arrays import Floats
 from uncertainty.data.grid import Grid
+from uncertainty.measures.predictions import DirichletPredictions
 from uncertainty.models.base import Member
-from uncertainty.models.batched import DirichletDraw, SecondOrder
+from uncertainty.models.batched import SecondOrder
 from uncertainty.models.networks.losses import evidence_of
 from uncertainty.models.networks.members import FittedNetwork, pieces
 
@@ -52,11 +53,13 @@ def quantile_series(uniforms: Floats) -> Floats:
 
 
 @dataclass(frozen=True, eq=False)
-class QuantileDraw(DirichletDraw):
+class QuantileDraw(Member):
     fit: DirichletFit
     series: Floats
 
-    def concentrations(self, X: Floats) -> Floats:
+    says = DirichletPredictions
+
+    def closed_form(self, X: Floats) -> Floats:
         return self.fit.concentrations(X)
 
     def log_joint(self, X: Floats) -> Floats:
@@ -70,7 +73,7 @@ class QuantileDraw(DirichletDraw):
             fit = None
             for member, own in zip(members, out, strict=True):
                 if member.fit is not fit:
-                    fit, alpha = member.fit, member.concentrations(X[piece])
+                    fit, alpha = member.fit, member.closed_form(X[piece])
                     log_alpha, basis = np.log(alpha), chebvander(2 / np.sqrt(alpha) - 1, DEGREE)
                 own[:, piece] = log_alpha + (basis @ member.series[:, :, None])[:, :, 0]
 

@@ -42,7 +42,7 @@ class Cells:
 
 def ask_cells(ensemble: Ensemble, answers: Answers, grid: Grid) -> Cells:
     """Score the grid once for all maps."""
-    return Cells(grid, answers, class_scores(ensemble.maps(grid).predictions))
+    return Cells(grid, answers, class_scores(ensemble.maps(grid)))
 
 
 def interval_curves(answers: Answers, method: str, code: int) -> dict[str, Floats]:

@@ -14,7 +14,7 @@ from uncertainty.figures.scene.payloads import Map, Missing
 from uncertainty.figures.scene.types import ColorBar, Layer
 from uncertainty.figures.views.calibrate.cells import Cells
 from uncertainty.figures.views.calibrate.jobs import CalibrationSweep
-from uncertainty.measures.catalog import COLORS, Scale
+from uncertainty.measures.declaration import COLORS, Scale
 
 # Errors can reach ±1, but those among the data are far smaller.
 ERROR_SCALE = Scale(-0.5, 0.5)

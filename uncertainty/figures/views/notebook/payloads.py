@@ -31,7 +31,7 @@ def shown_of(ensemble: Ensemble, maps: Maps, measures: Sequence[str]) -> Shown:
     grid = maps.grid
     values = {**maps.available(measures), "predicted": maps.predicted_codes}
     boundary = class_boundary(maps.probabilities.T, grid)
-    curves, notes = _held_out(ensemble, maps.predictions.dirichlet_prior, measures)
+    curves, notes = _held_out(ensemble, maps.background.dirichlet_prior, measures)
     return Shown(
         {id_: pack_field(one, grid) for id_, one in values.items()},
         pack_points(*maps.shown_points(), grid),

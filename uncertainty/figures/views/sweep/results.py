@@ -32,7 +32,7 @@ class MapValues:
 
 
 def _split(scores: Scores, ids: tuple[str, ...]) -> tuple[dict[str, Floats], dict[str, str]]:
-    reasons = {id_: MEASURES[id_].why_missing(scores.predictions) for id_ in ids}
+    reasons = {id_: scores.why_missing(id_) for id_ in ids}
     return scores.available(ids), {id_: reason for id_, reason in reasons.items() if reason}
 
 
@@ -140,7 +140,7 @@ def read_probes(
     ids = (id_ for id_ in scores if id_ in learned or not MEASURES[id_].is_learned)
     values, members = {id_: scores[id_] for id_ in ids}, scores.predictions.p
     values["predicted"] = scores.predicted_codes.astype(np.float64)
-    truth = scores.predictions.truth if ensemble.source.truth else None
+    truth = scores.background.truth if ensemble.source.truth else None
     if truth is not None:
         values |= {"true_entropy": entropy(truth), "true_class": truth.argmax(axis=1)}
     return [
