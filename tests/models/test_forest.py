@@ -21,10 +21,10 @@ class Subclass(RandomForestClassifier):
 
 def assert_members_are_scikit_learns(source, model, n, kind):
     ensemble = fit_ensemble(source, model, n_train=n, n_members=2, seed=3)
-    queries = source.standardize(source.test_rows().X)
+    queries = ensemble.draws.inputs.points(source.test_rows().X)
     for number, (X, y) in enumerate(ensemble.training_sets):
         member = pickle.loads(pickle.dumps(ensemble.members[number]))
-        twin = fit_seeded(model, model_seed(3, number), source.standardize(X), y)
+        twin = fit_seeded(model, model_seed(3, number), ensemble.draws.inputs.points(X), y)
         assert type(member) is kind
         assert np.array_equal(member.log_joint(queries), log_probabilities(twin, queries))
         if queries.shape[1] == 2:

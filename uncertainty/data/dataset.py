@@ -197,11 +197,8 @@ class Dataset:
         """Rows in the table's units, with or without its constant columns, in units of spread."""
         return self.units.points(self.numbers(X))
 
-    def standardize_grid(self, grid: Grid) -> Grid:
-        self.require_plane()
-        return self.units.grid(grid)
-
     def units_of(self, fitting: LabeledRows) -> Units:
+        """From the fitting rows alone: a scale that saw other rows would void the coverage."""
         X, codes = fitting.X, fitting.codes
         samples = [WeightedPoints.of(X[codes == code]) for code in range(codes.max() + 1)]
         return Units(np.median(X, axis=0), measure_spreads(samples).pooled[0])
@@ -224,6 +221,7 @@ class Dataset:
         return self._take(np.arange(len(self)))
 
     def with_classes(self, classes: Sequence[object]) -> "Dataset":
+        """The same, for a model with these sorted classes. Some may have no rows."""
         if len(classes) == len(self.classes):
             return self
         self.notes  # noqa: B018 - Spreads are measured here, while every class has rows.

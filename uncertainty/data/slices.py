@@ -13,7 +13,7 @@ from uncertainty.arrays import Floats, Rows
 from uncertainty.data.dataset import Dataset
 from uncertainty.data.grid import Grid
 from uncertainty.data.names import column_position, shortened
-from uncertainty.data.source import Source
+from uncertainty.data.source import Described, Source
 from uncertainty.errors import InputError, listed
 from uncertainty.limits import FLOAT, Work
 
@@ -79,7 +79,7 @@ def slice_of(source: Source, features: Sequence[str | int] | None, at: Any) -> S
     return Slice(source, rows, (x, y), held)
 
 
-def _named(source: Source, X: Rows) -> pd.DataFrame:
+def _named(source: Described, X: Rows) -> pd.DataFrame:
     """Rows as the source draws them, or with all of its table's columns."""
     frame = pd.DataFrame(X)
     if frame.shape[1] != len(source.feature_names):
@@ -87,21 +87,21 @@ def _named(source: Source, X: Rows) -> pd.DataFrame:
     return frame.set_axis(list(source.feature_names), axis=1)
 
 
-def _values_at(source: Source, at: Any) -> dict[str, Any]:
+def _values_at(source: Described, at: Any) -> dict[str, Any]:
     if at is None:
         return {}
     if isinstance(at, pd.DataFrame) and len(at) == 1:
         at = at.astype(object).iloc[0]
-    names = source.feature_names
+    names, dropped = source.feature_names, source.dropped if isinstance(source, Dataset) else ()
     if isinstance(at, Mapping | pd.Series):
         values = {str(name): value for name, value in at.items()}
         # A whole row may have more columns, such as its label. Anything else is a slip.
-        known = {*names, *source.dropped}
+        known = {*names, *dropped}
         if not values.keys() >= set(names) and (unknown := sorted(values.keys() - known)):
             raise InputError(f"at has no use for {listed(unknown)}: use {listed(names)}.")
         return values
     row = np.array(at, dtype=object).reshape(1, -1)
-    if np.ndim(at) == 0 or row.size not in (len(names), len(names) + len(source.dropped)):
+    if np.ndim(at) == 0 or row.size not in (len(names), len(names) + len(dropped)):
         raise InputError(f"at must be one row of {len(names)} values, or a dict of some by name.")
     return dict(_named(source, row).iloc[0].items())  # type: ignore[arg-type]
 

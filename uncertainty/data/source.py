@@ -9,12 +9,11 @@ from uncertainty.arrays import Floats, Labels, Rows
 from uncertainty.data.grid import Grid
 from uncertainty.data.scenarios.scenario import Scenario
 from uncertainty.data.splits import LabeledRows
-from uncertainty.data.units import Units
 from uncertainty.errors import InputError
 
 
-class Source(Protocol):
-    """A `Scenario` or a `Dataset`. All that it draws is stratified, and fixed by the seed."""
+class Described(Protocol):
+    """The names and columns, which figures and queries need."""
 
     @property
     def classes(self) -> Labels: ...
@@ -29,21 +28,18 @@ class Source(Protocol):
     @property
     def window(self) -> Grid: ...
 
-    @property
-    def dropped(self) -> tuple[str, ...]:
-        """The constant columns, which are not among ``feature_names``."""
+    def numbers(self, X: ArrayLike) -> Floats:
+        """Checked points in the order of ``feature_names``. A frame is matched by name."""
 
-    @property
-    def is_plain(self) -> bool:
-        """Whether every column is of a numeric type, and has no gap."""
+    def like_table(self, X: ArrayLike) -> Rows:
+        """Points with the columns of the user's own table, or of a frame of x and y."""
 
-    @property
-    def why_not_numbers(self) -> str:
-        """A sentence that names a column with text or gaps. It is empty if there is none."""
+    def require_plane(self) -> None:
+        """Refuse unless there are exactly the two features that a map needs."""
 
-    @property
-    def is_frame(self) -> bool:
-        """Whether the user has given the rows as a data frame, or as a list of texts."""
+
+class Sampled(Protocol):
+    """The points that an ensemble is trained and tested on."""
 
     @property
     def truth(self) -> Scenario | None:
@@ -62,8 +58,9 @@ class Source(Protocol):
     def all_test_rows(self) -> LabeledRows:
         """For a model that has seen none of the source: a table's every row, in its order."""
 
-    def with_classes(self, classes: Sequence[object]) -> "Source":
-        """The same, for a model with these sorted classes. Some may have no rows."""
+
+class Divisible(Protocol):
+    """Parts with no point in common, which studies need."""
 
     def split(
         self, n_train: int | None, n_test: int | None, seed: int
@@ -76,23 +73,9 @@ class Source(Protocol):
     def held_back(self, n: int, seed: int) -> tuple[LabeledRows, LabeledRows]:
         """Up to ``n`` calibration points, and test points of the known classes."""
 
-    def numbers(self, X: ArrayLike) -> Floats:
-        """Checked points in the order of ``feature_names``. A frame is matched by name."""
 
-    def like_table(self, X: ArrayLike) -> Rows:
-        """Points with the columns of the user's own table, or of a frame of x and y."""
-
-    def require_plane(self) -> None:
-        """Refuse unless there are exactly the two features that a map needs."""
-
-    def standardize(self, X: ArrayLike) -> Floats:
-        """Checked points, in the units in which an ensemble's members are fitted."""
-
-    def standardize_grid(self, grid: Grid) -> Grid:
-        """The same cells in the units of `standardize`."""
-
-    def units_of(self, fitting: LabeledRows) -> Units:
-        """From the fitting rows alone: a scale that saw other rows would void the coverage."""
+class Source(Described, Sampled, Divisible, Protocol):
+    """A `Scenario` or a `Dataset`. All that it draws is stratified, and fixed by the seed."""
 
 
 def check_source(source: object) -> None:

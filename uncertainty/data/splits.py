@@ -8,7 +8,7 @@ import pandas as pd
 
 from uncertainty.arrays import Bools, Ints, Labels, Rows
 from uncertainty.data.frames import take_rows
-from uncertainty.data.sampling import Stream, class_sequence, random_stream
+from uncertainty.data.sampling import class_sequence
 from uncertainty.errors import InputError, share
 
 N_HELD_OUT = 2000  # The most test points that an ensemble is measured on.
@@ -41,9 +41,14 @@ class LabeledRows:
         positions[other.rows] = np.arange(len(other))
         return positions[self.rows]
 
-    def set_aside(self, size: float, seed: int) -> tuple["LabeledRows", "LabeledRows"]:
-        """The rows left for fitting, and a share ``size`` of each class for calibration."""
-        aside = calibration_rows(self.codes, size, random_stream(seed, Stream.CALIBRATION))
+    def set_aside(self, size: float, rng: np.random.Generator) -> tuple["LabeledRows", ...]:
+        """Rows for fitting, one or more of each class, and a share ``size`` for calibration."""
+        if share("calibration_size", size) == 1:
+            raise InputError("calibration_size must be below 1, to leave some rows for fitting.")
+        aside = np.zeros(len(self), bool)
+        for code in range(self.codes.max() + 1):
+            rows = rng.permutation(np.flatnonzero(self.codes == code))
+            aside[rows[: min(int(size * len(rows) + 0.5), len(rows) - 1)]] = True
         return self[~aside], self[aside]
 
 
@@ -56,14 +61,3 @@ def stratified_order(class_rows: Sequence[Ints], n: int, rng: np.random.Generato
         positions = np.flatnonzero(codes == code)
         order[positions] = rng.permutation(rows)[: len(positions)]
     return order
-
-
-def calibration_rows(codes: Ints, size: float, rng: np.random.Generator) -> Bools:
-    """A random share ``size`` of each class. At least one row of each is left for fitting."""
-    if share("calibration_size", size) == 1:
-        raise InputError("calibration_size must be below 1, to leave some rows for fitting.")
-    chosen = np.zeros(len(codes), bool)
-    for code in range(codes.max() + 1):
-        rows = rng.permutation(np.flatnonzero(codes == code))
-        chosen[rows[: min(int(size * len(rows) + 0.5), len(rows) - 1)]] = True
-    return chosen

@@ -1,7 +1,8 @@
 """Predictions, sets and uncertainties for new rows, a chunk at a time."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from itertools import compress
 from math import ceil
 
@@ -10,6 +11,7 @@ from sklearn.base import BaseEstimator
 
 from uncertainty.arrays import Bools, Floats, Ints
 from uncertainty.data import Source
+from uncertainty.data.inputs import Inputs
 from uncertainty.data.sampling import Stream, model_seed, random_stream
 from uncertainty.data.scenarios.scenario import STUDY_SIZE
 from uncertainty.data.splits import LabeledRows
@@ -17,9 +19,8 @@ from uncertainty.ensemble import fit_ensemble
 from uncertainty.ensemble.scores import Scores
 from uncertainty.errors import InputError, listed, share
 from uncertainty.evaluation.conformal.p_values import scarce_calibration_notes
-from uncertainty.evaluation.conformal.predictor import ConformalPredictor
+from uncertainty.evaluation.conformal.set_model import fit_and_calibrate
 from uncertainty.evaluation.conformal.shift import ShiftTest
-from uncertainty.evaluation.conformal.typicality import SetModel
 from uncertainty.models.cost import checked_cost, model_cost
 from uncertainty.models.scoring import notes_of
 from uncertainty.models.seeding import fit_seeded
@@ -111,27 +112,24 @@ class Scorer:
             n_jobs=n_jobs,
             standardize=True,
         )
-        self._numbers = source.numbers
         self._chunk_rows = max(1, CHUNK_VALUES // (n_members * len(self.classes)))
         sample = self._ensemble.draws.sample
         self.measures = tuple(self._ensemble.scores(sample.X[:1]))
 
-        fitting, aside = sample.set_aside(CALIBRATION_SIZE, seed)
+        fitting, aside = sample.set_aside(CALIBRATION_SIZE, random_stream(seed, Stream.CALIBRATION))
         n_aside, d = len(aside), len(source.feature_names)
         if model_cost(classifier, len(fitting), d, self.classes).visits_all_rows:
             aside = _enough_of(aside, self.alpha, seed)
         checked_cost(classifier, len(fitting), source, n_scored=len(aside))
-        self._units = units = source.units_of(fitting)
-        rows = units.points(fitting.X), fitting.y
-        model = fit_seeded(classifier, model_seed(seed), *rows)
-        self._model = SetModel.of(model, "combined", rows)
-        known = self._model.scores(units.points(aside.X))
-        self._calibration = ConformalPredictor(known, aside.codes, "combined")
+        fit = partial(fit_seeded, classifier, model_seed(seed))
+        self._model, self._calibration = fit_and_calibrate(
+            fit, fitting, aside, "combined", Inputs(source)
+        )
         # The alarm asks only whether rows are unfamiliar, so it gives density the whole level.
-        self._alarm = ConformalPredictor(known, aside.codes, "density")
+        self._alarm = replace(self._calibration, conformity="density")
 
         counts = self._calibration.counts
-        notes = [*self._ensemble.notes, *notes_of(model)]
+        notes = [*self._ensemble.notes, *notes_of(self._model.model)]
         notes += scarce_calibration_notes(self.classes.tolist(), counts, self.alpha)
         if len(aside) < n_aside:
             notes.append(
@@ -153,16 +151,16 @@ class Scorer:
             yield from self._score_what_can_be(X, places[start : start + self._chunk_rows])
 
     def _score_what_can_be(self, X: Floats, places: Ints) -> Iterator[Scored]:
-        points = self._units.points(self._numbers(X[places]))
         try:
             with np.errstate(over="ignore", invalid="ignore"):
                 scores = self._ensemble.scores(X[places])
-                p = self._calibration.p_values(asked := self._model.scores(points))
+                p = self._calibration.p_values(asked := self._model.scores(X[places]))
                 measures = np.column_stack([scores[name] for name in self.measures])
                 probabilities = scores.probabilities
         except ValueError:
             # Only overflow is a row's own fault. In float32, as trees compute, it starts at 3e38.
-            extreme = np.abs(points).max(axis=1) > 1e30
+            assert self._model.inputs
+            extreme = np.abs(self._model.inputs.points(X[places])).max(axis=1) > 1e30
             if not extreme.any():
                 raise
             if not extreme.all():

@@ -56,7 +56,7 @@ def explaining_refusals(inputs: Inputs, notes: list[str]) -> Iterator[None]:
         sentence = str(error).rstrip(". \n")
         if STANDARDIZED in notes:
             raise InputError(f"{sentence}. {STANDARDIZED}") from error
-        if inputs.form == "table" and (fault := inputs.dataset.why_not_numbers):
+        if inputs.form == "table" and inputs.dataset and (fault := inputs.dataset.why_not_numbers):
             raise InputError(f"{sentence}. This may be the cause: {fault}") from error
         raise
 

@@ -1,6 +1,5 @@
 """Classes in the plane whose true distribution is known."""
 
-from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass, fields, replace
 from functools import cached_property, lru_cache
 from typing import ClassVar
@@ -18,7 +17,6 @@ from uncertainty.data.sampling import Stream, class_sequence, random_stream
 from uncertainty.data.scenarios.components import Component, Curve, Pair, Part, checked_pair
 from uncertainty.data.scenarios.noise import checked_rate, even_uniforms, flipped, noisy_log_joint
 from uncertainty.data.splits import N_HELD_OUT, LabeledRows
-from uncertainty.data.units import Units
 from uncertainty.errors import InputError, positive_number, whole_number
 from uncertainty.limits import FLOAT, Work
 
@@ -119,11 +117,7 @@ class Scenario:
     feature_names: ClassVar[tuple[str, ...]] = ("x", "y")
     label_name: ClassVar[str] = "class"
     notes: ClassVar[tuple[str, ...]] = ()
-    dropped: ClassVar[tuple[str, ...]] = ()
     n_rows: ClassVar[None] = None
-    is_plain: ClassVar[bool] = True
-    why_not_numbers: ClassVar[str] = ""
-    is_frame: ClassVar[bool] = False
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "groups", tuple(sorted(self.groups, key=lambda g: g.name)))
@@ -290,11 +284,6 @@ class Scenario:
     def all_test_rows(self) -> LabeledRows:
         return self.test_rows()
 
-    def with_classes(self, classes: Sequence[object]) -> "Scenario":
-        if extra := [label for label in classes if label not in self.classes]:
-            raise InputError(f"The scenario has no class {extra[0]}: fit the model on its sample.")
-        return self
-
     def split(
         self, n_train: int | None, n_test: int | None, seed: int
     ) -> tuple[LabeledRows, LabeledRows]:
@@ -310,19 +299,11 @@ class Scenario:
     def numbers(self, X: ArrayLike) -> Floats:
         return finite_points("X", take_columns(X, named_places(X, self.feature_names)), 2)
 
-    standardize = numbers  # Models are fitted in a scenario's own units.
-
     def like_table(self, X: ArrayLike) -> pd.DataFrame:
         return pd.DataFrame(self.numbers(X), columns=list(self.feature_names))
 
     def require_plane(self) -> None:
         pass
-
-    def standardize_grid(self, grid: Grid) -> Grid:
-        return grid
-
-    def units_of(self, fitting: LabeledRows) -> Units:
-        return Units(np.zeros(2), np.ones(2))
 
     def points_of(self, codes: Ints, rng: np.random.Generator) -> Floats:
         """A random point from each listed class, given by position."""

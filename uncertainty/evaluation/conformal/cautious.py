@@ -10,16 +10,16 @@ from sklearn.base import BaseEstimator, ClassifierMixin, clone
 from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from uncertainty.arrays import Bools, Floats, Labels, label_positions
+from uncertainty.arrays import Bools, Floats, Labels
 from uncertainty.data.copies import copies_notes
-from uncertainty.data.frames import is_documents, take_rows
+from uncertainty.data.frames import is_documents
 from uncertainty.data.labels import encode_labels, label_array
-from uncertainty.data.splits import calibration_rows
-from uncertainty.errors import InputError, as_input_error, listed, one_of, share
+from uncertainty.data.splits import LabeledRows
+from uncertainty.errors import InputError, as_input_error, one_of, share
 from uncertainty.evaluation.conformal.p_values import scarce_calibration_notes
 from uncertainty.evaluation.conformal.predictor import RULES, ClassScores, ConformalPredictor
+from uncertainty.evaluation.conformal.set_model import SetModel, fit_and_calibrate
 from uncertainty.evaluation.conformal.shift import ShiftTest
-from uncertainty.evaluation.conformal.typicality import SetModel
 from uncertainty.models.base import checked_training_set
 from uncertainty.models.scoring import notes_of
 
@@ -93,10 +93,9 @@ class CautiousClassifier(ClassifierMixin, BaseEstimator):
         _, codes = encode_labels(labels)
         with as_input_error():
             rng = np.random.default_rng(check_random_state(self.random_state).randint(2**31))
-            aside = calibration_rows(codes, self.calibration_size, rng)
-            fitting = take_rows(rows, ~aside), labels[~aside]
-            model = SetModel.of(clone(self.classifier).fit(*fitting), self.conformity, fitting)
-        self._adopt(model, take_rows(rows, aside), labels[aside])
+            fitting, aside = LabeledRows(rows, labels, codes).set_aside(self.calibration_size, rng)
+            fit = clone(self.classifier).fit
+            self._adopt(*fit_and_calibrate(fit, fitting, aside, self.conformity))
         self.notes_ += copies_notes(rows, codes)
         return self
 
@@ -114,16 +113,10 @@ class CautiousClassifier(ClassifierMixin, BaseEstimator):
         rows, labels = self._rows(X, reset=is_first), label_array(y)
         if labels.shape != (len(rows),):
             raise InputError(f"y needs a label for each of {len(rows)} rows, not {labels.shape}.")
-        return self._adopt(model, rows, labels)
+        return self._adopt(model, model.calibration(rows, labels, self.conformity))
 
-    def _adopt(self, scoring: SetModel, rows: Any, labels: Labels) -> Self:
+    def _adopt(self, scoring: SetModel, calibration: ConformalPredictor) -> Self:
         model = scoring.model
-        codes = label_positions(labels, model.classes_)
-        if unknown := list(dict.fromkeys(labels[codes < 0].tolist())):
-            raise InputError(
-                f"Class {listed(unknown)} did not occur in fitting: leave its rows out, or refit."
-            )
-        calibration = ConformalPredictor(scoring.scores(rows), codes, self.conformity)
         self.classifier_, self.classes_ = model, model.classes_
         self._model, self._calibration = scoring, calibration
         self.calibration_counts_ = calibration.counts

@@ -7,6 +7,7 @@ import numpy as np
 
 from uncertainty.arrays import Labels, label_positions
 from uncertainty.data import Source
+from uncertainty.data.sampling import Stream, random_stream
 from uncertainty.data.source import check_source
 from uncertainty.data.splits import LabeledRows
 from uncertainty.errors import InputError, listed, whole_number
@@ -49,7 +50,9 @@ def split_source(
     train, test = source.split(n_train, n_test, whole_number("seed", seed, least=0))
     if (used := len(train) + len(test)) < (source.n_rows or used):
         notes.append(f"The study uses {used:,} of the table's {source.n_rows:,} rows.")
-    fitting, calibration = train.set_aside(calibration_size, seed)
+    fitting, calibration = train.set_aside(
+        calibration_size, random_stream(seed, Stream.CALIBRATION)
+    )
     if hidden is not None:
         fitting, calibration, test = (
             replace(rows, codes=label_positions(rows.y, classes))

@@ -1,6 +1,7 @@
 """Cautious classification at every level of α, from one fit and one scoring."""
 
 from dataclasses import dataclass, field
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -10,14 +11,13 @@ from sklearn.base import BaseEstimator
 from uncertainty.arrays import Bools, Floats, Ints, Labels, finite_array
 from uncertainty.data import Source
 from uncertainty.data.grid import Grid
-from uncertainty.data.inputs import Inputs
 from uncertainty.data.sampling import model_seed
 from uncertainty.data.splits import LabeledRows
 from uncertainty.errors import InputError, share
 from uncertainty.evaluation.conformal.p_values import scarce_calibration_notes
 from uncertainty.evaluation.conformal.predictor import ConformalPredictor
+from uncertainty.evaluation.conformal.set_model import SetModel, fit_and_calibrate
 from uncertainty.evaluation.conformal.shift import ShiftTest
-from uncertainty.evaluation.conformal.typicality import SetModel
 from uncertainty.evaluation.rejection.curves import Coverage, RuleCurve, class_coverage, rule_curve
 from uncertainty.evaluation.rejection.metrics import SetMetrics, levels_passed, set_metric_curves
 from uncertainty.evaluation.rejection.split import split_source
@@ -54,7 +54,6 @@ class RejectionStudy:
     model: BaseEstimator = field(repr=False)  # Fitted in the units that ``standardize`` chose.
     _scoring: SetModel = field(repr=False)
     _calibration: ConformalPredictor = field(repr=False)
-    _inputs: Inputs = field(repr=False)
 
     @property
     def correct(self) -> Bools:
@@ -81,8 +80,7 @@ class RejectionStudy:
     def grid_p_values(self, grid: Grid) -> Floats:
         """Each class's p-value on a grid in the source's own units, (rows, columns, classes)."""
         grid.require(Work(memory=FLOAT * grid.size * (5 * len(self.classes) + 4)))
-        scores = self._scoring.scores(self._inputs.cells(grid))
-        return self._calibration.p_values(scores).reshape(*grid.shape, -1)
+        return self._calibration.p_values(self._scoring.scores(grid)).reshape(*grid.shape, -1)
 
 
 def rejection_study(
@@ -138,15 +136,9 @@ def rejection_study(
         inputs.given(one) for one in (split.fitting, split.calibration, split.test)
     ]
     checked_cost(classifier, len(fitting), source, n_scored=sum(map(len, parts)))
-    inputs = inputs.fitted_to(fitting)
-    with explaining_refusals(inputs, notes):
-        rows = inputs.points(fitting.X), fitting.y
-        model = fit_seeded(classifier, model_seed(seed), *rows)
-    scoring = SetModel.of(model, conformity, rows)
-    fitting_scores, calibration_scores, test_scores = (
-        scoring.scores(inputs.points(part.X) if len(part) else part.X) for part in parts
-    )
-    calibration = ConformalPredictor(calibration_scores, split.calibration.codes, conformity)
+    fit = explaining_refusals(inputs, notes)(partial(fit_seeded, classifier, model_seed(seed)))
+    scoring, calibration = fit_and_calibrate(fit, fitting, aside, conformity, inputs)
+    test_scores = scoring.scores(test.X)
 
     p, probabilities = calibration.p_values(test_scores), test_scores.probabilities
     aleatoric_p = calibration.aleatoric_p_values(probabilities, aleatoric)
@@ -155,7 +147,7 @@ def rejection_study(
     passed = levels_passed(p, levels)
     by_rule = {"density": passed.max(axis=1), "aleatoric": levels_passed(aleatoric_p, levels)}
     by_rule["both"] = np.minimum(by_rule["density"], by_rule["aleatoric"])
-    fitting_p = np.sort(calibration.p_values(fitting_scores).max(axis=1))
+    fitting_p = np.sort(calibration.p_values(scoring.scores(fitting.X)).max(axis=1))
     shift = calibration.shift(calibration.tally(test_scores))
     return RejectionStudy(
         split.classes,
@@ -173,9 +165,8 @@ def rejection_study(
         fitting_rejection_rate=np.searchsorted(fitting_p, levels, side="right") / len(fitting_p),
         band=shift.band(levels),
         shift=shift,
-        notes=(*split.notes, *notes, *notes_of(model)),
-        model=model,
+        notes=(*split.notes, *notes, *notes_of(scoring.model)),
+        model=scoring.model,
         _scoring=scoring,
         _calibration=calibration,
-        _inputs=inputs,
     )

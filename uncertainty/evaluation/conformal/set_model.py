@@ -1,6 +1,7 @@
-"""What sets are made from: a model's probabilities, and how typical a row is of each class."""
+"""Fit and calibrate what sets are made from: probabilities, and how typical a row is of a class."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -9,10 +10,12 @@ from sklearn.base import BaseEstimator
 from uncertainty.arrays import Floats, Labels, Rows, finite_points, label_positions
 from uncertainty.data.frames import take_rows
 from uncertainty.data.grid import Grid
+from uncertainty.data.inputs import Inputs
+from uncertainty.data.splits import LabeledRows
 from uncertainty.data.spread import measure_spreads
 from uncertainty.data.weights import WeightedPoints
-from uncertainty.errors import InputError
-from uncertainty.evaluation.conformal.predictor import ClassScores
+from uncertainty.errors import InputError, listed
+from uncertainty.evaluation.conformal.predictor import ClassScores, ConformalPredictor
 from uncertainty.models.base import BayesMember, member_of
 from uncertainty.models.density import KNNDensity
 from uncertainty.models.generative import GenerativeClassifier
@@ -59,10 +62,14 @@ def _numbers(model: BaseEstimator, X: Rows) -> Floats:
 
 @dataclass(frozen=True, eq=False)
 class SetModel:
-    """A fitted classifier, with a stand-in for its density if the sets need one."""
+    """A fitted classifier, with a stand-in for its density if the sets need one.
+
+    Without ``inputs``, it gets rows as they come.
+    """
 
     model: BaseEstimator
     _neighbors: _Neighbors | None = None
+    inputs: Inputs | None = None
 
     @classmethod
     def of(cls, model: BaseEstimator, conformity: str, fitting: tuple[Rows, Labels] | None) -> Self:
@@ -84,9 +91,34 @@ class SetModel:
         return self.of(self.model, conformity, None)
 
     def scores(self, X: Grid | Rows) -> ClassScores:
+        if self.inputs and (isinstance(X, Grid) or len(X)):
+            X = self.inputs.cells(X) if isinstance(X, Grid) else self.inputs.points(X)
         joint = log_joint_grid(self.model, X) if isinstance(X, Grid) else log_joint(self.model, X)
         if self._neighbors is None or not joint.size:
             return ClassScores(joint, joint)
         points = _numbers(self.model, X.points if isinstance(X, Grid) else X)
         neighbors = self._neighbors
         return ClassScores(joint, neighbors.densities.log_density(points / neighbors.spread))
+
+    def calibration(self, X: Rows, y: Labels, conformity: str) -> ConformalPredictor:
+        """From rows that the model has not seen."""
+        codes = label_positions(y, self.model.classes_)
+        if unknown := list(dict.fromkeys(y[codes < 0].tolist())):
+            raise InputError(
+                f"Class {listed(unknown)} did not occur in fitting: leave its rows out, or refit."
+            )
+        return ConformalPredictor(self.scores(X), codes, conformity)
+
+
+def fit_and_calibrate(
+    fit: Callable[[Rows, Labels], BaseEstimator],
+    fitting: LabeledRows,
+    aside: LabeledRows,
+    conformity: str,
+    inputs: Inputs | None = None,
+) -> tuple[SetModel, ConformalPredictor]:
+    """The two parts come from `LabeledRows.set_aside`. Not even the units see the second."""
+    inputs = inputs and inputs.fitted_to(fitting)
+    rows = inputs.points(fitting.X) if inputs else fitting.X, fitting.y
+    model = replace(SetModel.of(fit(*rows), conformity, rows), inputs=inputs)
+    return model, model.calibration(aside.X, aside.y, conformity)
