@@ -15,7 +15,7 @@ from uncertainty import (
     Mixture,
     load_dataset,
 )
-from uncertainty.evaluation.rejection.split import split_source
+from uncertainty.data.sampling import Stream, random_stream
 from uncertainty.evaluation.rejection.study import RejectionStudy, rejection_study
 from uncertainty.parallel import one_blas_thread
 
@@ -35,10 +35,9 @@ FOLDS = 3
 
 def best_density(table: Dataset, seed: int) -> str:
     """The most accurate in cross-validation on the fitting rows of that seed's study alone."""
-    split = split_source(
-        table, n_train=None, n_test=None, calibration_size=0.5, hidden=None, seed=seed
-    )
-    X, y = table.units_of(split.fitting).points(split.fitting.X), split.fitting.y
+    train = table.split(None, None, seed)[0]
+    fitting = train.set_aside(0.5, random_stream(seed, Stream.CALIBRATION))[0]
+    X, y = table.units_of(fitting).points(fitting.X), fitting.y
     scores = {name: cross_val_score(c, X, y, cv=FOLDS).mean() for name, c in CLASSIFIERS.items()}
     return max(scores, key=scores.__getitem__)
 

@@ -14,7 +14,7 @@ from benchmarks.common import print_header, print_row, race
 from benchmarks.memory import peak_megabytes
 from uncertainty import load_dataset
 from uncertainty.arrays import Floats
-from uncertainty.evaluation.rejection.split import split_source
+from uncertainty.data.sampling import Stream, random_stream
 from uncertainty.figures.jobs import Runner
 from uncertainty.figures.views.reject.scene import reject_scene
 from uncertainty.figures.views.reject.settings import RejectSettings
@@ -45,14 +45,12 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rounds", type=int, default=7, help="runs per contender")
     rounds, table = parser.parse_args().rounds, load_dataset("fashion-mnist")
-    split = split_source(
-        table, n_train=None, n_test=None, calibration_size=0.5, hidden=None, seed=0
-    )
-    points = table.units_of(split.fitting).points(table.X)
-    fitting = table.units_of(split.fitting).points(split.fitting.X)
+    rows = table.split(None, None, 0)[0].set_aside(0.5, random_stream(0, Stream.CALIBRATION))[0]
+    points = table.units_of(rows).points(table.X)
+    fitting = table.units_of(rows).points(rows.X)
     densities = [
-        KernelDensity(bandwidth="silverman").fit(fitting[split.fitting.y == label])
-        for label in split.classes
+        KernelDensity(bandwidth="silverman").fit(fitting[rows.y == label])
+        for label in table.classes
     ]
     pages = {name: partial(page, texts) for name, texts in PAGES.items()}
     with one_blas_thread():

@@ -31,7 +31,7 @@ def test_a_data_frame_gives_its_column_names():
 
 def test_standardized_rows_have_a_pooled_spread_of_one():
     table = load_dataset("wine", features=range(13))
-    rows = table.standardize(table.X)
+    rows = table.units.points(table.X)
     squares = sum(len(part) * rows[part].var(axis=0) for part in table.class_rows)
     assert_close(squares / (len(table) - 3), 1, 1e-12)
 

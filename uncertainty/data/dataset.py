@@ -74,8 +74,7 @@ class Dataset:
         self.y.flags.writeable = self.codes.flags.writeable = False
         self.X: Rows = columns.X
         self.index: pd.Index = X.index if hasattr(X, "iloc") else pd.RangeIndex(len(self.y))
-        self.varying, self.is_plain = columns.varying, columns.is_plain
-        self.is_frame = columns.is_frame
+        self.is_plain, self.is_frame = columns.is_plain, columns.is_frame
         self.why_not_numbers = columns.refusal  # Empty if every cell is a number.
         self.feature_names, self.dropped = columns.features, columns.constant
         if not self.feature_names:
@@ -166,16 +165,6 @@ class Dataset:
         spread = self._spreads.pooled[0]
         return Units(np.median(self.X, axis=0), spread)
 
-    @property
-    def center(self) -> Floats:
-        """Each feature's median."""
-        return self.units.center
-
-    @property
-    def spread(self) -> Floats:
-        """Each feature's pooled within-class spread."""
-        return self.units.spread
-
     def derived(
         self, X: Rows, y: Labels, feature_names: Sequence[str], notes: Sequence[str] = ()
     ) -> "Dataset":
@@ -192,10 +181,6 @@ class Dataset:
         other._copies_notes = self._copies_notes
         other.index = self.index if len(other) == len(self) else other.index
         return other
-
-    def standardize(self, X: ArrayLike) -> Floats:
-        """Rows in the table's units, with or without its constant columns, in units of spread."""
-        return self.units.points(self.numbers(X))
 
     def units_of(self, fitting: LabeledRows) -> Units:
         """From the fitting rows alone: a scale that saw other rows would void the coverage."""
@@ -294,6 +279,6 @@ class Dataset:
                 values, self.y[self.X.notna().all(axis=1)], self.feature_names
             ).window
         low, high = self.X[self.inliers].min(axis=0), self.X[self.inliers].max(axis=0)
-        margin = np.maximum(0.15 * (high - low), self.spread)
+        margin = np.maximum(0.15 * (high - low), self.units.spread)
         x, y = zip(low - margin, high + margin, strict=True)
         return Grid(x, y)

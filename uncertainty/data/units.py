@@ -6,7 +6,6 @@ import numpy as np
 
 from uncertainty.arrays import Floats
 from uncertainty.data.grid import Grid
-from uncertainty.errors import InputError
 
 # Standardized values are cut off here, so that their squares stay finite.
 FARTHEST = 1e100
@@ -24,7 +23,5 @@ class Units:
             return np.asarray(np.clip((X - self.center) / self.spread, -FARTHEST, FARTHEST))
 
     def grid(self, grid: Grid) -> Grid:
-        if len(self.center) != 2:
-            raise InputError(f"A map needs two features, and the table has {len(self.center)}.")
         x, y = self.points(np.array([grid.x, grid.y]).T).T
         return Grid((x[0], x[1]), (y[0], y[1]), grid.shape)

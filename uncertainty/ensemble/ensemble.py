@@ -18,8 +18,7 @@ from uncertainty.ensemble.asking import Ask, answers_of, ask_all, ask_out_of_bag
 from uncertainty.ensemble.blocks import block_size, divided
 from uncertainty.ensemble.draws import Draws
 from uncertainty.ensemble.error_predictor import LABELED_POINTS, ErrorPredictor, observed_excess
-from uncertainty.ensemble.folds import cross_validated
-from uncertainty.ensemble.held_out import HeldOut, out_of_bag_scores
+from uncertainty.ensemble.held_out import HeldOut, cross_validated, out_of_bag_scores
 from uncertainty.ensemble.scores import Block, Maps, Scores
 from uncertainty.errors import InputError, positive_number
 from uncertainty.limits import FLOAT, Work
@@ -89,7 +88,10 @@ class Ensemble:
         """Measure id → one value per row of ``X``. A frame's columns are matched by name."""
         index = X.index if isinstance(X, pd.DataFrame | pd.Series) else None
         points = self.draws.inputs.points(X).copy()  # Scores are lazy, and X may change.
-        self.require_room_for(len(points))
+        self._work(len(points), self._cost.point).require(
+            f"Scoring {len(points):,} points with {len(self.members):,} members",
+            "use fewer points, members or training rows",
+        )
         return self._scores(points, points, dirichlet_prior, index)
 
     def maps(
@@ -146,13 +148,6 @@ class Ensemble:
         scores, share_right = out_of_bag_scores(scores, test.codes, out_of_bag)
         left_out = len(offered) - len(test)
         return HeldOut(scores, share_right, test.X, test.y, left_out, test.codes, self.classes)
-
-    def require_room_for(self, n_points: int) -> None:
-        """Refuse to score so many points if that is over a limit."""
-        self._work(n_points, self._cost.point).require(
-            f"Scoring {n_points:,} points with {len(self.members):,} members",
-            "use fewer points, members or training rows",
-        )
 
     @property
     def _values_a_point(self) -> int:

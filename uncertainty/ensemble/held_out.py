@@ -1,13 +1,15 @@
 """An ensemble's scores on test points, from members that were not trained on them."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 import pandas as pd
 
 from uncertainty.arrays import Bools, Floats, Ints, Labels, Rows
+from uncertainty.data.frames import take_rows
+from uncertainty.ensemble.draws import Fold
 from uncertainty.ensemble.scores import Scores
 from uncertainty.measures import rescaled_error
 from uncertainty.measures.catalog import MEASURES
@@ -15,6 +17,7 @@ from uncertainty.measures.curves import accuracy_rejection_curve
 from uncertainty.measures.declaration import Formula
 from uncertainty.measures.predictions import Predictions
 from uncertainty.measures.probabilities import entropy
+from uncertainty.parallel import one_blas_thread
 
 REJECTED_SHARES = np.linspace(0, 0.95, 96)
 USUAL_MEASURES = ("expected_entropy", "jsd")
@@ -86,6 +89,23 @@ class HeldOut:
             values["map_error"] = np.abs(errors[self._codes >= 0])
             values["true_entropy"] = entropy(known.truth)
         return {id_: float(one.mean()) for id_, one in values.items()}
+
+
+def cross_validated(seen: Predictions, folds: Sequence[Fold], points: Rows) -> Predictions:
+    """``seen``, with each fold's answers in place of the fitted members'."""
+
+    @cache
+    def answers() -> tuple[Floats, Floats]:
+        log_joint, closed = np.empty((seen.n_members, seen.n_classes, len(points))), []
+        for rows, make_members in folds:
+            members, asked = make_members(), take_rows(points, rows)
+            with one_blas_thread():
+                log_joint[..., rows] = [member.log_joint(asked) for member in members]
+                closed.append(members[0].closed_form(asked))
+        order = np.argsort(np.concatenate([fold.rows for fold in folds]))
+        return log_joint, np.hstack(closed).take(order, axis=1)
+
+    return replace(seen, ask=lambda: answers()[0], ask_closed_form=lambda: answers()[1])
 
 
 def out_of_bag_scores(scores: Scores, codes: Ints, out_of_bag: Bools) -> tuple[Scores, Floats]:

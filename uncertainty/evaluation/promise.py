@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from math import inf
-from typing import cast
+from typing import Any, cast
 
 import numpy as np
 from sklearn.base import BaseEstimator
@@ -28,6 +28,7 @@ class Reviewer:
 
     The doubt is 1 − the top probability. It is infinite for a row that is unlike the training
     rows, or whose set contradicts its prediction, so the promise allows for these rules.
+    ``options`` go to the `Scorer`.
     """
 
     def __init__(
@@ -38,22 +39,12 @@ class Reviewer:
         accuracy: float,
         confidence: float = 0.9,
         n_train: int | None = None,
-        n_members: int = 25,
-        alpha: float = 0.1,
         seed: int = 0,
-        resampling: str | None = None,
+        **options: Any,
     ) -> None:
         training, X, held_out = _hold_out(source, n_train, seed)
         self.n_train, self.n_held_out = len(X), len(held_out)
-        self.scorer = Scorer(
-            training,
-            classifier,
-            n_train=len(X),
-            n_members=n_members,
-            alpha=alpha,
-            seed=seed,
-            resampling=resampling,
-        )
+        self.scorer = Scorer(training, classifier, n_train=len(X), seed=seed, **options)
         self._unusual = Unusual(X, source.feature_names)
         self.notes = (
             *source.notes,

@@ -48,7 +48,7 @@ class Scored:
 
     @property
     def predicted_codes(self) -> Ints:
-        return np.asarray(self.probabilities.argmax(axis=1))
+        return self.scores.predicted_codes
 
     @property
     def contradicted(self) -> Bools:

@@ -64,6 +64,7 @@ SPARE_LABELS = Need(
     "needs labeled points that neither train nor test the members, which only a scenario can draw",
 )
 _variance = partial(Measure, scale=_variances(), group="Variance", place=30)
+_excess = partial(_variance, scale=_variances("sqrt"))  # These are mostly near zero.
 DECLARED = (
     _variance(
         "variance_aleatoric",
@@ -72,13 +73,12 @@ DECLARED = (
         "The label's variance, as the members expect it.",
         lambda said, _: said.variances[0],
     ),
-    _variance(
+    _excess(
         "variance_epistemic",
         "Epistemic variance",
         "epistemic",
         "How far the members scatter around their mean.",
         lambda said, _: said.variances[1],
-        scale=_variances("sqrt"),
     ),
     _variance(
         "variance_total",
@@ -95,32 +95,29 @@ DECLARED = (
         lambda _, known: label_variance(known.truth),
         needs=(TRUTH,),
     ),
-    _variance(
+    _excess(  # It can reach 2, but is read beside the epistemic variance.
         "squared_bias",
         "Squared bias",
         "epistemic",
         "Bright where the members' mean misses the truth.",
         lambda said, known: squared_distance(said.mean, known.truth),
-        scale=_variances("sqrt"),  # It can reach 2, but is read beside the epistemic variance.
         needs=(TRUTH,),
     ),
-    _variance(
+    _excess(
         "excess_loss",
         "True excess loss",
         "epistemic",
         "How far a member is from the truth: bias and variance.",
         lambda said, known: squared_distance(said.mean, known.truth) + said.variances[1],
-        scale=_variances("sqrt"),
         needs=(TRUTH,),
         place=50,
     ),
-    _variance(
+    _excess(
         "predicted_excess_loss",
         "Predicted excess loss",
         "epistemic",
         "Learned from extra labeled points, and blind far from them.",
         lambda _, known: known.predicted_excess,
-        scale=_variances("sqrt"),
         needs=(SPARE_LABELS,),
         place=50,
         is_learned=True,

@@ -104,7 +104,7 @@ def _described(name: str, along: Floats, bulk: Floats, features: Sequence[str]) 
 
 def _standardized(dataset: Dataset) -> Floats:
     """Mean 0 and variance 1 over the inliers. A column that is flat there becomes 0."""
-    points = dataset.standardize(dataset.X)
+    points = dataset.units.points(dataset.X)
     bulk = points[dataset.inliers]
     points -= bulk.mean(axis=0)
     points /= np.where(np.ptp(bulk, axis=0) > 0, bulk.std(axis=0), np.inf)

@@ -107,9 +107,8 @@ class CautiousClassifier(ClassifierMixin, BaseEstimator):
         share("alpha", self.alpha)
         if is_first := not self.__sklearn_is_fitted__():
             check_is_fitted(self.classifier)
-            model = SetModel.of(deepcopy(self.classifier), self.conformity, None)
-        else:
-            model = self._model.ranking_by(self.conformity)
+        model = SetModel(deepcopy(self.classifier)) if is_first else self._model
+        model = model.ranking_by(self.conformity)
         rows, labels = self._rows(X, reset=is_first), label_array(y)
         if labels.shape != (len(rows),):
             raise InputError(f"y needs a label for each of {len(rows)} rows, not {labels.shape}.")

@@ -68,27 +68,20 @@ class SetModel:
     """
 
     model: BaseEstimator
-    _neighbors: _Neighbors | None = None
     inputs: Inputs | None = None
+    _neighbors: _Neighbors | None = None
 
-    @classmethod
-    def of(cls, model: BaseEstimator, conformity: str, fitting: tuple[Rows, Labels] | None) -> Self:
-        """``fitting`` are the rows that ``model`` was fitted to, if they are known."""
-        check_conformity(model, conformity)
-        if conformity != "combined" or has_density(model):
-            return cls(model)
-        if fitting is None:
+    def ranking_by(self, conformity: str, fitting: tuple[Rows, Labels] | None = None) -> Self:
+        """Ready for this kind of set. ``fitting`` are the model's own rows, if they are known."""
+        check_conformity(self.model, conformity)
+        if conformity != "combined" or has_density(self.model):
+            return replace(self, _neighbors=None)
+        if not (neighbors := _Neighbors.of(self.model, *fitting) if fitting else self._neighbors):
             raise InputError(
                 'Without a density, conformity="combined" needs the rows that the model was fitted '
                 'to: call fit, or use "probability".'
             )
-        return cls(model, _Neighbors.of(model, *fitting))
-
-    def ranking_by(self, conformity: str) -> Self:
-        """The same fit for another kind of set."""
-        if conformity == "combined" and self._neighbors:
-            return self
-        return self.of(self.model, conformity, None)
+        return replace(self, _neighbors=neighbors)
 
     def scores(self, X: Grid | Rows) -> ClassScores:
         if self.inputs and (isinstance(X, Grid) or len(X)):
@@ -120,5 +113,5 @@ def fit_and_calibrate(
     """The two parts come from `LabeledRows.set_aside`. Not even the units see the second."""
     inputs = inputs and inputs.fitted_to(fitting)
     rows = inputs.points(fitting.X) if inputs else fitting.X, fitting.y
-    model = replace(SetModel.of(fit(*rows), conformity, rows), inputs=inputs)
+    model = SetModel(fit(*rows), inputs).ranking_by(conformity, rows)
     return model, model.calibration(aside.X, aside.y, conformity)

@@ -1,28 +1,29 @@
 """Cautious classification at every level of α, from one fit and one scoring."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
+from math import inf
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator
 
-from uncertainty.arrays import Bools, Floats, Ints, Labels, finite_array
+from uncertainty.arrays import Bools, Floats, Ints, Labels, finite_array, label_positions
 from uncertainty.data import Source
 from uncertainty.data.grid import Grid
-from uncertainty.data.sampling import model_seed
+from uncertainty.data.sampling import Stream, model_seed, random_stream
+from uncertainty.data.source import check_source
 from uncertainty.data.splits import LabeledRows
-from uncertainty.errors import InputError, share
+from uncertainty.errors import InputError, listed, share, whole_number
 from uncertainty.evaluation.conformal.p_values import scarce_calibration_notes
 from uncertainty.evaluation.conformal.predictor import ConformalPredictor
 from uncertainty.evaluation.conformal.set_model import SetModel, fit_and_calibrate
 from uncertainty.evaluation.conformal.shift import ShiftTest
 from uncertainty.evaluation.rejection.curves import Coverage, RuleCurve, class_coverage, rule_curve
 from uncertainty.evaluation.rejection.metrics import SetMetrics, levels_passed, set_metric_curves
-from uncertainty.evaluation.rejection.split import split_source
 from uncertainty.limits import FLOAT, Work
-from uncertainty.models.cost import checked_cost
+from uncertainty.models.cost import COPIES_OF_SCORES, checked_cost
 from uncertainty.models.inputs import choose_inputs, explaining_refusals
 from uncertainty.models.scoring import notes_of
 from uncertainty.models.seeding import fit_seeded
@@ -130,11 +131,21 @@ def rejection_study(
     levels = finite_array("alphas", alphas).copy()
     if levels.ndim != 1 or not levels.size or (np.diff(levels, prepend=0, append=1) < 0).any():
         raise InputError("alphas must be one or more ascending numbers from 0 to 1.")
-    split = split_source(source, n_train, n_test, calibration_size, hidden, seed)
+    check_source(source)
+    classes = _known_classes(source, hidden)
+    train, test, split_notes = _train_and_test(source, n_train, n_test, seed, len(classes))
+    fitting, aside = train.set_aside(calibration_size, random_stream(seed, Stream.CALIBRATION))
+    if hidden is not None:  # After the split, so that no other row moves.
+        fitting, aside, test = (
+            replace(rows, codes=label_positions(rows.y, classes)) for rows in (fitting, aside, test)
+        )
+        fitting, aside = fitting[fitting.codes >= 0], aside[aside.codes >= 0]
+        count = int((test.y == hidden).sum())
+        split_notes.append(
+            f"Class {hidden} is hidden from training; the test points hold {count} of it."
+        )
     inputs, notes = choose_inputs(source, classifier, standardize)
-    parts = fitting, aside, test = [
-        inputs.given(one) for one in (split.fitting, split.calibration, split.test)
-    ]
+    parts = fitting, aside, test = [inputs.given(one) for one in (fitting, aside, test)]
     checked_cost(classifier, len(fitting), source, n_scored=sum(map(len, parts)))
     fit = explaining_refusals(inputs, notes)(partial(fit_seeded, classifier, model_seed(seed)))
     scoring, calibration = fit_and_calibrate(fit, fitting, aside, conformity, inputs)
@@ -142,7 +153,7 @@ def rejection_study(
 
     p, probabilities = calibration.p_values(test_scores), test_scores.probabilities
     aleatoric_p = calibration.aleatoric_p_values(probabilities, aleatoric)
-    predicted, codes = probabilities.argmax(axis=1), split.test.codes
+    predicted, codes = probabilities.argmax(axis=1), test.codes
     correct = predicted == codes
     passed = levels_passed(p, levels)
     by_rule = {"density": passed.max(axis=1), "aleatoric": levels_passed(aleatoric_p, levels)}
@@ -150,7 +161,7 @@ def rejection_study(
     fitting_p = np.sort(calibration.p_values(scoring.scores(fitting.X)).max(axis=1))
     shift = calibration.shift(calibration.tally(test_scores))
     return RejectionStudy(
-        split.classes,
+        classes,
         fitting,
         aside,
         test,
@@ -165,8 +176,38 @@ def rejection_study(
         fitting_rejection_rate=np.searchsorted(fitting_p, levels, side="right") / len(fitting_p),
         band=shift.band(levels),
         shift=shift,
-        notes=(*split.notes, *notes, *notes_of(scoring.model)),
+        notes=(*source.notes, *split_notes, *notes, *notes_of(scoring.model)),
         model=scoring.model,
         _scoring=scoring,
         _calibration=calibration,
     )
+
+
+def _train_and_test(
+    source: Source, n_train: int | None, n_test: int | None, seed: int, n_classes: int
+) -> tuple[LabeledRows, LabeledRows, list[str]]:
+    """`Source.split` with checks, and a note if it leaves rows unused."""
+    if n_train is not None:
+        whole_number("n_train, with a point for each class,", n_train, least=len(source.classes))
+    if n_test is not None:
+        whole_number("n_test", n_test, least=1)
+    # Drawing many points takes long, so look ahead to their scores.
+    n_points = min((n_train or 0) + (n_test or 0), source.n_rows or inf)
+    Work(memory=FLOAT * n_points * (COPIES_OF_SCORES * n_classes + 20)).require(
+        f"A study of {n_points:,} points", "use a smaller n_train or n_test"
+    )
+    train, test = source.split(n_train, n_test, whole_number("seed", seed, least=0))
+    if (used := len(train) + len(test)) < (source.n_rows or used):
+        return train, test, [f"The study uses {used:,} of the table's {source.n_rows:,} rows."]
+    return train, test, []
+
+
+def _known_classes(source: Source, hidden: object) -> Labels:
+    labels = source.classes.tolist()
+    if hidden is None:
+        return source.classes
+    if hidden not in labels:
+        raise InputError(f"There is no class {hidden!r} to hide. The classes are {listed(labels)}.")
+    if len(labels) == 2:
+        raise InputError(f"Hiding {hidden} would leave one class, and a classifier needs two.")
+    return np.delete(source.classes, labels.index(hidden))
