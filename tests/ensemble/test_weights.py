@@ -132,6 +132,12 @@ def test_bayesian_weights_are_a_flat_dirichlet_in_each_class():
     assert counts.var() == pytest.approx(values.var(), rel=0.02)
 
 
+def test_the_bayesian_bootstrap_takes_no_ordinary_point_for_a_wild_one():
+    for seed in range(3):
+        options = {"n_train": 30, "resampling": "bayesian", "seed": seed}
+        assert um.fit_ensemble(SCENARIO, MODELS[0], **options).notes == []
+
+
 def test_the_bayesian_bootstrap_holds_out_a_tables_rows_by_folds():
     rng = np.random.default_rng(0)
     coin_flips = um.Dataset(rng.normal(size=(300, 2)), rng.integers(2, size=300))
@@ -152,3 +158,12 @@ def test_the_bayesian_bootstrap_collects_points(density):
     )
     counts = [one.scores([[4, -2]])["log_count_density"][0] for one in (before, after)]
     assert counts[0] + 0.5 < counts[1]
+
+
+def test_on_a_large_sample_both_bootstraps_disagree_alike():
+    options = {"n_train": 1000, "n_members": 500}
+    plain, weighted = (
+        um.fit_ensemble(SCENARIO, um.GaussianClassifier(), resampling=way, **options).held_out()
+        for way in ("bootstrap", "bayesian")
+    )
+    assert weighted.means()["jsd"] == pytest.approx(plain.means()["jsd"], rel=0.1)

@@ -51,14 +51,14 @@ class Context:
         if sentence not in self.notes:
             self.notes.append(sentence)
 
-    def note_weak_spread(self) -> None:
+    def note_weak_spread(self, weights: Floats) -> None:
         """Say so if the class is tiny, flat or has outliers."""
         if self.size < FEWEST_FOR_OWN_SPREAD:
             points = "one point" if self.size == 1 else f"{self.size} points"
             self.note(f"has only {points}, too few for a spread of its own")
         elif self.borrowed.any():
             self.note("does not vary along a feature, so it borrows the pooled spread there")
-        if not self.inliers.all():
+        if weights[~self.inliers].any():
             self.note("has wild values, which are left out of its spread")
 
 
@@ -116,7 +116,7 @@ class _Foreign(Fitted):
 def fit_many(density: BaseEstimator, sets: WeightedPoints, context: Context) -> list[Fitted]:
     """Fit ``density`` to each set: at once if it is one of ours, or else to each resample."""
     if isinstance(density, Density):
-        return density.fit_many(sets, context)
+        return density.fit_many(sets.unrounded(), context)
     if not hasattr(density, "score_samples"):
         raise InputError(f"{density!r} is not a density: it needs fit and score_samples.")
     with as_input_error():
