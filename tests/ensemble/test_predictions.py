@@ -1,12 +1,17 @@
+import pickle
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
 from scipy import special
+from sklearn.naive_bayes import GaussianNB
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 
 from tests.support import assert_close
-from uncertainty import InputError
+from uncertainty import Grid, InputError, fit_ensemble, load_scenario, measures
+from uncertainty.ensemble import Scores
 from uncertainty.measures.predictions import CountPredictions, Predictions
 
 
@@ -69,3 +74,22 @@ def test_no_points_give_empty_results():
     predictions = predictions_of(np.empty((2, 3, 0)))
     assert predictions.p.shape == (2, 0, 3)
     assert predictions.mean.shape == predictions.log_counts.shape == (0, 3)
+
+
+def test_saved_probabilities_give_the_measures_that_need_nothing_else():
+    p = np.array([[[1.0, 0.0], [0.2, 0.8]], [[0.0, 1.0], [0.4, 0.6]]])
+    scores = pickle.loads(pickle.dumps(Scores(Predictions.of(p))))
+    assert_close(scores.probabilities, p.mean(axis=0), 1e-15)
+    assert_close(scores["jsd"], measures.jsd(p), 1e-14)
+    assert not {"dirichlet_entropy", "log_count_density", "noise"} & set(scores)
+    assert "jsd" not in Scores(Predictions.of(p[:1]))
+
+
+def test_a_step_that_works_in_place_does_not_reach_the_next_member():
+    blobs, grid = load_scenario("two-blobs"), Grid((-3, 3), (-3, 3), (4, 4))
+    plain, in_place = (
+        fit_ensemble(blobs, make_pipeline(StandardScaler(copy=copy), GaussianNB()), n_members=3)
+        for copy in (True, False)
+    )
+    assert_close(in_place.maps(grid)["jsd"], plain.maps(grid)["jsd"], 1e-12)
+    assert_close(in_place.predict_proba(grid.points), plain.predict_proba(grid.points), 1e-12)

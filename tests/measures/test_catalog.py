@@ -1,3 +1,5 @@
+from itertools import groupby
+
 import numpy as np
 import pytest
 
@@ -72,3 +74,15 @@ def test_the_variance_and_credal_maps_show_structure_within_their_scales(scenari
         high = 2 if measure.id == "squared_bias" else scale.high
         assert scale.low - 1e-12 <= values.min() <= values.max() <= high + 1e-12, measure.id
         assert np.ptp(np.quantile(position(scale, values), [0.01, 0.99])) > 0.25, measure.id
+
+
+def test_the_measures_of_several_files_keep_their_order():
+    families = [group for group, _ in groupby(one.group for one in MEASURES.values())]
+    assert families == ["", "Variance", "Credal", "Variance"]
+    assert list(MEASURES)[:5] == [
+        "expected_entropy",
+        "rescaled_error",
+        "jsd",
+        "total_entropy",
+        "dirichlet_entropy",
+    ]

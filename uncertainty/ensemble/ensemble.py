@@ -18,7 +18,7 @@ from uncertainty.ensemble.asking import Ask, answers_of, ask_all, ask_out_of_bag
 from uncertainty.ensemble.blocks import block_size, divided
 from uncertainty.ensemble.draws import Draws
 from uncertainty.ensemble.error_predictor import LABELED_POINTS, ErrorPredictor, observed_excess
-from uncertainty.ensemble.held_out import HeldOut, cross_validated, out_of_bag_scores
+from uncertainty.ensemble.held_out import HeldOut, OutOfBagScores, cross_validated
 from uncertainty.ensemble.scores import Block, Maps, Scores
 from uncertainty.errors import InputError, positive_number
 from uncertainty.limits import FLOAT, Work
@@ -144,8 +144,10 @@ class Ensemble:
         said = self._predictions(points, len(points), ask)
         if folds := self.draws.folds(test, self.members):
             said = cross_validated(said, folds, points)
-        scores = Scores(said, self._background(points, dirichlet_prior), test.index)
-        scores, share_right = out_of_bag_scores(scores, test.codes, out_of_bag)
+        parts = said, self._background(points, dirichlet_prior), test.index
+        scores = Scores(*parts) if out_of_bag.all() else OutOfBagScores(*parts, out_of_bag)
+        right = (said.log_joint.argmax(axis=1) == test.codes) & out_of_bag
+        share_right = right.sum(axis=0) / out_of_bag.sum(axis=0)
         left_out = len(offered) - len(test)
         return HeldOut(scores, share_right, test.X, test.y, left_out, test.codes, self.classes)
 

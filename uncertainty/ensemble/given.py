@@ -23,7 +23,7 @@ from uncertainty.models.scoring import has_density, require_probabilities, unwra
 ROWS_TRIED = 20
 
 
-class Given(Draws):
+class FittedElsewhere(Draws):
     """Members that were trained elsewhere. The source's rows are new to all of them."""
 
     resampling, title = "given", "Fitted elsewhere"
@@ -96,7 +96,7 @@ def as_ensemble(model: Any, source: Source) -> Ensemble:
         for one in parts
     ]
     form: Form = "numbers" if is_plain and _are_bare(estimators, source) else "table"
-    draws = Given(source, len(source.test_rows()), 0, form=form)
+    draws = FittedElsewhere(source, len(source.test_rows()), 0, form=form)
     ensemble = Ensemble(draws, members, None, [*source.notes, *notes])
     # A mistake in the columns or in a function shows now, and not when a measure is first read.
     rows = draws.inputs.given(source.test_rows()).X

@@ -14,7 +14,7 @@ from uncertainty.ensemble.scores import Scores
 from uncertainty.measures import rescaled_error
 from uncertainty.measures.catalog import MEASURES
 from uncertainty.measures.curves import accuracy_rejection_curve
-from uncertainty.measures.declaration import Formula
+from uncertainty.measures.declaration import Background, Formula
 from uncertainty.measures.predictions import Predictions
 from uncertainty.measures.probabilities import entropy
 from uncertainty.parallel import one_blas_thread
@@ -108,22 +108,17 @@ def cross_validated(seen: Predictions, folds: Sequence[Fold], points: Rows) -> P
     return replace(seen, ask=lambda: answers()[0], ask_closed_form=lambda: answers()[1])
 
 
-def out_of_bag_scores(scores: Scores, codes: Ints, out_of_bag: Bools) -> tuple[Scores, Floats]:
-    """Scores and the share of right answers, each point from its out-of-bag members alone."""
-    right = scores.predictions.log_joint.argmax(axis=1) == codes
-    correct = (right & out_of_bag).sum(axis=0) / out_of_bag.sum(axis=0)
-    return scores if out_of_bag.all() else _OutOfBagScores(scores, out_of_bag), correct
-
-
-class _OutOfBagScores(Scores):
+class OutOfBagScores(Scores):
     """Points with equally many out-of-bag members form a rectangular ensemble of their own."""
 
-    def __init__(self, scores: Scores, out_of_bag: Bools) -> None:
-        super().__init__(scores.predictions, scores.background, scores.index)
+    def __init__(
+        self, said: Predictions, background: Background, index: pd.Index | None, out_of_bag: Bools
+    ) -> None:
+        super().__init__(said, background, index)
         sizes = out_of_bag.sum(axis=0)
         groups = [np.flatnonzero(sizes == size) for size in np.unique(sizes)]
         self._order = np.argsort(np.concatenate(groups))
-        self._groups = [_gather(self.predictions, out_of_bag, points) for points in groups]
+        self._groups = [_gather(said, out_of_bag, points) for points in groups]
 
     def measured(self, *formulas: Formula) -> list[Floats]:
         parts = ([formula(said, self.background) for said in self._groups] for formula in formulas)

@@ -52,7 +52,7 @@ class Scores(Mapping[str, Floats]):
         blocks: Callable[[], Iterable[Block]] | None = None,
     ) -> None:
         self.predictions, self.background = said, background or Background()
-        self.blocks, self.index = blocks, index
+        self.blocks, self._index = blocks, index
         has_truth = bool(self.background.ask_truth)
         self._offer = Offer(
             said.n_classes, said.has_counts, said.has_dirichlet, has_truth, said.n_members > 1
@@ -132,7 +132,7 @@ class Scores(Mapping[str, Floats]):
 
     def to_frame(self, measures: Iterable[str] | None = None) -> pd.DataFrame:
         """A row per point, under the scored frame's index, and a column per measure."""
-        return pd.DataFrame(self.available(self if measures is None else measures), self.index)
+        return pd.DataFrame(self.available(self if measures is None else measures), self._index)
 
     def __array__(self, *_: object, **__: object) -> NoReturn:
         # pandas would make a frame of the measures' ids.

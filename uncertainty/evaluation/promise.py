@@ -52,7 +52,7 @@ class Reviewer:
             *(note for note in self.scorer.notes if note not in training.notes),
         )
         doubt, correct = np.full(len(held_out), inf), np.zeros(len(held_out), bool)
-        for scored in self.scorer.score_aside(held_out.X, np.arange(len(held_out))):
+        for scored in self.scorer.score(held_out.X, np.arange(len(held_out)), for_alarm=False):
             doubt[scored.places] = self.doubt(scored, held_out.X)[0]
             predicted = training.classes[scored.predicted_codes]
             correct[scored.places] = predicted == held_out.y[scored.places]

@@ -139,16 +139,12 @@ class Scorer:
         self.notes = tuple(dict.fromkeys(notes))
         self._tally = np.zeros((len(counts) + 1, 2), np.intp)
 
-    def score(self, X: Floats, places: Ints) -> Iterator[Scored]:
+    def score(self, X: Floats, places: Ints, *, for_alarm: bool = True) -> Iterator[Scored]:
         """The rows of ``X`` at ``places``, in order, but for those too far out to compute."""
-        for scored in self.score_aside(X, places):
-            self._tally += scored.tally
-            yield scored
-
-    def score_aside(self, X: Floats, places: Ints) -> Iterator[Scored]:
-        """`score`, for rows that the shift alarm is not to count."""
         for start in range(0, len(places), self._chunk_rows):
-            yield from self._score_what_can_be(X, places[start : start + self._chunk_rows])
+            for scored in self._score_what_can_be(X, places[start : start + self._chunk_rows]):
+                self._tally += scored.tally if for_alarm else 0
+                yield scored
 
     def _score_what_can_be(self, X: Floats, places: Ints) -> Iterator[Scored]:
         try:

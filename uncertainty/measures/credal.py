@@ -171,15 +171,15 @@ def _hartley_terms(n_classes: int) -> tuple[Floats, Floats]:
 
 
 _credal = partial(Measure, scale=in_bits(), unit="bits", group="Credal", place=40)
+_faint = partial(_credal, scale=in_bits("sqrt"))  # These are mostly near zero.
 _interval = partial(Measure, needs=(TWO_CLASSES,), group="Credal", place=40)
 DECLARED = (
-    _credal(
+    _faint(
         "lower_entropy",
         "Lower entropy",
         "aleatoric",
         "The doubt that even the surest member has.",
         lambda said, _: said.kept(lower_entropy),
-        scale=in_bits("sqrt"),
     ),
     _credal(
         "upper_entropy",
@@ -188,22 +188,20 @@ DECLARED = (
         "The most doubt that any mix of members has.",
         lambda said, _: said.kept(upper_entropy),
     ),
-    _credal(
+    _faint(
         "generalized_hartley",
         "Generalized Hartley",
         "epistemic",
         "Bright where the members span a large set.",
         lambda said, _: said.kept(generalized_hartley),
-        scale=in_bits("sqrt"),
         needs=(FEW_CLASSES,),
     ),
-    _credal(
+    _faint(
         "entropy_gap",
         "Entropy gap",
         "epistemic",
         "Upper minus lower entropy.",
         lambda said, _: said.kept(upper_entropy) - said.kept(lower_entropy),
-        scale=in_bits("sqrt"),
     ),
     _credal(
         "generalized_shannon",

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from math import log2
 from typing import Any, NamedTuple
 
 from uncertainty.arrays import Floats
-from uncertainty.measures.predictions import Later, Once
 
 COLORS = {
     "aleatoric": "Inferno",
@@ -38,20 +38,20 @@ class Background:
     """What a measure may use beside the predictions. Only a scenario has more than the prior."""
 
     dirichlet_prior: float = 1.0
-    ask_truth: Later | None = None
-    ask_excess: Later | None = None
+    ask_truth: Callable[[], Floats] | None = None
+    ask_excess: Callable[[], Floats] | None = None
 
     def __reduce__(self) -> tuple[type, tuple[object, ...]]:
         excess = self.ask_excess and self.predicted_excess.copy
         return Background, (self.dirichlet_prior, self.ask_truth and self.truth.copy, excess)
 
-    @Once
+    @cached_property
     def truth(self) -> Floats:
         """The true probabilities, (points, classes)."""
         assert self.ask_truth
         return self.ask_truth()
 
-    @Once
+    @cached_property
     def predicted_excess(self) -> Floats:
         """What the error predictor says, (points,)."""
         assert self.ask_excess

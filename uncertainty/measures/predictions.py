@@ -27,7 +27,7 @@ FEWEST_POINTS = 64
 BLOCK_VALUES = 160_000  # It fits the processor's cache, and threads seldom need Python's lock.
 
 
-class Once(Generic[Value]):
+class _Once(Generic[Value]):
     """`functools.cached_property` without Python 3.11's lock, which all instances would share."""
 
     def __init__(self, compute: Callable[[Any], Value]) -> None:
@@ -69,17 +69,17 @@ class Predictions:
         answers = self.log_joint.copy, self.closed_form.copy
         return type(self), (self.n_members, self.n_classes, *answers)
 
-    @Once
+    @_Once
     def log_joint(self) -> Floats:
         """Log-weights of `p`, (members, classes, points)."""
         return self.ask()
 
-    @Once
+    @_Once
     def closed_form(self) -> Floats:
         """What is known of the distribution that the members are drawn from, (values, points)."""
         return self.ask_closed_form()
 
-    @Once
+    @_Once
     def p(self) -> Floats:
         """(members, points, classes), laid out so that sums over classes are fast."""
         p = np.empty(self.log_joint.shape)
@@ -88,30 +88,30 @@ class Predictions:
             np.divide(weights, weights.sum(axis=1, keepdims=True), out=p[..., block])
         return p.swapaxes(1, 2)
 
-    @Once
+    @_Once
     def _summary(self) -> _Summary:
         blocks = [self.log_joint[..., block] for block in _blocks(self.log_joint)]
         parts = in_threads(_summarize, blocks, self.threads)
         return _Summary(*(np.concatenate(part, axis=-1) for part in zip(*parts, strict=True)))
 
-    @Once
+    @_Once
     def mean(self) -> Floats:
         """The prediction, (points, classes): the mean of `p`, without the memory that `p` takes."""
         return self._summary.mean.T
 
-    @Once
+    @_Once
     def log_mean(self) -> Floats:
         """ln `mean`, which goes on where that underflows."""
         gaps = self.log_joint - finite_max(self.log_joint, axis=1)
         gaps -= log_sum_exp(gaps.copy(), axis=1)[:, None]
         return np.asarray(log_sum_exp(gaps, axis=0) - np.log(len(gaps))).T
 
-    @Once
+    @_Once
     def entropies(self) -> tuple[Floats, Floats]:
         """Expected entropy and JSD."""
         return split_total(self.mean, self._summary.expected_entropy)
 
-    @Once
+    @_Once
     def variances(self) -> tuple[Floats, Floats]:
         """Aleatoric and epistemic variance."""
         p = self.p
@@ -130,7 +130,7 @@ class CountPredictions(Predictions):
 
     has_counts = has_dirichlet = True
 
-    @Once
+    @_Once
     def log_counts(self) -> Floats:
         """ln c_k, the members' mean of N_k f_k, (points, classes)."""
         _, _, peak, counts = self._summary
@@ -153,19 +153,19 @@ class ExactPredictions(Predictions):
     `closed_form` has the means of each p(k|x), of the entropy in bits and of 1 − ‖p‖².
     """
 
-    @Once
+    @_Once
     def mean(self) -> Floats:
         return self.closed_form[:-2].T
 
-    @Once
+    @_Once
     def log_mean(self) -> Floats:
         return np.log(self.mean)
 
-    @Once
+    @_Once
     def entropies(self) -> tuple[Floats, Floats]:
         return split_total(self.mean, self.closed_form[-2])
 
-    @Once
+    @_Once
     def variances(self) -> tuple[Floats, Floats]:
         total = label_variance(self.mean)
         aleatoric = np.minimum(self.closed_form[-1], total)
@@ -181,21 +181,21 @@ class DirichletPredictions(Predictions):
         """(points, classes). The model has brought a prior of its own."""
         return self.closed_form.T
 
-    @Once
+    @_Once
     def mean(self) -> Floats:
         return np.asarray(self.closed_form / self.closed_form.sum(axis=0)).T
 
-    @Once
+    @_Once
     def log_mean(self) -> Floats:
         return np.log(self.mean)
 
-    @Once
+    @_Once
     def entropies(self) -> tuple[Floats, Floats]:
         """The expected one is Σ_k p̄_k (ψ(α_0 + 1) − ψ(α_k + 1)) nats."""
         gaps = digamma(self.closed_form.sum(axis=0) + 1) - digamma(self.closed_form + 1)
         return split_total(self.mean, (self.mean * gaps.T).sum(axis=1) / np.log(2))
 
-    @Once
+    @_Once
     def variances(self) -> tuple[Floats, Floats]:
         """They split 1 − ‖p̄‖² as α_0 to 1."""
         total = self.closed_form.sum(axis=0)

@@ -64,7 +64,7 @@ SPARE_LABELS = Need(
     "needs labeled points that neither train nor test the members, which only a scenario can draw",
 )
 _variance = partial(Measure, scale=_variances(), group="Variance", place=30)
-_excess = partial(_variance, scale=_variances("sqrt"))  # These are mostly near zero.
+_faint = partial(_variance, scale=_variances("sqrt"))  # These are mostly near zero.
 DECLARED = (
     _variance(
         "variance_aleatoric",
@@ -73,7 +73,7 @@ DECLARED = (
         "The label's variance, as the members expect it.",
         lambda said, _: said.variances[0],
     ),
-    _excess(
+    _faint(
         "variance_epistemic",
         "Epistemic variance",
         "epistemic",
@@ -95,7 +95,7 @@ DECLARED = (
         lambda _, known: label_variance(known.truth),
         needs=(TRUTH,),
     ),
-    _excess(  # It can reach 2, but is read beside the epistemic variance.
+    _faint(  # It can reach 2, but is read beside the epistemic variance.
         "squared_bias",
         "Squared bias",
         "epistemic",
@@ -103,7 +103,7 @@ DECLARED = (
         lambda said, known: squared_distance(said.mean, known.truth),
         needs=(TRUTH,),
     ),
-    _excess(
+    _faint(
         "excess_loss",
         "True excess loss",
         "epistemic",
@@ -112,7 +112,7 @@ DECLARED = (
         needs=(TRUTH,),
         place=50,
     ),
-    _excess(
+    _faint(
         "predicted_excess_loss",
         "Predicted excess loss",
         "epistemic",

@@ -39,15 +39,10 @@ class Member(ABC):
         """What `says` needs beside the members' answers. All draws from one fit give the same."""
         return np.empty((0, len(X)))
 
-    def write_log_joint_grid(self, grid: Grid, out: Floats) -> None:
-        """`log_joint` at the grid's points, written into ``out`` to save a copy."""
-        out[:] = self.log_joint(grid.points)
-
     @classmethod
     def write_grids(cls, members: Sequence[Self], grid: Grid, out: Floats) -> None:
-        """`write_log_joint_grid` for members of one ensemble, (members, classes, cells)."""
-        for member, own in zip(members, out, strict=True):
-            member.write_log_joint_grid(grid, own)
+        """`write_points` at the grid's points, for which a model may have a quicker way."""
+        cls.write_points(members, grid.points, out)
 
     @classmethod
     def write_points(cls, members: Sequence[Self], X: Rows, out: Floats) -> None:
@@ -57,7 +52,7 @@ class Member(ABC):
 
     def log_joint_grid(self, grid: Grid, n_classes: int) -> Floats:
         joint = np.empty((n_classes, grid.shape[0] * grid.shape[1]))
-        self.write_log_joint_grid(grid, joint)
+        self.write_grids([self], grid, joint[None])
         return joint
 
 
@@ -79,9 +74,6 @@ class BayesMember(Member):
 
     def log_joint(self, X: Floats) -> Floats:
         return self.log_density(X) + np.log(self.counts)[:, None]
-
-    def write_log_joint_grid(self, grid: Grid, out: Floats) -> None:
-        self.write_grids([self], grid, out[None])
 
     @classmethod
     def write_grids(cls, members: Sequence[Self], grid: Grid, out: Floats) -> None:

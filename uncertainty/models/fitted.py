@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import partial
 from math import lcm
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 from sklearn.base import BaseEstimator
@@ -19,7 +19,6 @@ from sklearn.tree import DecisionTreeClassifier
 from sklearn.utils import check_array
 
 from uncertainty.arrays import Floats, Ints, Labels, Rows, label_positions
-from uncertainty.data.grid import Grid
 from uncertainty.data.sampling import class_sequence
 from uncertainty.errors import InputError, as_input_error
 from uncertainty.measures.predictions import CountPredictions
@@ -62,10 +61,6 @@ class FittedMember(Member):
             with as_input_error():
                 joint[self.places] = self._log_weights(X)
         return joint
-
-    @classmethod
-    def write_grids(cls, members: Sequence[Self], grid: Grid, out: Floats) -> None:
-        cls.write_points(members, grid.points, out)  # One array, so that shared steps run once.
 
     def _log_weights(self, X: Rows) -> Floats:
         with np.errstate(divide="ignore"):

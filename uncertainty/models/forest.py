@@ -4,10 +4,11 @@ Twenty trees on 100 points take 3 ms this way, 20 ms by `DecisionTreeClassifier`
 off, and 47 ms by the forest itself. A page fits 25 such forests at each of 13 sizes.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from math import isqrt
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -39,7 +40,12 @@ class ForestMember(Member):
         points = _single(X)
         return self._log_mean(sum(_shares(tree, points) for tree in self.trees))
 
-    def write_log_joint_grid(self, grid: Grid, out: Floats) -> None:
+    @classmethod
+    def write_grids(cls, members: Sequence[Self], grid: Grid, out: Floats) -> None:
+        for member, own in zip(members, out, strict=True):
+            member.write_grid(grid, own)
+
+    def write_grid(self, grid: Grid, out: Floats) -> None:
         """A tree's thresholds cut the grid into blocks, and one cell answers for its block."""
         xs, ys = _single(grid.xs), _single(grid.ys)
         total = np.zeros((len(out), *grid.shape))

@@ -26,8 +26,8 @@ class ForeignMember(Member):
     def log_joint(self, X: Rows) -> Floats:
         if not len(X):  # scikit-learn refuses to predict for no rows.
             return np.empty((len(self.estimator.classes_), 0))
-        with as_input_error():
-            return log_probabilities(self.estimator, as_fitted(self.estimator, X))
+        with as_input_error():  # A step may work in place, and the next member gets the same X.
+            return log_probabilities(self.estimator, as_fitted(self.estimator, X.copy()))
 
 
 def as_fitted(model: BaseEstimator, X: Rows) -> Rows:

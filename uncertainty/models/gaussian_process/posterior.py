@@ -154,9 +154,6 @@ class Draw(Member):
                     values = draw.updates @ kernels + [prior.at(points) for prior in draw.priors]
                     out[place, :, rows] = fit.flat_mixing @ values
 
-    def write_log_joint_grid(self, grid: Grid, out: Floats) -> None:
-        self.write_grids([self], grid, out[None])
-
     @classmethod
     def write_grids(cls, members: Sequence[Self], grid: Grid, out: Floats) -> None:
         """The kernel is a product of one factor for the row and one for the column."""

@@ -14,7 +14,6 @@ from numpy.polynomial.chebyshev import chebpts1, chebvander
 from scipy.special import gammaincinv
 
 from uncertainty.arrays import Floats
-from uncertainty.data.grid import Grid
 from uncertainty.measures.predictions import DirichletPredictions
 from uncertainty.models.base import Member
 from uncertainty.models.batched import SecondOrder
@@ -76,7 +75,3 @@ class QuantileDraw(Member):
                     fit, alpha = member.fit, member.closed_form(X[piece])
                     log_alpha, basis = np.log(alpha), chebvander(2 / np.sqrt(alpha) - 1, DEGREE)
                 own[:, piece] = log_alpha + (basis @ member.series[:, :, None])[:, :, 0]
-
-    @classmethod
-    def write_grids(cls, members: Sequence[Self], grid: Grid, out: Floats) -> None:
-        cls.write_points(members, grid.points, out)

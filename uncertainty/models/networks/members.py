@@ -8,7 +8,6 @@ from typing import Self
 import numpy as np
 
 from uncertainty.arrays import Floats
-from uncertainty.data.grid import Grid
 from uncertainty.models.base import Member
 from uncertainty.models.batched import SecondOrder
 from uncertainty.models.networks.body import HIDDEN_LAYERS, Body
@@ -43,10 +42,6 @@ class FittedNetwork(Member):
                 scaling, inputs = member.scaling, member.scaling.inputs(X)
             for piece in pieces(len(X)):
                 own[:, piece] = member.body.logits(member.weights, inputs[piece])
-
-    @classmethod
-    def write_grids(cls, members: Sequence[Self], grid: Grid, out: Floats) -> None:
-        cls.write_points(members, grid.points, out)
 
 
 @dataclass(frozen=True, eq=False)
