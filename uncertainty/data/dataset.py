@@ -88,6 +88,10 @@ class Dataset:
 
     n_rows = property(__len__)
 
+    @property
+    def dataset(self) -> "Dataset":
+        return self
+
     def __repr__(self) -> str:
         return f"<Dataset of {len(self)} × {len(self.feature_names)}, {self.digest}>"
 

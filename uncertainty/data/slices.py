@@ -92,7 +92,7 @@ def _values_at(source: Described, at: Any) -> dict[str, Any]:
         return {}
     if isinstance(at, pd.DataFrame) and len(at) == 1:
         at = at.astype(object).iloc[0]
-    names, dropped = source.feature_names, source.dropped if isinstance(source, Dataset) else ()
+    names, dropped = source.feature_names, source.dataset.dropped if source.dataset else ()
     if isinstance(at, Mapping | pd.Series):
         values = {str(name): value for name, value in at.items()}
         # A whole row may have more columns, such as its label. Anything else is a slip.

@@ -6,6 +6,7 @@ from typing import Protocol
 from numpy.typing import ArrayLike
 
 from uncertainty.arrays import Floats, Labels, Rows
+from uncertainty.data.dataset import Dataset
 from uncertainty.data.grid import Grid
 from uncertainty.data.scenarios.scenario import Scenario
 from uncertainty.data.splits import LabeledRows
@@ -27,6 +28,10 @@ class Described(Protocol):
     def notes(self) -> Sequence[str]: ...
     @property
     def window(self) -> Grid: ...
+
+    @property
+    def dataset(self) -> Dataset | None:
+        """What knows of text, gaps, constant columns and units. A scenario has none of these."""
 
     def numbers(self, X: ArrayLike) -> Floats:
         """Checked points in the order of ``feature_names``. A frame is matched by name."""

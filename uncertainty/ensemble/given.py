@@ -8,10 +8,10 @@ import numpy as np
 from sklearn.base import BaseEstimator
 
 from uncertainty.arrays import Bools, Ints, Rows
-from uncertainty.data import Dataset, Source
+from uncertainty.data import Source
 from uncertainty.data.frames import take_rows
 from uncertainty.data.inputs import Form
-from uncertainty.data.source import Described, check_source
+from uncertainty.data.source import check_source
 from uncertainty.data.splits import LabeledRows
 from uncertainty.data.weights import Sample, Weights
 from uncertainty.ensemble.draws import Draws
@@ -78,12 +78,7 @@ def as_ensemble(model: Any, source: Source) -> Ensemble:
     estimators = [one for one in parts if _is_estimator(one)]
     if not parts or not all(callable(one) or _is_estimator(one) for one in parts):
         raise InputError("model must be a fitted classifier, or a list of them or of functions.")
-    labels, notes = _classes_of(estimators, source)
-    is_plain, is_frame = True, False
-    if isinstance(source, Dataset):
-        source, is_plain, is_frame = source.with_classes(labels), source.is_plain, source.is_frame
-    elif extra := [label for label in labels if label not in source.classes]:
-        raise InputError(f"The scenario has no class {extra[0]}: fit the model on its sample.")
+    source, notes = _with_classes_of(estimators, source)
     classes = source.classes
     has_counts = all(has_density(one, as_counts=True) for one in parts) and all(
         len(one.classes_) == len(classes) for one in parts
@@ -92,11 +87,10 @@ def as_ensemble(model: Any, source: Source) -> Ensemble:
     members = inner or [
         whole_member(one, classes, has_counts=has_counts)
         if _is_estimator(one)
-        else FittedMember(partial(_call, one, is_frame), np.arange(len(classes)), len(classes))
+        else FittedMember(partial(_call, one, source), np.arange(len(classes)), len(classes))
         for one in parts
     ]
-    form: Form = "numbers" if is_plain and _are_bare(estimators, source) else "table"
-    draws = FittedElsewhere(source, len(source.test_rows()), 0, form=form)
+    draws = FittedElsewhere(source, len(source.test_rows()), 0, form=_form(estimators, source))
     ensemble = Ensemble(draws, members, None, [*source.notes, *notes])
     # A mistake in the columns or in a function shows now, and not when a measure is first read.
     rows = draws.inputs.given(source.test_rows()).X
@@ -117,10 +111,10 @@ def _is_estimator(part: object) -> bool:
     return hasattr(part, "get_params") or hasattr(part, "classes_")
 
 
-def _classes_of(estimators: list[BaseEstimator], source: Described) -> tuple[list[Any], list[str]]:
+def _with_classes_of(estimators: list[BaseEstimator], source: Source) -> tuple[Source, list[str]]:
     """Held-out rows may lack a rare class, or have one that the model has never seen."""
     if not estimators:
-        return source.classes.tolist(), []
+        return source, []
     for one in estimators:
         if getattr(unwrapped(one)[1], "voting", "soft") == "hard":
             raise InputError('Hard voting has no probabilities: fit it with voting="soft".')
@@ -138,18 +132,24 @@ def _classes_of(estimators: list[BaseEstimator], source: Described) -> tuple[lis
         )
     unknown = [label for label in present if label not in known]
     notes = [f"The model has never seen class {listed(unknown)}, so it gets all such rows wrong."]
-    return sorted(known | set(present)), notes if unknown else []
+    if source.dataset:
+        source = source.dataset.with_classes(sorted(known | set(present)))
+    elif extra := sorted(known - set(present)):
+        raise InputError(f"The scenario has no class {extra[0]}: fit the model on its sample.")
+    return source, notes if unknown else []
 
 
-def _are_bare(estimators: list[BaseEstimator], source: Described) -> bool:
+def _form(estimators: list[BaseEstimator], source: Source) -> Form:
     """A model that was fitted on ``dataset.X`` knows neither the names nor the constant columns."""
     width = len(source.feature_names)
-    return bool(estimators) and all(
+    is_bare = (
         not hasattr(one, "feature_names_in_") and getattr(one, "n_features_in_", None) == width
         for one in estimators
     )
+    is_plain = not source.dataset or source.dataset.is_plain
+    return "numbers" if estimators and all(is_bare) and is_plain else "table"
 
 
-def _call(function: Callable[[Rows], Any], is_frame: bool, X: Rows) -> Any:
+def _call(function: Callable[[Rows], Any], source: Source, X: Rows) -> Any:
     """A function gets a frame only if the user has given one. It may change its own copy."""
-    return function(X.copy() if is_frame else np.array(X))
+    return function(X.copy() if source.dataset and source.dataset.is_frame else np.array(X))

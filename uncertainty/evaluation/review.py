@@ -3,7 +3,7 @@
 import numpy as np
 
 from uncertainty.arrays import Rows
-from uncertainty.data import Dataset, Source
+from uncertainty.data import Source
 from uncertainty.data.scenarios.scenario import STUDY_SIZE
 from uncertainty.ensemble.scores import Scores
 from uncertainty.evaluation.unusual import Unusual
@@ -19,8 +19,8 @@ NOTABLE_DOUBT = 0.1  # Of 1 − the top probability.
 def reasons(scores: Scores, X: Rows, training: Source) -> list[str]:
     """For each row of ``X``, in the source's own units, its main cause for doubt in plain words."""
     known = training.draw(training.n_rows or STUDY_SIZE, 0).X
-    has_text = isinstance(training, Dataset) and training.why_not_numbers
-    rows = training.like_table(X) if has_text else training.numbers(X)
+    table = training.dataset
+    rows = table.like_table(X) if table and table.why_not_numbers else training.numbers(X)
     unusual = Unusual(known, training.feature_names).describe(rows)
     return worded(scores, list(map(str, training.classes.tolist())), unusual)
 

@@ -40,15 +40,12 @@ class Scored:
 
     places: Ints
     probabilities: Floats  # (rows, classes)
+    predicted_codes: Ints
     p_values: Floats  # (rows, classes)
     sets: Bools  # (rows, classes)
     measures: Floats  # (rows, measures)
     scores: Scores
     tally: Ints  # For the shift alarm.
-
-    @property
-    def predicted_codes(self) -> Ints:
-        return self.scores.predicted_codes
 
     @property
     def contradicted(self) -> Bools:
@@ -152,7 +149,7 @@ class Scorer:
                 scores = self._ensemble.scores(X[places])
                 p = self._calibration.p_values(asked := self._model.scores(X[places]))
                 measures = np.column_stack([scores[name] for name in self.measures])
-                probabilities = scores.probabilities
+                prediction = scores.probabilities, scores.predicted_codes
         except ValueError:
             # Only overflow is a row's own fault. In float32, as trees compute, it starts at 3e38.
             assert self._model.inputs
@@ -163,7 +160,7 @@ class Scorer:
                 yield from self._score_what_can_be(X, places[~extreme])
             return
         counted = self._alarm.tally(asked)
-        yield Scored(places, probabilities, p, p > self.alpha, measures, scores, counted)
+        yield Scored(places, *prediction, p, p > self.alpha, measures, scores, counted)
 
     def shift(self) -> ShiftTest:
         """The shift alarm over all rows scored so far."""

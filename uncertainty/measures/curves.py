@@ -40,14 +40,7 @@ def accuracy_rejection_curve(scores: ArrayLike, correct: ArrayLike) -> Rejection
     >>> accuracy_rejection_curve([0.1, 0.9], [True, False]).accuracy
     array([0.5, 1. ])
     """
-    ranking, hits = without_nan("scores", scores), finite_array("correct", correct)
-    if ranking.ndim != 1 or ranking.shape != hits.shape or len(hits) == 0:
-        raise InputError(
-            "scores and correct need one value for each of one or more points, "
-            f"not shapes {ranking.shape} and {hits.shape}."
-        )
-    if hits.min() < 0 or hits.max() > 1:
-        raise InputError("correct must hold booleans, or shares from 0 to 1.")
+    ranking, hits = checked_answers(scores, correct, least=1)
     order = np.lexsort((hits, ranking))
     _, starts, sizes = np.unique(ranking[order], return_index=True, return_counts=True)
     shared_hits = np.repeat(np.add.reduceat(hits[order], starts) / sizes, sizes)
@@ -68,3 +61,16 @@ def area_under_risk(scores: ArrayLike, correct: ArrayLike) -> float:
     0.25
     """
     return float(1 - accuracy_rejection_curve(scores, correct).accuracy.mean())
+
+
+def checked_answers(scores: ArrayLike, correct: ArrayLike, least: int) -> tuple[Floats, Floats]:
+    ranking, hits = without_nan("scores", scores), finite_array("correct", correct)
+    if ranking.ndim != 1 or ranking.shape != hits.shape or len(hits) < least:
+        each = "of one or more points" if least else "row"
+        raise InputError(
+            f"scores and correct need one value for each {each}, "
+            f"not shapes {ranking.shape} and {hits.shape}."
+        )
+    if ((hits < 0) | (hits > 1)).any():
+        raise InputError("correct must hold booleans, or shares from 0 to 1.")
+    return ranking, hits

@@ -134,12 +134,11 @@ class CountPredictions(Predictions):
     def log_counts(self) -> Floats:
         """ln c_k, the members' mean of N_k f_k, (points, classes)."""
         _, _, peak, counts = self._summary
-        n_members = len(self.log_joint)
         log_sums: Floats = np.log(np.maximum(counts, LEAST_PLAIN_SUM)) + peak
         if len(faint := np.flatnonzero(counts < LEAST_PLAIN_SUM)):
-            terms = self.log_joint.reshape(n_members, -1).take(faint, axis=1)
+            terms = self.log_joint.reshape(self.n_members, -1).take(faint, axis=1)
             log_sums.put(faint, log_sum_exp(terms, axis=0))
-        log_sums -= np.log(n_members)
+        log_sums -= np.log(self.n_members)
         return log_sums.T
 
     def alpha(self, prior: float) -> Floats:

@@ -53,10 +53,10 @@ def explaining_refusals(inputs: Inputs, notes: list[str]) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        sentence = str(error).rstrip(". \n")
+        sentence, table = str(error).rstrip(". \n"), inputs.source.dataset
         if STANDARDIZED in notes:
             raise InputError(f"{sentence}. {STANDARDIZED}") from error
-        if inputs.form == "table" and inputs.dataset and (fault := inputs.dataset.why_not_numbers):
+        if inputs.form == "table" and table and (fault := table.why_not_numbers):
             raise InputError(f"{sentence}. This may be the cause: {fault}") from error
         raise
 

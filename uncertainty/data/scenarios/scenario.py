@@ -118,6 +118,7 @@ class Scenario:
     label_name: ClassVar[str] = "class"
     notes: ClassVar[tuple[str, ...]] = ()
     n_rows: ClassVar[None] = None
+    dataset: ClassVar[None] = None
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "groups", tuple(sorted(self.groups, key=lambda g: g.name)))

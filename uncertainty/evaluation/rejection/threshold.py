@@ -9,8 +9,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import fft, stats
 
-from uncertainty.arrays import Floats, Ints, finite_array, without_nan
+from uncertainty.arrays import Floats, Ints
 from uncertainty.errors import InputError
+from uncertainty.measures.curves import checked_answers
 
 MOST_LIMITS = 200  # With many rows, only this many numbers of errors get a limit of their own.
 NEGLIGIBLE = 1e-12  # Tails below this are cut off, and counted as misses.
@@ -84,7 +85,9 @@ def threshold_for(
     An accuracy of 95% cannot be promised ... from 30 labeled rows: it takes at least 45.
     """
     accuracy, confidence = open_share("accuracy", accuracy), open_share("confidence", confidence)
-    ranking, hits = _checked(scores, correct)
+    ranking, hits = checked_answers(scores, correct, least=0)
+    if np.isneginf(ranking).any():
+        raise InputError("scores contains −∞, which no threshold can hold back: clip it.")
     values, groups, sizes = np.unique(ranking, return_inverse=True, return_counts=True)
     right = np.cumsum(np.bincount(groups, hits == 1, len(values)), dtype=np.float64)
     wrong, n = np.cumsum(sizes) - right, len(ranking)
@@ -100,20 +103,6 @@ def open_share(name: str, value: object) -> float:
     if not isinstance(value, Real) or not 0 < float(value) < 1:
         raise InputError(f"{name} must be above 0 and below 1, such as 0.95, not {value!r}.")
     return float(value)
-
-
-def _checked(scores: ArrayLike, correct: ArrayLike) -> tuple[Floats, Floats]:
-    ranking, hits = without_nan("scores", scores), finite_array("correct", correct)
-    if ranking.ndim != 1 or ranking.shape != hits.shape:
-        raise InputError(
-            "scores and correct need one value for each row, "
-            f"not shapes {ranking.shape} and {hits.shape}."
-        )
-    if ((hits < 0) | (hits > 1)).any():
-        raise InputError("correct must hold booleans, or shares from 0 to 1.")
-    if np.isneginf(ranking).any():
-        raise InputError("scores contains −∞, which no threshold can hold back: clip it.")
-    return ranking, hits
 
 
 def _last_passing(

@@ -10,7 +10,7 @@ from typing import Any
 from sklearn.base import BaseEstimator
 from sklearn.pipeline import Pipeline
 
-from uncertainty.data import Dataset, Source
+from uncertainty.data import Source
 from uncertainty.data.slices import slice_of
 from uncertainty.data.source import check_source
 from uncertainty.ensemble import Ensemble
@@ -74,10 +74,10 @@ def _checked_source(source: Source, features: Sequence[str | int] | None, at: An
 
 
 def _default_classifier(source: Source) -> BaseEstimator:
-    if isinstance(source, Dataset) and source.why_not_numbers:
+    if source.dataset and source.dataset.why_not_numbers:
         raise InputError(
             "The default classifier takes numbers only, so pass a pipeline that can read this "
-            f"table. {source.why_not_numbers}"
+            f"table. {source.dataset.why_not_numbers}"
         )
     return GenerativeClassifier(KDE())
 
