@@ -1,6 +1,6 @@
 """The settings that all pages with maps share: seed, overlays, zoom and probe."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -48,16 +48,20 @@ def is_near(point: tuple[float, ...], window: Grid, reach: float = REACH) -> boo
     return all(low <= value <= high for value, (low, high) in ranges)
 
 
+def zoomed(window: Grid, zoom: Sequence[float]) -> Grid:
+    return Grid((zoom[0], zoom[1]), (zoom[2], zoom[3])) if zoom else window
+
+
 @dataclass(frozen=True)
 class MapSettings(SourceSettings):
     """Of a page that maps its source."""
 
     seed: int = parameter(SEED)
-    wide: bool = parameter(WIDE)
-    zoom: tuple[float, ...] = parameter(lambda self: self.if_it_fits(ZOOM, is_in_reach))
-    probe: tuple[float, ...] = parameter(lambda self: self.if_it_fits(PROBE, is_near))
+    wide: bool = parameter(WIDE, outdates=("window",))
+    zoom: tuple[float, ...] = parameter(lambda self: self._near(ZOOM, is_in_reach), scope="window")
+    probe: tuple[float, ...] = parameter(lambda self: self._near(PROBE, is_near), scope="plane")
     show: tuple[str, ...] = parameter(SHOW)
-    hidden: tuple[str, ...] = parameter(HIDDEN)
+    hidden: tuple[str, ...] = parameter(HIDDEN, scope="page")
 
     @cached_property
     def window(self) -> Grid:
@@ -65,8 +69,7 @@ class MapSettings(SourceSettings):
 
     @cached_property
     def grid(self) -> Grid:
-        zoom = self.zoom
-        return Grid((zoom[0], zoom[1]), (zoom[2], zoom[3])) if zoom else self.window
+        return zoomed(self.window, self.zoom)
 
     @property
     def out_of_sight(self) -> tuple[str, ...]:
@@ -76,7 +79,7 @@ class MapSettings(SourceSettings):
         is_inside = is_near(((left + right) / 2, (bottom + top) / 2), self.window, reach=1)
         return () if is_inside else (ZOOM.id,)
 
-    def if_it_fits(
+    def _near(
         self, setting: Coordinates, fits: Callable[[tuple[float, ...], Grid], bool]
     ) -> Coordinates:
         """``setting``, set aside where it lies far from the window, as another source's may."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from uncertainty.data import Source
 from uncertainty.figures.settings.page import parameter
 from uncertainty.figures.views.sweep.jobs import Recipe, resampling_setting
-from uncertainty.figures.views.sweep.settings import LOG, CurveSettings
+from uncertainty.figures.views.sweep.settings import LOG, SweepSettings
 from uncertainty.figures.views.sweep.slider import SlidingSlot, slider_setting
 from uncertainty.measures.catalog import MEASURES
 from uncertainty.models.catalog import SLOTS, Model, Slot
@@ -51,14 +51,14 @@ class Rows:
 
 
 @dataclass(frozen=True)
-class CompareSettings(CurveSettings):
+class CompareSettings(SweepSettings):
     """Several models on the same sample."""
 
     rows: int = parameter(ROWS)
     models: tuple[ModelRow, ...] = parameter(lambda self: Rows(SLOTS[: self.rows], self.whole))
     by: str = parameter(REJECT_BY)
     log: bool = parameter(LOG)
-    slider: str = parameter(lambda self: slider_setting(self.movables))
+    slider: str = parameter(lambda self: slider_setting(self.movables), scope="page")
 
     @property
     def slotted_models(self) -> list[tuple[Slot, Model]]:
