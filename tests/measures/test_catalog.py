@@ -1,3 +1,5 @@
+from itertools import groupby
+
 import numpy as np
 import pytest
 
@@ -13,7 +15,8 @@ from uncertainty import (
     measures,
 )
 from uncertainty.figures.plots.scales import position
-from uncertainty.measures.catalog import COLORS, MEASURES
+from uncertainty.measures.catalog import MEASURES
+from uncertainty.measures.declaration import COLORS
 
 MODEL = GenerativeClassifier(KDE())
 BLOBS = load_scenario("two-blobs")
@@ -29,9 +32,7 @@ STRUCTURED = (*VARIANCE, "noise", "squared_bias", "upper_entropy", *CREDAL, *INT
 def test_each_score_is_the_public_function_of_the_members():
     ensemble = fit_ensemble(BLOBS, MODEL, n_train=30, n_members=6)
     scores, p = ensemble.scores(POINTS), ensemble.predict_proba(POINTS)
-    assert list(scores) == [
-        m.id for m in MEASURES.values() if not m.why_missing(scores.predictions)
-    ]
+    assert list(scores) == [id_ for id_ in MEASURES if not scores.why_missing(id_)]
     scores["upper_entropy"][:] = 0  # The measures that derive from it must not notice.
     for name in OF_PROBABILITIES:
         assert_close(scores[name], getattr(measures, name)(p), 1e-12)
@@ -73,3 +74,15 @@ def test_the_variance_and_credal_maps_show_structure_within_their_scales(scenari
         high = 2 if measure.id == "squared_bias" else scale.high
         assert scale.low - 1e-12 <= values.min() <= values.max() <= high + 1e-12, measure.id
         assert np.ptp(np.quantile(position(scale, values), [0.01, 0.99])) > 0.25, measure.id
+
+
+def test_the_measures_of_several_files_keep_their_order():
+    families = [group for group, _ in groupby(one.group for one in MEASURES.values())]
+    assert families == ["", "Variance", "Credal", "Variance"]
+    assert list(MEASURES)[:5] == [
+        "expected_entropy",
+        "rescaled_error",
+        "jsd",
+        "total_entropy",
+        "dirichlet_entropy",
+    ]

@@ -23,7 +23,7 @@ from uncertainty.models.scoring import has_density, require_probabilities, unwra
 ROWS_TRIED = 20
 
 
-class Given(Draws):
+class FittedElsewhere(Draws):
     """Members that were trained elsewhere. The source's rows are new to all of them."""
 
     resampling, title = "given", "Fitted elsewhere"
@@ -90,7 +90,7 @@ def as_ensemble(model: Any, source: Source) -> Ensemble:
         else FittedMember(partial(_call, one, source), np.arange(len(classes)), len(classes))
         for one in parts
     ]
-    draws = Given(source, len(source.test_rows()), 0, form=_form(estimators, source))
+    draws = FittedElsewhere(source, len(source.test_rows()), 0, form=_form(estimators, source))
     ensemble = Ensemble(draws, members, None, [*source.notes, *notes])
     # A mistake in the columns or in a function shows now, and not when a measure is first read.
     rows = draws.inputs.given(source.test_rows()).X
@@ -132,7 +132,11 @@ def _with_classes_of(estimators: list[BaseEstimator], source: Source) -> tuple[S
         )
     unknown = [label for label in present if label not in known]
     notes = [f"The model has never seen class {listed(unknown)}, so it gets all such rows wrong."]
-    return source.with_classes(sorted(known | set(present))), notes if unknown else []
+    if source.dataset:
+        source = source.dataset.with_classes(sorted(known | set(present)))
+    elif extra := sorted(known - set(present)):
+        raise InputError(f"The scenario has no class {extra[0]}: fit the model on its sample.")
+    return source, notes if unknown else []
 
 
 def _form(estimators: list[BaseEstimator], source: Source) -> Form:
@@ -142,9 +146,10 @@ def _form(estimators: list[BaseEstimator], source: Source) -> Form:
         not hasattr(one, "feature_names_in_") and getattr(one, "n_features_in_", None) == width
         for one in estimators
     )
-    return "numbers" if estimators and all(is_bare) and source.is_plain else "table"
+    is_plain = not source.dataset or source.dataset.is_plain
+    return "numbers" if estimators and all(is_bare) and is_plain else "table"
 
 
 def _call(function: Callable[[Rows], Any], source: Source, X: Rows) -> Any:
     """A function gets a frame only if the user has given one. It may change its own copy."""
-    return function(X.copy() if source.is_frame else np.array(X))
+    return function(X.copy() if source.dataset and source.dataset.is_frame else np.array(X))

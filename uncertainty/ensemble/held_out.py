@@ -1,19 +1,23 @@
 """An ensemble's scores on test points, from members that were not trained on them."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property, partial
+from functools import cache, cached_property
 
 import numpy as np
 import pandas as pd
 
 from uncertainty.arrays import Bools, Floats, Ints, Labels, Rows
+from uncertainty.data.frames import take_rows
+from uncertainty.ensemble.draws import Fold
 from uncertainty.ensemble.scores import Scores
 from uncertainty.measures import rescaled_error
-from uncertainty.measures.catalog import MEASURES, Measure
+from uncertainty.measures.catalog import MEASURES
 from uncertainty.measures.curves import accuracy_rejection_curve
+from uncertainty.measures.declaration import Background, Formula
 from uncertainty.measures.predictions import Predictions
 from uncertainty.measures.probabilities import entropy
+from uncertainty.parallel import one_blas_thread
 
 REJECTED_SHARES = np.linspace(0, 0.95, 96)
 USUAL_MEASURES = ("expected_entropy", "jsd")
@@ -77,54 +81,52 @@ class HeldOut:
         If the truth is known, also ``true_entropy``, and ``map_error``: how far ``rescaled_error``
         lies from the true one.
         """
-        values, said = self.scores.available(measures), self.scores.predictions
+        values, known = self.scores.available(measures), self.scores.background
         values["accuracy"] = self.correct.astype(np.float64)
-        if said.true_probabilities:
-            errors = self.scores["rescaled_error"] - rescaled_error(said.truth[None])
+        if known.ask_truth:
+            errors = self.scores["rescaled_error"] - rescaled_error(known.truth[None])
             # The truth says nothing about a class that occurs only at test time.
             values["map_error"] = np.abs(errors[self._codes >= 0])
-            values["true_entropy"] = entropy(said.truth)
+            values["true_entropy"] = entropy(known.truth)
         return {id_: float(one.mean()) for id_, one in values.items()}
 
 
-def out_of_bag_scores(
-    predictions: Predictions, codes: Ints, out_of_bag: Bools, index: pd.Index | None
-) -> tuple[Scores, Floats]:
-    """Scores and the share of right answers, each point from its out-of-bag members alone."""
-    right = predictions.log_joint.argmax(axis=1) == codes
-    correct = (right & out_of_bag).sum(axis=0) / out_of_bag.sum(axis=0)
-    if out_of_bag.all():
-        return Scores(predictions, index), correct
-    return _OutOfBagScores(predictions, out_of_bag, index), correct
+def cross_validated(seen: Predictions, folds: Sequence[Fold], points: Rows) -> Predictions:
+    """``seen``, with each fold's answers in place of the fitted members'."""
+
+    @cache
+    def answers() -> tuple[Floats, Floats]:
+        log_joint, closed = np.empty((seen.n_members, seen.n_classes, len(points))), []
+        for rows, make_members in folds:
+            members, asked = make_members(), take_rows(points, rows)
+            with one_blas_thread():
+                log_joint[..., rows] = [member.log_joint(asked) for member in members]
+                closed.append(members[0].closed_form(asked))
+        order = np.argsort(np.concatenate([fold.rows for fold in folds]))
+        return log_joint, np.hstack(closed).take(order, axis=1)
+
+    return replace(seen, ask=lambda: answers()[0], ask_closed_form=lambda: answers()[1])
 
 
-class _OutOfBagScores(Scores):
+class OutOfBagScores(Scores):
     """Points with equally many out-of-bag members form a rectangular ensemble of their own."""
 
-    def __init__(self, predictions: Predictions, out_of_bag: Bools, index: pd.Index | None) -> None:
-        super().__init__(predictions, index)
+    def __init__(
+        self, said: Predictions, background: Background, index: pd.Index | None, out_of_bag: Bools
+    ) -> None:
+        super().__init__(said, background, index)
         sizes = out_of_bag.sum(axis=0)
-        self._groups = [
-            (
-                points,
-                replace(predictions, evaluate=partial(_gather, predictions, out_of_bag, points)),
-            )
-            for points in (np.flatnonzero(sizes == size) for size in np.unique(sizes))
-        ]
+        groups = [np.flatnonzero(sizes == size) for size in np.unique(sizes)]
+        self._order = np.argsort(np.concatenate(groups))
+        self._groups = [_gather(said, out_of_bag, points) for points in groups]
 
-    def _compute(self, measure: Measure) -> Floats:
-        return self._joined([measure.function(ensemble) for _, ensemble in self._groups])
-
-    @property
-    def probabilities(self) -> Floats:
-        return self._joined([ensemble.mean_p for _, ensemble in self._groups])
-
-    def _joined(self, parts: list[Floats]) -> Floats:
-        order = np.argsort(np.concatenate([points for points, _ in self._groups]))
-        return np.concatenate(parts)[order]
+    def measured(self, *formulas: Formula) -> list[Floats]:
+        parts = ([formula(said, self.background) for said in self._groups] for formula in formulas)
+        return [np.concatenate(values)[self._order] for values in parts]
 
 
-def _gather(predictions: Predictions, out_of_bag: Bools, points: Ints) -> Floats:
+def _gather(said: Predictions, out_of_bag: Bools, points: Ints) -> Predictions:
     size = out_of_bag[:, points[0]].sum()
     members = np.argsort(~out_of_bag[:, points], axis=0, kind="stable")[:size]
-    return np.ascontiguousarray(predictions.log_joint[members, :, points].swapaxes(1, 2))
+    log_joint = np.ascontiguousarray(said.log_joint[members, :, points].swapaxes(1, 2))
+    return replace(said, n_members=size, ask=lambda: log_joint)

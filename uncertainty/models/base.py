@@ -20,6 +20,7 @@ from uncertainty.data.labels import encode_labels, refuse_missing_labels
 from uncertainty.data.spread import measure_spreads
 from uncertainty.data.weights import Sample, WeightedPoints, Weights
 from uncertainty.errors import as_input_error
+from uncertainty.measures.predictions import CountPredictions, Predictions
 from uncertainty.models.density.base import Context, checked
 
 Item = TypeVar("Item")
@@ -28,21 +29,20 @@ Item = TypeVar("Item")
 class Member(ABC):
     """One fitted classifier, without validation."""
 
-    has_counts: ClassVar[bool] = False
+    says: ClassVar[type[Predictions]] = Predictions
 
     @abstractmethod
     def log_joint(self, X: Rows) -> Floats:
         """Log-weights that normalize to p(k|x), (classes, points). With counts, ln N_k f_k."""
 
-    def write_log_joint_grid(self, grid: Grid, out: Floats) -> None:
-        """`log_joint` at the grid's points, written into ``out`` to save a copy."""
-        out[:] = self.log_joint(grid.points)
+    def closed_form(self, X: Rows) -> Floats:
+        """What `says` needs beside the members' answers. All draws from one fit give the same."""
+        return np.empty((0, len(X)))
 
     @classmethod
     def write_grids(cls, members: Sequence[Self], grid: Grid, out: Floats) -> None:
-        """`write_log_joint_grid` for members of one ensemble, (members, classes, cells)."""
-        for member, own in zip(members, out, strict=True):
-            member.write_log_joint_grid(grid, own)
+        """`write_points` at the grid's points, for which a model may have a quicker way."""
+        cls.write_points(members, grid.points, out)
 
     @classmethod
     def write_points(cls, members: Sequence[Self], X: Rows, out: Floats) -> None:
@@ -52,7 +52,7 @@ class Member(ABC):
 
     def log_joint_grid(self, grid: Grid, n_classes: int) -> Floats:
         joint = np.empty((n_classes, grid.shape[0] * grid.shape[1]))
-        self.write_log_joint_grid(grid, joint)
+        self.write_grids([self], grid, joint[None])
         return joint
 
 
@@ -66,7 +66,7 @@ class BayesMember(Member):
     densities: tuple[Fitted, ...]
     counts: Floats
 
-    has_counts: ClassVar[bool] = True
+    says = CountPredictions
 
     def log_density(self, X: Floats) -> Floats:
         """ln f_k, (classes, points)."""
@@ -74,9 +74,6 @@ class BayesMember(Member):
 
     def log_joint(self, X: Floats) -> Floats:
         return self.log_density(X) + np.log(self.counts)[:, None]
-
-    def write_log_joint_grid(self, grid: Grid, out: Floats) -> None:
-        self.write_grids([self], grid, out[None])
 
     @classmethod
     def write_grids(cls, members: Sequence[Self], grid: Grid, out: Floats) -> None:

@@ -73,10 +73,10 @@ def _plane(source: Source, features: Sequence[str | int] | None, at: Any) -> Sli
 
 
 def _default_classifier(source: Source) -> BaseEstimator:
-    if source.why_not_numbers:
+    if source.dataset and source.dataset.why_not_numbers:
         raise InputError(
             "The default classifier takes numbers only, so pass a pipeline that can read this "
-            f"table. {source.why_not_numbers}"
+            f"table. {source.dataset.why_not_numbers}"
         )
     return GenerativeClassifier(KDE())
 

@@ -61,7 +61,7 @@ def map_measures(
     maps = maps_in(ensemble, grid, prior, plane)
     values = maps.available(ids)
     values["predicted"] = maps.predicted_codes.reshape(grid.shape).astype(np.float64)
-    missing = {id_: why for id_ in ids if (why := MEASURES[id_].why_missing(maps.predictions))}
+    missing = {id_: why for id_ in ids if (why := maps.why_missing(id_))}
     boundary = class_boundary(maps.probabilities.T, grid) if plane else None
     return MapValues(grid, values, missing, boundary)
 
@@ -157,7 +157,7 @@ def read_probes(
     ids = (id_ for id_ in scores if id_ in learned or not MEASURES[id_].is_learned)
     values, members = {id_: scores[id_] for id_ in ids}, scores.predictions.p
     values["predicted"] = scores.predicted_codes.astype(np.float64)
-    truth = scores.predictions.truth if ensemble.source.truth else None
+    truth = scores.background.truth if ensemble.source.truth else None
     if truth is not None:
         values |= {"true_entropy": entropy(truth), "true_class": truth.argmax(axis=1)}
     return [
