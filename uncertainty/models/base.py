@@ -92,8 +92,23 @@ def runs_of_one_type(items: Sequence[Item]) -> Iterator[tuple[slice, Sequence[It
         yield run, items[run]
 
 
-class BayesClassifier(ClassifierMixin, BaseEstimator, ABC):
-    """A scikit-learn classifier with a density per class, whose `fit` is a batch of one."""
+class OwnClassifier(ClassifierMixin, BaseEstimator, ABC):
+    """A scikit-learn classifier of ours. It takes complete rows of numbers."""
+
+    def _sample_of(self, X: ArrayLike, y: ArrayLike) -> tuple[Sample, Weights]:
+        name_faults(X)
+        points, labels = checked_training_set(self, X, y, dtype=np.float64)
+        self.classes_, codes = encode_labels(labels)
+        return Sample(points, codes, self.classes_), Weights.ones(1, len(codes))
+
+    def predict(self, X: ArrayLike) -> Labels:
+        """The most probable class."""
+        best = self.predict_proba(X).argmax(axis=1)
+        return np.asarray(self.classes_[best])
+
+
+class BayesClassifier(OwnClassifier):
+    """A classifier with a density per class, whose `fit` is a batch of one."""
 
     @abstractmethod
     def _fit_densities(
@@ -124,12 +139,8 @@ class BayesClassifier(ClassifierMixin, BaseEstimator, ABC):
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Learn each class's density and share. ``notes_`` lists what had to be adjusted."""
-        name_faults(X)
-        points, labels = checked_training_set(self, X, y, dtype=np.float64)
-        self.classes_, codes = encode_labels(labels)
-        sample = Sample(points, codes, self.classes_)
-        (self._member,), self.notes_ = self._fit_many(sample, Weights.ones(1, len(codes)))
-        self.priors_ = self._member.counts / len(codes)
+        (self._member,), self.notes_ = self._fit_many(*self._sample_of(X, y))
+        self.priors_ = self._member.counts / self._member.counts.sum()
         self._publish(self._member)
         return self
 
@@ -147,11 +158,6 @@ class BayesClassifier(ClassifierMixin, BaseEstimator, ABC):
     def predict_proba(self, X: ArrayLike) -> Floats:
         """p(k|x), (points, classes)."""
         return softmax(self.class_log_density(X) + np.log(self.priors_), axis=1)
-
-    def predict(self, X: ArrayLike) -> Labels:
-        """The most probable class."""
-        best = self.predict_proba(X).argmax(axis=1)
-        return np.asarray(self.classes_[best])
 
 
 def class_contexts(

@@ -1,21 +1,19 @@
 """Our classifiers without densities, which fit many members at once: networks, and the like."""
 
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Iterable, Sequence
 from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.base import BaseEstimator, ClassifierMixin, clone
+from sklearn.base import clone
 from sklearn.utils import check_random_state
 
-from uncertainty.arrays import LEAST_EXPONENT, Floats, Ints, Labels, softmax
-from uncertainty.data.frames import name_faults
-from uncertainty.data.labels import encode_labels
+from uncertainty.arrays import LEAST_EXPONENT, Floats, Ints, softmax
 from uncertainty.data.sampling import model_seed
 from uncertainty.data.weights import Sample, Weights
 from uncertainty.errors import as_input_error
-from uncertainty.models.base import Fit, Member, checked_training_set
+from uncertainty.models.base import Fit, Member, OwnClassifier
 from uncertainty.models.density.base import checked
 
 DRAWS_IN_MEAN = 32
@@ -37,8 +35,8 @@ class SecondOrder(Member):
         return np.asarray(np.log(np.maximum(total / DRAWS_IN_MEAN, np.exp(LEAST_EXPONENT))))
 
 
-class BatchClassifier(ClassifierMixin, BaseEstimator, ABC):
-    """A scikit-learn classifier whose `fit` is a batch of one."""
+class BatchClassifier(OwnClassifier):
+    """A classifier whose `fit` is a batch of one."""
 
     is_second_order: ClassVar[bool] = False  # Whether `fit_sets` gives `SecondOrder` ones.
     random_state: Any = None
@@ -75,19 +73,12 @@ class BatchClassifier(ClassifierMixin, BaseEstimator, ABC):
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Learn from rows of numbers, (points, features), and their labels."""
-        name_faults(X)
-        points, labels = checked_training_set(self, X, y, dtype=np.float64)
-        self.classes_, codes = encode_labels(labels)
-        seed = self.new_seed()
-        (self._member,) = self.fit_sets(points[None], codes[None], len(self.classes_), [seed])
+        sample, seeds = self._sample_of(X, y)[0], [self.new_seed()]
+        fits = self.fit_sets(sample.X[None], sample.codes[None], len(self.classes_), seeds)
+        (self._member,) = fits
         return self
 
     def predict_proba(self, X: ArrayLike) -> Floats:
         """p(k|x), (points, classes)."""
         queries = checked(self, X)
         return softmax(self._member.log_joint(queries), axis=0).T
-
-    def predict(self, X: ArrayLike) -> Labels:
-        """The most probable class."""
-        best = self.predict_proba(X).argmax(axis=1)
-        return np.asarray(self.classes_[best])

@@ -1,7 +1,7 @@
 """One Gaussian per class, under any of the 14 covariance models."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import KW_ONLY, dataclass, replace
 from math import log, nan
 
 import numpy as np
@@ -36,6 +36,7 @@ WORK = 2e8
 Trial = tuple[Candidate, Floats]  # A model's scores and covariances.
 
 
+@dataclass(eq=False, repr=False)
 class GaussianClassifier(BayesClassifier):
     """Bayes' rule over one Gaussian per class, with Σ_k = λ_k D_k A_k D_kᵀ.
 
@@ -67,12 +68,10 @@ class GaussianClassifier(BayesClassifier):
     (2, 2, 2)
     """
 
-    def __init__(
-        self, covariance: str = "VVV", *, regularize: bool = True, criterion: str = "bic"
-    ) -> None:
-        self.covariance = covariance
-        self.regularize = regularize
-        self.criterion = criterion
+    covariance: str = "VVV"
+    _: KW_ONLY
+    regularize: bool = True
+    criterion: str = "bic"
 
     def _fit_densities(
         self, samples: list[WeightedPoints], contexts: list[Context], classes: Labels

@@ -10,9 +10,7 @@ from sklearn.frozen import FrozenEstimator
 from uncertainty.data import Dataset, Source
 from uncertainty.data.inputs import Inputs
 from uncertainty.errors import InputError
-from uncertainty.models.base import BayesClassifier
-from uncertainty.models.batched import BatchClassifier
-from uncertainty.models.scoring import has_density
+from uncertainty.models.base import BayesClassifier, OwnClassifier
 
 STANDARDIZED = (
     "The model gets each feature centered and divided by its spread: if it needs the raw values, "
@@ -35,7 +33,7 @@ def choose_inputs(
         )
     if standardize not in (None, True, False):
         raise InputError(f"standardize must be True, False or None, not {standardize!r}.")
-    is_ours = has_density(classifier, as_counts=True) or isinstance(classifier, BatchClassifier)
+    is_ours = isinstance(classifier, OwnClassifier)
     notes = [FROZEN] if not is_ours and _keeps_its_fit(classifier) else []
     if not isinstance(source, Dataset):
         return Inputs(source), notes

@@ -12,7 +12,7 @@ from uncertainty.app.dashboard.browser import start_download
 from uncertainty.app.dashboard.shared import shared_store
 from uncertainty.app.dashboard.visit import current_visit
 from uncertainty.app.dashboard.widgets import Report, button, plain, widget
-from uncertainty.data.sample import SAMPLE_ABOUT, SAMPLE_NAME, sample_csv
+from uncertainty.data.example_table import SAMPLE_ABOUT, SAMPLE_NAME, sample_csv
 from uncertainty.data.tables import SEPARATORS
 from uncertainty.figures.settings.uploads import FEATURES, LABEL, Upload
 from uncertainty.settings import Choice, Choices, Entry, as_text

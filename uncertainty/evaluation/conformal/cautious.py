@@ -1,6 +1,7 @@
 """A classifier that may answer "none of these" or "one of these"."""
 
 from copy import deepcopy
+from dataclasses import KW_ONLY, dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -32,6 +33,7 @@ def _is_for_pipeline(X: object) -> bool:
     return isinstance(X, pd.DataFrame) or is_documents(X)
 
 
+@dataclass(eq=False, repr=False)
 class CautiousClassifier(ClassifierMixin, BaseEstimator):
     """Prediction sets that miss each class's points at a rate of at most α, on average over splits.
 
@@ -67,20 +69,12 @@ class CautiousClassifier(ClassifierMixin, BaseEstimator):
     array([[False, False]])
     """
 
-    def __init__(
-        self,
-        classifier: BaseEstimator,
-        *,
-        alpha: float = 0.1,
-        conformity: str = "density",
-        calibration_size: float = 0.5,
-        random_state: int | np.random.RandomState | None = 0,
-    ) -> None:
-        self.classifier = classifier
-        self.alpha = alpha
-        self.conformity = conformity
-        self.calibration_size = calibration_size
-        self.random_state = random_state
+    classifier: BaseEstimator
+    _: KW_ONLY
+    alpha: float = 0.1
+    conformity: str = "density"
+    calibration_size: float = 0.5
+    random_state: int | np.random.RandomState | None = 0
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Split each class at random, fit on one part and calibrate on the other."""

@@ -12,8 +12,8 @@ from uncertainty.data.grid import Grid
 from uncertainty.data.weights import WeightedPoints
 from uncertainty.errors import InputError, one_of, positive_number, share
 from uncertainty.models.density.base import Context, Density
-from uncertainty.models.density.kde.batch import log_sums_on_grid
 from uncertainty.models.density.kde.cross_validation import best_multiple
+from uncertainty.models.density.kde.grid import log_sum_on_grid
 from uncertainty.models.density.kde.kernels import KERNELS, Kernel, KernelSum
 from uncertainty.models.density.kde.lattice import completed, log_sum_at
 from uncertainty.models.density.kde.shared_lattice import log_sum_on_shared_lattice
@@ -36,16 +36,15 @@ class FittedKDE(Fitted):
         return sums + self.log_constant
 
     def log_density_grid(self, grid: Grid) -> Floats:
-        out = np.empty((1, *grid.shape))
-        self.write_grids([self], grid, np.zeros(1), out)
-        return np.asarray(out[0])
+        return log_sum_on_grid(self.kernels, grid.xs, grid.ys, self.log_constant)
 
     @classmethod
     def write_grids(
         cls, densities: Sequence[Self], grid: Grid, offsets: Floats, out: Floats
     ) -> None:
-        constants = offsets + [one.log_constant for one in densities]
-        log_sums_on_grid([one.kernels for one in densities], grid.xs, grid.ys, constants, out)
+        xs, ys = grid.xs, grid.ys
+        for one, offset, own in zip(densities, offsets, out, strict=True):
+            log_sum_on_grid(one.kernels, xs, ys, offset + one.log_constant, own)
 
 
 @dataclass(eq=False, repr=False)

@@ -24,11 +24,11 @@ def log_sum_on_grid(
     # Whatever leaves the range of floats here is not trusted.
     with np.errstate(over="ignore", invalid="ignore", divide="ignore"):
         if not (trusted := product(kernels, xs, ys, offset, result)).all():
-            mend(kernels, xs, ys, offset, result, trusted)
+            _mend(kernels, xs, ys, offset, result, trusted)
     return result
 
 
-def mend(
+def _mend(
     kernels: KernelSum, xs: Floats, ys: Floats, offset: float, result: Floats, trusted: Bools
 ) -> None:
     """Compute the cells of ``result`` that are not trusted again, in log space."""

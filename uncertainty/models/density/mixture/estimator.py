@@ -98,7 +98,9 @@ class Mixture(Density):
         centers = weights[:, None, :] @ sets.points / weights.sum(axis=1)[:, None, None]
         points = (sets.points - centers) * is_used[..., None]
         moments = moments_of(points, weights, shrunk=self.regularize)
-        resample = Moments(replace(sets, points=points).resampled, sets.picked(is_used * 1.0))
+        resample = Moments(
+            replace(sets, points=points).resampled, sets.picked(is_used).astype(float)
+        )
 
         fewest, most = self._fewest_and_most_components(resample.data, context)
         counting = self.n_components == "auto"

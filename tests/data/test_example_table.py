@@ -1,5 +1,5 @@
 from uncertainty import read_table
-from uncertainty.data.sample import SAMPLE_ABOUT, SAMPLE_NAME, sample_csv
+from uncertainty.data.example_table import SAMPLE_ABOUT, SAMPLE_NAME, sample_csv
 
 
 def test_the_sample_table_needs_no_correction(tmp_path):
