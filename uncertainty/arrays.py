@@ -119,7 +119,7 @@ def finite_max(log_weights: Floats, axis: int) -> Floats:
     if not np.isfinite(top).all():
         raise InputError(
             "A point is so far from the data that its log-density does not fit in a float: "
-            "check its units."
+            "check its units. If it is not far, the model has failed, and gives NaN."
         )
     return top
 

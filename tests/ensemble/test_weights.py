@@ -51,7 +51,7 @@ def assert_members_are_plain_fits(ensemble, model, points):
             assert_close(member.log_joint_grid(GRID, 3), plain.log_joint(GRID.points), 1e-8)
 
 
-@pytest.mark.parametrize("n", [45, 2000])  # The KDE's batches, and its lattices.
+@pytest.mark.parametrize("n", [45, 2000])  # The KDE's direct sums, and its lattices.
 @pytest.mark.parametrize("model", MODELS, ids=str)
 def test_a_weighted_member_is_a_plain_fit_to_its_resampled_rows(model, n):
     ensemble = um.fit_ensemble(SCENARIO, model, n_train=n, n_members=2)

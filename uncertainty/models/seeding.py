@@ -21,10 +21,8 @@ def seeded(estimator: Estimator, seed: int) -> Estimator:
         if name.endswith("random_state") and value is None:
             copy.set_params(**{name: seed})
         elif isinstance(value, Mapping) and any(hasattr(v, "get_params") for v in value.values()):
-            inner = {
-                k: seeded(v, seed) if hasattr(v, "get_params") else v for k, v in value.items()
-            }
-            copy.set_params(**{name: inner})
+            inner = {k: seeded(v, seed) for k, v in value.items() if hasattr(v, "get_params")}
+            copy.set_params(**{name: {**value, **inner}})
     return copy
 
 

@@ -14,6 +14,7 @@ from uncertainty.discovery import declared_in
 from uncertainty.figures.jobs import Runner
 from uncertainty.figures.locations import SITE
 from uncertainty.figures.scene.types import as_json
+from uncertainty.figures.views.explore.settings import ExploreSettings
 from uncertainty.measures.catalog import MEASURES
 from uncertainty.models.catalog import ESTIMATORS
 
@@ -53,7 +54,7 @@ def test_the_estimator(add):
 
 def test_the_model_with_its_own_posterior(add):
     estimator = new_in(add("models", POSTERIOR), ESTIMATORS)
-    model = estimator.build({}, BLOBS)
+    model = estimator.build({"reach": 10.0}, BLOBS)
     few, many = (fit_ensemble(BLOBS, model, n_train=n) for n in (30, 3000))
     assert estimator.resampling == few.draws.resampling == "posterior"
     assert 0 < many.held_out().means()["jsd"] < few.held_out().means()["jsd"] / 50
@@ -72,6 +73,13 @@ def test_the_measure(add, monkeypatch):
 def test_an_id_cannot_be_declared_twice(add):
     with pytest.raises(ValueError, match="declares 'kde', which is taken"):
         new_in(add("models", ESTIMATOR.replace("naive-bayes", "kde")), ESTIMATORS)
+
+
+def test_a_setting_cannot_take_the_id_of_a_pages_own(add, monkeypatch):
+    estimator = new_in(add("models", ESTIMATOR.replace('"smoothing"', '"prior"')), ESTIMATORS)
+    monkeypatch.setitem(ESTIMATORS, estimator.id, estimator)
+    with pytest.raises(ValueError, match="Two settings have the id 'prior'"):
+        opened(ExploreSettings, {"estimator": estimator.id}).to_query()
 
 
 def test_the_page(add):

@@ -119,6 +119,9 @@ class PageSettings:
     @cached_property
     def entries(self) -> dict[str, Entry]:
         """Each setting that applies, with its value, under its name in a link."""
+        ids = [id_ for _, held in self._declared.values() for id_ in held]
+        if twice := {id_ for id_ in ids if ids.count(id_) > 1}:
+            raise ValueError(f"Two settings have the id {min(twice)!r}: give the new one another.")
         return {id_: one for _, held in self._declared.values() for id_, one in held.items()}
 
     @cached_property

@@ -5,14 +5,8 @@ from functools import partial
 from sklearn.base import BaseEstimator
 
 from uncertainty.data import Source
+from uncertainty.models import networks
 from uncertainty.models.declaration import Estimator, Values
-from uncertainty.models.networks.classifiers import (
-    DropoutNetwork,
-    EvidentialNetwork,
-    Network,
-    PriorNetwork,
-    VariationalNetwork,
-)
 from uncertainty.settings import Count, Number
 
 UNITS = Count(
@@ -52,14 +46,14 @@ NETWORKS = (
         "network",
         "Neural network",
         (UNITS,),
-        partial(_network, Network),
+        partial(_network, networks.Network),
         description="A member is a network on a bootstrap sample of its own.",
     ),
     _offered(
         "deep-ensemble",
         "Deep ensemble",
         (UNITS,),
-        partial(_network, Network),
+        partial(_network, networks.Network),
         description="A member is a network on the same sample, from another start.",
         by_seeds=True,
     ),
@@ -67,28 +61,28 @@ NETWORKS = (
         "dropout",
         "MC dropout",
         (DROPOUT, UNITS),
-        partial(_network, DropoutNetwork),
+        partial(_network, networks.DropoutNetwork),
         description="A member is the one network with some units switched off.",
     ),
     _offered(
         "variational",
         "Variational network",
         (UNITS,),
-        partial(_network, VariationalNetwork),
+        partial(_network, networks.VariationalNetwork),
         description="A member is a draw from the learned distribution of weights.",
     ),
     _offered(
         "evidential",
         "Evidential network",
         (PENALTY, UNITS),
-        partial(_network, EvidentialNetwork),
+        partial(_network, networks.EvidentialNetwork),
         description="A member is a draw from the Dirichlet that the network puts out.",
     ),
     _offered(
         "prior-network",
         "Prior network",
         (PENALTY, UNITS),
-        partial(_network, PriorNetwork),
+        partial(_network, networks.PriorNetwork),
         description="A member is a draw from a Dirichlet that is taught to be flat far away.",
     ),
 )
