@@ -31,7 +31,7 @@ function nearest(/** @type {number[][]} */ places, [x, y]) {
 }
 
 export class Figure extends Viewer {
-  /** @type {Course.State} */ #state;
+  /** @type {Course.State | null} */ #state = null;
   #turn = 0;
   #plotly;
   #onFailure;
@@ -64,12 +64,13 @@ export class Figure extends Viewer {
     super.change(changes);
     const [state, { probe }] = [this.#state, changes];
     if (!probe || !state) return;
-    if (!state.probes) {
+    const { probes } = state;
+    if (!probes) {
       // Without readouts of its own, a map gives its nearest cell.
       const rows = state.scene.rows.map((row) => ({ ...row, readout: null }));
       this.#keepingView({ ...state.scene, rows }, probe);
     } else if (probe.length) {
-      this.#showLatest(() => this.#probed(state.probes, probe));
+      this.#showLatest(() => this.#probed(probes, probe));
     } else {
       this.#showLatest(async () => () => this.#keepingView(state.scene, state.scene.view.probe));
     }

@@ -1,12 +1,12 @@
 // A lesson of the static course: the prediction, then the figure with its steps, then the answer.
 
-import { element, setText } from "../viewer/dom.js";
+import { byId, element, setText } from "../viewer/dom.js";
+import { required } from "../viewer/required.js";
 import { Figure } from "./figure.js";
 import { recordFinished } from "./progress.js";
 
 const FAILURE = "The figure's data could not be loaded. Press a step to try again.";
 
-const byId = (id) => document.getElementById(id);
 /** @type {Course.Lesson} */
 const { id, answer, plotly, states } = JSON.parse(byId("content").textContent);
 const choices = [...byId("choices").querySelectorAll("input")];
@@ -41,7 +41,7 @@ function allowCommit() {
 
 byId("choices").onchange = allowCommit;
 byId("commit").onclick = async () => {
-  byId("prediction").append(choices[chosen()].nextElementSibling);
+  byId("prediction").append(required(choices[chosen()].nextElementSibling));
   byId("choices").hidden = true;
   reveal(byId("look"));
   await goTo(0);

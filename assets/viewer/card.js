@@ -8,9 +8,9 @@ import { div, element, formatNumber, setText } from "./dom.js";
 /** @returns {Reading} */
 function read(
   /** @type {Py.CardColumn} */ { pick, format, digits },
-  /** @type {(Record<string, number> & Py.Failure)[]} */ payloads,
+  /** @type {(Record<string, number> | undefined)[]} */ payloads,
 ) {
-  if (!payloads.every(Boolean)) return { text: "…" };
+  if (!payloads.every((payload) => payload !== undefined)) return { text: "…" };
   const [first, last] = payloads.map((payload) => payload[pick]);
   const exact = format === "fall" ? 1 - last / first : first;
   if (!Number.isFinite(exact)) return { text: "–" };
@@ -27,7 +27,7 @@ function cell() {
 }
 
 export class Card {
-  constructor(/** @type {Partial<Py.Text>} */ { title, card }) {
+  constructor(/** @type {string} */ title, /** @type {Py.Card} */ card) {
     this.title = title;
     this.card = card;
     this.heading = element("b");
@@ -55,7 +55,7 @@ export class Card {
         const found = sources.map((source) => payloads.at(source, step));
         return read(column, found);
       });
-      const numbers = readings.map(({ value }) => value).filter(Number.isFinite);
+      const numbers = readings.flatMap(({ value }) => value ?? []);
       const best = column.lower_is_better ? Math.min(...numbers) : Math.max(...numbers);
       readings.forEach(({ text, value, detail }, i) => {
         const shown = this.cells[i][j];

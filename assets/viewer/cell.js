@@ -1,13 +1,15 @@
 // Makes an exported page part of a notebook: as tall as its content, and in the notebook's colors.
 
+import { contextOf, element } from "./dom.js";
+
 const SCREEN_HEIGHT = 800;
 const PHONE_WIDTH = 400;
 const ACCENTS = { light: "#0f766e", dark: "#1fa896" };
-const pixel = document.createElement("canvas").getContext("2d", { willReadFrequently: true });
+const pixel = contextOf(element("canvas"), { willReadFrequently: true });
 
 // The frame that `exports/notebook.py` has put around this page, if any.
 export function cellFrame() {
-  const frame = /** @type {HTMLElement} */ (frameElement);
+  const frame = /** @type {HTMLElement | null} */ (frameElement);
   return frame?.hasAttribute("data-uncertainty-maps") ? frame : null;
 }
 
@@ -22,7 +24,7 @@ function painted(/** @type {string[]} */ colors) {
 
 function takeColors(/** @type {HTMLElement} */ frame) {
   const layers = [];
-  for (let node = frame; node; node = node.parentElement) {
+  for (let /** @type {Element | null} */ node = frame; node; node = node.parentElement) {
     layers.unshift(parent.getComputedStyle(node).backgroundColor);
   }
   const { color } = parent.getComputedStyle(frame);

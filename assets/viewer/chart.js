@@ -13,12 +13,12 @@ const RESCALE_MS = 60;
 const FIRST_MS = 600;
 const REDRAW_MS = 2500;
 
-/** @type {(series: Py.Series, step: number, viewer: Viewer) => Py.Curve} */
+/** @type {(series: Py.Series, step: number, viewer: Viewer) => Py.Curve | undefined} */
 function dataOf({ payloads: source, pick, across }, step, { payloads, scene }) {
-  const data = /** @type {Py.Curve} */ (payloads.at(source, step)?.[pick]);
+  const data = /** @type {Py.Curve | undefined} */ (payloads.at(source, step)?.[pick]);
   if (!across) return data?.steps?.[step] ?? data;
   const y = scene.axis.values.map(
-    (_, i) => /** @type {number} */ (payloads.at(source, i)?.[pick]) ?? null,
+    (_, i) => /** @type {number | undefined} */ (payloads.at(source, i)?.[pick]) ?? null,
   );
   return y.some((value) => value !== null) ? { x: scene.axis.values, y } : undefined;
 }
@@ -36,36 +36,42 @@ function rangeAt(/** @type {Chart} */ { spec, viewer, legend }, step) {
 
 function acrossRange(/** @type {Py.Chart} */ { x }, /** @type {number[]} */ values) {
   if (x.type === "category") return [-0.4, values.length - 0.6];
-  const ends = [values[0], values.at(-1)].map((n) => (x.type === "log" ? Math.log10(n) : n));
+  const ends = [values[0], values[values.length - 1]].map((n) =>
+    x.type === "log" ? Math.log10(n) : n,
+  );
   const margin = 0.04 * (ends[1] - ends[0] || 1);
   return [ends[0] - margin, ends[1] + margin];
 }
 
+/** @typedef {{ spec: string, look: string, count: number }} Drawn */
+
 export class Chart {
-  #drawn = null;
-  #step = null;
+  /** @type {Drawn | null} */ #drawn = null;
+  /** @type {number | null} */ #step = null;
   // An earlier scene's plot stays up, dimmed, until this one's is drawn.
   #isOutdated = true;
-  #redraw = null;
-  #catchUp = null;
-  #range = null;
+  /** @type {number | undefined} */ #redraw;
+  /** @type {number | undefined} */ #catchUp;
+  #range = "";
 
-  constructor(/** @type {Viewer} */ viewer) {
+  constructor(/** @type {Viewer} */ viewer, /** @type {Py.Chart} */ spec) {
     this.viewer = viewer;
+    this.spec = spec;
     this.title = div("title");
     this.plot = div("plot");
     this.cursor = div("cursor");
     this.canvas = element("canvas");
     this.stage = div("stage", this.cursor, this.plot, this.canvas);
-    this.legend = new Legend(viewer);
-    this.node = div("chart", this.title, div("body", this.legend.node, this.stage));
+    this.legend = new Legend(viewer, spec);
+    this.body = div("body", this.legend.node, this.stage);
+    this.node = div("chart", this.title, this.body);
   }
 
   describe(/** @type {Py.Chart} */ spec) {
     this.spec = spec;
     this.node.dataset.chart = spec.id;
     this.node.style.setProperty("--share", `${spec.width}`);
-    this.stage.parentElement.style.minHeight = `${spec.least_height}px`;
+    this.body.style.minHeight = `${spec.least_height}px`;
     this.node.dataset.legend = spec.legend;
     setText(this.title, spec.title);
     const hasData = (series) =>
@@ -151,13 +157,13 @@ export class Chart {
 
   // Has Plotly draw everything, if anything has changed since the last time.
   arrange() {
-    const arrived = this.#payloads.filter(Boolean);
+    const arrived = this.#payloads.filter((payload) => payload !== undefined);
     // The maps give the reason; axes without curves would only puzzle.
     this.node.hidden = arrived.length > 0 && arrived.every(({ error }) => error);
     const [state, drawn] = [this.#state(), this.#drawn];
     this.#isOutdated = state.spec !== drawn?.spec;
-    const isRestyled = !this.#isOutdated && state.look !== drawn.look;
-    if (!state.canDraw || !(this.#isOutdated || isRestyled || state.count !== drawn.count)) return;
+    const isRestyled = !this.#isOutdated && state.look !== drawn?.look;
+    if (!state.canDraw || !(this.#isOutdated || isRestyled || state.count !== drawn?.count)) return;
     if (state.isWhole || isRestyled) return this.#plot();
     // While payloads stream in, a few redraws are enough, and leave the processor to the server.
     this.#redraw ??= setTimeout(() => this.#plot(), this.#isOutdated ? FIRST_MS : REDRAW_MS);
@@ -185,7 +191,7 @@ export class Chart {
 
   #plot() {
     clearTimeout(this.#redraw);
-    this.#redraw = null;
+    this.#redraw = undefined;
     const state = this.#state();
     if (!this.viewer.isOnPage || !state.canDraw) return;
     [this.#drawn, this.#isOutdated, this.#step] = [state, false, this.viewer.step];
@@ -198,7 +204,7 @@ export class Chart {
 
   async #react() {
     const { clientWidth, clientHeight } = this.stage;
-    const { data, layout } = this.figure(this.#step, clientWidth, clientHeight);
+    const { data, layout } = this.figure(this.viewer.step, clientWidth, clientHeight);
     this.#range = String(layout.yaxis.range);
     for (const series of this.moving) data[this.spec.series.indexOf(series)].opacity = 0;
     await Plotly.react(this.plot, data, layout, CONFIG);
@@ -208,14 +214,15 @@ export class Chart {
   #follow() {
     const axes = axesOf(this.plot);
     if (!axes) return;
-    this.#step = this.viewer.step;
+    const { step } = this.viewer;
+    this.#step = step;
     const moving = this.#isOutdated ? [] : this.moving;
-    const traces = moving.map((series) => this.#trace(series, this.#step));
+    const traces = moving.map((series) => this.#trace(series, step));
     paintCurves(this.canvas, traces, axes, this.viewer.theme);
     this.cursor.hidden = !this.spec.cursor || this.#isOutdated;
     if (this.cursor.hidden) return;
     const { x, y, isCategory } = axes;
-    const place = isCategory ? this.#step : this.viewer.scene.axis.values[this.#step];
+    const place = isCategory ? step : this.viewer.scene.axis.values[step];
     this.cursor.style = `left:${x.start + x.pixelOf(place)}px;top:${y.start}px;height:${y.size}px`;
   }
 

@@ -10,7 +10,7 @@ const TAKE_THE_STOP = ".st-key-share, .st-key-export";
 class Connection {
   #changes = {};
   #edit = 0;
-  #turn = null;
+  #turn = 0; // The server counts from 1.
   #queue = Promise.resolve();
   #address = 0;
   #life = new AbortController();
@@ -36,7 +36,7 @@ class Connection {
   // After a widget's change, address.js hears from the server before the new scene comes.
   #checkAddress() {
     const isOwn = Object.keys(this.#changes).length > 0;
-    if (!isOwn && window.lastAddress?.turn > this.#address) this.viewer.outdate();
+    if (!isOwn && (window.lastAddress?.turn ?? 0) > this.#address) this.viewer.outdate();
   }
 
   receive(data, setStateValue) {

@@ -1,11 +1,13 @@
 // Paints the traces that follow the slider. Plotly takes longer than a frame to move them.
 
+import { contextOf } from "./dom.js";
+
 // In pixels, as Plotly has them for thin lines.
 const DASHES = { dot: [3, 3], dash: [9, 9], dashdot: [9, 3, 3, 3], longdash: [15, 15] };
 const STAR_CORNERS = 10;
 const GAP = 4;
 
-function pixelsOf(/** @type {Py.Curve} */ { x, y, x0, dx }, /** @type {Axes} */ axes) {
+function pixelsOf(/** @type {Py.Curve} */ { x, y = [], x0 = 0, dx = 1 }, /** @type {Axes} */ axes) {
   return y.map((value, i) => {
     const across = x ? x[i] : x0 + i * dx;
     if (value === null || across === null) return null;
@@ -38,26 +40,29 @@ function markerAt(/** @type {number[]} */ [x, y], /** @type {Style} */ { size = 
 // Below its point, as far as that keeps it in the plot, on a patch that hides the curves.
 /** @type {(context: CanvasRenderingContext2D, trace: Trace, axes: Axes, theme) => void} */
 function paintText(context, trace, axes, theme) {
-  const [[x, y]] = pixelsOf(trace, axes);
+  const [point] = pixelsOf(trace, axes);
+  if (!point || !trace.text) return;
+  const [[x, y], [text]] = [point, trace.text];
   context.font = `600 ${theme.fontSize}px ${theme.font}`;
-  const [width, height] = [context.measureText(trace.text[0]).width + 4, theme.fontSize + 2];
-  const wanted = trace.textposition.endsWith("left") ? x - width - GAP : x + GAP;
+  const [width, height] = [context.measureText(text).width + 4, theme.fontSize + 2];
+  const wanted = trace.textposition?.endsWith("left") ? x - width - GAP : x + GAP;
   const left = Math.max(0, Math.min(wanted, axes.x.size - width));
   const top = y + GAP + height > axes.y.size ? y - GAP - height : y + GAP;
   Object.assign(context, { globalAlpha: 0.8, fillStyle: theme.background });
   context.fillRect(left, top, width, height);
   Object.assign(context, { globalAlpha: 1, fillStyle: theme.ink, textBaseline: "middle" });
-  context.fillText(trace.text[0], left + 2, top + height / 2);
+  context.fillText(text, left + 2, top + height / 2);
 }
 
 function paintTrace(context, /** @type {Trace} */ trace, /** @type {Axes} */ axes) {
-  const { mode, line, marker, fill, opacity = 1 } = trace;
+  const { mode, line = {}, marker = {}, fill, opacity = 1 } = trace;
   const points = pixelsOf(trace, axes);
-  const known = points.filter(Boolean);
+  const known = points.filter((point) => point !== null);
   if (!known.length) return;
   if (fill) {
     const floor = axes.y.pixelOf(0);
-    const base = fill === "tozeroy" ? [known.at(-1), known[0]].map(([x]) => [x, floor]) : [];
+    const base =
+      fill === "tozeroy" ? [known[known.length - 1], known[0]].map(([x]) => [x, floor]) : [];
     context.globalAlpha = trace.fillcolor ? opacity : opacity / 2;
     context.fillStyle = trace.fillcolor ?? line.color;
     context.fill(pathThrough([...points, ...base]));
@@ -85,7 +90,7 @@ export function paintCurves(canvas, traces, axes, theme) {
     canvas.width = Math.round(width * devicePixelRatio);
     canvas.height = Math.round(height * devicePixelRatio);
   }
-  const context = canvas.getContext("2d");
+  const context = contextOf(canvas);
   context.setTransform(canvas.width / width, 0, 0, canvas.height / height, 0, 0);
   context.clearRect(0, 0, width, height);
   context.lineJoin = "round";

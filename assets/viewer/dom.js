@@ -1,5 +1,7 @@
 // Strings become text nodes here, so a user's words are never read as markup.
 
+import { required } from "./required.js";
+
 /** @template {keyof HTMLElementTagNameMap} Tag */
 export function element(/** @type {Tag} */ tag, properties = {}, ...children) {
   const node = document.createElement(tag);
@@ -18,6 +20,11 @@ export function div(className, ...children) {
 export function button(text, title, onclick) {
   return element("button", { type: "button", title, "aria-label": title, onclick }, text);
 }
+
+export const byId = (/** @type {string} */ id) => required(document.getElementById(id));
+
+/** @type {(canvas: HTMLCanvasElement, settings?: CanvasRenderingContext2DSettings) => CanvasRenderingContext2D} */
+export const contextOf = (canvas, settings) => required(canvas.getContext("2d", settings));
 
 // Editing the text node in place spares the page's styles from being matched anew.
 export function setText(/** @type {Node} */ node, text) {

@@ -20,16 +20,16 @@ export function roomOnFirstScreen(/** @type {HTMLElement} */ node) {
 // The probe's charts come in above the row that was just chosen, which must stay under the finger.
 export function keepingChosenRow(/** @type {HTMLElement} */ root, arrange) {
   const list = root.querySelector(".row-list:focus-within");
-  const before = list?.getBoundingClientRect().top;
+  const before = list?.getBoundingClientRect().top ?? 0;
   arrange();
   if (!list?.isConnected || before > innerHeight) return;
   const scroller = root.closest("[data-testid=stMain]") ?? document.scrollingElement;
-  scroller.scrollBy(0, list.getBoundingClientRect().top - before);
+  scroller?.scrollBy(0, list.getBoundingClientRect().top - before);
 }
 
 export function fitCharts(/** @type {HTMLElement} */ root) {
   root.style.removeProperty("--squeeze");
-  const /** @type {HTMLElement} */ body = root.querySelector(".chart:not([hidden]) .body");
+  const /** @type {HTMLElement | null} */ body = root.querySelector(".chart:not([hidden]) .body");
   if (!body || root.dataset.shape !== "rows" || root.matches(".fitted")) return;
   // A list of rows is there to be scrolled to, so the page counts only down to its top.
   const list = root.querySelector(".row-list");

@@ -15,6 +15,7 @@ export class Hint {
     this.title = div("title", "What the classifier predicts");
     this.canvas = element("canvas", { role: "img", "aria-label": "Map: Predicted class" });
     this.canvas.onclick = ({ offsetX, offsetY }) => {
+      if (!this.surface) return;
       const { point, tidy } = this.surface;
       viewer.change({ probe: tidy(point([offsetX, offsetY]), (i) => i) });
     };
@@ -43,7 +44,7 @@ export class Hint {
 
   // After the row of maps, whose points it shares.
   paint(step) {
-    if (this.node.hidden || this.canvas.hidden) return;
+    if (!this.surface || this.node.hidden || this.canvas.hidden) return;
     const { scene, payloads, maps, theme } = this.viewer;
     const [payload, row] = [payloads.at(scene.prediction, step), maps.rows[0]];
     this.node.classList.toggle("waiting", !payload);

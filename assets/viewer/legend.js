@@ -9,7 +9,7 @@ export function unescaped(name) {
 
 export const isListed = (/** @type {Style} */ style) => style.name && style.showlegend !== false;
 
-function sample(/** @type {Trace} */ { mode, line, marker, fillcolor }) {
+function sample(/** @type {Trace} */ { mode, line = {}, marker = {}, fillcolor }) {
   if (fillcolor) return element("i", { style: `border-top:9px solid ${fillcolor}` });
   if (mode.includes("lines")) {
     const pattern = { solid: "solid", dot: "dotted" }[line.dash] ?? "dashed";
@@ -20,11 +20,12 @@ function sample(/** @type {Trace} */ { mode, line, marker, fillcolor }) {
 
 export class Legend {
   node = div("key");
-  /** @type {Py.Chart} */ #chart;
+  #chart;
   /** @type {[string, HTMLElement][]} */ #entries = [];
 
-  constructor(/** @type {Viewer} */ viewer) {
+  constructor(/** @type {Viewer} */ viewer, /** @type {Py.Chart} */ chart) {
     this.viewer = viewer;
+    this.#chart = chart;
   }
 
   get off() {

@@ -1,5 +1,6 @@
 // A map's transparent Plotly plot: axes, zoom and color bar.
 
+import { contextOf, element } from "./dom.js";
 import { baseLayout } from "./plots.js";
 import { axisTitle, ticksOf } from "./ticks.js";
 
@@ -11,7 +12,7 @@ export const LEAST_SIZE = 60;
 const NO_TICKS = { values: [], labels: [], origin: 0 };
 // In pixels: the margin at a side whose axis or color bar is a neighbor's.
 export const SHARED_MARGIN = 4;
-const ruler = document.createElement("canvas").getContext("2d");
+const ruler = contextOf(element("canvas"));
 
 // `style` is a font's weight and size, as in CSS.
 export function textWidth(text, style, theme) {
@@ -29,7 +30,7 @@ function cutTo(/** @type {string} */ name, room, theme) {
   const fits = (text) =>
     textWidth(text.replace(/&#?\w+;/g, "&"), `${theme.fontSize}px`, theme) <= room;
   if (fits(name)) return name;
-  const letters = name.match(/&#?\w+;|./gsu).slice(0, MOST_LETTERS);
+  const letters = (name.match(/&#?\w+;|./gsu) ?? []).slice(0, MOST_LETTERS);
   const starts = letters.map((_, i) => letters.slice(0, i).join("")).reverse();
   const fitting = starts.filter((start) => fits(`${start}…`));
   return `${fitting.find((start) => start.endsWith(", ")) ?? fitting[0] ?? ""}…`;
@@ -152,7 +153,7 @@ export function axesFigure(layer, extent, geometry, theme) {
     dragmode: matchMedia("(pointer: coarse)").matches ? false : "zoom",
   };
   const trace = { x: [null], y: [null], mode: "markers" };
-  if (layer.type === "scalar" && geometry.hasBar) {
+  if (layer.type === "scalar" && layer.bar && geometry.hasBar) {
     trace.marker = {
       ...{ color: [0], cmin: 0, cmax: 1, showscale: true },
       colorscale: layer.bar.colors.map((color, i, all) => [i / (all.length - 1), color]),

@@ -34,7 +34,7 @@ export class MapGrid {
   caption = div("axes-caption");
   /** @type {MapRow[]} */ rows = [];
   /** @type {MapHeading[]} */ #headings = [];
-  /** @type {MapLine | MapTable} */ #layout;
+  /** @type {MapLine | MapTable | null} */ #layout = null;
   #size = 0;
 
   constructor(/** @type {Viewer} */ viewer) {
@@ -67,7 +67,7 @@ export class MapGrid {
     const isTable = scene.rows.length > 1 || Boolean(scene.rows[0]?.title);
     this.#build(scene.rows.length, view.maps.length, isTable);
     setText(this.caption, scene.frame?.caption ?? "");
-    if (!this.rows.length) return;
+    if (!this.#layout) return;
     const slots = [...view.maps.keys()].filter((slot) => !view.only || view.only === slot + 1);
     for (const slot of slots) this.#headings[slot].arrange();
     for (const panel of this.rows.flatMap((row) => row.panels)) {
@@ -97,10 +97,10 @@ export class MapGrid {
       const parts = [look, ...fields, ...overlays];
       // Most of the server's answers bring other stops only.
       if (row.shows(parts)) return isShown;
-      const arrived = Object.entries(sources.overlays).map(([name, keys]) => ({
-        name,
-        ...payloads.at(keys, step),
-      }));
+      const arrived = Object.entries(sources.overlays).flatMap(([name, keys]) => {
+        const payload = payloads.at(keys, step);
+        return payload ? { name, ...payload } : [];
+      });
       if (contents.some(Boolean)) row.last = { payloads: arrived, marks: scene.marks };
       const drawn = this.overlaysOf(row);
       paintOverlays(blankContext(row.overlay, surface), surface, drawn);

@@ -24,7 +24,7 @@ export class MapLine {
 
   // Places the maps of these slots in `node`, and returns the length of a map's side.
   arrange(/** @type {HTMLElement} */ node, /** @type {number[]} */ slots, isPhone) {
-    const { scene, theme, extent } = this.viewer;
+    const { scene, frame, theme, extent } = this.viewer;
     const box = presentedLine(this.viewer, slots.length);
     const columns = isPhone ? Math.min(2, slots.length) : slots.length;
     node.style.setProperty("--columns", `${columns}`);
@@ -35,7 +35,7 @@ export class MapLine {
     const mapWidth = (width - GAP * (columns - 1)) / columns;
     const geometry = box?.isBare
       ? bareGeometryOf(mapWidth, tallest, theme)
-      : geometryOf(mapWidth, tallest, scene.frame, extent, theme);
+      : geometryOf(mapWidth, tallest, frame, extent, theme);
     for (const slot of slots) this.panels[slot].place(geometry);
     return geometry.size;
   }

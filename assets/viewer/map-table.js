@@ -72,9 +72,9 @@ export class MapTable {
 
   // Each way in each room, with the area of the maps that it brings on the screen.
   #layouts(/** @type {HTMLElement} */ node, /** @type {number[]} */ slots, isPhone) {
-    const { scene, view, extent, theme } = this.viewer;
+    const { scene, view, frame, extent, theme } = this.viewer;
     const em = Number.parseFloat(getComputedStyle(node).fontSize);
-    const { l, r, t, b } = marginOf(scene.frame, extent, theme, isPhone);
+    const { l, r, t, b } = marginOf(frame, extent, theme, isPhone);
     const names = slots.map((slot) => scene.layers[view.maps[slot]]).map((x) => x.plain || x.title);
     const longest = Math.max(...names.map((name) => textWidth(name, `600 ${em}px`, theme)));
     const presented = presentedRooms(this.viewer, slots.length > 1);
@@ -111,8 +111,8 @@ export class MapTable {
     size,
     isPhone,
   ) {
-    const { scene, extent, theme } = this.viewer;
-    const whole = geometryAt(size, isPhone, scene.frame, extent, theme);
+    const { frame, extent, theme } = this.viewer;
+    const whole = geometryAt(size, isPhone, frame, extent, theme);
     const lineOf = (place) => Math.floor(place / across);
     slots.forEach((slot, place) => {
       const { node, cells } = this.blocks[slot];

@@ -4,6 +4,7 @@ import { div, element, formatNumber, setText, whenChanged } from "./dom.js";
 import { cellAt, paintField } from "./fields.js";
 import { axesFigure } from "./map-axes.js";
 import { CONFIG, isPlotted } from "./plots.js";
+import { required } from "./required.js";
 import { describe } from "./scales.js";
 import { blankContext } from "./surface.js";
 
@@ -11,9 +12,10 @@ const CLICK_PIXELS = 5;
 
 export class MapPanel {
   // What was last painted. It stays up until its successor has arrived.
-  /** @type {Content} */ painted = null;
+  /** @type {Content | null} */ painted = null;
+  /** @type {number[]} */ extent = [];
   /** @type {Partial<Py.ViewState>} */ #undoClick = {};
-  #gesture = null;
+  /** @type {AbortController | null} */ #gesture = null;
 
   constructor(/** @type {Viewer} */ viewer, /** @type {number} */ slot) {
     this.viewer = viewer;
@@ -60,12 +62,12 @@ export class MapPanel {
       `Map: ${[layer.title, model].filter(Boolean).join(", ")}`,
     );
     this.extent = extent;
-    if (this.viewer.canPlot) this.#drawAxes(layer, extent, this.geometry, theme);
+    if (this.viewer.canPlot) this.#drawAxes(layer, extent, required(this.geometry), theme);
   }
 
   // `content` is undefined while it is being computed.
   paint(
-    /** @type {Content & { readout: string }} */ content,
+    /** @type {(Content & { readout: string }) | undefined} */ content,
     /** @type {Surface} */ surface,
     overlay,
     /** @type {number} */ pointCount,
@@ -74,12 +76,13 @@ export class MapPanel {
     this.painted = content ?? this.painted;
     this.node.classList.toggle("waiting", !content);
     const context = blankContext(this.canvas, surface);
-    const payload = this.painted?.payload;
+    const { painted } = this;
+    const payload = painted?.payload;
     setText(this.message, payload?.error ?? payload?.missing ?? "");
     setText(this.readout, content?.readout ?? "");
     this.node.dataset.points = `${payload?.values ? pointCount : 0}`;
-    if (!payload?.values) return;
-    paintField(context, surface, this.painted, this.viewer.theme.background);
+    if (!painted?.payload.values) return;
+    paintField(context, surface, painted, this.viewer.theme.background);
     context.drawImage(overlay, 0, 0, surface.size, surface.size);
   }
 
@@ -99,19 +102,21 @@ export class MapPanel {
     return [clientX - left, clientY - top];
   }
 
-  #isInside(offset) {
-    return this.surface && offset.every((pixel) => pixel >= 0 && pixel <= this.surface.size);
+  #isInside(/** @type {number[]} */ offset) {
+    const { surface } = this;
+    return surface && offset.every((pixel) => pixel >= 0 && pixel <= surface.size);
   }
 
   #hover(event) {
     const offset = this.#offset(event);
-    const payload = this.painted?.payload;
-    const isOver = payload?.values && event.pointerType !== "touch" && this.#isInside(offset);
-    const cell = isOver && cellAt(payload, this.surface.point(offset));
+    const { painted, surface } = this;
+    const isOver = surface && event.pointerType !== "touch" && this.#isInside(offset);
+    const cell =
+      isOver && painted?.payload.values && cellAt(painted.payload, surface.point(offset));
     if (!cell) return setText(this.tip, "");
-    const place = this.surface.tidy([cell.x, cell.y], (i) => i).map((n) => formatNumber(n, 12));
-    setText(this.tip, `${describe(cell.value, this.painted)}\nat (${place.join(", ")})`);
-    const share = offset[0] / this.surface.size;
+    const place = surface.tidy([cell.x, cell.y], (i) => i).map((n) => formatNumber(n, 12));
+    setText(this.tip, `${describe(cell.value, painted)}\nat (${place.join(", ")})`);
+    const share = offset[0] / surface.size;
     this.tip.style.left = `${this.area.offsetLeft + offset[0]}px`;
     this.tip.style.top = `${this.area.offsetTop + offset[1]}px`;
     this.tip.style.translate = `${-100 * share}% -125%`;
@@ -133,7 +138,8 @@ export class MapPanel {
     const follow = (type, listener) => addEventListener(type, listener, { signal: gesture.signal });
     const isBrush = this.viewer.isBrushing;
     const box = (event) => {
-      const end = this.#offset(event).map((n) => Math.max(0, Math.min(this.surface.size, n)));
+      const { size } = required(this.surface);
+      const end = this.#offset(event).map((n) => Math.max(0, Math.min(size, n)));
       return [0, 1].map((axis) => [start[axis], end[axis]].sort((a, b) => a - b));
     };
     gesture.signal.onabort = () => this.brushed.removeAttribute("style");
@@ -147,7 +153,7 @@ export class MapPanel {
       gesture.abort();
       const [[left, right], [top, bottom]] = box(event);
       const sides = [right - left, bottom - top];
-      const { point, tidy } = this.surface;
+      const { point, tidy } = required(this.surface);
       if (Math.max(...sides) < CLICK_PIXELS) {
         this.#undoClick = { probe: this.viewer.view.probe };
         this.viewer.change({ probe: tidy(point(start), (i) => i) });

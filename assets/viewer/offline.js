@@ -1,18 +1,19 @@
 // Starts the viewer in an exported file or a notebook's cell, which holds all its payloads and Plotly.
 
 import { cellFrame, settleInCell } from "./cell.js";
-import { element } from "./dom.js";
+import { byId, element } from "./dom.js";
 import { inflate } from "./payloads.js";
+import { required } from "./required.js";
 import { Viewer } from "./viewer.js";
 
-const main = document.querySelector("main");
+const main = required(document.querySelector("main"));
 const notice = main.firstElementChild;
 const viewer = new Viewer(main);
 const frame = cellFrame();
 if (frame) settleInCell(frame, () => viewer.refresh());
 try {
   /** @type {Pick<Py.Update, "scene" | "payloads"> & { plotly: string }} */
-  const { scene, payloads, plotly } = JSON.parse(document.getElementById("content").textContent);
+  const { scene, payloads, plotly } = JSON.parse(byId("content").textContent);
   document.head.append(element("script", {}, new TextDecoder().decode(await inflate(plotly))));
   await viewer.payloads.add(payloads);
   viewer.slider.node.hidden = scene.axis.values.length < 2;
@@ -20,5 +21,5 @@ try {
 } catch (error) {
   viewer.fail(error);
 }
-notice.remove();
+notice?.remove();
 matchMedia("(prefers-color-scheme: dark)").onchange = () => viewer.refresh();

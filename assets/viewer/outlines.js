@@ -25,8 +25,9 @@ function sidesOf(/** @type {Py.Map} */ { values, shape: [, columns] }) {
     );
     // A speck or a tip would shrink out of sight.
     if (own.length > 2) for (const corner of corners) pinned.add(corner);
-    if (!sides.has(value)) sides.set(value, []);
-    sides.get(value).push(...own);
+    const all = sides.get(value) ?? [];
+    all.push(...own);
+    sides.set(value, all);
   }
   return { sides, pinned };
 }
@@ -58,7 +59,7 @@ function pathOf(sides, x, y) {
   const [path, next] = [new Path2D(), successors(sides)];
   for (const [start, ends] of next) {
     if (ends.length) path.moveTo(x[start], y[start]);
-    for (let to = ends.pop(); to !== undefined; to = next.get(to).pop()) path.lineTo(x[to], y[to]);
+    for (let to = ends.pop(); to !== undefined; to = next.get(to)?.pop()) path.lineTo(x[to], y[to]);
   }
   return path;
 }

@@ -144,9 +144,11 @@ function paintProbe(context, /** @type {Surface} */ surface, probe) {
 export function paintOverlays(context, surface, { payloads, marks, probe, regions }) {
   const named = (wanted) => payloads.find(({ name }) => name === wanted);
   context.lineJoin = "round";
-  if (named("points")?.positions) paintPoints(context, surface, named("points"), marks);
+  const points = named("points");
+  if (points?.positions) paintPoints(context, surface, points, marks);
   for (const [name, style] of Object.entries(LINE_STYLES)) {
-    if (named(name)?.lines) paintLines(context, surface, named(name), style);
+    const payload = named(name);
+    if (payload?.lines) paintLines(context, surface, payload, style);
   }
   if (regions.length) paintRegions(context, surface, regions);
   if (probe.length) paintProbe(context, surface, probe);

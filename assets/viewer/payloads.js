@@ -66,8 +66,8 @@ export class Payloads {
     return [...this.#payloads.keys()];
   }
 
-  /** @type {<T>(source: Py.Key<T> | Py.Key<T>[], step?: number) => AllOf<T> & Py.Failure} */
-  at(source, step) {
+  /** @type {<T>(source: Source<T>, step?: number) => (AllOf<T> & Py.Failure) | undefined} */
+  at(source, step = 0) {
     return this.#payloads.get(Array.isArray(source) ? source[step] : source);
   }
 

@@ -12,13 +12,13 @@ const [CHART_WIDTH, CHART_HEIGHT] = [0.3, 13];
 const slideOf = (root) => root.closest(".st-key-slide-figure");
 
 // Gives the figures the height that the slider, the legend and the texts leave.
-export function fitToScreen(/** @type {Viewer} */ { root, view, trailing }) {
+export function fitToScreen(/** @type {Viewer} */ { root, view, figures, trailing }) {
   const isFitted = view.present && innerWidth >= LEAST_WIDTH;
   root.classList.toggle("fitted", isFitted);
   if (!isFitted) return;
   root.dataset.place = "below";
   const slide = slideOf(root);
-  const { top } = root.querySelector(".figures").getBoundingClientRect();
+  const { top } = figures.getBoundingClientRect();
   const above = top - root.getBoundingClientRect().top;
   // On a page, the texts are there to be scrolled to.
   const room = slide ? slide.clientHeight - trailing.offsetHeight : innerHeight - 24;
@@ -26,11 +26,11 @@ export function fitToScreen(/** @type {Viewer} */ { root, view, trailing }) {
 }
 
 // The room that each place of the charts leaves for the maps, if the figure is fitted.
-export function presentedRooms(/** @type {Viewer} */ { root, scene }, isGrid) {
+export function presentedRooms(/** @type {Viewer} */ { root, scene, frame }, isGrid) {
   if (!root.matches(".fitted")) return null;
   const em = Number.parseFloat(getComputedStyle(root).fontSize);
   const room = Number.parseFloat(root.style.getPropertyValue("--room"));
-  const [width, height] = [root.clientWidth, room - (scene.frame.caption ? AXES_CAPTION * em : 0)];
+  const [width, height] = [root.clientWidth, room - (frame.caption ? AXES_CAPTION * em : 0)];
   // A page's grid of maps needs the whole screen, and its charts are scrolled to.
   if (!scene.charts.length || (isGrid && !slideOf(root)))
     return [{ place: "after", width, height }];

@@ -12,7 +12,8 @@ function endsOf(/** @type {number[]} */ values) {
 
 // `stops` holds the values of each stop's curves, which may still be none.
 export function steadyRange(/** @type {number[][]} */ stops, step) {
-  let [ends, narrowest] = [[], Number.POSITIVE_INFINITY];
+  let /** @type {number[]} */ ends = [];
+  let narrowest = Number.POSITIVE_INFINITY;
   for (let i = stops.length - 1; i >= 0; i--) {
     if (!stops[i].length) continue;
     const own = endsOf(stops[i]);

@@ -1,25 +1,26 @@
 // A table whose rows are points on the maps. It stays in the page while its rows follow the slider.
 
 import { div, element, setText } from "./dom.js";
+import { required } from "./required.js";
 
 const KEY_STEPS = { ArrowUp: -1, ArrowDown: 1, Home: -Infinity, End: Infinity };
 const TOO_FAR = "This row lies too far outside the maps for the probe.";
 
 export class RowList {
-  /** @type {Py.Table["points"]} */ #points = [];
+  /** @type {number[][]} */ #points = [];
   #columns = "";
-  #probe = null;
+  /** @type {string | null} */ #probe = null;
 
   constructor(/** @type {Viewer} */ viewer) {
     this.viewer = viewer;
     this.head = element("tr");
     this.body = element("tbody", { onkeydown: (event) => this.#key(event) });
-    this.node = div("table row-list", element("table", {}, element("thead", {}, this.head)));
-    this.node.firstElementChild.append(this.body);
+    const table = element("table", {}, element("thead", {}, this.head), this.body);
+    this.node = div("table row-list", table);
   }
 
   // Cells are rewritten in place, which keeps the focus and the scrolling.
-  show(/** @type {Py.Table} */ { columns, rows, points }) {
+  show(/** @type {Py.Table} */ { columns, rows, points = [] }) {
     [this.#points, this.#probe] = [points, null];
     if (JSON.stringify(columns) !== this.#columns) {
       this.#columns = JSON.stringify(columns);
@@ -54,7 +55,7 @@ export class RowList {
   }
 
   #button(place) {
-    return this.body.rows[place].querySelector("button");
+    return required(this.body.rows[place].querySelector("button"));
   }
 
   // The list is one stop for the Tab key.

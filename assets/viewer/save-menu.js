@@ -1,10 +1,14 @@
 // The Save menu. A figure is offered only while it shows what its title says.
 
 import { button, div, element, setText, whenChanged } from "./dom.js";
+import { required } from "./required.js";
 import { saveChart, saveMaps } from "./save.js";
 
+/** @typedef {{ isReady: (step: number) => boolean }} Figure */
+/** @typedef {{ node: Node, figure: Figure, buttons: HTMLButtonElement[], state: Node }} Line */
+
 export class SaveMenu {
-  #lines = [];
+  /** @type {Line[]} */ #lines = [];
 
   constructor(/** @type {Viewer} */ viewer, signal) {
     this.viewer = viewer;
@@ -35,7 +39,7 @@ export class SaveMenu {
     const { viewer } = this;
     const mapsLine = () => this.#line("Maps", ["png"], viewer.maps, () => saveMaps(viewer));
     const chartLine = (/** @type {string[]} */ [id, title]) => {
-      const chart = viewer.charts.get(id);
+      const chart = required(viewer.charts.get(id));
       return this.#line(title, ["png", "svg"], chart, (format) => saveChart(chart, format));
     };
     this.#lines = [...(hasMaps ? [mapsLine()] : []), ...charts.map(chartLine)];

@@ -1,10 +1,11 @@
 // Figures as files, large enough for slides.
 
-import { element } from "./dom.js";
+import { contextOf, element } from "./dom.js";
 import { paintField } from "./fields.js";
 import { isListed, unescaped } from "./legend.js";
 import { axesFigure, geometryOf, sharing, textWidth } from "./map-axes.js";
 import { legendEntries, paintMark, paintOverlays } from "./overlays.js";
+import { required } from "./required.js";
 import { blankContext, surfaceOf } from "./surface.js";
 
 // A picture cannot load the page's font, and its texts must be measured in the one that it gets.
@@ -36,7 +37,7 @@ function stepName(/** @type {Viewer} */ { scene, step }) {
   return `${scene.axis.symbol} = ${scene.axis.values[step]}`;
 }
 
-/** @param {Partial<Viewer>} view @param {Content} painted @param {Geometry} geometry */
+/** @param {Pick<Viewer, "extent" | "theme">} view @param {Content} painted @param {Geometry} geometry */
 async function drawMap(context, view, overlays, painted, geometry) {
   const [{ extent, theme }, { layer, payload }] = [view, painted];
   const surface = surfaceOf(extent, geometry.size, DENSITY);
@@ -72,14 +73,14 @@ function legendPlaces(context, entries, width) {
 
 // As on the screen, the models stand side by side in a block for each layer.
 export async function saveMaps(/** @type {Viewer} */ viewer) {
-  const { scene, extent } = viewer;
+  const { scene, frame, extent } = viewer;
   const theme = { ...viewer.theme, font: FONT };
-  const geometry = geometryOf(MAP_WIDTH, MAP_WIDTH, scene.frame, extent, theme);
+  const geometry = geometryOf(MAP_WIDTH, MAP_WIDTH, frame, extent, theme);
   // All is read at once, since the viewer may move on while the picture is drawn.
   const about = listed(scene.source, scene.subject, stepName(viewer));
   const rows = viewer.maps.rows.map((row, i, all) => ({
     title: scene.rows[i].title,
-    maps: row.panels.filter((panel) => !panel.node.hidden).map((panel) => panel.painted),
+    maps: row.panels.filter((panel) => !panel.node.hidden).map((panel) => required(panel.painted)),
     overlays: viewer.maps.overlaysOf(row),
     geometry: sharing(geometry, { x: true, y: i === 0, bar: i === all.length - 1 }),
   }));
@@ -93,12 +94,12 @@ export async function saveMaps(/** @type {Viewer} */ viewer) {
     LINE + Math.ceil(layers.length / across) * blockHeight,
   ];
   const canvas = element("canvas");
-  const context = canvas.getContext("2d");
+  const context = contextOf(canvas);
   const font = `600 15px ${theme.font}`;
   context.font = font;
   const legend = legendPlaces(context, legendEntries(scene), width - geometry.margin.l);
   canvas.width = DENSITY * width;
-  canvas.height = DENSITY * (height + legend.at(-1).y + LINE);
+  canvas.height = DENSITY * (height + required(legend.at(-1)).y + LINE);
   context.fillStyle = theme.background;
   context.fillRect(0, 0, canvas.width, canvas.height);
   Object.assign(context, { fillStyle: theme.ink, font });

@@ -1,6 +1,7 @@
 // From values to colors and words. `scene/layers.py` places the ticks by the same rule.
 
 import { formatNumber } from "./dom.js";
+import { required } from "./required.js";
 
 export const SHADES = 256;
 const palettes = new Map();
@@ -43,9 +44,10 @@ export function position(/** @type {Py.ColorBar} */ { low, high, warp, decades }
 export function describe(value, /** @type {Content} */ { layer, classes, payload }) {
   if (layer.type === "class") return classes[value]?.name ?? "";
   if (layer.type === "set") {
-    return payload.sets[value].map((k) => classes[k].name).join(" or ") || "none of these";
+    const set = required(payload.sets)[value];
+    return set.map((k) => classes[k].name).join(" or ") || "none of these";
   }
-  if (layer.bar.warp !== "power") return `${formatNumber(value)} ${layer.unit}`.trim();
+  if (layer.bar?.warp !== "power") return `${formatNumber(value)} ${layer.unit}`.trim();
   // Far from the data the count itself underflows, while its logarithm is still exact.
   const count =
     value < -300 ? `1e${Math.round(value)}`.replace("-", "−") : formatNumber(10 ** value);

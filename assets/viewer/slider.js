@@ -9,7 +9,8 @@ const MOST_NARROW_LABELS = 6;
 const shortened = (value) => (Number.isInteger(value) ? `${value}` : formatNumber(value, 4));
 
 export class Slider {
-  #timer = null;
+  /** @type {number | undefined} */ #timer;
+  /** @type {Py.Axis} */ axis = { id: "", label: "", symbol: "", values: [] };
   #isHeld = false;
 
   constructor({ onMove, onRest }) {
@@ -34,7 +35,7 @@ export class Slider {
   }
 
   get isBusy() {
-    return this.#isHeld || this.#timer !== null;
+    return this.#isHeld || this.#timer !== undefined;
   }
 
   get step() {
@@ -114,7 +115,7 @@ export class Slider {
 
   #stop() {
     clearInterval(this.#timer);
-    this.#timer = null;
+    this.#timer = undefined;
     this.#face("▶", "Play");
   }
 

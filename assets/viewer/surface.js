@@ -1,5 +1,7 @@
 // The square in which a map is painted: from the data's units to CSS pixels and back.
 
+import { contextOf } from "./dom.js";
+
 export function surfaceOf(/** @type {number[]} */ [left, right, bottom, top], size, density) {
   return {
     size,
@@ -25,7 +27,7 @@ export function blankContext(/** @type {HTMLCanvasElement} */ canvas, { size, de
   const pixels = Math.round(size * density);
   if (canvas.width !== pixels) canvas.width = pixels;
   if (canvas.height !== pixels) canvas.height = pixels;
-  const context = canvas.getContext("2d");
+  const context = contextOf(canvas);
   context.setTransform(pixels / size, 0, 0, pixels / size, 0, 0);
   context.clearRect(0, 0, size, size);
   return context;

@@ -1,6 +1,7 @@
 // Sentences, tables and pictures that follow the slider.
 
-import { button, div, element } from "./dom.js";
+import { button, contextOf, div, element } from "./dom.js";
+import { required } from "./required.js";
 import { RowList } from "./row-list.js";
 import { saveText } from "./save.js";
 
@@ -21,10 +22,10 @@ function gallery(/** @type {Py.Gallery} */ { title, pictures }, /** @type {Sheet
     const canvas = element("canvas", { width: sheet.side, height: sheet.side, role: "img" });
     canvas.setAttribute("aria-label", caption);
     sheet.image ??= element("img", { src: sheet.url });
-    const draw = () =>
-      canvas.getContext("2d").drawImage(sheet.image, -column * sheet.side, -row * sheet.side);
-    if (sheet.image.complete) draw();
-    else sheet.image.decode().then(draw);
+    const { image, side } = sheet;
+    const draw = () => contextOf(canvas).drawImage(image, -column * side, -row * side);
+    if (image.complete) draw();
+    else image.decode().then(draw);
     return element("figure", {}, canvas, element("figcaption", {}, caption));
   };
   return div("gallery", element("b", {}, title), div("pictures", ...pictures.map(figure)));
@@ -32,22 +33,25 @@ function gallery(/** @type {Py.Gallery} */ { title, pictures }, /** @type {Sheet
 
 export class TextBlock {
   /** @type {[Py.Words?, Sheet?]} */ #shown = [];
-  /** @type {Py.Download} */ #file = null;
-  #timer = null;
+  /** @type {Py.Download | undefined} */ #file;
+  /** @type {number | undefined} */ #timer;
   #step = null;
 
   constructor(/** @type {Partial<Py.Text>} */ { title, folded }, /** @type {Viewer} */ viewer) {
     this.viewer = viewer;
     this.body = div("body");
     this.list = new RowList(viewer);
-    this.download = button("Download CSV", `${title}: Download CSV`, () => saveText(this.#file));
+    this.download = button("Download CSV", `${title}: Download CSV`, () =>
+      saveText(required(this.#file)),
+    );
     this.download.className = "download";
     const heading = title ? element(folded ? "summary" : "b", {}, title) : "";
     this.node = element(folded ? "details" : "div", { className: "text" }, heading, this.body);
     this.node.hidden = true;
   }
 
-  paint(/** @type {Py.Words & Py.Failure} */ payload, /** @type {Sheet} */ sheet, step) {
+  /** @type {(payload: (Py.Words & Py.Failure) | undefined, sheet: Sheet | undefined, step) => void} */
+  paint(payload, sheet, step) {
     if (payload) this.#step = step;
     this.node.classList.toggle("waiting", !payload);
     this.node.classList.toggle("elsewhere", step !== this.#step);
@@ -62,7 +66,7 @@ export class TextBlock {
     else this.#fill(payload, sheet);
   }
 
-  #fill(/** @type {Py.Words & Py.Failure} */ payload, /** @type {Sheet} */ sheet) {
+  #fill(/** @type {Py.Words & Py.Failure} */ payload, /** @type {Sheet | undefined} */ sheet) {
     this.#file = payload.file;
     const sentences = payload.error ? [payload.error] : (payload.sentences ?? []);
     const isList = Boolean(payload.table?.points);
@@ -72,7 +76,7 @@ export class TextBlock {
       ...(sheet?.url ? (payload.galleries ?? []).map((one) => gallery(one, sheet)) : []),
     ];
     this.body.replaceChildren(...nodes);
-    if (isList) this.list.show(payload.table);
+    if (payload.table?.points) this.list.show(payload.table);
     if (!isList) this.list.node.remove();
     else if (!this.list.node.parentNode) this.node.append(this.list.node);
     if (!payload.file) this.download.remove();

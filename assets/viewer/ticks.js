@@ -6,7 +6,7 @@ const LONGEST_COUNT = 1e4;
 
 function roundStep(least) {
   const unit = 10 ** Math.floor(Math.log10(least));
-  return [1, 2, 5, 10].map((times) => times * unit).find((step) => step >= least);
+  return unit * ([1, 2, 5].find((times) => times * unit >= least) ?? 10);
 }
 
 function originOf(low, high) {

@@ -1,11 +1,11 @@
 // The legend, the overlays' switches, the member stepper, zoom and brush.
 
-import { button, div, element, whenChanged } from "./dom.js";
+import { button, contextOf, div, element, whenChanged } from "./dom.js";
 import { LINE_STYLES, legendEntries, paintMark } from "./overlays.js";
 
 function swatch(/** @type {Py.Mark} */ mark) {
   const canvas = element("canvas", { width: 28, height: 28, className: "mark" });
-  paintMark(canvas.getContext("2d"), mark, 14, 14, 9);
+  paintMark(contextOf(canvas), mark, 14, 14, 9);
   return element("span", { className: "entry" }, canvas, mark.name);
 }
 
@@ -27,7 +27,7 @@ export class Toolbar {
     const { scene, view } = this.viewer;
     // Rebuilding must not take the keyboard's place away.
     const { activeElement } = document;
-    const focused = this.node.contains(activeElement) && activeElement.getAttribute("title");
+    const focused = this.node.contains(activeElement) && activeElement?.getAttribute("title");
     const legend = div("group legend", ...legendEntries(scene).map(swatch));
     const groups = scene.marks.length ? [legend, this.#switches(), this.#stepper()] : [];
     const tools = scene.marks.length ? [...this.#brush(view), ...this.#zoom(view)] : [];

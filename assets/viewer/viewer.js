@@ -10,6 +10,7 @@ import { Payloads } from "./payloads.js";
 import { themeOf } from "./plots.js";
 import { fitToScreen } from "./presenting.js";
 import { Readouts } from "./readouts.js";
+import { required } from "./required.js";
 import { SaveMenu } from "./save-menu.js";
 import { Slider } from "./slider.js";
 import { surfaceOf } from "./surface.js";
@@ -25,20 +26,27 @@ export class Viewer {
   payloads = new Payloads();
   readouts = new Readouts();
   /** @type {Map<string, Chart>} */ charts = new Map();
-  /** @type {Py.ViewState} */ view;
+  /** @type {string[]} */ keys = [];
+  /** @type {Py.Scene | undefined} */ #scene;
+  /** @type {Py.ViewState | undefined} */ #view;
+  /** @type {Theme | undefined} */ #theme;
   #wantsBrush = false;
   #hasFailed = false;
   #isOutdated = false;
   /** @type {(TextBlock | Card)[]} */ #texts = [];
-  #frame = null;
+  #isScheduled = false;
   #needsArranging = false;
-  #reported = null;
+  /** @type {number | null} */ #reported = null;
   #loadPlotly;
   #life = new AbortController();
 
   // Without `report` there is no server, and the viewer offers only what it already has.
   // `loadPlotly` is called once the maps are up, since that takes longer than all the rest.
-  constructor(parent, report = null, loadPlotly = null) {
+  constructor(
+    parent,
+    /** @type {((changes: object) => void) | null} */ report = null,
+    /** @type {(() => Promise<boolean>) | null} */ loadPlotly = null,
+  ) {
     this.canPlot = !loadPlotly;
     this.#loadPlotly = loadPlotly;
     this.report = report;
@@ -58,10 +66,10 @@ export class Viewer {
     this.leading = div("texts");
     this.trailing = div("texts");
     const bar = div("bar", this.slider.node, this.progress);
-    const figures = div("figures", this.maps.node, this.chartRow);
+    this.figures = div("figures", this.maps.node, this.chartRow);
     const top = [bar, this.toolbar.node, this.brushHint, this.leading, this.readouts.node];
     this.failure = element("p", { className: "failure", role: "alert" });
-    this.root = div("viewer", this.failure, ...top, figures, this.trailing);
+    this.root = div("viewer", this.failure, ...top, this.figures, this.trailing);
     Object.assign(this.root.dataset, { testid: "viewer", maps: "false" });
     parent.append(this.root);
     const resizes = new ResizeObserver(() => this.refresh());
@@ -71,12 +79,30 @@ export class Viewer {
     addEventListener("keydown", (event) => this.#key(event), { signal });
   }
 
+  // The parts ask for these three only once a scene is shown.
+  get scene() {
+    return required(this.#scene);
+  }
+
+  get view() {
+    return required(this.#view);
+  }
+
+  get theme() {
+    return required(this.#theme);
+  }
+
+  // Only a scene with maps has one.
+  get frame() {
+    return required(this.scene.frame);
+  }
+
   get step() {
     return Math.max(0, this.scene.axis.values.indexOf(this.view.stop));
   }
 
   get extent() {
-    return this.view.zoom.length ? this.view.zoom : this.scene.frame?.extent;
+    return this.view.zoom.length ? this.view.zoom : this.frame.extent;
   }
 
   // Streamlit takes the viewer off the page some time before it closes it.
@@ -95,21 +121,23 @@ export class Viewer {
 
   // Where collecting is refused, its button only shows the reason.
   get isBrushing() {
-    return this.#wantsBrush && this.scene.brush.allowed;
+    return this.#wantsBrush && Boolean(this.scene.brush?.allowed);
   }
 
   // Until the server has seen the user's latest change, its idea of the view is out of date.
   show(/** @type {Py.Scene} */ scene, keys, isAnswered) {
     const { id, values } = scene.axis;
-    const isSameKind = this.scene?.axis.id === id && this.view.maps.every((m) => m in scene.layers);
+    const isSameKind =
+      this.#scene?.axis.id === id && this.view.maps.every((m) => m in scene.layers);
     // Play must not run on through another setting.
-    if (this.scene?.axis.id !== id) this.slider.letGo();
-    const held = this.slider.isBusy && values.includes(this.view?.stop) && { stop: this.view.stop };
+    if (this.#scene?.axis.id !== id) this.slider.letGo();
+    const stop = this.#view?.stop;
+    const held = this.slider.isBusy && stop !== undefined && values.includes(stop) && { stop };
     if (isAnswered || !isSameKind) {
-      this.view = { ...scene.view, ...held };
+      this.#view = { ...scene.view, ...held };
       this.#reported = scene.view.stop;
     }
-    this.scene = scene;
+    this.#scene = scene;
     this.keys = keys;
     this.#wantsBrush &&= Boolean(scene.brush);
     this.#hasFailed = false;
@@ -147,7 +175,7 @@ export class Viewer {
   }
 
   zoomTo(extent) {
-    const { extent: whole, deepest } = this.scene.frame;
+    const { extent: whole, deepest } = this.frame;
     const share = (extent[1] - extent[0]) / (whole[1] - whole[0]);
     if (!extent.length || share > 0.999) return this.change({ zoom: [] });
     const wanted = share < deepest ? this.extent : extent;
@@ -168,7 +196,7 @@ export class Viewer {
   }
 
   draw() {
-    if (!this.scene || !this.isOnPage || this.#hasFailed) return;
+    if (!this.#scene || !this.isOnPage || this.#hasFailed) return;
     try {
       setText(this.failure, "");
       if (this.#needsArranging) keepingChosenRow(this.root, () => this.#arrange());
@@ -226,7 +254,7 @@ export class Viewer {
   }
 
   #key(event) {
-    if (!this.scene || !this.isOnPage) return;
+    if (!this.#scene || !this.isOnPage) return;
     const field = event.target.closest("input, textarea, select, [role=slider], [role=radio]");
     const isTyping = field && field !== this.slider.input;
     const isModified = event.altKey || event.ctrlKey || event.metaKey;
@@ -238,22 +266,31 @@ export class Viewer {
   }
 
   #schedule() {
-    this.#frame ??= requestAnimationFrame(() => {
-      this.#frame = null;
+    if (this.#isScheduled) return;
+    this.#isScheduled = true;
+    requestAnimationFrame(() => {
+      this.#isScheduled = false;
       this.draw();
     });
   }
 
-  #buildTexts = whenChanged((/** @type {Partial<Py.Text>[]} */ specs) => {
-    this.#texts = specs.map((spec) => (spec.card ? new Card(spec) : new TextBlock(spec, this)));
-    const nodes = (leads) => this.#texts.filter((_, i) => specs[i].leads === leads);
-    this.leading.replaceChildren(...nodes(true).map(({ node }) => node));
-    this.trailing.replaceChildren(...nodes(false).map(({ node }) => node));
-  });
+  #buildTexts = whenChanged(
+    (/** @type {Pick<Py.Text, "title" | "folded" | "leads" | "card">[]} */ specs) => {
+      this.#texts = specs.map((spec) =>
+        spec.card ? new Card(spec.title, spec.card) : new TextBlock(spec, this),
+      );
+      const nodes = (leads) => this.#texts.filter((_, i) => specs[i].leads === leads);
+      this.leading.replaceChildren(...nodes(true).map(({ node }) => node));
+      this.trailing.replaceChildren(...nodes(false).map(({ node }) => node));
+    },
+  );
 
   #buildCharts = whenChanged((/** @type {string[]} */ ids) => {
     for (const [id, chart] of this.charts) if (!ids.includes(id)) chart.close();
-    this.charts = new Map(ids.map((id) => [id, this.charts.get(id) ?? new Chart(this)]));
+    const { charts } = this.scene;
+    this.charts = new Map(
+      charts.map((one) => [one.id, this.charts.get(one.id) ?? new Chart(this, one)]),
+    );
     this.chartRow.replaceChildren(
       ...[...this.charts.values()].map(({ node }) => node),
       this.hint.node,
@@ -269,18 +306,18 @@ export class Viewer {
     const columns = scene.split.map((share) => `minmax(0, ${share}fr)`);
     root.style.setProperty("--split", columns.join(" "));
     root.dataset.charts = `${scene.charts.length}`;
-    this.theme = themeOf(root);
+    this.#theme = themeOf(root);
     const arrived = this.keys.filter((key) => payloads.has(key)).length;
     Object.assign(this.progress, { max: this.keys.length, value: arrived });
     this.progress.hidden = arrived === this.keys.length;
     this.slider.show(scene.axis, step, (i) => this.#hasStop(i));
     this.hint.describe();
-    setText(this.brushHint, this.#wantsBrush ? scene.brush.hint : "");
+    setText(this.brushHint, this.#wantsBrush ? scene.brush?.hint : "");
     this.#buildCharts(scene.charts.map(({ id }) => id));
     this.#buildTexts(
       scene.texts.map(({ title, folded, leads, card }) => ({ title, folded, leads, card })),
     );
-    for (const spec of scene.charts) this.charts.get(spec.id).describe(spec);
+    for (const spec of scene.charts) this.charts.get(spec.id)?.describe(spec);
     this.saveMenu.arrange();
     this.toolbar.arrange();
     this.#paintTexts();
