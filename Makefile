@@ -12,23 +12,26 @@ SLOW_TESTS := browser test_tooling.py app/dashboard/test_launcher.py cli/test_cl
 	data/images/test_training.py app/lessons/test_claims.py app/lessons/test_model_claims.py \
 	evaluation/conformal/test_guarantees.py
 
-.PHONY: run test test-quick lint
+.PHONY: run test test-quick test-viewer lint
 
 run: .venv/run-installed
 	$(BIN)/python -m uncertainty.cli
 
-test: .venv/dev-installed
+test: .venv/dev-installed test-viewer
 	$(PYTEST)
 
-test-quick: .venv/dev-installed
+test-quick: .venv/dev-installed test-viewer
 	$(PYTEST) $(SLOW_TESTS:%=--ignore=tests/%)
+
+test-viewer:
+	node --test tests/viewer/*.test.js
 
 lint: .venv/dev-installed node_modules/installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	$(NODE_BIN)/biome ci --error-on-warnings assets tools/*.mjs eslint.config.mjs
+	$(NODE_BIN)/biome ci --error-on-warnings assets tests/viewer tools/*.mjs eslint.config.mjs
 	$(NODE_BIN)/eslint --max-warnings 0 assets
 	$(BIN)/python -m tools.scene_types > tools/scene.d.ts
 	$(NODE_BIN)/tsc
