@@ -1,18 +1,16 @@
 """A cache of jobs' outcomes that is bounded in bytes."""
 
+import io
 import pickle
-from collections.abc import Callable, Container
-from contextlib import suppress
+from collections.abc import Container
 from dataclasses import dataclass
 from operator import attrgetter
-from typing import TypeVar
 
 import cachetools
 
-ENTRY_BYTES = 500
-RETRIES = 10
+from uncertainty.app.workers.pickling import SnapshotPickler
 
-Pickled = TypeVar("Pickled")
+ENTRY_BYTES = 500
 
 
 @dataclass(frozen=True)
@@ -25,23 +23,11 @@ class Outcome:
     owner: str = ""
 
 
-def despite_changes(pickling: Callable[[], Pickled]) -> Pickled:
-    """Threads share sources, so one may fill in a cached property while another pickles it."""
-    for _ in range(RETRIES):
-        with suppress(RuntimeError):
-            return pickling()
-    return pickling()
-
-
 def size_of(value: object) -> int:
     """About how many bytes ``value`` keeps alive. Arrays are counted without being copied."""
-
-    def measure() -> int:
-        buffers: list[pickle.PickleBuffer] = []
-        rest = pickle.dumps(value, protocol=5, buffer_callback=buffers.append)
-        return ENTRY_BYTES + len(rest) + sum(memoryview(buffer).nbytes for buffer in buffers)
-
-    return despite_changes(measure)
+    buffers: list[pickle.PickleBuffer] = []
+    SnapshotPickler(rest := io.BytesIO(), protocol=5, buffer_callback=buffers.append).dump(value)
+    return ENTRY_BYTES + rest.tell() + sum(memoryview(buffer).nbytes for buffer in buffers)
 
 
 class Cache(cachetools.LRUCache[str, Outcome]):

@@ -4,7 +4,6 @@ import copyreg
 import io
 import math
 import multiprocessing
-import pickle
 import time
 from collections.abc import Callable, Set
 from contextlib import suppress
@@ -14,8 +13,9 @@ import psutil
 from joblib.externals.loky.backend.process import LokyProcess
 
 from uncertainty.app.workers import child
-from uncertainty.app.workers.cache import Outcome, despite_changes
+from uncertainty.app.workers.cache import Outcome
 from uncertainty.app.workers.evaluation import OUT_OF_MEMORY, Evaluator, Task
+from uncertainty.app.workers.pickling import SnapshotPickler
 from uncertainty.figures.jobs import Given
 from uncertainty.limits import MEMORY_VARIABLE
 
@@ -138,10 +138,7 @@ class ProcessWorker:
             givens[given.key] = given.arguments[0]
             return object.__new__, (Given,), vars(given) | {"arguments": ()}
 
-        def pickled() -> memoryview:
-            pickler = pickle.Pickler(file := io.BytesIO(), protocol=5)
-            pickler.dispatch_table = copyreg.dispatch_table | {Given: without_value}
-            pickler.dump(message)
-            return file.getbuffer()
-
-        self._pipe.send_bytes(despite_changes(pickled))
+        pickler = SnapshotPickler(file := io.BytesIO(), protocol=5)
+        pickler.dispatch_table = copyreg.dispatch_table | {Given: without_value}
+        pickler.dump(message)
+        self._pipe.send_bytes(file.getbuffer())
