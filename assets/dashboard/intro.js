@@ -1,7 +1,7 @@
 // The home page's sentence, and its tour: a card that points at one real control after another.
 // The page stays usable meanwhile. Streamlit's reruns keep this component's nodes, and so the stop.
 // Not driver.js: pip's build of it (streamlit-tour 1.1) blocks the pointer on all but one element,
-// and takes the slider's arrow keys. Later ones are on npm only, which the app does not need.
+// and takes the slider's arrow keys. Its later releases would need npm, or a copy in here.
 
 const SENTENCE =
   "A classifier learns from the dots: bright areas show where it is unsure, and each map gives a different reason.";

@@ -1,17 +1,9 @@
-"""A real server on loopback, and a visitor in Chromium."""
+"""A visitor in Chromium."""
 
-import socket
-import subprocess
-import sys
-import time
-from contextlib import contextmanager
-from pathlib import Path
 from urllib.parse import parse_qsl, urlsplit
 
 from playwright.sync_api import expect
 
-ROOT = Path(__file__).parents[2]
-COMMAND = (sys.executable, "-m", "uncertainty.cli")
 PATIENCE_MS = 90_000
 expect.set_options(timeout=PATIENCE_MS)
 # Whether a slide's words are whole and large, and nothing of the figure lies outside its place.
@@ -26,33 +18,6 @@ FITS = """() => {
     return parseFloat(size) >= innerHeight / 40 && words.scrollHeight <= words.clientHeight
         && boxes.every((box) => box.bottom <= bottom + 1 && box.right <= right + 1);
 }"""
-
-
-@contextmanager
-def served(*flags, command=COMMAND, cwd=ROOT, env=None, log=None):
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
-    process = subprocess.Popen(
-        [*command, "--port", str(port), "--no-browser", *flags],
-        cwd=cwd,
-        env=env,
-        stdout=log,
-        stderr=log,
-    )
-    try:
-        while not _answers(port):
-            assert process.poll() is None, "the server did not start"
-            time.sleep(0.1)
-        yield f"http://127.0.0.1:{port}/"
-    finally:
-        process.kill()
-        process.wait()
-
-
-def _answers(port):
-    with socket.socket() as client:
-        return client.connect_ex(("127.0.0.1", port)) == 0
 
 
 class Visitor:

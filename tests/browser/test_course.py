@@ -17,7 +17,6 @@ from uncertainty.app.lessons.steps import steps_of
 from uncertainty.cli import course, main
 from uncertainty.figures.views.sweep import jobs
 
-pytestmark = pytest.mark.xdist_group("teaching")
 LESSONS, _ = load_lessons()
 # A digest of each canvas, which is much quicker than its PNG, and Plotly's curves and words.
 FIGURE = """part => [...part.querySelectorAll("canvas")].filter(one => one.width).map(one => {
@@ -49,7 +48,7 @@ def site(browser, tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(course, "load_lessons", lambda _: (quick, []))
         patch.setattr(course, "Figures", with_few_sizes)
-        assert main(["course", "--out", str(folder), "--jobs", "2"]) == 0
+        assert main(["course", "--out", str(folder), "--jobs", "1"]) == 0
     return folder
 
 

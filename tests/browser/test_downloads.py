@@ -1,19 +1,25 @@
+import pytest
 from playwright.sync_api import expect
 
+pytestmark = pytest.mark.usefixtures("without_plots")
+
 # Fires New draw as fast as the server answers.
-KEEP_RERUNNING = """() => setInterval(() => {
-    [...document.querySelectorAll("button")].find((b) => b.innerText.includes("New draw")).click();
+KEEP_RERUNNING = """(button) => setInterval(() => {
+    if (document.querySelector("[data-test-script-state=notRunning]")) button.click();
 }, 150)"""
+NO_VIEWER = "window.viewerModule = new Promise(() => {});"
 
 
 def test_every_download_arrives_while_another_visitor_computes(visit):
     link = "?estimator=gaussian&members=2"
-    other, user = visit(link).complete(), visit(link).complete()
-    other.page.evaluate(KEEP_RERUNNING)
+    user, other = visit(link).complete(), visit(link, script=NO_VIEWER)
+    other.page.get_by_role("button", name="New draw").evaluate(KEEP_RERUNNING)
     user.press("Export")
-    for _ in range(10):
+    # Streamlit would delete a file after two runs of any session.
+    arrived, first = 0, int(other.linked("seed"))
+    while arrived < 4 or int(other.linked("seed")) < first + 4:
+        arrived += 1
         assert len(user.download("Means at every stop").path().read_text().splitlines()) == 14
-    assert int(other.linked("seed")) > 2
 
 
 def test_an_export_is_of_the_settings_at_the_click(visit):

@@ -1,10 +1,13 @@
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.test_own_data import table
 from uncertainty import load_scenario
 from uncertainty.data.scenarios.file import scenario_text
+
+pytestmark = pytest.mark.usefixtures("without_plots")
 
 EDITOR = "data?bring=scenario&members=2&estimator=gaussian"
 
@@ -73,7 +76,7 @@ def test_a_drawn_scenario_survives_back_and_reload_and_reaches_a_stranger(visit)
 
 
 def test_either_uploader_takes_either_kind_of_file(visit):
-    user = visit("data")
+    user = visit("data?members=2&estimator=gaussian")
     user.upload(scenario_text(load_scenario("three-in-a-row")).encode(), "row.toml")
     expect(user.viewer.locator(".legend .entry")).to_have_text(["A", "B", "C"])
     user.page.get_by_test_id("stPopoverButton").filter(has_text="Open").click()

@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.driver import served
 from uncertainty import GenerativeClassifier, Mixture, fit_ensemble, load_scenario
 from uncertainty.figures.plots.scales import position
 from uncertainty.measures.catalog import MEASURES
@@ -37,6 +36,7 @@ def test_maps_and_curves_follow_the_slider_before_it_is_released(visit):
     user.linked("n", "5000")
 
 
+@pytest.mark.usefixtures("without_plots")
 def test_arrow_keys_step_and_play_runs_to_the_end(visit):
     user = visit(f"{QUICK}&n=1000").complete()
     user.page.keyboard.press("ArrowLeft")
@@ -124,13 +124,14 @@ def test_a_map_can_be_enlarged_and_members_stepped(visit):
     user.repainted(before)
 
 
+@pytest.mark.usefixtures("without_plots")
 def test_a_bad_value_in_a_link_falls_back_with_a_note(visit):
     user = visit(f"{QUICK}&estimator=kde&bandwidth=**1e9**").complete()
     expect(user.page.get_by_text("must be a number from 0.05 to 5, not “**1e9**”")).to_be_visible()
     assert "bandwidth" not in user.link
 
 
-def test_explore_fits_a_projector_and_a_phone(visit):
+def test_explore_fits_a_projector_and_a_phone_whose_drawer_closes_on_the_chosen_page(visit):
     projector = visit(f"{QUICK}&probe=0,0").complete()
     box = projector.viewer.bounding_box()
     assert box["y"] + box["height"] <= 768
@@ -144,21 +145,8 @@ def test_explore_fits_a_projector_and_a_phone(visit):
     phone.page.touchscreen.tap(*phone.spot(0.5, 0.5))
     assert numbers(phone.linked("probe")) == pytest.approx([-0.25, 2.75], abs=0.3)
 
-
-def test_a_phones_drawer_closes_on_the_chosen_page(visit):
-    phone = visit(QUICK, phone=True).complete()
+    phone.complete()
     phone.page.get_by_test_id("stExpandSidebarButton").tap()
     phone.page.get_by_role("link", name="Compare").tap()
     expect(phone.maps).to_have_count(12)
     expect(phone.page.get_by_test_id("stSidebar")).to_have_attribute("data-collapsed", "true")
-
-
-def test_a_deep_link_opens_on_a_fresh_server(visit):
-    with served() as url:
-        user = visit(f"{url}compare{QUICK}&n=45&rows=2&b=knn&b.k=5").complete()
-        expect(user.viewer).to_have_attribute("data-n", "45")
-        titles = user.viewer.locator(".block").first.locator(".row-title").all_inner_texts()
-        assert titles == ["1: Gaussian mixture", "2: Nearest neighbors, neighbors 5"]
-        expect(user.page.get_by_test_id("stSidebar")).to_have_count(0)
-        expect(user.page.get_by_role("link", name="Explore")).to_be_visible()
-        user.page.goto("about:blank")

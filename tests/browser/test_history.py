@@ -1,8 +1,11 @@
 """Back returns to a page as it was left."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.test_explore import QUICK
+
+pytestmark = pytest.mark.usefixtures("without_plots")
 
 # React schedules its drawing through a message port.
 HOLD_THE_DRAWING = """
@@ -72,15 +75,6 @@ def test_a_jump_to_an_earlier_entry_of_the_same_page_restores_it(visit):
     assert user.complete().link == first
 
 
-def test_changes_add_no_history_entries(visit):
-    user = visit(QUICK).complete()
-    entries = user.page.evaluate("history.length")
-    for seed in "12":
-        user.page.get_by_role("button", name="New draw").click()
-        user.linked("seed", seed)
-    assert user.page.evaluate("history.length") == entries == 2
-
-
 def test_the_top_bar_returns_to_the_lesson(visit):
     user = visit("lessons?lesson=loss&members=3")
     # The top bar comes first, and a click on it would cancel the run that opens the lesson.
@@ -92,11 +86,16 @@ def test_the_top_bar_returns_to_the_lesson(visit):
     user.linked("lesson", "loss")
 
 
-def test_a_hidden_curve_is_in_the_link(visit):
+def test_changes_reach_the_link_and_add_no_history_entries(visit):
     user = visit(QUICK).complete()
+    entries = user.page.evaluate("history.length")
+    for seed in "12":
+        user.press("New draw")
+        user.linked("seed", seed)
     oracle = user.viewer.get_by_role("button", name="Oracle")
     oracle.click()
     user.linked("hidden", "rejection.oracle")
+    assert user.page.evaluate("history.length") == entries == 2
     user.page.reload()
     expect(oracle).to_have_attribute("aria-pressed", "false")
 

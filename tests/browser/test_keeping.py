@@ -8,9 +8,11 @@ from urllib.parse import urlencode, urljoin
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.driver import Visitor, served
+from tests.servers import LEAN, command_after, served
 from uncertainty.app.dashboard.visit import COOKIE
 from uncertainty.figures.locations import ASSETS
+
+pytestmark = pytest.mark.usefixtures("without_plots")
 
 ROWS = (f"{i % 7},{i % 5}.5,{i % 11},{'pqr'[i % 3]},{'xy'[i % 2]}" for i in range(60))
 TABLE = "\n".join(["a,b,c,batch,kind", *ROWS]).encode()
@@ -41,7 +43,8 @@ def explored(user):
     user.choose("Vertical axis", "c")
     user.linked("y", "c")
     user.page.keyboard.press("Escape")
-    expect(user.maps.first.locator(".ytitle")).to_have_text("c")
+    plot = user.maps.first.locator(".plot").element_handle()
+    user.page.wait_for_function("plot => plot.layout.yaxis.title.text === 'c'", arg=plot)
     return user.complete()
 
 
@@ -56,7 +59,7 @@ def test_a_table_and_its_corrections_survive_a_reload_and_a_refused_file(visit):
         expect(user.picker("Label")).to_have_value("batch")
 
 
-def test_a_tables_link_names_the_file_and_keeps_label_and_axes(visit):
+def test_a_tables_link_names_the_file_keeps_label_and_axes_and_points_out_another_file(visit):
     user = explored(corrected(visit(DATA)))
     user.press("Share")
     expect(user.page.get_by_text("send that file with it")).to_contain_text("mine.csv")
@@ -66,18 +69,15 @@ def test_a_tables_link_names_the_file_and_keeps_label_and_axes(visit):
     assert stranger.complete().link == user.link
     assert stranger.pixels() == user.pixels()
 
-
-def test_a_removed_table_is_gone(visit):
-    user = explored(corrected(visit(DATA)))
-    user.go_to("Data")
-    user.press("Remove mine.csv")
-    expect(user.page.get_by_text("usable rows")).to_have_count(0)
-    expect(user.page).to_have_url(re.compile(r"\?bring=table$"))
-    user.page.go_back()
-    expect(user.page.get_by_text("This link needs the file mine.csv")).to_be_visible()
+    stranger.page.context.clear_cookies()
+    stranger.page.goto(user.page.url)
+    expect(stranger.page.get_by_text("This link needs the file mine.csv")).to_be_visible()
+    stranger.upload(TABLE.replace(b"0,0.5", b"1,0.5"))
+    expect(stranger.page.get_by_text("Your mine.csv differs")).to_be_visible()
+    assert stranger.complete().link["y"] == "c"
 
 
-def test_back_restores_the_corrections_of_that_time(visit):
+def test_back_restores_the_corrections_of_that_time_but_not_a_removed_table(visit):
     user = explored(corrected(visit(DATA)))
     user.go_to("Data")
     user.choose("Label", "kind")
@@ -85,34 +85,20 @@ def test_back_restores_the_corrections_of_that_time(visit):
     user.page.go_back()
     expect(user.viewer.locator(".legend .entry")).to_have_text(["p", "q", "r"])
 
-
-def test_a_page_goes_on_after_a_sleep_that_outlasts_its_session(visit):
-    with served(env=os.environ | {"STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL": "1"}) as url:
-        user = explored(corrected(visit(url + DATA, script=SLEEPER)))
-        link, session = user.link, user.page.evaluate("window.lastAddress.visit")
-        user.page.evaluate("() => { window.isAsleep = true; window.socket.close(); }")
-        user.page.wait_for_timeout(3000)
-        user.page.evaluate("window.isAsleep = false")
-        expect(user.page.get_by_role("button", name="New draw")).to_be_enabled()
-        user.page.wait_for_function("old => window.lastAddress.visit !== old", arg=session)
-        user.complete().press("New draw")
-        user.linked("seed", "1")
-        assert user.link == link | {"seed": "1"}
-        expect(user.viewer.locator(".legend .entry")).to_have_text(["p", "q", "r"])
-        user.page.goto("about:blank")
-
-
-def test_another_file_of_the_same_name_is_pointed_out(visit):
-    stranger = visit(explored(corrected(visit(DATA))).page.url)
-    stranger.upload(TABLE.replace(b"0,0.5", b"1,0.5"))
-    expect(stranger.page.get_by_text("Your mine.csv differs")).to_be_visible()
-    assert stranger.complete().link["y"] == "c"
+    user.complete().go_to("Data")
+    user.press("Remove mine.csv")
+    expect(user.page.get_by_text("usable rows")).to_have_count(0)
+    expect(user.page).to_have_url(re.compile(r"\?bring=table$"))
+    user.page.go_back()
+    expect(user.page.get_by_text("This link needs the file mine.csv")).to_be_visible()
 
 
 def test_an_export_after_another_tab_has_removed_the_file_asks_for_it(visit):
-    user = explored(corrected(visit(DATA)))
-    user.press("Export")
-    other = Visitor(user.page.context.new_page())
+    user = corrected(visit(DATA))
+    user.page.get_by_role("link", name="Map it on Explore").click()
+    user.complete().press("Export")
+    other = visit("_stcore/health")
+    other.page.context.add_cookies(user.page.context.cookies())
     other.page.goto(urljoin(user.page.url, "data"))
     other.press("Remove mine.csv")
     expect(other.page.get_by_text("usable rows")).to_have_count(0)
@@ -121,8 +107,8 @@ def test_an_export_after_another_tab_has_removed_the_file_asks_for_it(visit):
 
 
 @pytest.mark.parametrize("scheme", ["http", "https"])
-def test_the_cookie_has_the_apps_own_path_and_is_secure_over_https(visit, scheme):
-    page = visit("about:blank").page
+def test_the_cookie_has_the_apps_own_path_and_is_secure_over_https(browser, scheme):
+    page = browser.new_page()
     code = (ASSETS / "dashboard" / "address.js").read_text(encoding="utf-8")
     data = {"cookie": "name=1", "pages": ["data"], "page": "data", "query": {}, "visit": "a"}
     script = f"{code}\nshowAddress({json.dumps({'data': data})});"
@@ -131,17 +117,39 @@ def test_the_cookie_has_the_apps_own_path_and_is_secure_over_https(visit, scheme
     page.route("**/*", lambda route: route.fulfill(content_type="text/html", body=body))
     page.goto(f"{scheme}://127.0.0.1/course/maps/data")
     cookies = [(one["path"], one["secure"]) for one in page.context.cookies()]
+    page.close()
     assert cookies == [("/course/maps/", scheme == "https")]
 
 
-def test_an_upload_survives_a_reload_below_a_base_path(visit):
-    with served(env=os.environ | {"STREAMLIT_SERVER_BASE_URL_PATH": "maps"}) as url:
-        user = corrected(visit(f"{url}maps/{DATA}"))
-        user.page.reload()
-        expect(user.picker("Label")).to_have_value("batch")
-        explored(user)
-        user.page.goto(f"{url}maps?{urlencode(user.link)}")
-        expect(user.viewer.locator(".legend .entry")).to_have_text(["p", "q", "r"])
-        ours = [one["path"] for one in user.page.context.cookies() if one["name"] == COOKIE]
-        assert ours == ["/maps/"]
-        user.page.goto("about:blank")
+@pytest.fixture
+def department():
+    """A server below a base path, which ends a session a second after its connection."""
+    own = {
+        "STREAMLIT_SERVER_BASE_URL_PATH": "maps",
+        "STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL": "1",
+    }
+    with served(command=command_after(LEAN), env=os.environ | own) as url:
+        yield f"{url}maps"
+
+
+def test_below_a_base_path_an_upload_survives_a_reload_and_a_long_sleep(department, visit):
+    user = corrected(visit(f"{department}/{DATA}", script=SLEEPER))
+    user.page.reload()
+    expect(user.picker("Label")).to_have_value("batch")
+    link, session = explored(user).link, user.page.evaluate("window.lastAddress.visit")
+    legend = user.viewer.locator(".legend .entry")
+
+    user.page.evaluate("() => { window.isAsleep = true; window.socket.close(); }")
+    user.page.wait_for_timeout(3000)
+    user.page.evaluate("window.isAsleep = false")
+    expect(user.page.get_by_role("button", name="New draw")).to_be_enabled()
+    user.page.wait_for_function("old => window.lastAddress.visit !== old", arg=session)
+    user.complete().press("New draw")
+    user.linked("seed", "1")
+    assert user.link == link | {"seed": "1"}
+    expect(legend).to_have_text(["p", "q", "r"])
+
+    user.page.goto(f"{department}?{urlencode(link)}")
+    expect(legend).to_have_text(["p", "q", "r"])
+    ours = [one["path"] for one in user.page.context.cookies() if one["name"] == COOKIE]
+    assert ours == ["/maps/"]

@@ -6,7 +6,6 @@ from playwright.sync_api import expect
 from tests.browser.driver import FITS
 from uncertainty.app.lessons.files import load_lessons
 
-pytestmark = pytest.mark.xdist_group("teaching")
 LESSONS, _ = load_lessons()
 # One for each kind of figure. The static course's test draws the others' too.
 WALKED = ("two-kinds", "regression", "label-noise", "bootstrap", "what-to-label", "calibrated")
@@ -60,6 +59,7 @@ def test_a_lesson_is_walked_to_its_end(visit, lesson):
     assert user.link == {"lesson": lesson.id}
 
 
+@pytest.mark.usefixtures("without_plots")
 def test_the_contents_lead_to_a_lesson_and_remember_that_it_is_done(visit):
     user = visit("lessons")
     page, (first, second, *_) = user.page, LESSONS.values()
@@ -81,6 +81,7 @@ def test_the_contents_lead_to_a_lesson_and_remember_that_it_is_done(visit):
     expect(cards.nth(1)).to_have_attribute("data-state", "Next")
 
 
+@pytest.mark.usefixtures("without_plots")
 def test_the_full_page_opens_in_the_state_that_the_student_left(visit):
     user = committed(visit, LESSONS["dirichlet-prior"])
     user.page.get_by_role("button", name="Explain", exact=True).click()

@@ -9,9 +9,8 @@ import pytest
 from nbconvert import HTMLExporter
 from playwright.sync_api import expect
 
-from tests.browser.driver import PATIENCE_MS, ROOT, Visitor
-
-pytestmark = pytest.mark.xdist_group("browser")  # One worker, so that the notebook runs once.
+from tests.browser.driver import PATIENCE_MS, Visitor
+from tests.servers import ROOT
 
 EXAMPLE = ROOT / "examples" / "review.ipynb"
 AFTERWARDS = """

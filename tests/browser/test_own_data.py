@@ -1,6 +1,7 @@
 import struct
 
 import numpy as np
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.test_explore import numbers
@@ -48,6 +49,7 @@ def test_an_upload_drives_the_pages_and_stays_private(visit):
     expect(user.viewer.locator(".legend")).to_contain_text("**a**")
 
 
+@pytest.mark.usefixtures("without_plots")
 def test_a_guess_can_be_corrected(visit):
     user = visit("data")
     user.upload(
@@ -59,6 +61,7 @@ def test_a_guess_can_be_corrected(visit):
     expect(user.page.get_by_text("30 usable rows")).to_be_visible()
 
 
+@pytest.mark.usefixtures("without_plots")
 def test_a_scenario_is_edited_saved_and_mapped(visit):
     user = visit("data?bring=scenario&members=3").complete()
     before = user.pixels()
@@ -131,8 +134,9 @@ def test_the_exported_viewer_works_with_the_network_off(visit, tmp_path):
     assert numbers(user.maps.first.locator(".tip").inner_text())[0] > 0.99
 
 
+@pytest.mark.usefixtures("without_plots")
 def test_the_sample_table_opens_and_is_mapped(visit):
-    user = visit("data")
+    user = visit("data?members=2&estimator=gaussian")
     assert user.download("Download the sample").suggested_filename == "countries.csv"
     user.press("Try a sample table")
     expect(user.page.get_by_text("has 142 usable rows")).to_be_visible()

@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 
@@ -10,6 +11,7 @@ def new_draw(user):
     user.linked("seed", "1")
 
 
+@pytest.mark.usefixtures("without_plots")
 def test_more_shows_the_links_settings_after_another_change(visit):
     user = visit("?estimator=kde&resampling=fresh&members=10")
     new_draw(user)
@@ -25,6 +27,7 @@ def test_more_shows_the_links_settings_after_another_change(visit):
     assert user.link == kept | {"kernel": "t7", "n": "100"}
 
 
+@pytest.mark.usefixtures("without_plots")
 def test_a_widget_that_was_opened_once_follows_changes_while_it_is_closed(visit):
     user = visit("?members=3").complete()
     user.press("More")
@@ -38,6 +41,7 @@ def test_a_widget_that_was_opened_once_follows_changes_while_it_is_closed(visit)
     expect(user.field("Seed")).to_have_value("9")
 
 
+@pytest.mark.usefixtures("without_plots")
 def test_a_slider_keeps_the_keyboard_through_its_own_changes(visit):
     user = visit("?members=3&estimator=kde&width=rule").complete()
     user.page.get_by_role("slider", name="Multiple of the rule").focus()
@@ -46,8 +50,9 @@ def test_a_slider_keeps_the_keyboard_through_its_own_changes(visit):
         user.linked("scale", scale)
 
 
+@pytest.mark.usefixtures("without_plots")
 def test_compares_popovers_keep_their_rows(visit):
-    user = visit("compare?members=2&c=gaussian")
+    user = visit("compare?members=2&a=gaussian&c=gaussian")
     new_draw(user)
     user.press("2: Fixed KDE")
     expect(user.picker("Estimator")).to_have_value("Fixed KDE")
@@ -57,10 +62,11 @@ def test_compares_popovers_keep_their_rows(visit):
     user.press("More")
     user.choose("Reject by", "Epistemic (JSD)")
     user.linked("by", "jsd")
-    assert user.link.keys() == {"members", "c", "seed", "n", "b.kernel", "by"}
+    assert user.link.keys() == {"members", "a", "c", "seed", "n", "b.kernel", "by"}
     expect(user.maps).to_have_count(12)
 
 
+@pytest.mark.usefixtures("without_plots")
 def test_the_plane_stays_the_links(visit):
     user = visit("?scenario=iris&plane=pca&estimator=gaussian&members=3")
     new_draw(user)
@@ -68,6 +74,7 @@ def test_the_plane_stays_the_links(visit):
     expect(user.picker("Plane")).to_have_value(re.compile("PCA"))
 
 
+@pytest.mark.usefixtures("without_plots")
 def test_the_editors_title_and_window_show_after_an_edit(visit):
     user = visit("data?bring=scenario").complete()
     user.press("Add class")

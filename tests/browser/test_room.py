@@ -1,16 +1,14 @@
 """A lecturer with a clicker, and students who vote on their phones."""
 
-import sys
-
 import pytest
 import segno
 from playwright.sync_api import expect
 
-from tests.browser.driver import FITS, served
+from tests.browser.driver import FITS
+from tests.servers import LEAN, command_after, served
 from uncertainty.app.lessons.files import load_lessons
 from uncertainty.app.lessons.slides import slides_of
 
-pytestmark = pytest.mark.xdist_group("teaching")
 LESSONS, _ = load_lessons()
 
 
@@ -70,13 +68,7 @@ def test_a_clicker_goes_from_the_question_to_the_next_lesson(visit):
 
 @pytest.fixture
 def classroom():
-    """Without its warming, which would keep both cores busy with lessons that nobody opens."""
-    start = (
-        "from uncertainty.app.dashboard import warming; warming.warm = lambda *_: None\n"
-        "from uncertainty.cli import main; main()"
-    )
-    command = (sys.executable, "-c", start)
-    with served("--classroom", "--address", "127.0.0.1", command=command) as url:
+    with served("--classroom", "--address", "127.0.0.1", command=command_after(LEAN)) as url:
         yield url
 
 

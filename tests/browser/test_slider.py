@@ -1,4 +1,7 @@
+import pytest
 from playwright.sync_api import expect
+
+pytestmark = pytest.mark.usefixtures("without_plots")
 
 
 def test_the_bandwidth_goes_on_the_slider_and_the_size_among_the_controls(visit):

@@ -18,7 +18,7 @@ IS_BLANK = "c => !c.getContext('2d').getImageData(0, 0, c.width, c.height).data.
 
 
 def test_the_slider_works_before_the_curves_come_and_a_reload_fetches_no_code(visit):
-    user = visit(QUICK, script=FILTER).complete()
+    user = visit(QUICK, script=FILTER, cold=True).complete()
     page, viewer, chart = user.page, user.viewer, user.viewer.locator("[data-chart=rejection]")
     assert not chart.locator("canvas").evaluate(IS_BLANK)
     page.evaluate("window.only = 'nothing'")

@@ -3,10 +3,15 @@ import subprocess
 import sys
 import zipfile
 
-from tests.browser.driver import ROOT, served
+import pytest
+from playwright.sync_api import expect
+
+from tests.servers import ROOT, served
 
 
-def test_the_wheel_serves_the_app_from_any_folder(visit, tmp_path):
+@pytest.fixture
+def from_wheel(tmp_path):
+    """A server as users start it, with its workers and its warming."""
     build = [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path]
     subprocess.run(build, cwd=ROOT, check=True)
     installed, elsewhere = tmp_path / "installed", tmp_path / "elsewhere"
@@ -21,6 +26,14 @@ def test_the_wheel_serves_the_app_from_any_folder(visit, tmp_path):
     )
     environment = os.environ | {"PYTHONPATH": str(installed)}
     with served(command=(sys.executable, "-c", script), cwd=elsewhere, env=environment) as url:
-        user = visit(f"{url}?members=2&scenario=two-blobs").complete()
-        assert user.maps.count() == 4
-        user.page.goto("about:blank")
+        yield url
+
+
+def test_the_wheel_serves_a_deep_link_as_its_first_visit_from_any_folder(from_wheel, visit):
+    user = visit(f"{from_wheel}compare?members=2&n=45&rows=2&b=knn&b.k=5").complete()
+    expect(user.viewer).to_have_attribute("data-n", "45")
+    assert user.maps.count() == 8
+    titles = user.viewer.locator(".block").first.locator(".row-title").all_inner_texts()
+    assert titles == ["1: Gaussian mixture", "2: Nearest neighbors, neighbors 5"]
+    expect(user.page.get_by_test_id("stSidebar")).to_have_count(0)
+    expect(user.page.get_by_role("link", name="Explore")).to_be_visible()

@@ -37,9 +37,9 @@ SOON = {"timeout": PATIENCE_MS / 6}
 
 
 class Walk:
-    def __init__(self, visit, url, seed):
+    def __init__(self, visit, seed):
         self.rng, self.steps, self.popover, self.drawn = random.Random(seed), [], "", None
-        self.user = visit(url + "data?" + "&".join(f"{k}={v}" for k, v in START.items()))
+        self.user = visit("data?" + "&".join(f"{k}={v}" for k, v in START.items()))
         self.page, self.viewer = self.user.page, self.user.viewer
         sources = {id_: (load_scenario(id_).title, {}) for id_ in BUILT_IN}
         sources[TABLE.own.id] = TABLE.name, dict(TABLE.own.link)

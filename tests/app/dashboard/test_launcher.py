@@ -13,6 +13,7 @@ from pathlib import Path
 import pytest
 from streamlit.runtime.pages_manager import PagesManager
 
+from tests.servers import LEAN
 from uncertainty.app.dashboard import launcher, page
 from uncertainty.app.dashboard.warming import warm
 from uncertainty.app.lessons.files import load_lessons
@@ -27,7 +28,7 @@ from uncertainty.figures.views.registry import PAGES
 
 @pytest.fixture
 def started(monkeypatch):
-    """The flags that Streamlit would get. Nothing listens."""
+    """The flags that Streamlit would get. Nothing listens. ``first`` is Python."""
     flags = {}
 
     def record(arguments, **_):
@@ -139,11 +140,11 @@ def stub():
 
 
 @contextmanager
-def running(stub, command, **environment):
-    """The server's process and port, from the moment that it listens."""
+def running(stub, command, first="", **environment):
+    """The server's process and port, from the moment that it listens. ``first`` is Python."""
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
-    start = [sys.executable, "-c", WITH_STUB, f"http://127.0.0.1:{stub.server_port}/"]
+    start = [sys.executable, "-c", first + WITH_STUB, f"http://127.0.0.1:{stub.server_port}/"]
     arguments = [argument.format(port=port) for argument in command]
     environment |= os.environ | {"STREAMLIT_BROWSER_GATHER_USAGE_STATS": "false"}
     with subprocess.Popen(
@@ -198,7 +199,7 @@ def test_on_loopback_foreign_names_are_refused_without_a_lookup(stub, command):
 @pytest.mark.parametrize("allowed", [{}, {"STREAMLIT_SERVER_ALLOWED_HOSTS": "maps.example.edu"}])
 def test_a_department_server_answers_under_the_name_of_its_proxy(stub, allowed):
     command = (*OURS, "--classroom", "--address=127.0.0.1")
-    with running(stub, command, STREAMLIT_SERVER_BASE_URL_PATH="maps", **allowed) as (
+    with running(stub, command, LEAN, STREAMLIT_SERVER_BASE_URL_PATH="maps", **allowed) as (
         process,
         port,
     ):

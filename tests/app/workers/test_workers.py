@@ -11,7 +11,7 @@ import psutil
 import pytest
 
 from tests.app.workers import errands
-from tests.browser.driver import served
+from tests.servers import NO_WARMING, command_after, served
 from tests.support import eventually, opened
 from uncertainty import InputError
 from uncertainty.app.workers import workers
@@ -153,7 +153,7 @@ def test_the_first_page_does_not_wait_for_workers(starts):
 
 
 def test_no_worker_outlives_a_server_that_is_killed():
-    with served() as url:
+    with served(command=command_after(NO_WARMING)) as url:
         port = str(urlsplit(url).port)
         (server,) = (one for one in psutil.Process().children() if port in command_of(one))
 
