@@ -29,7 +29,8 @@ NO_PLOTLY = """{
 }"""
 # The tests of a group run on one worker, so that they share a server, its cache and the tabs.
 # These files make one group, and the others a second of about the same length.
-SECOND_GROUP = ("course", "lessons", "room", "notebook", "walk", "wheel", "axes")
+SECOND_GROUP = ("course", "lessons", "room", "notebook", "walk", "wheel")
+SECOND_GROUP += ("axes", "own_data", "review", "tour")
 
 
 @pytest.hookimpl(tryfirst=True)

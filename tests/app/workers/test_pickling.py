@@ -27,11 +27,11 @@ def table():
     return Dataset(np.arange(20_000.0).reshape(-1, 2), np.arange(10_000) % 2)
 
 
-def component():
-    return pickle.loads(pickle.dumps(load_scenario("cross").groups[0].components[0]))
+def group():
+    return pickle.loads(pickle.dumps(load_scenario("cross").groups[0]))
 
 
-@pytest.mark.parametrize(("make", "name"), [(table, "class_rows"), (component, "density")])
+@pytest.mark.parametrize(("make", "name"), [(table, "class_rows"), (group, "density")])
 def test_a_source_that_gains_a_field_meanwhile_arrives_whole(make, name):
     with pytest.raises(RuntimeError, match="changed size"):
         pickle.dumps([Meddler(make(), name).owner])
