@@ -10,7 +10,7 @@ from uncertainty import load_scenario
 from uncertainty.cli import main, workers
 
 pytestmark = pytest.mark.xdist_group("cluster")
-MODEL = ["--estimator", "adaptive-kde", "--members", "12", "--n-train", "2000"]
+MODEL = ["--estimator", "adaptive-kde", "--width", "rule", "--members", "12", "--n-train", "2000"]
 
 
 @pytest.fixture(scope="module")

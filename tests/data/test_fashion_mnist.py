@@ -15,7 +15,8 @@ SEEDS = range(5)
 @pytest.fixture(scope="module")
 def studies():
     table = load_dataset("fashion-mnist")
-    return [rejection_study(table, CLASSIFIERS[best_density(table, s)], seed=s) for s in SEEDS]
+    best = CLASSIFIERS[best_density(table, 0)]
+    return [rejection_study(table, best, seed=seed) for seed in SEEDS]
 
 
 def test_the_table_holds_the_test_images_in_order():

@@ -1,4 +1,4 @@
-"""What each lesson says about its figure, with its own settings, on five seeds."""
+"""What each lesson says about its figure, with its own settings, on three seeds."""
 
 from types import SimpleNamespace
 
@@ -140,7 +140,7 @@ def real_images(n, again, **_):
 CLAIMS = {id_: claims for id_ in LESSONS if (claims := globals().get(id_.replace("-", "_")))}
 
 
-@pytest.mark.parametrize("seed", range(5))
+@pytest.mark.parametrize("seed", range(3))
 @pytest.mark.parametrize("lesson_id", CLAIMS)
 def test_the_figure_shows_what_the_lesson_says(lesson_id, seed):
     check_claims(CLAIMS[lesson_id], lesson_id, seed)

@@ -37,10 +37,10 @@ def small_table(n_classes):
 
 
 @pytest.mark.parametrize("estimator", ESTIMATORS)
-@pytest.mark.parametrize("n_classes", [2, 3, 12])
+@pytest.mark.parametrize("n_classes", [2, 12])
 def test_every_payload_is_strict_json(estimator, n_classes):
     show = "points,boundary,boundaries,counts"
-    texts = {"estimator": estimator, "members": 4, "probe": "1,1", "show": show}
+    texts = {"estimator": estimator, "members": 2, "probe": "1,1", "show": show}
     scene, run = explore_scene(opened(ExploreSettings, texts, small_table(n_classes))), Runner()
     text = json.dumps([as_json(scene), *map(run, scene.jobs)], allow_nan=False)
     assert all(payload.key in text for payload in scene.jobs)

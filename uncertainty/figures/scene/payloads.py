@@ -69,7 +69,7 @@ class Digits(TypedDict):
     text: str
 
 
-class Table(TypedDict):
+class WordTable(TypedDict):
     """With ``points``, choosing a row sets the probe there, unless its point is empty."""
 
     columns: Sequence[str]
@@ -92,7 +92,7 @@ class Gallery(TypedDict):
     pictures: Sequence[Picture]
 
 
-class Sheet(TypedDict):
+class WordTable(TypedDict):
     """All of the galleries' pictures in one image, as a grid of squares."""
 
     url: str
@@ -103,6 +103,6 @@ class Sheet(TypedDict):
 class Words(TypedDict, total=False):
     sentences: Sequence[str]
     tone: Literal["calm", "alarm"]
-    table: Table
+    table: WordTable
     file: Download
     galleries: Sequence[Gallery]
