@@ -127,3 +127,9 @@ def test_a_field_may_not_be_read_from_a_value_without_a_type(project):
     result = run("node", "tools/untyped.mjs", cwd=project)
     assert result.returncode != 0
     assert [line.split("'")[1] for line in result.stderr.splitlines()] == ["rows", "warp"]
+
+
+def test_no_two_classes_have_one_name():
+    sources = (path.read_text(encoding="utf-8") for path in (ROOT / "uncertainty").rglob("*.py"))
+    names = [name for code in sources for name in re.findall(r"^class (\w+)", code, re.MULTILINE)]
+    assert sorted(names) == sorted(set(names))

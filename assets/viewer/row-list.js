@@ -20,7 +20,7 @@ export class RowList {
   }
 
   // Cells are rewritten in place, which keeps the focus and the scrolling.
-  show(/** @type {Py.WordTable} */ { columns, rows, points = [] }) {
+  show(/** @type {Py.TableCells} */ { columns, rows, points = [] }) {
     [this.#points, this.#probe] = [points, null];
     if (JSON.stringify(columns) !== this.#columns) {
       this.#columns = JSON.stringify(columns);

@@ -7,9 +7,9 @@ import { saveText } from "./save.js";
 
 const REST_MS = 80;
 
-/** @typedef {Py.WordTable & { image?: HTMLImageElement }} Sheet */
+/** @typedef {Py.Sheet & { image?: HTMLImageElement }} Sheet */
 
-function table(/** @type {Py.WordTable} */ { columns, rows }) {
+function table(/** @type {Py.TableCells} */ { columns, rows }) {
   const line = (tag, cells) => element("tr", {}, ...cells.map((cell) => element(tag, {}, cell)));
   const lines = [line("th", columns), ...rows.map((cells) => line("td", cells))];
   return div("table", element("table", {}, ...lines));

@@ -69,7 +69,7 @@ class Digits(TypedDict):
     text: str
 
 
-class WordTable(TypedDict):
+class TableCells(TypedDict):
     """With ``points``, choosing a row sets the probe there, unless its point is empty."""
 
     columns: Sequence[str]
@@ -92,7 +92,7 @@ class Gallery(TypedDict):
     pictures: Sequence[Picture]
 
 
-class WordTable(TypedDict):
+class Sheet(TypedDict):
     """All of the galleries' pictures in one image, as a grid of squares."""
 
     url: str
@@ -103,6 +103,6 @@ class WordTable(TypedDict):
 class Words(TypedDict, total=False):
     sentences: Sequence[str]
     tone: Literal["calm", "alarm"]
-    table: WordTable
+    table: TableCells
     file: Download
     galleries: Sequence[Gallery]

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass, replace
+from itertools import groupby
 from typing import ClassVar, Self
 
 import numpy as np
@@ -13,15 +14,18 @@ from uncertainty.data.weights import WeightedPoints
 from uncertainty.errors import InputError, one_of, positive_number, share
 from uncertainty.models.density.base import Context, Density
 from uncertainty.models.density.kde.cross_validation import best_multiple
-from uncertainty.models.density.kde.grid import log_sum_on_grid
+from uncertainty.models.density.kde.grid import log_sum_on_grid, log_sums_on_grid
 from uncertainty.models.density.kde.kernels import KERNELS, Kernel, KernelSum
 from uncertainty.models.density.kde.lattice import completed, log_sum_at
 from uncertainty.models.density.kde.shared_lattice import log_sum_on_shared_lattice
+
+MOST_POINTS_TO_SHARE = 300  # With more, it is quicker to leave out those of weight 0.
 
 
 @dataclass(frozen=True)
 class FittedKDE(Fitted):
     kernels: KernelSum
+    shared: KernelSum | None = None  # With the points of weight 0, which other members may have.
 
     @property
     def log_constant(self) -> float:
@@ -43,8 +47,21 @@ class FittedKDE(Fitted):
         cls, densities: Sequence[Self], grid: Grid, offsets: Floats, out: Floats
     ) -> None:
         xs, ys = grid.xs, grid.ys
-        for one, offset, own in zip(densities, offsets, out, strict=True):
-            log_sum_on_grid(one.kernels, xs, ys, offset + one.log_constant, own)
+        offsets, stop = offsets + [one.log_constant for one in densities], 0
+        for _, run in groupby(densities, FittedKDE._kernels_key):
+            alike = list(run)
+            own = slice(stop, stop := stop + len(alike))
+            if shared := [one.shared for one in alike if one.shared]:
+                weights = np.array([one.weights for one in shared])
+                log_sums_on_grid(shared[0], weights, xs, ys, offsets[own], out[own])
+            else:
+                for one, offset, cells in zip(alike, offsets[own], out[own], strict=True):
+                    log_sum_on_grid(one.kernels, xs, ys, offset, cells)
+
+    def _kernels_key(self) -> bytes:
+        return (
+            self.shared.points.tobytes() + self.shared.bandwidth.tobytes() if self.shared else b""
+        )
 
 
 @dataclass(eq=False, repr=False)
@@ -90,19 +107,20 @@ class KDE(Density):
         scale = positive_number("scale", self.scale)
         bandwidths = self._bandwidths(kernel, sets, context) * scale
         narrowest = np.minimum((context.rounding_error / bandwidths).max(axis=1), 1.0)
+        is_fixed = kernel.is_gaussian and not adaptive and not isinstance(self.bandwidth, str)
+        is_small, ones = sets.size <= MOST_POINTS_TO_SHARE, np.ones(sets.points.shape[1])
         fitted: list[Fitted] = []
         each = zip(sets.points, sets.weights, bandwidths, narrowest, strict=True)
         for points, weights, bandwidth, floor in each:
-            (rows,) = weights.nonzero()
-            widths, shares = np.ones(len(rows)), weights.take(rows) / weights.max()
-            kernels = KernelSum(kernel, points.take(rows, axis=0), bandwidth, widths, shares)
+            every = KernelSum(kernel, points, bandwidth, ones, weights / weights.max())
+            kernels = every.take(weights.nonzero()[0])
             if adaptive:
                 pilot = log_sum_at(kernels, kernels.points)
                 widths = np.exp(-adaptive * (pilot - np.average(pilot, weights=kernels.weights)))
                 if widths.min() < floor:
                     context.note("has coarse values, so no kernel is narrower than their rounding")
                 kernels = replace(kernels, widths=np.maximum(widths, floor))
-            fitted.append(FittedKDE(kernels))
+            fitted.append(FittedKDE(kernels, every if is_fixed and is_small else None))
         return fitted
 
     def _bandwidths(self, kernel: Kernel, sets: WeightedPoints, context: Context) -> Floats:

@@ -1,25 +1,23 @@
 """Gaussians at evenly spaced nodes: the factors of the KDE's matrix products.
 
 A factor is exp(HEADROOM + lift(node) − ((node − center) · scale)²). Exponentials are the main cost
-of a KDE, so there are four ways to get them, from the most general to the fastest.
+of a KDE, so there are three ways to get them, from the most general to the fastest.
 """
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
-from itertools import pairwise
 from math import sqrt, ulp
 
 import numpy as np
 
-from uncertainty.arrays import LEAST_EXPONENT, Floats, clamped_exp
+from uncertainty.arrays import Floats, clamped_exp
 from uncertainty.models.density.kde.kernels import LARGEST_EXPANDED_SQUARE, scaled_squares
 
 # Factors are kept within e^±340, so that a product of two neither overflows nor turns subnormal.
 HEADROOM = 340.0
 LONGEST_RUN, SHORTEST_RUN = 12, 3
 FEWEST_CENTERS_FOR_RUNS = 24
-FEWEST_CENTERS_FOR_RATIOS, SHORTEST_RUN_OF_RATIOS = 150, 6
 # Nodes that span more than this lie mostly where a center's factor is below the range.
 WIDE_SPAN = 4 * sqrt(2 * HEADROOM)
 # In nats: how much it may matter that the nodes are evenly spaced only up to rounding.
@@ -65,12 +63,6 @@ def gaussian_factors(
             shifted = (centers - middle) * scale
             return _by_runs(anchors, offsets, len(nodes), shifted, drift * (run - 1), lifted=lifted)
     lift = _least_squares(nodes, np.sort(centers), scale) if lifted else np.zeros(len(nodes))
-    if is_even and len(centers) >= FEWEST_CENTERS_FOR_RATIOS:
-        step = (last - first) / (len(nodes) - 1)
-        span = _longest_span(float(lift.max()), slack)
-        run = min(len(nodes), LONGEST_RUN, 1 + int(span / max(step * largest_scale, 1e-9)))
-        if run >= SHORTEST_RUN_OF_RATIOS:
-            return _by_ratios(nodes, step, run, centers, scales, lift)
     if reach * reach <= 2 * LARGEST_EXPANDED_SQUARE:
         middle = (min(low, first) + max(high, last)) / 2
         scaled = (nodes - middle) * scale, (centers - middle) * scale
@@ -113,36 +105,6 @@ def _by_expansion(nodes: Floats, centers: Floats, rates: Floats, lift: Floats) -
         return exponents.T
 
     return Factors(factors, lift)
-
-
-def _longest_span(lift: float, slack: float) -> float:
-    """The scaled length of a run that gives up ``2 * slack`` nats at most and stays normal."""
-    before_subnormals = sqrt(lift + HEADROOM - LEAST_EXPONENT) - sqrt(lift + 2 * HEADROOM)
-    return min(before_subnormals, slack / sqrt(max(lift, 1.0)))
-
-
-def _by_ratios(
-    nodes: Floats, step: float, run: int, centers: Floats, scales: Floats, lift: Floats
-) -> Factors:
-    """Along a run of nodes, the ratio of a factor to the one before is a geometric sequence."""
-    run_lift = np.minimum.reduceat(lift, np.arange(0, len(nodes), run))[:, None]
-    edge = np.sqrt(run_lift + 2 * HEADROOM)
-    # A run that starts beyond these gaps stays below the range, and still does if moved to them.
-    least_gap, most_gap = -edge - (run - 1) * step * scales.max(), edge
-
-    def factors(block: slice) -> Floats:
-        steps = step * scales[block]
-        gaps = ((nodes[::run, None] - centers[block]) * scales[block]).clip(least_gap, most_gap)
-        ratios, decay = np.exp(-steps * (2 * gaps + steps)), np.exp(-2 * steps * steps)
-        values = np.empty((run, *gaps.shape))
-        np.exp(run_lift + HEADROOM - gaps * gaps, out=values[0])
-        for before, following in pairwise(values):
-            np.multiply(before, ratios, out=following)
-            ratios *= decay
-        by_node: Floats = np.maximum(values.swapaxes(0, 1), np.exp(-HEADROOM), order="C")
-        return by_node.reshape(-1, len(steps))[: len(nodes)]
-
-    return Factors(factors, run_lift.repeat(run)[: len(nodes)])
 
 
 @lru_cache(maxsize=64)

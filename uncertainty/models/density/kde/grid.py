@@ -1,6 +1,7 @@
 """A kernel sum on a grid: one matrix product, and log-sum-exp where that underflows."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -28,6 +29,17 @@ def log_sum_on_grid(
     return result
 
 
+def log_sums_on_grid(
+    shared: KernelSum, weights: Floats, xs: Floats, ys: Floats, offsets: Floats, out: Floats
+) -> None:
+    """The same for each row of ``weights`` on Gaussian kernels, from one set of factors."""
+    with np.errstate(over="ignore", invalid="ignore", divide="ignore"):
+        trusted = _gaussian_product(replace(shared, weights=weights), xs, ys, offsets, out)
+        for i in np.flatnonzero(~trusted.all(axis=(1, 2))):
+            own = replace(shared, weights=weights[i])[weights[i] > 0]
+            _mend(own, xs, ys, offsets[i], out[i], trusted[i])
+
+
 def _mend(
     kernels: KernelSum, xs: Floats, ys: Floats, offset: float, result: Floats, trusted: Bools
 ) -> None:
@@ -44,20 +56,19 @@ def _mend(
 def sum_of_products(
     along_x: Callable[[slice], Floats], along_y: Callable[[slice], Floats], weights: Floats
 ) -> Floats:
-    """Σ_i weight_i · along_y[:, i] ⊗ along_x[:, i], a block of points at a time."""
+    """Σ_i weight_i · along_y[:, i] ⊗ along_x[:, i] for each row of weights, a block at a time."""
 
     def product(block: slice) -> Floats:
-        weighted = along_y(block) * weights[block] if weights[block].min() < 1 else along_y(block)
-        return weighted @ along_x(block).T
+        return (along_y(block) * weights[..., None, block]) @ along_x(block).T
 
     sums = product(slice(BLOCK))
-    for start in range(BLOCK, len(weights), BLOCK):
+    for start in range(BLOCK, weights.shape[-1], BLOCK):
         sums += product(slice(start, start + BLOCK))
     return sums
 
 
 def _gaussian_product(
-    kernels: KernelSum, xs: Floats, ys: Floats, offset: float, out: Floats
+    kernels: KernelSum, xs: Floats, ys: Floats, offset: float | Floats, out: Floats
 ) -> Bools:
     along_x, along_y = (
         gaussian_factors(nodes, centers, unit / kernels.widths, lifted=True, slack=SLACK)
@@ -69,7 +80,9 @@ def _gaussian_product(
     np.log(result, out=result)
     clamping = np.log(len(kernels.points)) + HEADROOM + max(along_x.floor, along_y.floor)
     trusted: Bools = result > clamping + NEGLIGIBLE_NATS
-    result -= (along_y.lift + 2 * (HEADROOM + np.log(narrowest)) - offset)[:, None]
+    result += np.subtract.outer(offset, along_y.lift + 2 * (HEADROOM + np.log(narrowest)))[
+        ..., None
+    ]
     np.subtract(result, along_x.lift, out=out)
     return trusted
 

@@ -50,7 +50,7 @@ class KernelSum:
     points: Floats  # p, (n, d)
     bandwidth: Floats  # h, (d,)
     widths: Floats  # w, (n,); all 1 unless adaptive
-    weights: Floats  # c, (n,); above 0, and at most 1
+    weights: Floats  # c, (n,); at most 1, and above 0 unless members share the kernels
 
     def __getitem__(self, among: Bools | slice) -> "KernelSum":
         return self.take(np.arange(len(self.points))[among])
