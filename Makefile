@@ -8,10 +8,11 @@ IS_RECENT := -c 'import sys; sys.exit(sys.version_info < tuple(map(int, "$(OLDES
 # Tests start many Pythons, and each would compile the package anew.
 unexport PYTHONDONTWRITEBYTECODE
 PYTEST := $(BIN)/python -m pytest -n auto --maxprocesses 4 --dist loadgroup
-# These start browsers, servers or installers, train networks, or repeat a study many times.
-SLOW_TESTS := browser test_tooling.py app/dashboard/test_launcher.py cli/test_cluster.py \
-	cli/test_features.py cli/test_pretrained.py data/images/test_backbone.py \
-	data/images/test_training.py app/lessons/test_claims.py app/lessons/test_model_claims.py \
+# Every test in these starts a browser, a server or an installer, trains networks, or repeats a study.
+SLOW_TESTS := browser test_tooling.py app/dashboard/test_launcher.py app/workers/test_workers.py \
+	app/lessons/test_claims.py app/lessons/test_model_claims.py cli/test_cluster.py \
+	cli/test_features.py cli/test_pretrained.py data/test_fashion_mnist.py \
+	data/images/test_backbone.py data/images/test_training.py models/networks/test_findings.py \
 	evaluation/conformal/test_guarantees.py
 
 .PHONY: run test test-quick test-viewer lint
@@ -23,7 +24,7 @@ test: .venv/dev-installed test-viewer
 	$(PYTEST)
 
 test-quick: .venv/dev-installed test-viewer
-	$(PYTEST) $(SLOW_TESTS:%=--ignore=tests/%)
+	$(PYTEST) -m 'not slow' $(SLOW_TESTS:%=--ignore=tests/%)
 
 test-viewer:
 	node --test tests/viewer/*.test.js

@@ -107,6 +107,7 @@ def test_free_memory_heeds_the_limits_of_the_process_and_its_container(tmp_path,
     assert limits.free_memory() == 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("shape", [(20_000, 2, 3), (3000, 30, 2), (120, 100, 3)])
 @pytest.mark.parametrize(
     "model",
@@ -131,6 +132,7 @@ def test_the_automatic_choice_keeps_no_matrices_of_beaten_models():
     assert peak_bytes(lambda: um.GaussianClassifier("auto").fit(source.X, source.y)) < 5 * one_set
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("block", [40, 200, 700])  # Runs of points, and bands of rows.
 @pytest.mark.parametrize("model", [KDE, KNN, LogisticRegression()])
 def test_blocks_give_the_same_results(model, block, monkeypatch):
@@ -190,6 +192,7 @@ def test_score_calibrates_on_half_of_the_rows_where_that_is_cheap(model, n, cali
     assert sum(scorer.shift().calibration_counts) == calibrating
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("model", [KDE, KNN])
 def test_calibrating_on_a_part_keeps_the_coverage_and_the_rare_classes(model):
     rng = np.random.default_rng(0)

@@ -50,6 +50,7 @@ def modules_after(code):
     return set(output.splitlines()[-1].split()), output
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "code", ["import uncertainty", "from uncertainty import fit_ensemble, KDE, load_scenario"]
 )

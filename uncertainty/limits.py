@@ -1,6 +1,6 @@
 """The limits on work: what would not fit in memory, or would take hours, is refused at once.
 
-`classifiers/cost.py` estimates the work of each kind of model.
+`models/cost.py` estimates the work of each kind of model.
 """
 
 import math

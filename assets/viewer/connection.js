@@ -1,4 +1,4 @@
-// The browser's half of the exchange with `scene/protocol.py`.
+// The browser's half of the exchange with `app/protocol.py`.
 
 import { Viewer } from "./viewer.js";
 

@@ -94,6 +94,7 @@ def test_every_row_gets_an_answer_or_a_reason_in_order(monkeypatch):
     assert rows[5]["label"] == "C"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("estimator", ESTIMATORS)
 def test_every_estimator_scores_around_an_absurd_row(estimator):
     write("new.csv", "x,y\n-3,0\n1e300,0\n3,0\n")
@@ -167,6 +168,7 @@ def test_a_file_name_need_not_be_utf_8():
     assert "<h1>gr\ufffd\ufffde.csv" in Path(f"{name}.html").read_text(encoding="utf-8")
 
 
+@pytest.mark.slow
 def test_memory_does_not_grow_with_the_new_rows(monkeypatch):
     monkeypatch.setattr(cells, "BLOCK_CELLS", 1000)
     peaks = []
@@ -240,6 +242,7 @@ def test_help_offers_every_declared_setting(capsys):
     assert all(f"--{s.id} " in text for one in ESTIMATORS.values() for s in one.settings)
 
 
+@pytest.mark.slow
 def test_a_command_does_not_load_streamlit():
     code = "import sys; from uncertainty.cli import main; main(); print('streamlit' in sys.modules)"
     command = [sys.executable, "-c", code, "inspect", Path("train.csv").resolve()]

@@ -47,6 +47,7 @@ def test_it_writes_the_chosen_lessons_over_its_earlier_output(run, tmp_path):
     assert not list(tmp_path.glob(".*"))
 
 
+@pytest.mark.slow
 def test_it_names_every_mistake_before_it_computes(run, tmp_path, monkeypatch):
     monkeypatch.setattr(course, "_scheduler", None)
     status, said = run(a=LESSON.replace("coin.total", "coin.totl").replace('["bits', '["bit'), b="")

@@ -96,6 +96,7 @@ def test_a_built_in_scenario_is_written_and_read_back(name):
     assert parse_scenario(scenario_text(load_scenario(name)).encode()) == load_scenario(name)
 
 
+@pytest.mark.slow
 @settings(derandomize=True, database=None, deadline=None, max_examples=60)
 @given(st.text() | st.text("\"'\\\n\r\x00\x7f#[é😀"), st.floats(-1e9, 1e9), st.floats(1e-9, 1e9))
 def test_any_names_and_numbers_are_written_and_read_back(text, place, size):

@@ -39,6 +39,7 @@ def test_a_member_is_the_classifier_fitted_to_its_training_set(classifier):
     assert not hasattr(classifier, "classes_")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("resampling", ["fresh", "bootstrap"])
 @pytest.mark.parametrize("classifier", [*OURS, *UNSEEDED], ids=range(6))
 @pytest.mark.usefixtures("nothing_runs_inline")

@@ -98,6 +98,7 @@ def test_a_constant_feature_is_dropped_with_a_note(fit):
         fit(padded[:, :2], y).maps()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("factor", "shift"), [(1e-200, 0), (1e200, 0), (1000, -5e4), (1, 2.0**30), (-3, 1)]
 )

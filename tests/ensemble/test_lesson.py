@@ -28,6 +28,7 @@ def test_the_mixture_loses_its_epistemic_uncertainty_only(resampling):
     assert abs(np.mean(aleatoric_after - aleatoric_before)) < np.mean(jsd_before - jsd_after) / 3
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("density", "seed"), [(KDE(), 0), (KDE(), 1), (KDE(adaptive=0.5), 2)])
 def test_a_kde_loses_its_epistemic_uncertainty(density, seed):
     assert held_out_means(density, 5000, seed)[0] <= held_out_means(density, 30, seed)[0] / 20

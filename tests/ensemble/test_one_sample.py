@@ -47,6 +47,7 @@ def test_every_row_of_a_comparison_gets_the_same_sample(preset):
         assert all(points(own) <= points(X) for own, _ in ensemble.training_sets)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(2))
 def test_the_first_screen_has_no_note_at_any_stop(seed):
     scene, run = explore_scene(opened(ExploreSettings, {"seed": seed})), Runner()
@@ -77,6 +78,7 @@ def test_accuracy_and_curves_are_those_of_the_prediction(source):
     assert ((held.members_correct > 0) & (held.members_correct < 1)).any()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("estimator", ESTIMATORS)
 def test_a_point_has_one_probability(estimator):
     link = {"scenario": "moons", "estimator": estimator, "members": 3}

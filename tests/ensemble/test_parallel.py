@@ -75,6 +75,7 @@ def test_two_cores_give_the_very_same_maps_and_scores(density):
     assert np.array_equal(maps_and_scores(density, 2), maps_and_scores(density, 1))
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("nothing_runs_inline")
 def test_a_configured_backend_gets_the_work_and_gives_the_same_numbers():
     expected = maps_and_scores(KDE(), 1)

@@ -51,6 +51,7 @@ def assert_members_are_plain_fits(ensemble, model, points):
             assert_close(member.log_joint_grid(GRID, 3), plain.log_joint(GRID.points), 1e-8)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("n", [45, 2000])  # The KDE's direct sums, and its lattices.
 @pytest.mark.parametrize("model", MODELS, ids=str)
 def test_a_weighted_member_is_a_plain_fit_to_its_resampled_rows(model, n):
@@ -160,6 +161,7 @@ def test_the_bayesian_bootstrap_collects_points(density):
     assert counts[0] + 0.5 < counts[1]
 
 
+@pytest.mark.slow
 def test_on_a_large_sample_both_bootstraps_disagree_alike():
     options = {"n_train": 1000, "n_members": 500}
     plain, weighted = (

@@ -8,6 +8,7 @@ from uncertainty import Dataset, GaussianClassifier, InputError
 from uncertainty.evaluation.promise import Reviewer
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("n", "runs"), [(150, 12), (2000, 12)])
 def test_the_promise_is_kept_end_to_end(n, runs):
     missed, answered, best = np.array([of_command(n, seed) for seed in range(runs)]).T

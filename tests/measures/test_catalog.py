@@ -61,6 +61,7 @@ def test_a_measure_that_cannot_be_had_says_why(name, words):
         scores[name]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("n", [30, 5000])
 @pytest.mark.parametrize("scenario", ["six-three-one", "two-blobs"])
 def test_the_variance_and_credal_maps_show_structure_within_their_scales(scenario, n):

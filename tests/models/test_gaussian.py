@@ -13,6 +13,7 @@ IRIS = load_reference("discriminant")
 X, y = np.array(IRIS["train"]), np.array(IRIS["labels"])
 
 
+@pytest.mark.slow
 @parametrize_with_checks([GaussianClassifier(), GaussianClassifier("auto")])
 def test_scikit_learn_conventions(estimator, check):
     check(estimator)

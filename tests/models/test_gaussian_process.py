@@ -74,6 +74,7 @@ def blobs(n, k):
     return centers + np.random.default_rng(0).standard_normal((n, 2)), codes
 
 
+@pytest.mark.slow
 @parametrize_with_checks([GaussianProcess()])
 def test_scikit_learn_conventions(estimator, check):
     check(estimator)
@@ -111,6 +112,7 @@ def test_more_classes_agree_with_the_exact_approximation(k, mean_error, most):
     assert errors.max() < most
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("k", [2, 3])
 def test_draws_have_the_exact_mean_and_covariance_near_and_far(k):
     X, codes = blobs(90, k)
@@ -126,6 +128,7 @@ def test_draws_have_the_exact_mean_and_covariance_near_and_far(k):
     assert_close(np.cov(errors.T), covariance / np.outer(spread, spread), 4 * (2 / count) ** 0.5)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("k", [3, 7])
 def test_the_mean_prediction_is_the_mean_of_the_draws(k):
     fit, queries = posterior(*blobs(70, k), 2.0), AROUND.points[280:320:3]
@@ -134,6 +137,7 @@ def test_the_mean_prediction_is_the_mean_of_the_draws(k):
     assert_close(errors, 0, 4)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("scenario", [MOONS, THREE], ids=["two", "three"])
 def test_measures_are_the_posteriors_own_so_they_are_even_far_from_the_data(scenario):
     few, many = (fit_ensemble(scenario, GaussianProcess(), n_members=count) for count in (2, 1000))
@@ -165,6 +169,7 @@ def test_a_draw_moves_little_when_the_sample_grows(length):
     assert np.corrcoef(before.ravel(), after.ravel())[0, 1] > 0.95
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("resampling", [None, "bootstrap"])
 def test_threads_change_no_number(resampling):
     one, two = (

@@ -22,6 +22,7 @@ from uncertainty import (
 X, y = load_scenario("six-three-one").sample(110)
 
 
+@pytest.mark.slow
 @parametrize_with_checks([GenerativeClassifier(d) for d in (KDE(), KNNDensity(), Mixture(2))])
 def test_scikit_learn_conventions(estimator, check):
     check(estimator)

@@ -127,6 +127,7 @@ CASES = {link: partial(observe, link, *read_) for link, read_ in LINKS.items()}
 CASES |= {link: partial(observe, link, *read_, True) for link, read_ in REFITTED_LINKS.items()}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("link", recorded("links"), ids=lambda link: link[:60])
 def test_a_link_opens_and_with_its_upgrade_step_shows_what_it_showed(link):
     now = CASES[link]()
@@ -139,6 +140,7 @@ def test_a_visitors_file_keeps_its_id(path, id_):
     assert internals.link_id(path) == id_
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("id_", LESSONS)
 def test_a_lesson_keeps_its_link(id_):
     assert internals.open_lessons(f"lesson={id_}") == ([], id_)
@@ -149,6 +151,7 @@ def test_lessons_open_on_their_contents_and_are_presented_from_the_same_one():
     assert internals.open_lessons("present=1") == ([], LESSONS[0])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("query", "is_editor"), [("", False), ("bring=table", False), ("bring=scenario", True)]
 )

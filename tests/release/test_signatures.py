@@ -147,6 +147,7 @@ def test_results_and_errors_keep_their_protocols():
     assert {um.load_scenario("cross"): 1}[um.load_scenario("cross")] == 1
 
 
+@pytest.mark.slow
 def test_the_examples_of_the_released_guides_run():
     names = {}
     for example in re.findall(

@@ -51,6 +51,7 @@ def unseen_numbers(lesson):
     return unseen
 
 
+@pytest.mark.slow
 @each_lesson
 def test_every_number_of_the_explanation_is_in_the_figure_at_its_start_or_a_step(lesson):
     assert unseen_numbers(lesson) == []

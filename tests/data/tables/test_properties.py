@@ -3,6 +3,7 @@ import csv
 
 import numpy as np
 import pyarrow as pa
+import pytest
 from hypothesis import Phase, assume, given, settings
 from hypothesis import strategies as st
 
@@ -33,6 +34,7 @@ def tables(draw):
     return names, X, [classes[n % len(classes)] for n in range(len(X))]
 
 
+@pytest.mark.slow
 @SEEDED
 @given(tables(), st.data())
 def test_a_table_reads_back_the_same_in_any_dialect(table, data):
@@ -75,6 +77,7 @@ def damaged_files(draw):
     return content[:start] + patch + content[start + draw(st.sampled_from([0, len(patch), 9])) :]
 
 
+@pytest.mark.slow
 @settings(SEEDED, max_examples=800)
 @given(
     st.binary()

@@ -36,6 +36,7 @@ def calibrated(classifier=None, **options):
     return model.fit(X, y).calibrate(X_CAL, Y_CAL)
 
 
+@pytest.mark.slow
 @parametrize_with_checks(
     [
         CautiousClassifier(GaussianClassifier()),

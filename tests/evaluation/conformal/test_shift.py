@@ -103,6 +103,7 @@ def test_rare_classes_do_not_silence_the_alarm(train, last):
     assert model.detect_shift(X).alarm
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("last", [6, 2])
 def test_other_shares_raise_no_more_false_alarms_even_if_the_rare_class_takes_over(last):
     rng, alarms = np.random.default_rng(0), []

@@ -36,6 +36,7 @@ def trials(errors, n):
     return misses, answered / SAMPLES / (np.flatnonzero(accuracy >= TARGET).max(initial=0) + 1)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("n", [150, 2000])
 @pytest.mark.parametrize("name", ERRORS)
 def test_the_promise_is_kept_and_most_rows_are_answered(name, n):

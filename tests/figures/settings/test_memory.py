@@ -54,6 +54,7 @@ def any_value(setting, rng):
     return ["rejection.oracle"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(10))
 def test_after_any_changes_the_address_restores_the_page(seed):
     rng, memory = random.Random(seed), Memory(ExploreSettings)

@@ -20,6 +20,7 @@ def table(n_classes):
     return Dataset(X, [f"<b>{code}" for code in codes])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("estimator", "n_classes"), [*((id_, 2) for id_ in ESTIMATORS), ("kde", 3), ("gaussian", 20)]
 )

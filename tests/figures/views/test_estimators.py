@@ -17,6 +17,7 @@ from uncertainty.measures.catalog import FOUR_MAPS, MEASURES
 from uncertainty.models.catalog import ESTIMATORS
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("scenario", ["two-blobs", "wine"])
 @pytest.mark.parametrize("estimator", ESTIMATORS)
 def test_a_page_opens_on_and_offers_just_the_measures_that_its_model_has(estimator, scenario):

@@ -57,6 +57,7 @@ def exported(page, options, suffix):
     return {export.name: export.content(options, run) for export in files}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("page", "settings"), PAGES)
 def test_the_script_gives_the_pages_numbers(page, settings, tmp_path, monkeypatch):
     own = [uploaded_table(tmp_path)] if settings.get("scenario") == "own" else []
@@ -106,6 +107,7 @@ def test_names_stay_text_in_csv_html_and_script():
     assert "<h1>&lt;b&gt;$styles: Fixed KDE</h1>" in html
 
 
+@pytest.mark.slow
 def test_the_offline_viewer_of_one_estimator_is_under_ten_megabytes():
     html = exported("explore", opened(ExploreSettings), ".html")["explore.html"]
     assert len(html.encode()) < 10_000_000

@@ -67,6 +67,7 @@ def pipeline(model):
     return make_pipeline(columns, FunctionTransformer(lambda X: X), model)  # It has no digest.
 
 
+@pytest.mark.slow
 def test_each_stop_shows_the_ensemble_of_that_size():
     cell = Cell(um.explore(BLOBS, n_members=3, n_train=50, seed=4))
     assert cell.stops == [30, 45, 50]

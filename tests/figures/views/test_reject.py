@@ -24,6 +24,7 @@ def texts(scene, step=0):
     return [run(payloads[step] if isinstance(payloads, tuple) else payloads) for payloads in blocks]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("estimator", "metric"), list(zip(ESTIMATORS, [*METRICS] * 2, strict=False))
 )

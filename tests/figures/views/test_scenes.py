@@ -36,6 +36,7 @@ def small_table(n_classes):
     return Dataset(X, [f"<b>{code}" for code in codes], feature_names=["<i>x", "$y$"])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("estimator", ESTIMATORS)
 @pytest.mark.parametrize("n_classes", [2, 12])
 def test_every_payload_is_strict_json(estimator, n_classes):

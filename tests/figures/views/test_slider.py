@@ -55,6 +55,7 @@ def after(memory, **changes):
     return memory.settings().to_query()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("estimator", "slider", "scenario"),
     [*((*axis, one) for axis in AXES for one in ("cross", "iris")), ("mixture", "noise", "moons")],
@@ -70,6 +71,7 @@ def test_each_stop_has_the_jobs_of_the_page_with_that_value(estimator, slider, s
         assert keys_at(scene, place) == keys_at(ordinary, 45)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("estimator", "slider"), AXES)
 def test_both_ends_work_with_the_fewest_points(estimator, slider):
     link = {"estimator": estimator, "slider": slider, "n": 30, "members": 2}

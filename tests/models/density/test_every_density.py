@@ -52,6 +52,7 @@ def test_integrates_to_one(density):
     assert_close(values.sum() * 0.25**2, 1, 1e-6)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("density", [*DENSITIES, *CONSTRAINED, Mixture(6)], ids=repr)
 @pytest.mark.parametrize("n", [23, 700])
 def test_a_fit_does_not_depend_on_its_batch(n, density):

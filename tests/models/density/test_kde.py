@@ -26,6 +26,7 @@ def test_matches_the_reference(case):
     assert_close(kde.score_samples(case["query"]), case["log_density_exact"], 1e-7)
 
 
+@pytest.mark.slow
 @each_variant
 @pytest.mark.parametrize("bandwidth", [0.01, 0.1, 0.5, (0.1, 2.0)], ids=str)
 @pytest.mark.parametrize("n", [1, 7, 300])
@@ -38,6 +39,7 @@ def test_a_grid_is_exact_out_to_its_corners(n, bandwidth, settings):
     assert_close(on_grid(density, train, WINDOW), expected, EXACT)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("settings", VARIANTS[:2], ids=str)
 @pytest.mark.parametrize("bandwidth", [0.1, 0.5])
 def test_a_grid_is_exact_for_many_points(bandwidth, settings):

@@ -19,6 +19,7 @@ def model(request):
     return clone(request.param).set_params(random_state=0)
 
 
+@pytest.mark.slow
 @parametrize_with_checks(QUICK)
 def test_scikit_learn_conventions(estimator, check):
     check(estimator)
