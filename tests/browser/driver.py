@@ -108,8 +108,13 @@ class Visitor:
             field.press("Enter")
 
     def upload(self, content, name="mine.csv"):
+        """An uploader is replaced after each file, and stays beside the next until the run ends."""
         file = {"name": name, "mimeType": "text/plain", "buffer": content}
-        self.page.locator("input[type=file]").set_input_files(file)
+        unused = self.page.locator("input[type=file]:not([data-used])")
+        expect(unused).to_have_count(1)
+        uploader = unused.element_handle()
+        uploader.evaluate("input => { input.dataset.used = ''; }")
+        uploader.set_input_files(file)
 
     def download(self, button):
         with self.page.expect_download() as download:
