@@ -19,6 +19,7 @@ FLAGS = [
     "--disable-component-update",
     "--disable-sync",
 ]
+QUICK_LESSONS = "from tests.browser.quick_lessons import shorten_lessons; shorten_lessons()"
 NO_PLOTLY = """{
     const react = async (plot, data, layout) => Object.assign(plot, { data, layout, on() {} });
     window.Plotly = { react, purge() {} };
@@ -57,7 +58,8 @@ def server_log(tmp_path_factory):
 
 @pytest.fixture(scope="package")
 def server(browser, server_log):
-    with server_log.open("w") as log, served(command=command_after(NO_WARMING), log=log) as url:
+    command = command_after(NO_WARMING + QUICK_LESSONS)
+    with server_log.open("w") as log, served(command=command, log=log) as url:
         yield url
 
 

@@ -2,7 +2,6 @@
 
 import re
 import threading
-from dataclasses import replace
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
@@ -11,9 +10,11 @@ from playwright.sync_api import expect
 from plotly.offline import get_plotlyjs
 
 from tests.browser.driver import PATIENCE_MS, Visitor
+from tests.browser.quick_lessons import with_few_members
 from uncertainty.app.course.figures import Figures
 from uncertainty.app.lessons.files import load_lessons
 from uncertainty.app.lessons.steps import steps_of
+from uncertainty.app.workers.workers import ThreadWorker
 from uncertainty.cli import course, main
 from uncertainty.figures.views.sweep import jobs
 
@@ -25,17 +26,13 @@ FIGURE = """part => [...part.querySelectorAll("canvas")].filter(one => one.width
 }) + [...part.querySelectorAll(".js-line, .cursor")].map(one => one.outerHTML)"""
 
 
-def with_few_members(lesson):
-    few = {"members": 3} if "members" in lesson.start.entries else {}
-    return replace(lesson, settings={**lesson.settings, **few})
-
-
 def with_few_sizes(lesson):
     states = [lesson.settings, *(step.settings for step in steps_of(lesson))]
+    sizes = {one.get("n", 100) for one in states}
+    if len(sizes) == 1:  # The slider needs somewhere to go.
+        sizes.add(45 if 30 in sizes else 30)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(
-            jobs, "SIZES", tuple(sorted({30, 45, *(one.get("n", 100) for one in states)}))
-        )
+        patch.setattr(jobs, "SIZES", tuple(sorted(sizes)))
         return Figures(lesson)
 
 
@@ -48,6 +45,8 @@ def site(browser, tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(course, "load_lessons", lambda _: (quick, []))
         patch.setattr(course, "Figures", with_few_sizes)
+        # Each worker process would import everything anew. The command's own tests start them.
+        patch.setattr(course, "ProcessWorker", lambda size, *_: ThreadWorker(size))
         assert main(["course", "--out", str(folder), "--jobs", "1"]) == 0
     return folder
 
