@@ -10,6 +10,8 @@ from uncertainty.measures.catalog import MEASURES
 
 # Three members keep the tests quick.
 QUICK = "?members=3"
+# For a test that draws anew: a mixture would search for its components at every stop.
+QUICKEST = f"{QUICK}&estimator=gaussian"
 
 
 def numbers(text):
@@ -47,7 +49,7 @@ def test_arrow_keys_step_and_play_runs_to_the_end(visit):
 
 
 def test_a_link_restores_probe_zoom_layers_and_seed(visit):
-    user = visit(f"{QUICK}&n=250").complete()
+    user = visit(f"{QUICKEST}&n=250").complete()
     user.page.get_by_role("button", name="New draw").click()
     user.linked("seed", "1")
     user.drag(user.spot(0.2, 0.3), user.spot(0.7, 0.8))
@@ -69,6 +71,8 @@ def test_a_link_restores_probe_zoom_layers_and_seed(visit):
 
 def test_hover_probe_and_colors_are_the_models_values(visit, ensemble):
     user = visit(f"{QUICK}&show=none&probe=-2.5,-1").complete()
+    box = user.viewer.bounding_box()
+    assert box["y"] + box["height"] <= 768  # A projector's.
     readout = user.maps.nth(1).locator(".readout").inner_text()
     assert numbers(readout) == pytest.approx(ensemble.scores([[-2.5, -1]])["jsd"], rel=6e-3)
 
@@ -131,11 +135,7 @@ def test_a_bad_value_in_a_link_falls_back_with_a_note(visit):
     assert "bandwidth" not in user.link
 
 
-def test_explore_fits_a_projector_and_a_phone_whose_drawer_closes_on_the_chosen_page(visit):
-    projector = visit(f"{QUICK}&probe=0,0").complete()
-    box = projector.viewer.bounding_box()
-    assert box["y"] + box["height"] <= 768
-
+def test_explore_fits_a_phone_whose_drawer_closes_on_the_chosen_page(visit):
     phone = visit(QUICK, phone=True).complete()
     boxes = [one.bounding_box() for one in phone.maps.all()]
     assert len({box["x"] for box in boxes}) == len({box["y"] for box in boxes}) == 2

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.test_explore import QUICK
+from tests.browser.test_explore import QUICK, QUICKEST
 
 pytestmark = pytest.mark.usefixtures("without_plots")
 
@@ -43,7 +43,7 @@ def test_a_query_that_arrives_before_its_page_leaves_the_last_page_alone(visit):
 
 
 def test_the_picker_names_the_scenario_after_a_return(visit):
-    user = visit(QUICK).complete()
+    user = visit(QUICKEST).complete()
     user.choose("Scenario", "Three in a row")
     user.linked("scenario", "three-in-a-row")
     for name in ("Compare", "Explore") * 3:
@@ -51,8 +51,9 @@ def test_the_picker_names_the_scenario_after_a_return(visit):
         expect(user.picker("Scenario")).to_have_value("Three in a row")
 
 
-def test_back_and_forward_keep_what_the_other_page_has_no_use_for(visit):
-    user = visit(f"{QUICK}&estimator=gaussian").complete()
+def test_back_forward_and_reload_keep_what_the_other_page_has_no_use_for(visit):
+    user = visit(f"{QUICKEST}&seed=5").complete()
+    link = user.link
     user.go_to("Compare")
     user.page.go_back()
     expect(user.maps).to_have_count(4)
@@ -62,9 +63,14 @@ def test_back_and_forward_keep_what_the_other_page_has_no_use_for(visit):
     user.linked("estimator", "gaussian")
     expect(user.picker("Estimator")).to_have_value("One Gaussian per class")
 
+    user.go_to("Data")
+    user.page.reload()
+    user.go_to("Explore")
+    assert user.complete().link == link
+
 
 def test_a_jump_to_an_earlier_entry_of_the_same_page_restores_it(visit):
-    user = visit(f"{QUICK}&estimator=gaussian").complete()
+    user = visit(QUICKEST).complete()
     first = user.link
     user.go_to("Data")
     user.go_to("Explore")
@@ -87,7 +93,7 @@ def test_the_top_bar_returns_to_the_lesson(visit):
 
 
 def test_changes_reach_the_link_and_add_no_history_entries(visit):
-    user = visit(QUICK).complete()
+    user = visit(QUICKEST).complete()
     entries = user.page.evaluate("history.length")
     for seed in "12":
         user.press("New draw")
@@ -98,12 +104,3 @@ def test_changes_reach_the_link_and_add_no_history_entries(visit):
     assert user.page.evaluate("history.length") == entries == 2
     user.page.reload()
     expect(oracle).to_have_attribute("aria-pressed", "false")
-
-
-def test_a_reload_keeps_the_other_pages_settings(visit):
-    user = visit(f"{QUICK}&estimator=gaussian&seed=5").complete()
-    link = user.link
-    user.go_to("Data")
-    user.page.reload()
-    user.go_to("Explore")
-    assert user.complete().link == link

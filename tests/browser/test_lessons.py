@@ -99,7 +99,7 @@ def test_the_full_page_opens_in_the_state_that_the_student_left(visit):
 
 
 def test_presenter_mode_leaves_large_text_the_slider_and_the_keyboard(visit):
-    user = visit("?members=3").complete()
+    user = visit("?members=3&estimator=gaussian").complete()
     caption = user.viewer.locator(".caption").first
     size = "node => parseFloat(getComputedStyle(node).fontSize)"
     small = caption.evaluate(size)

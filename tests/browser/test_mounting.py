@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.test_explore import QUICK
+from tests.browser.test_explore import QUICKEST
 
 FRAMES = "new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))"
 HOLD_THE_MOUNT_SCRIPT = """
@@ -28,7 +28,7 @@ HOLD_THE_PAYLOADS = """
 
 
 def test_a_viewer_that_is_off_the_page_neither_draws_nor_takes_keys(visit):
-    user = visit(QUICK).complete()
+    user = visit(QUICKEST).complete()
     user.viewer.evaluate(
         f"""async (viewer) => {{
             const parent = viewer.parentElement;
@@ -47,7 +47,7 @@ def test_a_viewer_that_is_off_the_page_neither_draws_nor_takes_keys(visit):
 
 
 def test_a_change_while_the_viewer_loads_does_not_remove_it(visit):
-    user = visit(QUICK, script=HOLD_THE_MOUNT_SCRIPT)
+    user = visit(QUICKEST, script=HOLD_THE_MOUNT_SCRIPT)
     user.page.wait_for_function("window.isHeld")
     user.page.get_by_role("button", name="New draw").click()
     user.linked("seed")
@@ -57,7 +57,8 @@ def test_a_change_while_the_viewer_loads_does_not_remove_it(visit):
 
 
 def test_a_viewer_that_was_left_while_unpacking_leaves_the_next_one_alone(visit):
-    user = visit(QUICK, script=HOLD_THE_PAYLOADS).complete()
+    link = f"{QUICKEST}&a=gaussian&b=gaussian&c=gaussian"
+    user = visit(link, script=HOLD_THE_PAYLOADS).complete()
     page = user.page
     page.evaluate("() => { window.held = window.gate = Promise.withResolvers(); }")
     page.get_by_role("button", name="New draw").click()

@@ -63,7 +63,7 @@ def test_a_guess_can_be_corrected(visit):
 
 @pytest.mark.usefixtures("without_plots")
 def test_a_scenario_is_edited_saved_and_mapped(visit):
-    user = visit("data?bring=scenario&members=3").complete()
+    user = visit("data?bring=scenario&members=3&estimator=gaussian").complete()
     before = user.pixels()
     user.page.get_by_role("button", name="Add class").click()
     user.repainted(before)
@@ -105,7 +105,7 @@ def test_brushing_lowers_epistemic_uncertainty_there_and_can_be_undone(visit):
 
 
 def test_figures_and_numbers_can_be_saved(visit):
-    user = visit("?members=3").complete()
+    user = visit("?members=3&estimator=gaussian").complete()
     user.viewer.get_by_text("Save", exact=True).click()
     width, _ = struct.unpack(">II", user.download("Maps as PNG").path().read_bytes()[16:24])
     assert width >= 3840
@@ -116,12 +116,13 @@ def test_figures_and_numbers_can_be_saved(visit):
     user.page.get_by_role("button", name="Export").click()
     lines = user.download("Maps at this stop").path().read_text().splitlines()
     assert len(lines) == 1 + 128 * 128
-    assert lines[1].startswith("Gaussian mixture,150,-9.0,-6.0,")
+    assert lines[1].startswith("One Gaussian per class,150,-9.0,-6.0,")
 
 
 def test_the_exported_viewer_works_with_the_network_off(visit, tmp_path):
     path = tmp_path / "maps.html"
-    assert main(["maps", "cross", "--members", "3", "--n-train", "30", "--out", str(path)]) == 0
+    flags = ["--estimator", "gaussian", "--members", "3", "--n-train", "30"]
+    assert main(["maps", "cross", *flags, "--out", str(path)]) == 0
     user = visit(path.as_uri(), offline=True).complete()
     before = user.pixels(1)
     user.drag_slider("Training size", 0, 10 / 12)

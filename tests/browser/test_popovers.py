@@ -13,23 +13,23 @@ def new_draw(user):
 
 @pytest.mark.usefixtures("without_plots")
 def test_more_shows_the_links_settings_after_another_change(visit):
-    user = visit("?estimator=kde&resampling=fresh&members=10")
+    user = visit("?estimator=kde&resampling=fresh&members=4")
     new_draw(user)
     user.press("More")
-    expect(user.page.get_by_role("slider", name="Models (members)")).to_have_value("10")
+    expect(user.page.get_by_role("slider", name="Models (members)")).to_have_value("4")
     expect(user.page.get_by_role("slider", name="Dirichlet prior")).to_have_attribute(
         "aria-valuetext", "1"
     )
     expect(user.picker("Members from")).to_have_value("Fresh draws from the truth")
     user.choose("Kernel", "Student")
     user.linked("kernel", "t7")
-    kept = {"estimator": "kde", "resampling": "fresh", "members": "10", "seed": "1"}
+    kept = {"estimator": "kde", "resampling": "fresh", "members": "4", "seed": "1"}
     assert user.link == kept | {"kernel": "t7", "n": "100"}
 
 
 @pytest.mark.usefixtures("without_plots")
 def test_a_widget_that_was_opened_once_follows_changes_while_it_is_closed(visit):
-    user = visit("?members=3").complete()
+    user = visit("?members=3&estimator=gaussian").complete()
     user.press("More")
     user.type("Seed", "7")
     user.linked("seed", "7")

@@ -3,7 +3,7 @@ from playwright.sync_api import expect
 
 
 def test_the_tour_goes_by_keyboard_over_a_working_page_to_the_lessons(visit):
-    user = visit("?members=3").complete()
+    user = visit("?members=3&estimator=gaussian").complete()
     page, tour = user.page, user.page.get_by_role("dialog", name="Tour")
     dismiss = page.get_by_role("button", name="No tour")
     expect(dismiss).to_be_visible()

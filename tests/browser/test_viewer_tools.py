@@ -39,14 +39,15 @@ def saved(user, name):
 @pytest.fixture(scope="module")
 def exported(tmp_path_factory):
     path = tmp_path_factory.mktemp("export") / "maps.html"
-    assert main(["maps", "two-blobs", "--members", "2", "--out", str(path)]) == 0
+    flags = ["--estimator", "gaussian", "--members", "2"]
+    assert main(["maps", "two-blobs", *flags, "--out", str(path)]) == 0
     return path
 
 
 def test_save_waits_for_the_new_model(visit):
     user = visit(QUICK, script=WITHHOLD).complete()
     user.page.evaluate("window.withheld = true")
-    user.choose("Estimator", "Logistic regression")
+    user.choose("Estimator", "One Gaussian")
     expect(user.maps.first).to_contain_class("waiting")
     menu = open_save(user)
     expect(menu.locator("button:disabled")).to_have_count(5)
@@ -54,9 +55,10 @@ def test_save_waits_for_the_new_model(visit):
     user.page.evaluate("window.withheld = false")
     expect(menu.locator("button:enabled")).to_have_count(5)
     picture = saved(user, "Maps as PNG")
-    fresh = visit(user.page.url).complete()
-    open_save(fresh)
-    assert saved(fresh, "Maps as PNG") == picture
+    user.linked("estimator", "gaussian")
+    user.page.reload()
+    open_save(user.complete())
+    assert saved(user, "Maps as PNG") == picture
 
 
 def test_a_picture_stays_at_the_size_at_which_it_was_asked_for(visit):
@@ -78,6 +80,7 @@ def test_a_picture_stays_at_the_size_at_which_it_was_asked_for(visit):
     assert user.linked("n") != "250"
 
 
+@pytest.mark.usefixtures("without_plots")
 def test_the_save_menu_closes_on_escape_and_on_a_click_outside(visit):
     user = visit(QUICK).complete()
     menu = open_save(user)

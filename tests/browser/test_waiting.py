@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.test_explore import QUICK
+from tests.browser.test_explore import QUICKEST
 
 # While `window.only` is set, the viewer gets only the payloads that have this field.
 FILTER = """
@@ -18,7 +18,7 @@ IS_BLANK = "c => !c.getContext('2d').getImageData(0, 0, c.width, c.height).data.
 
 
 def test_the_slider_works_before_the_curves_come_and_a_reload_fetches_no_code(visit):
-    user = visit(QUICK, script=FILTER, cold=True).complete()
+    user = visit(QUICKEST, script=FILTER, cold=True).complete()
     page, viewer, chart = user.page, user.viewer, user.viewer.locator("[data-chart=rejection]")
     assert not chart.locator("canvas").evaluate(IS_BLANK)
     page.evaluate("window.only = 'nothing'")
