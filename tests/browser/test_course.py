@@ -14,7 +14,6 @@ from tests.browser.quick_lessons import with_few_members
 from uncertainty.app.course.figures import Figures
 from uncertainty.app.lessons.files import load_lessons
 from uncertainty.app.lessons.steps import steps_of
-from uncertainty.app.workers.workers import ThreadWorker
 from uncertainty.cli import course, main
 from uncertainty.figures.views.sweep import jobs
 
@@ -45,8 +44,6 @@ def site(browser, tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(course, "load_lessons", lambda _: (quick, []))
         patch.setattr(course, "Figures", with_few_sizes)
-        # Each worker process would import everything anew. The command's own tests start them.
-        patch.setattr(course, "ProcessWorker", lambda size, *_: ThreadWorker(size))
         assert main(["course", "--out", str(folder), "--jobs", "1"]) == 0
     return folder
 
