@@ -2,7 +2,6 @@
 
 import re
 import threading
-from dataclasses import replace
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
@@ -11,6 +10,7 @@ from playwright.sync_api import expect
 from plotly.offline import get_plotlyjs
 
 from tests.browser.driver import PATIENCE_MS, Visitor
+from tests.browser.quick_lessons import with_few_members
 from uncertainty.app.course.figures import Figures
 from uncertainty.app.lessons.files import load_lessons
 from uncertainty.app.lessons.steps import steps_of
@@ -25,17 +25,13 @@ FIGURE = """part => [...part.querySelectorAll("canvas")].filter(one => one.width
 }) + [...part.querySelectorAll(".js-line, .cursor")].map(one => one.outerHTML)"""
 
 
-def with_few_members(lesson):
-    few = {"members": 3} if "members" in lesson.start.entries else {}
-    return replace(lesson, settings={**lesson.settings, **few})
-
-
 def with_few_sizes(lesson):
     states = [lesson.settings, *(step.settings for step in steps_of(lesson))]
+    sizes = {one.get("n", 100) for one in states}
+    if len(sizes) == 1:  # The slider needs somewhere to go.
+        sizes.add(45 if 30 in sizes else 30)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(
-            jobs, "SIZES", tuple(sorted({30, 45, *(one.get("n", 100) for one in states)}))
-        )
+        patch.setattr(jobs, "SIZES", tuple(sorted(sizes)))
         return Figures(lesson)
 
 
