@@ -1,4 +1,7 @@
-"""A weighted sum of Gaussians with known parameters."""
+"""A weighted sum of Gaussians with known parameters.
+
+Beyond the plane, a diagonal matrix may be packed into one row: (..., 1, d) for (..., d, d).
+"""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -16,14 +19,29 @@ LONGEST_RUN = 16
 MOST_DRIFT, UNEVENNESS = 200.0, 1e-11
 
 
+def is_packed(matrices: Floats) -> bool:
+    return bool(matrices.shape[-2] < matrices.shape[-1])
+
+
+def unpacked(matrices: Floats) -> Floats:
+    return matrices * np.eye(matrices.shape[-1]) if is_packed(matrices) else matrices
+
+
+def diagonals(matrices: Floats) -> Floats:
+    return matrices[..., 0, :] if is_packed(matrices) else matrices.diagonal(0, -2, -1)
+
+
+def from_diagonals(values: Floats, *, packed: bool) -> Floats:
+    return values[..., None, :] if packed else values[..., None] * np.eye(values.shape[-1])
+
+
 def whitening(covariances: Floats) -> tuple[Floats, Floats]:
-    """L⁻¹ for Σ = LLᵀ, and the log of the Gaussian's peak. Leading axes are kept."""
+    """L⁻¹ for Σ = LLᵀ, and the log of the Gaussian's peak. Leading axes and packing are kept."""
     if covariances.shape[-1] == 2:
         return _whitening_in_the_plane(covariances)
-    d, variances = covariances.shape[-1], np.einsum("...ii->...i", covariances)
-    if (variances > 0).all() and np.count_nonzero(covariances) == variances.size:  # Diagonal.
-        log_peak = -(np.log(variances).sum(axis=-1) + d * LOG_2PI) / 2
-        return variances[..., None] ** -0.5 * np.eye(d), log_peak
+    d = covariances.shape[-1]
+    if is_packed(covariances):
+        return covariances**-0.5, -(np.log(diagonals(covariances)).sum(axis=-1) + d * LOG_2PI) / 2
     factors = np.linalg.cholesky(covariances)
     log_peak = -np.log(np.einsum("...ii->...i", factors)).sum(axis=-1)
     return np.linalg.inv(factors), log_peak - d / 2 * LOG_2PI
@@ -43,10 +61,11 @@ def _whitening_in_the_plane(covariances: Floats) -> tuple[Floats, Floats]:
 def log_gaussians(X: Floats, means: Floats, whiteners: Floats, log_peaks: Floats) -> Floats:
     """Each component's log-density at each row of ``X``, (components, points)."""
     result = np.empty((len(means), len(X)))
-    columns = np.ascontiguousarray(X.T)
+    columns, packed = np.ascontiguousarray(X.T), is_packed(whiteners)
     with np.errstate(over="ignore"):
         for index, (mean, whitener) in enumerate(zip(means, whiteners, strict=True)):
-            white = whitener @ (columns - mean[:, None])
+            white = columns - mean[:, None]
+            white = np.multiply(whitener.T, white, out=white) if packed else whitener @ white
             result[index] = log_peaks[index] - np.einsum("ij,ij->j", white, white) / 2
     return result
 
@@ -57,7 +76,7 @@ class Gaussians(Fitted):
 
     weights: Floats  # (components,)
     means: Floats  # (components, features)
-    covariances: Floats  # (components, features, features)
+    covariances: Floats  # (components, features, features), or packed
 
     @cached_property
     def _whitening(self) -> tuple[Floats, Floats]:

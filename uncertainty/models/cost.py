@@ -15,9 +15,10 @@ from uncertainty.models.density import KDE, KNNDensity, Mixture
 from uncertainty.models.density.capacity import ROWS_TO_CHOOSE, carries, models_to_try
 from uncertainty.models.density.kde.cross_validation import most_left_out
 from uncertainty.models.density.knn.estimator import suits_a_tree
-from uncertainty.models.density.mixture.covariance import MODELS
+from uncertainty.models.density.mixture.covariance import MODELS, packs
 from uncertainty.models.density.mixture.estimator import DISTINCT_POINTS_PER_COMPONENT, PATIENCE
 from uncertainty.models.density.mixture.moments import MOST_FEATURES_TO_EXPAND
+from uncertainty.models.density.mixture.starts import N_STARTS, POINTS_PER_COMPONENT, starting_model
 from uncertainty.models.gaussian import GaussianClassifier
 from uncertainty.models.gaussian_process.estimator import GaussianProcess, most_inducing_points
 from uncertainty.models.gaussian_process.laplace import are_coupled
@@ -33,7 +34,7 @@ LATTICE_NODES = 150  # Along both axes together, as a rule.
 MODE_STEPS = 30  # Of the search for a Gaussian process's mode.
 COPIES_OF_SCORES = 6  # On the way from log-weights to probabilities and p-values.
 FEWER_ROWS = "use fewer training rows"
-NO_MATRICES = "use fewer features, or a model without covariance matrices (a KDE)"
+NO_MATRICES = "use fewer features, or a diagonal covariance (VVI)"
 NO_PAIRS = "use fewer rows, or a model that does not keep them all (a mixture)"
 
 
@@ -139,15 +140,21 @@ def _knn(model: KNNDensity, n: float, d: int, classes: Labels) -> Cost:
     )
 
 
-def _gaussians(count: int, n: float, d: int) -> Cost:
+def _entries(model: str, d: int) -> int:
+    """The numbers that hold one covariance."""
+    return d if packs(model, d) else d * d
+
+
+def _gaussians(model: str, count: int, n: float, d: int) -> Cost:
     """``count`` Gaussians, with covariances and their inverse roots, and a step on ``n`` rows."""
-    point = count * (2 * PASS + d * PASS / 4 + d * d * PRODUCT)
+    entries = _entries(model, d)
+    point = count * (2 * PASS + d * PASS / 4 + entries * PRODUCT)
     return Cost(
-        CALL + 2 * n * point + count * d**3 * PRODUCT,
+        CALL + 2 * n * point + (0 if packs(model, d) else count * d**3 * PRODUCT),
         point,
         count * PASS,
-        kept=2 * FLOAT * count * d * d,
-        remedy=NO_MATRICES if count * d > n / 10 else FEWER_ROWS,
+        kept=FLOAT * count * (2 * entries + d),
+        remedy=NO_MATRICES if count * d > n / 10 and not packs(model, d) else FEWER_ROWS,
     )
 
 
@@ -162,21 +169,29 @@ def _mixture(model: Mixture, n: float, d: int, classes: Labels) -> Cost:
             counts[1:] = (
                 g for g in counts[1:] if carries(model.covariance, [n / g] * g, d, ROWS_TO_CHOOSE)
             )
-    models = len(models_to_try(model.covariance, [n], d))
-    steps = sum(_gaussians(g, n, d).fit * (2 if g == 1 else EM_STEPS) for g in counts)
-    largest = counts[-1]
-    matrices = models * sum(counts) + (8 if largest == 1 else 30 * largest)
+    models, largest = models_to_try(model.covariance, [n], d), counts[-1]
+    fit = sum(
+        _gaussians(m, g, n, d).fit * (2 if g == 1 else EM_STEPS) for m in models for g in counts
+    )
+    matrices = sum(counts) * sum(_entries(m, d) for m in models)
+    if largest == 1:
+        working = 8 * _entries(models[-1], d)
+    else:  # The short runs take the most: each has its matrices, and copies of its rows.
+        rows = min(n, POINTS_PER_COMPONENT * largest)
+        working = N_STARTS * (6 * largest * _entries(starting_model(models, d), d) + 3 * rows * d)
     columns = (d + 1) * (d + 2) / 2 if d <= MOST_FEATURES_TO_EXPAND else 3 * d
-    scratch = FLOAT * (matrices * d * d + n * (columns + d + 4 * largest))
-    return replace(_gaussians(counts[0], n, d), fit=models * steps, scratch=scratch)
+    scratch = FLOAT * (matrices + working + n * (columns + d + 4 * largest))
+    return replace(_gaussians(models[-1], counts[0], n, d), fit=fit, scratch=scratch)
 
 
 @model_cost.register
 def _gaussian(model: GaussianClassifier, n: float, d: int, classes: Labels) -> Cost:
-    models = len(models_to_try(model.covariance, [n / len(classes)] * len(classes), d))
-    cost = _gaussians(len(classes), n, d)
-    scratch = FLOAT * len(classes) * ((min(models, 2) + 4) * d * d + n) + FLOAT * n * d * 5
-    return _with_spreads(replace(cost, fit=models * cost.fit / 2, scratch=scratch), n, d)
+    models = models_to_try(model.covariance, [n / len(classes)] * len(classes), d)
+    costs = [_gaussians(one, len(classes), n, d) for one in models]  # The last is the largest.
+    matrices = (min(len(models), 2) + 4) * _entries(models[-1], d)
+    scratch = FLOAT * (len(classes) * (matrices + n) + n * d * 5)
+    fit = sum(cost.fit for cost in costs) / 2
+    return _with_spreads(replace(costs[-1], fit=fit, scratch=scratch), n, d)
 
 
 @model_cost.register

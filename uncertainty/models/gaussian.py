@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import KW_ONLY, dataclass, replace
+from functools import partial
 from math import log, nan
 
 import numpy as np
@@ -10,7 +11,7 @@ from sklearn.base import BaseEstimator
 from uncertainty.arrays import Floats, Labels, log_sum_exp
 from uncertainty.data import Source
 from uncertainty.data.density import Fitted
-from uncertainty.data.gaussians import Gaussians
+from uncertainty.data.gaussians import Gaussians, diagonals, from_diagonals, unpacked
 from uncertainty.data.weights import Sample, WeightedPoints
 from uncertainty.errors import InputError, one_of
 from uncertainty.models.base import BayesClassifier, BayesMember, Fit
@@ -22,6 +23,7 @@ from uncertainty.models.density.mixture.covariance import (
     Effort,
     affordable_steps,
     n_covariance_parameters,
+    packs,
 )
 from uncertainty.models.density.mixture.em import Shrinkage, shrunk_covariances
 from uncertainty.models.density.mixture.selection import CRITERIA, Candidate, Selected, best_index
@@ -97,10 +99,11 @@ class GaussianClassifier(BayesClassifier):
             is_used = (context.inliers[index] | (not self.regularize)) & (one.weights[index] > 0)
             points.append(one.points[index][is_used])
             weights.append(one.weights[index][is_used])
-        counts, means, scatter = map(np.array, zip(*map(_moments, points, weights), strict=True))
         X, rows = np.concatenate(points), np.concatenate(weights)
         sizes = [context.size for context in contexts]
         models = capacity.models_to_try(self.covariance, sizes, X.shape[1])
+        moments = partial(_moments, packed=all(packs(model, X.shape[1]) for model in models))
+        counts, means, scatter = map(np.array, zip(*map(moments, points, weights), strict=True))
         trials = (_try_model(model, X, rows, counts, means, scatter, shrinkage) for model in models)
         candidates, (chosen, covariances) = self._compare(trials)
         self._report(chosen, candidates, contexts[0].notes)
@@ -143,7 +146,9 @@ class GaussianClassifier(BayesClassifier):
     def covariances_(self) -> Floats:
         """Gathered on demand, since a second copy of a wide table's would fill memory."""
         fits = self._member.densities
-        return np.concatenate([fit.covariances for fit in fits if isinstance(fit, Selected)])
+        return unpacked(
+            np.concatenate([fit.covariances for fit in fits if isinstance(fit, Selected)])
+        )
 
     def _publish(self, member: BayesMember) -> None:
         fits = [density for density in member.densities if isinstance(density, Selected)]
@@ -152,11 +157,15 @@ class GaussianClassifier(BayesClassifier):
         fits[0].publish(self, f"The {model} covariances did not converge: try another model.")
 
 
-def _moments(points: Floats, weights: Floats) -> tuple[float, Floats, Floats]:
+def _moments(points: Floats, weights: Floats, *, packed: bool) -> tuple[float, Floats, Floats]:
     """The count, the mean and the scatter matrix."""
     mean = np.average(points, axis=0, weights=weights)
     offsets = (points - mean) * np.sqrt(weights)[:, None]
-    return weights.sum(), mean, offsets.T @ offsets
+    return (
+        weights.sum(),
+        mean,
+        (offsets**2).sum(axis=0, keepdims=True) if packed else offsets.T @ offsets,
+    )
 
 
 def _try_model(
@@ -170,6 +179,8 @@ def _try_model(
 ) -> Trial:
     """A model's scores and covariances. The priors are known from the labels, so they are free."""
     n_classes, d = means.shape
+    if packs(model, d):
+        scatter = from_diagonals(diagonals(scatter), packed=True)
     n_parameters = n_classes * d + n_covariance_parameters(model, n_classes, d)
     failure = Candidate(model, n_classes, n_parameters, nan, nan, nan, "singular"), scatter
     steps = min(EFFORT.max_iter, affordable_steps(model, n_classes, d, WORK))

@@ -1,7 +1,8 @@
 """The 14 covariance models, Σ_g = λ_g D_g A_g D_gᵀ, and their maximum-likelihood steps.
 
 A name says whether volume λ, shape A and orientation D are Equal, Variable or the Identity.
-Scatter matrices are (sets, components, d, d) and counts (sets, components).
+Scatter matrices are (sets, components, d, d) and counts (sets, components). A diagonal model also
+takes packed ones (see `data/gaussians.py`), and then gives packed covariances.
 """
 
 import sys
@@ -11,11 +12,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from uncertainty.arrays import Bools, Floats, Ints
+from uncertainty.data.gaussians import diagonals, from_diagonals, is_packed
 
-MODELS = (
-    *("EII", "VII", "EEI", "VEI", "EVI", "VVI", "EEE"),
-    *("VEE", "EVE", "VVE", "EEV", "VEV", "EVV", "VVV"),
-)
+DIAGONAL_MODELS = ("EII", "VII", "EEI", "VEI", "EVI", "VVI")
+MODELS = (*DIAGONAL_MODELS, "EEE", "VEE", "EVE", "VVE", "EEV", "VEV", "EVV", "VVV")
+# Small matrices cost little, and the fast paths for grids and EM's steps take them whole.
+MOST_FEATURES_UNPACKED = 8
 # A round of Jacobi rotations has an overhead worth this many matrix entries.
 ENTRIES_PER_CALL = 8000
 
@@ -27,6 +29,11 @@ class Effort:
     tol: float
     max_iter: int
     previous: Floats | None = None
+
+
+def packs(model: str, d: int) -> bool:
+    """Whether the model's matrices are kept as their diagonals."""
+    return d > MOST_FEATURES_UNPACKED and model in DIAGONAL_MODELS
 
 
 def n_covariance_parameters(model: str, n_components: int, d: int) -> int:
@@ -61,8 +68,8 @@ def estimate_covariances(
     if orientation == "E":
         return _common_axes(size_and_shape, scatter, counts, effort)
     if orientation == "I":
-        variances, converged = _variances(size_and_shape, _diagonal(scatter), counts, effort)
-        return variances[..., None] * np.eye(scatter.shape[-1]), converged
+        variances, converged = _variances(size_and_shape, diagonals(scatter), counts, effort)
+        return from_diagonals(variances, packed=is_packed(scatter)), converged
     # Each component keeps its own axes; eigh pairs their lengths in the same order.
     lengths, axes = np.linalg.eigh(scatter)
     variances, converged = _variances(size_and_shape, lengths, counts, effort)
@@ -185,11 +192,9 @@ def _iterate(
     return state, done
 
 
-def _diagonal(matrices: Floats) -> Floats:
-    return np.diagonal(matrices, axis1=-2, axis2=-1)
-
-
 def _volume(matrices: Floats) -> Floats:
+    if is_packed(matrices):
+        return np.asarray(np.exp(np.log(diagonals(matrices)).mean(axis=-1)))
     return np.asarray(np.exp(np.linalg.slogdet(matrices)[1] / matrices.shape[-1]))
 
 

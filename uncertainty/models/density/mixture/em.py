@@ -5,10 +5,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from uncertainty.arrays import Bools, Floats, Ints, exp_below_max
+from uncertainty.data.gaussians import diagonals, from_diagonals, is_packed
 from uncertainty.models.density.mixture.covariance import (
     Effort,
     affordable_steps,
     estimate_covariances,
+    packs,
 )
 from uncertainty.models.density.mixture.moments import Moments
 from uncertainty.models.density.mixture.slant import Slant
@@ -36,15 +38,17 @@ class Shrinkage:
     def __getitem__(self, sets: Bools | Ints) -> "Shrinkage":
         return Shrinkage(self.target[sets], self.rounding[sets], self.slant and self.slant[sets])
 
-    def scatter(self, counts: Floats) -> Floats:
+    def scatter(self, counts: Floats, *, packed: bool) -> Floats:
         """What is added to the scatter matrices of components with ``counts`` points."""
-        identity = np.eye(self.target.shape[-1])
         rounding = counts[..., None] * self.rounding
         if self.slant is None:
-            return (PSEUDO_POINTS * self.target + rounding)[..., None] * identity
+            return from_diagonals(PSEUDO_POINTS * self.target + rounding, packed=packed)
+        if packed:
+            variances = self.target * diagonals(self.slant.target)[:, None]
+            return from_diagonals(PSEUDO_POINTS * variances + rounding, packed=True)
         spread = np.sqrt(PSEUDO_POINTS * self.target)
         target = spread[..., None] * self.slant.target[:, None] * spread[..., None, :]
-        return target + rounding[..., None] * identity
+        return target + from_diagonals(rounding, packed=False)
 
 
 @dataclass(frozen=True)
@@ -68,10 +72,11 @@ def shrunk_covariances(
 
     A singular set gets identity matrices, so that the other sets can go on.
     """
+    packed = is_packed(scatter)
     if shrinkage is not None:
-        scatter, counts = scatter + shrinkage.scatter(counts), counts + PSEUDO_POINTS
+        scatter, counts = scatter + shrinkage.scatter(counts, packed=packed), counts + PSEUDO_POINTS
         return *estimate_covariances(model, scatter, counts, effort), np.zeros(len(counts), bool)
-    covariances = np.broadcast_to(np.eye(scatter.shape[-1]), scatter.shape).copy()
+    covariances = from_diagonals(np.ones_like(diagonals(scatter)), packed=packed)
     converged, singular = np.zeros(len(counts), bool), np.ones(len(counts), bool)
     for index in range(len(counts)):
         one = slice(index, index + 1)
@@ -87,8 +92,10 @@ def shrunk_covariances(
 
 
 def _is_regular(covariances: Floats) -> bool:
-    scales = np.sqrt(np.einsum("gii->gi", covariances))
-    correlations = covariances / scales[:, :, None] / scales[:, None, :]
+    scales = np.sqrt(diagonals(covariances))
+    if is_packed(covariances):  # Each feature is a 1 × 1 matrix of its own.
+        covariances, scales = covariances.mT[..., None], scales[..., None]
+    correlations = covariances / scales[..., :, None] / scales[..., None, :]
     if not np.isfinite(correlations).all() or (scales < SINGULAR * scales.max(axis=0)).any():
         return False
     return bool(np.linalg.eigvalsh(correlations).min() > SINGULAR)
@@ -125,7 +132,7 @@ def run_em(
     n_sets = len(responsibilities)
     active = np.arange(n_sets)
     last = np.full(n_sets, -np.inf)
-    covariances = None
+    covariances, packed = None, packs(model, moments.n_features)
     size = model, responsibilities.shape[1], moments.n_features
     inner = min(max(affordable_steps(*size, WORK_PER_STEP), 1), INNER_ITERATIONS)
     affordable = affordable_steps(*size, WORK_PER_RUN)
@@ -133,7 +140,7 @@ def run_em(
         inner, max_iter = min(affordable, 1), min(max(affordable, 1), max_iter)
     finished: list[tuple[Ints, list[np.typing.NDArray[np.generic]]]] = []
     for iteration in range(1, max_iter + 1):
-        counts, means, scatter = moments.statistics(responsibilities)
+        counts, means, scatter = moments.statistics(responsibilities, packed=packed)
         effort = Effort(tol / 100, inner, covariances)
         covariances, _, singular = shrunk_covariances(model, scatter, counts, shrinkage, effort)
         weights = counts / counts.sum(axis=1, keepdims=True)

@@ -8,6 +8,7 @@ from sklearn.utils import check_random_state
 
 from uncertainty.arrays import Floats, Ints, finite_array
 from uncertainty.data.density import Fitted
+from uncertainty.data.gaussians import unpacked
 from uncertainty.data.spread import count_distinct
 from uncertainty.data.weights import WeightedPoints
 from uncertainty.errors import InputError, as_input_error, one_of, whole_number
@@ -18,7 +19,7 @@ from uncertainty.models.density.mixture.em import Fits, Shrinkage, run_em
 from uncertainty.models.density.mixture.moments import Moments, moments_of
 from uncertainty.models.density.mixture.selection import CRITERIA, Candidate, Selected, best_index
 from uncertainty.models.density.mixture.slant import measure_slant
-from uncertainty.models.density.mixture.starts import best_start
+from uncertainty.models.density.mixture.starts import best_start, starting_model
 
 DISTINCT_POINTS_PER_COMPONENT = 5
 MOST_AUTOMATIC_COMPONENTS = 9
@@ -169,13 +170,14 @@ class Mixture(Density):
         _, n_rows, d = resample.data.shape
         # Each of G components fills about 1/G of the data's volume.
         shrinkage = replace(whole, target=whole.target / count ** (2 / d))
+        models = capacity.models_to_try(self.covariance, [n_rows / count] * count, d)
         start = moments.weights[:, None]
         if self.init is not None:
             start = start * self._given_start(start.shape[-1], count)
         elif count > 1:
-            start = best_start(resample, moments, count, shrinkage, seed)
+            start = best_start(resample, moments, count, starting_model(models, d), shrinkage, seed)
         n = moments.weights.sum(axis=1)
-        for model in capacity.models_to_try(self.covariance, [n_rows / count] * count, d):
+        for model in models:
             prior = shrinkage if self.regularize else None
             fits = run_em(moments, start, model, prior, tol=self.tol, max_iter=self.max_iter)
             n_parameters = count * (d + 1) - 1 + n_covariance_parameters(model, count, d)
@@ -219,11 +221,16 @@ class Mixture(Density):
         parameters = fits.weights[row], fits.means[row] + center, fits.covariances[row]
         return Selected(*parameters, chosen, candidates, int(fits.n_iter[row]))
 
+    @property
+    def covariances_(self) -> Floats:
+        """Built on demand, since a wide table's diagonal ones would fill memory."""
+        assert isinstance(self._fitted, Selected)
+        return unpacked(self._fitted.covariances)
+
     def _publish(self, fitted: Fitted) -> None:
         assert isinstance(fitted, Selected)
         self.weights_, self.means_ = fitted.weights, fitted.means
-        self.covariances_, self.n_iter_ = fitted.covariances, fitted.n_iter
-        self.n_components_ = fitted.chosen.n_components
+        self.n_components_, self.n_iter_ = fitted.chosen.n_components, fitted.n_iter
         remedy = "raise max_iter or tol" if self.n_iter_ == self.max_iter else "try another model"
         advice = f"EM did not converge in {self.n_iter_} steps: {remedy}."
         fitted.publish(self, advice)

@@ -31,16 +31,16 @@ class Moments:
     def n_features(self) -> int:
         return int(self.data.shape[-1])
 
-    def statistics(self, responsibilities: Floats) -> tuple[Floats, Floats, Floats]:
-        """Each component's count, mean and scatter matrix."""
+    def statistics(
+        self, responsibilities: Floats, *, packed: bool
+    ) -> tuple[Floats, Floats, Floats]:
+        """Each component's count, mean and scatter matrix. If ``packed``, its diagonal will do."""
         counts = responsibilities.sum(axis=-1) + LEAST_COUNT
         means = responsibilities @ self.data / counts[..., None]
-        scatter = np.empty((*means.shape, means.shape[-1]))
+        scatter = np.empty((*counts.shape, 1 if packed else self.n_features, self.n_features))
         for index in range(means.shape[1]):
-            offsets = self.data - means[:, index, None]
-            scatter[:, index] = (
-                offsets.swapaxes(1, 2) * responsibilities[:, index, None]
-            ) @ offsets
+            offsets, shares = self.data - means[:, index, None], responsibilities[:, index, None]
+            scatter[:, index] = shares @ offsets**2 if packed else (offsets.mT * shares) @ offsets
         return counts, means, scatter
 
     def log_joint(self, log_weights: Floats, means: Floats, covariances: Floats) -> Floats:
@@ -57,7 +57,9 @@ class QuadraticMoments(Moments):
     def n_features(self) -> int:
         return int(np.sqrt(2 * self.data.shape[1])) - 1
 
-    def statistics(self, responsibilities: Floats) -> tuple[Floats, Floats, Floats]:
+    def statistics(
+        self, responsibilities: Floats, *, packed: bool
+    ) -> tuple[Floats, Floats, Floats]:
         d = self.n_features
         sums = responsibilities @ self.data.swapaxes(1, 2)
         counts = sums[..., 0] + LEAST_COUNT

@@ -3,6 +3,7 @@
 import numpy as np
 
 from uncertainty.arrays import Floats, exp_below_max
+from uncertainty.models.density.mixture.covariance import DIAGONAL_MODELS
 from uncertainty.models.density.mixture.em import LEAST_LOG_SHARE, Shrinkage, expectation, run_em
 from uncertainty.models.density.mixture.moments import Moments, moments_of
 
@@ -14,8 +15,23 @@ ROUNDS = ((2, 2), (2, 1))
 SHARPNESS = 10.0
 
 
+def starting_model(models: list[str], d: int) -> str:
+    """The model of the short runs, whose best is the start of all ``models``.
+
+    With more features than points, their full matrices would learn little, and cost far more than
+    the diagonal fits that follow.
+    """
+    is_diagonal = all(model in DIAGONAL_MODELS for model in models)
+    return "VVI" if is_diagonal and d > POINTS_PER_COMPONENT else "VVV"
+
+
 def best_start(
-    resample: Moments, moments: Moments, n_components: int, shrinkage: Shrinkage, seed: int
+    resample: Moments,
+    moments: Moments,
+    n_components: int,
+    model: str,
+    shrinkage: Shrinkage,
+    seed: int,
 ) -> Floats:
     """Responsibilities from the best of a few short runs on a part of each ``resample``.
 
@@ -36,7 +52,7 @@ def best_start(
     sets = np.arange(n_sets)
     for steps, survivors in ROUNDS:
         each = np.resize(sets, len(starts))
-        fits = run_em(subsample[each], starts, "VVV", shrinkage[each], tol=-1, max_iter=steps)
+        fits = run_em(subsample[each], starts, model, shrinkage[each], tol=-1, max_iter=steps)
         # Rounded, so that runs which tie in exact arithmetic tie here too.
         scores = fits.mean_log_likelihood.reshape(-1, n_sets)
         behind = (scores.max(axis=0) - scores).round(9)
