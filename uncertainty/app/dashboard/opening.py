@@ -7,7 +7,7 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from uncertainty.app.dashboard.shared import shared_store
-from uncertainty.app.dashboard.upload_store import KEPT_HOURS, Item, source_of
+from uncertainty.app.dashboard.upload_store import KEPT_HOURS, source_of
 from uncertainty.app.dashboard.visit import Visit, current_visit, table_slot
 from uncertainty.app.dashboard.widgets import button, plain
 from uncertainty.data import Scenario
@@ -37,6 +37,21 @@ def show_refusal() -> None:
         st.error(plain(refusal))
 
 
+def offer_latest_corrections() -> None:
+    """For a page whose address reads a table otherwise than the user last did."""
+    visit = current_visit()
+    if "file" in visit.memory.address and (own := visit.passed_over):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            sentence = f"{own.source.title} is read as this page's address says."
+            st.caption(plain(sentence), width="content")
+            button("Use my latest corrections", _use_latest, visit, icon=":material/update:")
+
+
+def _use_latest(visit: Visit) -> None:
+    if own := visit.passed_over:
+        visit.memory.choose(own)
+
+
 def remove_button(slot: str, name: str) -> None:
     looks = {"icon": ":material/close:", "type": "tertiary", "key": f"remove-{slot}"}
     button(plain(f"Remove {name}"), _remove, current_visit(), slot, **looks)
@@ -44,24 +59,12 @@ def remove_button(slot: str, name: str) -> None:
 
 def keep_scenario(visit: Visit, scenario: Scenario) -> bool:
     """Make ``scenario`` the browser's own, and the source of every page, if there is room."""
-    return _keep(visit, SCENARIO, own_scenario(scenario))
+    return visit.keep(SCENARIO, own_scenario(scenario))
 
 
 def keep_table(visit: Visit, upload: Upload) -> bool:
     """Make ``upload`` the source of every page. One that was never readable waits apart."""
-    return _keep(visit, table_slot(upload.name) if upload.own else REFUSED, upload)
-
-
-def _keep(visit: Visit, slot: str, item: Item) -> bool:
-    try:
-        shared_store().put(visit.browser, slot, item)
-    except InputError as error:
-        visit.refusal = str(error)
-        return False
-    visit.refusal = ""
-    if own := source_of(item):
-        visit.memory.choose(own)
-    return True
+    return visit.keep(table_slot(upload.name) if upload.own else REFUSED, upload)
 
 
 def _remove(visit: Visit, slot: str) -> None:
@@ -110,7 +113,7 @@ def open_file(visit: Visit, name: str, content: bytes) -> None:
 def _awaited_file(visit: Visit) -> str | None:
     """The name of the file that the page's link needs, if the browser lacks it."""
     link = visit.memory.texts
-    is_there = link.get("scenario") in {own.id for own in visit.own_sources({})}
+    is_there = link.get("scenario") in {own.id for own in visit.own_sources(link)}
     return None if is_there else link.get("file")
 
 
@@ -123,7 +126,7 @@ def _read(visit: Visit, name: str, content: bytes) -> Upload:
         if upload.own and (upload.own.id == link.get("scenario") or name == awaited):
             return upload
     upload = Upload(name, content).read({})
-    if isinstance(earlier := visit.stored.get(table_slot(name)), Upload):
+    if isinstance(earlier := visit.latest.get(table_slot(name)), Upload):
         is_same = earlier.content == content
         kept = {k: v for k, v in earlier.corrections.items() if is_same or k in COLUMN_CORRECTIONS}
         if kept and not (again := upload.read(kept)).refusal:

@@ -7,7 +7,7 @@ from typing import TypeVar
 import streamlit as st
 
 from uncertainty.app.dashboard.browser import asset, deliver_downloads, show_address
-from uncertainty.app.dashboard.opening import file_opener, show_refusal
+from uncertainty.app.dashboard.opening import file_opener, offer_latest_corrections, show_refusal
 from uncertainty.app.dashboard.visit import Visit, current_visit
 from uncertainty.app.dashboard.widgets import (
     PICKER_WIDTH,
@@ -64,6 +64,9 @@ def page(name: str, kind: type[Settings], *, opens_files: bool = False) -> Itera
         st.info(plain(missing))
         settings = kind.from_query(visit.memory.texts | {"scenario": missing.chosen.picker.default})
     assert isinstance(settings, kind)
+    with st.container():  # Always there, so that what follows keeps its place.
+        if not settings.present:
+            offer_latest_corrections()
     try:
         yield settings
     except InputError as error:

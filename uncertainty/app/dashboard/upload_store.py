@@ -3,6 +3,7 @@
 import threading
 import time
 from collections.abc import Callable
+from typing import NamedTuple
 
 from cachetools import TTLCache
 
@@ -14,7 +15,15 @@ from uncertainty.figures.settings.uploads import Upload
 KEPT_HOURS = 3
 
 Item = Upload | OwnSource
-_Shelf = dict[str, tuple[Item, int]]
+
+
+class _Kept(NamedTuple):
+    item: Item
+    size: int
+    variant: Upload | None = None
+
+
+_Shelf = dict[str, _Kept]
 
 
 def source_of(item: Item) -> OwnSource | None:
@@ -23,7 +32,7 @@ def source_of(item: Item) -> OwnSource | None:
 
 
 def _bytes_on(shelf: _Shelf) -> int:
-    return sum(size for _, size in shelf.values())
+    return sum(kept.size for kept in shelf.values())
 
 
 class UploadStore:
@@ -50,26 +59,42 @@ class UploadStore:
         with self._lock:
             if shelf := self._shelves.get(browser, {}):
                 self._shelves[browser] = shelf
-        return {slot: item for slot, (item, _) in shelf.items()}
+        return {slot: kept.item for slot, kept in shelf.items()}
 
     def put(self, browser: str, slot: str, item: Item) -> None:
         """Keep ``item`` in place of what was in its slot, or refuse and change nothing."""
-        size = size_of(item)
+        kept = _Kept(item, size_of(item))
         with self._lock:
-            old = self._shelves.get(browser, {})
-            shelf = {name: kept for name, kept in old.items() if name != slot}
-            shelf[slot] = item, size
-            if _bytes_on(shelf) > self._per_browser:
-                raise InputError(
-                    f"Your files would take over {self._per_browser // 10**6} MB of the server's "
-                    "memory: remove one with ×, or keep fewer rows."
-                )
-            if self._shelves.currsize - _bytes_on(old) + _bytes_on(shelf) > self._shelves.maxsize:
-                raise InputError(
-                    "The server's memory for uploads is full: remove a file with ×, or try later."
-                )
-            self._shelves.pop(browser, None)
-            self._shelves[browser] = shelf
+            rest = {k: one for k, one in self._shelves.get(browser, {}).items() if k != slot}
+            self._shelve(browser, rest | {slot: kept})
+
+    def variant(self, browser: str, slot: str) -> Upload | None:
+        """Another reading of the file in ``slot``, which lasts only as long as that item."""
+        with self._lock:
+            kept = self._shelves.get(browser, {}).get(slot)
+        return kept.variant if kept else None
+
+    def put_variant(self, browser: str, slot: str, upload: Upload, variant: Upload) -> None:
+        """Keep ``variant`` beside ``upload``, unless another tab has replaced that meanwhile."""
+        kept = _Kept(upload, size_of((upload, variant)), variant)  # What they share counts once.
+        with self._lock:
+            shelf = self._shelves.get(browser, {})
+            if slot in shelf and shelf[slot].item is upload:
+                self._shelve(browser, shelf | {slot: kept})
+
+    def _shelve(self, browser: str, shelf: _Shelf) -> None:
+        old = self._shelves.get(browser, {})
+        if _bytes_on(shelf) > self._per_browser:
+            raise InputError(
+                f"Your files would take over {self._per_browser // 10**6} MB of the server's "
+                "memory: remove one with ×, or keep fewer rows."
+            )
+        if self._shelves.currsize - _bytes_on(old) + _bytes_on(shelf) > self._shelves.maxsize:
+            raise InputError(
+                "The server's memory for uploads is full: remove a file with ×, or try later."
+            )
+        self._shelves.pop(browser, None)
+        self._shelves[browser] = shelf
 
     def remove(self, browser: str, slot: str) -> None:
         """Drop one item, and all that was computed from it."""
@@ -83,6 +108,6 @@ class UploadStore:
         """Drop what has expired, and all that was computed from it. Return if there was any."""
         with self._lock:
             expired = self._shelves.expire()
-            items = [item for shelf in list(self._shelves.values()) for item, _ in shelf.values()]
+            items = [one.item for shelf in list(self._shelves.values()) for one in shelf.values()]
         self._keep_only({own.owner for own in map(source_of, items) if own})
         return bool(expired)

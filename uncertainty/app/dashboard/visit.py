@@ -35,6 +35,10 @@ def table_slot(name: str) -> str:
     return f"table:{name}"
 
 
+def _sources(items: Mapping[str, Item]) -> list[OwnSource]:
+    return [own for own in map(source_of, items.values()) if own]
+
+
 class Visit:
     """A tab's choices and widgets. Its uploads belong to its ``browser``, and outlast it."""
 
@@ -53,23 +57,51 @@ class Visit:
         self.extras: dict[str, Any] = {}  # A page's own state, such as the editor's draft.
 
     @property
-    def stored(self) -> dict[str, Item]:
+    def latest(self) -> dict[str, Item]:
+        """The browser's items, as the user last left them."""
         return shared_store().of(self.browser)
 
-    def own_sources(self, link: Mapping[str, str]) -> list[OwnSource]:
-        """The browser's sources. The file that ``link`` names is read as the link says."""
-        slot, wanted = table_slot(link.get("file", "")), link.get("scenario", "")
-        upload = self.stored.get(slot)
-        known = {own.id for own in self._sources()}
-        if isinstance(upload, Upload) and wanted.startswith("own-") and wanted not in known:
-            again = upload.read(link)
-            if again.own and again.own.id == wanted:
-                with suppress(InputError):  # Without room, the page asks for the file.
-                    shared_store().put(self.browser, slot, again)
-        return self._sources()
+    @property
+    def stored(self) -> dict[str, Item]:
+        """The browser's items, as this tab shows them."""
+        return self._as_linked(self.memory.texts)
 
-    def _sources(self) -> list[OwnSource]:
-        return [own for own in map(source_of, self.stored.values()) if own]
+    def own_sources(self, link: Mapping[str, str]) -> list[OwnSource]:
+        return _sources(self._as_linked(link))
+
+    def _as_linked(self, link: Mapping[str, str]) -> dict[str, Item]:
+        """The file that ``link`` names is read as the link says. Its latest corrections stay."""
+        items, store = self.latest, shared_store()
+        slot, wanted = table_slot(link.get("file", "")), link.get("scenario", "")
+        upload, known = items.get(slot), {own.id for own in _sources(items)}
+        if not isinstance(upload, Upload) or not wanted.startswith("own-") or wanted in known:
+            return items
+        if (kept := store.variant(self.browser, slot)) and kept.own and kept.own.id == wanted:
+            return items | {slot: kept}
+        if (again := upload.read(link)).own and again.own.id == wanted:
+            with suppress(InputError):  # Without room, the page asks for the file.
+                store.put_variant(self.browser, slot, upload, again)
+                return items | {slot: again}
+        return items
+
+    @property
+    def passed_over(self) -> OwnSource | None:
+        """The chosen table with its latest corrections, if an address has brought others."""
+        slot = table_slot(self.memory.texts.get("file", ""))
+        latest = self.latest.get(slot)
+        return source_of(latest) if latest and self.stored.get(slot) is not latest else None
+
+    def keep(self, slot: str, item: Item) -> bool:
+        """Store ``item`` and make it the source of every page, if it has one and there is room."""
+        try:
+            shared_store().put(self.browser, slot, item)
+        except InputError as error:
+            self.refusal = str(error)
+            return False
+        self.refusal = ""
+        if own := source_of(item):
+            self.memory.choose(own)
+        return True
 
     def begin(self, page: str, kind: type[PageSettings]) -> None:
         """Take in what has led to this run: a link, Back or Forward, the top bar, or a widget.
@@ -92,6 +124,8 @@ class Visit:
             # Every page's address has a parameter, so only the top bar arrives without one.
             if link:
                 self.memory.open(link)
+            elif page == "data" and (own := self.passed_over):
+                self.memory.choose(own)  # Correcting goes on where it stopped.
 
     def _continue_earlier_visit(self, page: str, link: Mapping[str, str]) -> None:
         """After a reload or a lost connection, other pages and lessons are as they were left."""

@@ -61,7 +61,7 @@ class Memory:
         else:
             if source := shown.get("scenario"):
                 earlier = self.texts.get("scenario", source.setting.default)
-                self._forget(self._outdated_by("scenario", earlier, source.value))
+                self._forget(self._outdated_by("scenario", earlier, source.value, query.own))
             # What is this page's default may be another page's choice, and then stays chosen.
             agreed = {name for name, entry in shown.items() if entry.text == self.texts.get(name)}
             outvoted = query.names - agreed
@@ -94,6 +94,8 @@ class Memory:
         axes = {name: self.texts[name] for name in scoped("source") if name in self.texts}
         axes = {name: text for name, text in axes.items() if "outdates" in MARKS[name]}
         is_same_file = self.texts.get("file") == source.link.get("file")
+        if is_same_file:  # Or the file would be read once more, with the corrections that end here.
+            self.texts.pop("file", None)
         self.change(dict.fromkeys(OWN_PARAMETERS, "") | source.choice)
         self.texts |= axes if is_same_file else {}
 
@@ -133,13 +135,15 @@ class Memory:
         self._lent = {k: text for k, text in self._lent.items() if k.split(".")[0] not in names}
         self.texts = {k: text for k, text in self.texts.items() if k.split(".")[0] not in names}
 
-    def _outdated_by(self, name: str, earlier: str | None, text: str) -> list[str]:
+    def _outdated_by(
+        self, name: str, earlier: str | None, text: str, linked: Sequence[OwnSource] = ()
+    ) -> list[str]:
         """All scenarios lie in one plane, and no two tables do."""
         if text == earlier:
             return []
         if name != "scenario":
             return scoped(*MARKS.get(name, {}).get("outdates", ()))
-        tables = {one.id for one in self._own({}) if not one.source.truth}
+        tables = {one.id for one in (*self._own(self.texts), *linked) if not one.source.truth}
         is_same_plane = all(
             id_ is None or id_ in SCENARIOS or (id_.startswith("own-") and id_ not in tables)
             for id_ in (earlier, text)
