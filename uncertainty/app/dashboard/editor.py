@@ -5,7 +5,7 @@ from functools import partial
 
 import streamlit as st
 
-from uncertainty.app.dashboard import opening
+from uncertainty.app.dashboard import drawing, opening
 from uncertainty.app.dashboard.browser import start_download
 from uncertainty.app.dashboard.viewer import show_viewer
 from uncertainty.app.dashboard.visit import Visit, current_visit
@@ -14,7 +14,6 @@ from uncertainty.data import SCENARIOS, Polyline, load_scenario
 from uncertainty.data.scenarios.file import scenario_text
 from uncertainty.figures.settings.memory import Memory
 from uncertainty.figures.settings.own import OwnSource, scenario_file_name
-from uncertainty.figures.views.editor.draft import Draft
 from uncertainty.figures.views.editor.editor import Editor
 from uncertainty.figures.views.editor.scene import PreviewSettings, preview_scene
 from uncertainty.figures.views.editor.shapes import KINDS, corners_text, shape_of, tidy
@@ -40,27 +39,8 @@ SIDES = ("Left", "Right", "Bottom", "Top")
 PREVIEW = {"maps": "true_class,true_entropy", "show": "points,boundary", "n": 250}
 
 
-def _editor(visit: Visit) -> Editor:
-    """It opens on the browser's own scenario."""
-    if "editor" not in visit.extras:
-        own = visit.stored.get(opening.SCENARIO)
-        scenario = own.source.truth if isinstance(own, OwnSource) else None
-        draft = Draft.of(scenario) if scenario else Draft.blank()
-        visit.extras["editor"] = Editor(draft)
-    editor: Editor = visit.extras["editor"]
-    return editor
-
-
-def _apply(visit: Visit, step: Callable[..., object], *arguments: object) -> None:
-    """Every valid state becomes the source of every page."""
-    editor = _editor(visit)
-    step(editor, *arguments)
-    if not (editor.fault or editor.refusal):
-        opening.keep_scenario(visit, editor.valid)
-
-
 def _edit(change: Callable[..., object], *arguments: object) -> Callable[..., None]:
-    return partial(_apply, current_visit(), Editor.edit, change, *arguments)
+    return partial(drawing.apply, current_visit(), Editor.edit, change, *arguments)
 
 
 def _number(title: str, value: float, report: Report, digits: int = 12, step: float = 0.1) -> None:
@@ -114,8 +94,8 @@ def _whole_controls(visit: Visit, editor: Editor) -> None:
         with st.popover("Open", icon=":material/folder_open:"):
             opening.file_opener("A scenario file (TOML), or a table")
         button("Save file", _save, visit, icon=":material/download:")
-        can_undo = editor.can_undo
-        button("Undo", _apply, visit, Editor.undo, icon=":material/undo:", disabled=not can_undo)
+        looks = {"icon": ":material/undo:", "disabled": not editor.can_undo}
+        button("Undo", drawing.apply, visit, Editor.undo, **looks)
         with st.popover("Start from"):
             for scenario in map(load_scenario, SCENARIOS):
                 button(scenario.title, _edit(Editor.start, scenario))
@@ -134,7 +114,7 @@ def _whole_controls(visit: Visit, editor: Editor) -> None:
 
 
 def _save(visit: Visit) -> None:
-    editor = _editor(visit)
+    editor = drawing.editor_of(visit)
     if fault := editor.fault or editor.refusal:
         editor.refusal = f"Nothing was saved. {fault.removeprefix('Nothing was saved. ')}"
     else:
@@ -146,7 +126,7 @@ def _save(visit: Visit) -> None:
 def _preview(visit: Visit, editor: Editor) -> Memory:
     """What is chosen inside the editor's viewer, which no link holds."""
     if "preview" not in visit.extras:
-        memory = Memory(PreviewSettings, lambda _: [OwnSource(_editor(visit).valid)])
+        memory = Memory(PreviewSettings, lambda _: [OwnSource(drawing.editor_of(visit).valid)])
         memory.open(PREVIEW)
         visit.extras["preview"] = memory
     preview: Memory = visit.extras["preview"]
@@ -154,13 +134,11 @@ def _preview(visit: Visit, editor: Editor) -> Memory:
     return preview
 
 
-def scenario_section(chosen: OwnSource | None) -> None:
+def scenario_section(_chosen: OwnSource | None = None) -> None:
     """The editor. It follows the page's source, if that is a scenario from a file or a link."""
     visit = current_visit()
     with visit.inputs.exclusive():
-        editor = _editor(visit)
-        if chosen and chosen.source.truth and chosen.source != editor.valid:
-            editor.edit(Editor.start, chosen.source)
+        editor = drawing.follow_pages(visit)
         memory = _preview(visit, editor)
     controls, preview = st.columns([1, 2])
     with controls:
@@ -172,8 +150,11 @@ def scenario_section(chosen: OwnSource | None) -> None:
             )
             st.error(plain(sentence + meanwhile * bool(editor.fault)))
         opening.show_refusal()
-        if opening.SCENARIO in visit.stored:
-            opening.remove_button(opening.SCENARIO, "my scenario from the server")
+        if drawing.SCENARIO in visit.latest:
+            opening.remove_button(drawing.SCENARIO, "my scenario", drawing.remove_scenario)
+        elif drawing.HISTORY in visit.latest:
+            st.caption("The server still holds your earlier drafts, for Undo.")
+            opening.remove_button(drawing.HISTORY, "them for good", drawing.remove_history)
     with preview:
         show_viewer(
             lambda view: preview_scene(view, editor.outlined), memory, on_click=_edit(Editor.move)

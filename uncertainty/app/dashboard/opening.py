@@ -1,23 +1,23 @@
 """Open a visitor's file, be it a table or a scenario, keep it, and remove it."""
 
+from collections.abc import Callable
 from functools import partial
 
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
+from uncertainty.app.dashboard import drawing
 from uncertainty.app.dashboard.shared import shared_store
 from uncertainty.app.dashboard.upload_store import KEPT_HOURS, source_of
 from uncertainty.app.dashboard.visit import Visit, current_visit, table_slot
 from uncertainty.app.dashboard.widgets import button, plain
-from uncertainty.data import Scenario
 from uncertainty.data.scenarios.file import is_scenario_file, parse_scenario
 from uncertainty.errors import InputError
-from uncertainty.figures.settings.own import own_scenario
 from uncertainty.figures.settings.uploads import COLUMN_CORRECTIONS, Upload
 
 # The slots for a browser's scenario, and for its last table that could not be read.
-SCENARIO, REFUSED = "scenario", "refused"
+SCENARIO, REFUSED = drawing.SCENARIO, "refused"
 OPENER = "opener"
 
 
@@ -52,14 +52,10 @@ def _use_latest(visit: Visit) -> None:
         visit.memory.choose(own)
 
 
-def remove_button(slot: str, name: str) -> None:
+def remove_button(slot: str, name: str, remove: Callable[[Visit], None] | None = None) -> None:
     looks = {"icon": ":material/close:", "type": "tertiary", "key": f"remove-{slot}"}
-    button(plain(f"Remove {name}"), _remove, current_visit(), slot, **looks)
-
-
-def keep_scenario(visit: Visit, scenario: Scenario) -> bool:
-    """Make ``scenario`` the browser's own, and the source of every page, if there is room."""
-    return visit.keep(SCENARIO, own_scenario(scenario))
+    action = remove or partial(remove_table, slot=slot)
+    button(plain(f"Remove {name}"), action, current_visit(), **looks)
 
 
 def keep_table(visit: Visit, upload: Upload) -> bool:
@@ -67,14 +63,10 @@ def keep_table(visit: Visit, upload: Upload) -> bool:
     return visit.keep(table_slot(upload.name) if upload.own else REFUSED, upload)
 
 
-def _remove(visit: Visit, slot: str) -> None:
+def remove_table(visit: Visit, slot: str) -> None:
     own = (item := visit.stored.get(slot)) and source_of(item)
     if own and visit.memory.texts.get("scenario") == own.id:
         visit.memory.forget_source()
-    elif slot == SCENARIO:
-        visit.memory.texts.pop("drawn", None)
-    if slot == SCENARIO:
-        visit.extras.pop("editor", None)
     visit.refusal = ""
     shared_store().remove(visit.browser, slot)
 
@@ -93,7 +85,7 @@ def open_file(visit: Visit, name: str, content: bytes) -> None:
     shared_store().remove(visit.browser, REFUSED)
     if is_scenario_file(name, content):
         try:
-            if keep_scenario(visit, parse_scenario(content)):
+            if drawing.open_scenario(visit, parse_scenario(content)):
                 visit.memory.change({"bring": "scenario"})
         except InputError as error:
             visit.refusal = f"{name}: {error}"

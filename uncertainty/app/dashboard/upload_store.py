@@ -11,10 +11,11 @@ from uncertainty.app.workers.cache import size_of
 from uncertainty.errors import InputError
 from uncertainty.figures.settings.own import OwnSource
 from uncertainty.figures.settings.uploads import Upload
+from uncertainty.figures.views.editor.editor import History
 
 KEPT_HOURS = 3
 
-Item = Upload | OwnSource
+Item = Upload | OwnSource | History
 
 
 class _Kept(NamedTuple):
@@ -27,7 +28,9 @@ _Shelf = dict[str, _Kept]
 
 
 def source_of(item: Item) -> OwnSource | None:
-    """What the pages can map. A file that was refused has nothing."""
+    """What the pages can map. A file that was refused has nothing, nor has a history."""
+    if isinstance(item, History):
+        return None
     return item.own if isinstance(item, Upload) else item
 
 

@@ -4,10 +4,17 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from copy import deepcopy
 
-from uncertainty.data import SCENARIOS
+from uncertainty.data import SCENARIOS, Scenario
 from uncertainty.figures.settings.own import OwnSource
 from uncertainty.figures.settings.page import MARKS, PageSettings, scoped
-from uncertainty.figures.settings.sources import NOISE, OF_PLANE, OWN_PARAMETERS, FileNeeded
+from uncertainty.figures.settings.sources import (
+    NOISE,
+    OF_PLANE,
+    OWN_PARAMETERS,
+    FileNeeded,
+    SourcePicker,
+    SourceSettings,
+)
 from uncertainty.settings import Query, as_text
 
 # Gives the user's own sources, as a link with these parameters needs them.
@@ -98,6 +105,21 @@ class Memory:
             self.texts.pop("file", None)
         self.change(dict.fromkeys(OWN_PARAMETERS, "") | source.choice)
         self.texts |= axes if is_same_file else {}
+
+    def chosen_scenario(self) -> Scenario | None:
+        """The chosen source as its file has it, if it is a scenario from a user or a link."""
+        with suppress(FileNeeded):
+            picker = SourcePicker(SourceSettings.default_source)
+            if own := picker.read(Query(self.texts, self._own(self.texts))).own:
+                return own.source.truth
+        return None
+
+    def with_noise(self, scenario: Scenario) -> Scenario:
+        """``scenario`` with the label noise that the pages give it."""
+        own = OwnSource(scenario)
+        noise = {name: text for name, text in self.texts.items() if name == NOISE.id}
+        rate = SourceSettings.from_query(own.choice | noise, [own]).noise
+        return scenario.with_label_noise(rate or 0)
 
     def start_over(self, names: Sequence[str], changes: Mapping[str, object]) -> None:
         """Put ``names`` back to their defaults, with the settings under them, and then change."""

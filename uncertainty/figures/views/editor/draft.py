@@ -11,6 +11,10 @@ from uncertainty.data.scenarios.file import load_scenario, parse_scenario, scena
 from uncertainty.figures.views.editor.shapes import tidy
 
 
+def blank_scenario() -> Scenario:
+    return replace(load_scenario("two-blobs"), title="My scenario", description="")
+
+
 @dataclass
 class DraftClass:
     """For the class that occurs only at test time, ``prior`` is its share."""
@@ -42,7 +46,12 @@ class Draft:
 
     @classmethod
     def blank(cls) -> "Draft":
-        return cls.of(replace(load_scenario("two-blobs"), title="My scenario", description=""))
+        return cls.of(blank_scenario())
+
+    def copy(self) -> "Draft":
+        """It shares the components, which never change, so that a long history stays small."""
+        classes = [replace(one, components=list(one.components)) for one in self.classes]
+        return replace(self, window=list(self.window), classes=classes)
 
     def scenario(self) -> Scenario:
         """The scenario, or an `InputError` that names the component at fault."""

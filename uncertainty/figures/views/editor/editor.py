@@ -1,8 +1,7 @@
 """The edits that can be made to a scenario, each of which can be undone."""
 
-from collections import deque
 from collections.abc import Callable
-from copy import deepcopy
+from dataclasses import dataclass
 
 from uncertainty.data import Component, Polyline, Scenario
 from uncertainty.data.scenarios.components import Part
@@ -11,6 +10,16 @@ from uncertainty.figures.views.editor.draft import Draft, DraftClass
 from uncertainty.figures.views.editor.shapes import moved, reshaped, shape_of, with_corners
 
 MOST_UNDOS = 100
+
+
+Step = tuple[Draft, tuple[int, int]]
+
+
+@dataclass(frozen=True)
+class History:
+    """Each draft with the place that was chosen in it, the latest last. None of them changes."""
+
+    steps: tuple[Step, ...] = ()
 
 
 class Editor:
@@ -26,7 +35,7 @@ class Editor:
     def __init__(self, draft: Draft) -> None:
         self.draft, self.place = draft, (0, 0)
         self.fault = self.refusal = ""
-        self._earlier: deque[tuple[Draft, tuple[int, int]]] = deque(maxlen=MOST_UNDOS)
+        self._earlier: tuple[Step, ...] = ()
         self._check()
 
     @property
@@ -41,22 +50,45 @@ class Editor:
     def can_undo(self) -> bool:
         return bool(self._earlier)
 
+    @property
+    def history(self) -> History:
+        return History((*self._earlier, (self.draft.copy(), self.place)))
+
+    def build_on(self, history: History) -> None:
+        """Let `undo` go back through ``history``, which another editor may have written."""
+        steps = history.steps
+        self._earlier = steps[:-1] if steps and steps[-1][0] == self.draft else steps[-MOST_UNDOS:]
+
+    def restore(self, step: Step) -> None:
+        self.draft, self.place = step[0].copy(), step[1]
+        self._check()
+
+    def follow(self, scenario: Scenario) -> None:
+        """Show ``scenario``. If only its label noise is new, the rest of the draft stays."""
+        if scenario == self.valid:
+            return
+        if scenario.with_label_noise(0) == self.valid.with_label_noise(0):
+            self.valid, self.draft.label_noise = scenario, scenario.label_noise
+        else:
+            self.start(scenario)
+        self._check()
+
     def edit(self, change: Callable[..., object], *arguments: object) -> None:
         """Call ``change(self, *arguments)`` as one step for `undo`, or note why it refuses."""
-        before = deepcopy(self.draft), self.place
+        before = self.draft.copy(), self.place
         try:
             change(self, *arguments)
         except InputError as error:
             self.refusal = str(error)
             return
         if self.draft != before[0]:
-            self._earlier.append(before)
+            self._earlier = (*self._earlier, before)[-MOST_UNDOS:]
         self._check()
 
     def undo(self) -> None:
         if self._earlier:
-            self.draft, self.place = self._earlier.pop()
-        self._check()
+            self.restore(self._earlier[-1])
+            self._earlier = self._earlier[:-1]
 
     def choose(self, place: tuple[int, int]) -> None:
         """Choose another component, if it is still there."""
