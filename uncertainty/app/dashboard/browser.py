@@ -53,6 +53,14 @@ def show_address(visit: Visit, place: str, *, is_poll: bool = False) -> int:
     return turn
 
 
+def give_receipt(visit: Visit) -> None:
+    """Repeat the browser's last question, to say that the values sent with it have been taken."""
+    key = visit.inputs.component_key("receipt", lambda _: True)
+    data = {"serial": (st.session_state.get(key) or {}).get("report")}
+    component = v2.component("receipt", js=asset("receipt.js"))
+    component(key=key, data=data, on_report_change=lambda: None)
+
+
 def share_button(visit: Visit) -> None:
     """Copies the link, and says what the link cannot carry."""
     file = visit.memory.address.get("file")

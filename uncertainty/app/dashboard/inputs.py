@@ -76,9 +76,10 @@ class WidgetReports:
         with self.exclusive():
             # A widget's meaning can depend on those drawn before it, so theirs change last.
             for watched in reversed(list(self._watched.values())):
-                value = st.session_state.get(watched.key, watched.value)
                 if watched.is_component:
-                    value = dict(value or {}).get("report", watched.value)
+                    value = (st.session_state.get(watched.key) or {}).get("report", watched.value)
+                else:
+                    value = st.session_state.get(watched.key, watched.value)
                 if value != watched.value:
                     watched.value = value
                     is_outdated |= bool(watched.report(value)) or not watched.is_component

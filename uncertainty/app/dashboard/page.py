@@ -6,7 +6,7 @@ from typing import TypeVar
 
 import streamlit as st
 
-from uncertainty.app.dashboard.browser import asset, deliver_downloads, show_address
+from uncertainty.app.dashboard.browser import asset, deliver_downloads, give_receipt, show_address
 from uncertainty.app.dashboard.opening import file_opener, offer_latest_corrections, show_refusal
 from uncertainty.app.dashboard.visit import Visit, current_visit
 from uncertainty.app.dashboard.widgets import (
@@ -82,6 +82,7 @@ def _draw_frame(visit: Visit) -> None:
     with st.container(key="script"):
         st.html(f"<script>{asset('navigation.js')}</script>", unsafe_allow_javascript=True)
         show_address(visit, "page")
+        give_receipt(visit)
         deliver_downloads()
 
 
