@@ -1,8 +1,10 @@
-"""An upload belongs to its browser, and outlasts the visit."""
+"""An upload belongs to its browser, and outlasts the visit.
+
+The rules are tested without a browser, in `tests/app/dashboard/test_opening.py`.
+"""
 
 import json
 import os
-import re
 from urllib.parse import urlencode, urljoin
 
 import pytest
@@ -39,63 +41,23 @@ def corrected(user):
 
 def explored(user):
     user.page.get_by_role("link", name="Map it on Explore").click()
-    user.complete().press("Plane")
-    user.choose("Vertical axis", "c")
-    user.linked("y", "c")
-    user.page.keyboard.press("Escape")
-    plot = user.maps.first.locator(".plot").element_handle()
-    user.page.wait_for_function("plot => plot.layout.yaxis.title.text === 'c'", arg=plot)
+    expect(user.viewer.locator(".legend .entry")).to_have_text(["p", "q", "r"])
     return user.complete()
 
 
-def test_a_table_and_its_corrections_survive_a_reload_and_a_refused_file(visit):
-    user = corrected(visit(DATA))
-    user.page.reload()
-    expect(user.picker("Label")).to_have_value("batch")
-    for name in ("broken.bin", "mine.csv"):
-        user.upload(b"\x00\x01\x02", name)
-        expect(user.page.get_by_test_id("stAlertContentError")).to_contain_text(name)
-        expect(user.page.get_by_text("3 features and 3 classes")).to_be_visible()
-        expect(user.picker("Label")).to_have_value("batch")
-
-
-def test_a_tables_link_names_the_file_keeps_label_and_axes_and_points_out_another_file(visit):
+def test_back_reads_a_table_as_its_address_says_and_another_tab_can_remove_it(visit):
     user = explored(corrected(visit(DATA)))
+    legend = user.viewer.locator(".legend .entry")
     user.press("Share")
     expect(user.page.get_by_text("send that file with it")).to_contain_text("mine.csv")
-    stranger = visit(user.page.url)
-    expect(stranger.page.get_by_text("This link needs the file mine.csv")).to_be_visible()
-    stranger.upload(TABLE, "mine (1).csv")
-    assert stranger.complete().link == user.link
-    assert stranger.pixels() == user.pixels()
-
-    stranger.page.context.clear_cookies()
-    stranger.page.goto(user.page.url)
-    expect(stranger.page.get_by_text("This link needs the file mine.csv")).to_be_visible()
-    stranger.upload(TABLE.replace(b"0,0.5", b"1,0.5"))
-    expect(stranger.page.get_by_text("Your mine.csv differs")).to_be_visible()
-    assert stranger.complete().link["y"] == "c"
-
-
-def test_back_restores_the_corrections_of_that_time_but_not_a_removed_table(visit):
-    user = explored(corrected(visit(DATA)))
     user.go_to("Data")
     user.choose("Label", "kind")
     user.linked("table.label", "kind")
     user.page.go_back()
-    expect(user.viewer.locator(".legend .entry")).to_have_text(["p", "q", "r"])
+    expect(legend).to_have_text(["p", "q", "r"])
+    user.press("Use my latest corrections")
+    expect(legend).to_have_text(["x", "y"])
 
-    user.complete().go_to("Data")
-    user.press("Remove mine.csv")
-    expect(user.page.get_by_text("usable rows")).to_have_count(0)
-    expect(user.page).to_have_url(re.compile(r"\?bring=table$"))
-    user.page.go_back()
-    expect(user.page.get_by_text("This link needs the file mine.csv")).to_be_visible()
-
-
-def test_an_export_after_another_tab_has_removed_the_file_asks_for_it(visit):
-    user = corrected(visit(DATA))
-    user.page.get_by_role("link", name="Map it on Explore").click()
     user.complete().press("Export")
     other = visit("_stcore/health")
     other.page.context.add_cookies(user.page.context.cookies())
@@ -104,6 +66,8 @@ def test_an_export_after_another_tab_has_removed_the_file_asks_for_it(visit):
     expect(other.page.get_by_text("usable rows")).to_have_count(0)
     user.press("Maps at this stop")
     expect(user.page.get_by_text("This link needs the file mine.csv")).to_be_visible()
+    user.upload(TABLE, "mine (1).csv")
+    expect(legend).to_have_text(["x", "y"])
 
 
 @pytest.mark.parametrize("scheme", ["http", "https"])
@@ -132,10 +96,8 @@ def department():
         yield f"{url}maps"
 
 
-def test_below_a_base_path_an_upload_survives_a_reload_and_a_long_sleep(department, visit):
+def test_below_a_base_path_an_upload_survives_a_long_sleep_and_a_new_page_load(department, visit):
     user = corrected(visit(f"{department}/{DATA}", script=SLEEPER))
-    user.page.reload()
-    expect(user.picker("Label")).to_have_value("batch")
     link, session = explored(user).link, user.page.evaluate("window.lastAddress.visit")
     legend = user.viewer.locator(".legend .entry")
 

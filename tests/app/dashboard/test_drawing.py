@@ -5,6 +5,7 @@ import pytest
 from tests.app.dashboard.tabs import address, arrive, new_tab, reloaded
 from uncertainty import load_scenario
 from uncertainty.app.dashboard import drawing, opening
+from uncertainty.app.dashboard.visit import Visit
 from uncertainty.data.scenarios.file import scenario_text
 from uncertainty.figures.views.editor.draft import blank_scenario
 from uncertainty.figures.views.editor.editor import MOST_UNDOS, Editor
@@ -56,6 +57,12 @@ def test_a_drawing_that_only_the_address_holds_comes_back_too():
     drawing.remove_history(visit)
     open_cross(visit := new_tab("explore", link))
     assert undo(visit) == drawn
+
+
+def test_a_drawing_reaches_a_stranger_by_its_link():
+    drawn = edit(visit := new_tab(), Editor.set_class, "name", "Cats")
+    arrive(visit, "explore")
+    assert arrive(Visit("you"), "explore", address(visit)).whole == drawn
 
 
 def test_the_second_removal_leaves_nothing(store):
