@@ -1,23 +1,23 @@
 """Open a visitor's file, be it a table or a scenario, keep it, and remove it."""
 
+from collections.abc import Callable
 from functools import partial
 
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
+from uncertainty.app.dashboard import drawing
 from uncertainty.app.dashboard.shared import shared_store
-from uncertainty.app.dashboard.upload_store import KEPT_HOURS, Item, source_of
+from uncertainty.app.dashboard.upload_store import KEPT_HOURS, source_of
 from uncertainty.app.dashboard.visit import Visit, current_visit, table_slot
 from uncertainty.app.dashboard.widgets import button, plain
-from uncertainty.data import Scenario
 from uncertainty.data.scenarios.file import is_scenario_file, parse_scenario
 from uncertainty.errors import InputError
-from uncertainty.figures.settings.own import own_scenario
 from uncertainty.figures.settings.uploads import COLUMN_CORRECTIONS, Upload
 
 # The slots for a browser's scenario, and for its last table that could not be read.
-SCENARIO, REFUSED = "scenario", "refused"
+SCENARIO, REFUSED = drawing.SCENARIO, "refused"
 OPENER = "opener"
 
 
@@ -37,41 +37,36 @@ def show_refusal() -> None:
         st.error(plain(refusal))
 
 
-def remove_button(slot: str, name: str) -> None:
+def offer_latest_corrections() -> None:
+    """For a page whose address reads a table otherwise than the user last did."""
+    visit = current_visit()
+    if "file" in visit.memory.address and (own := visit.passed_over):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            sentence = f"{own.source.title} is read as this page's address says."
+            st.caption(plain(sentence), width="content")
+            button("Use my latest corrections", _use_latest, visit, icon=":material/update:")
+
+
+def _use_latest(visit: Visit) -> None:
+    if own := visit.passed_over:
+        visit.memory.choose(own)
+
+
+def remove_button(slot: str, name: str, remove: Callable[[Visit], None] | None = None) -> None:
     looks = {"icon": ":material/close:", "type": "tertiary", "key": f"remove-{slot}"}
-    button(plain(f"Remove {name}"), _remove, current_visit(), slot, **looks)
-
-
-def keep_scenario(visit: Visit, scenario: Scenario) -> bool:
-    """Make ``scenario`` the browser's own, and the source of every page, if there is room."""
-    return _keep(visit, SCENARIO, own_scenario(scenario))
+    action = remove or partial(remove_table, slot=slot)
+    button(plain(f"Remove {name}"), action, current_visit(), **looks)
 
 
 def keep_table(visit: Visit, upload: Upload) -> bool:
     """Make ``upload`` the source of every page. One that was never readable waits apart."""
-    return _keep(visit, table_slot(upload.name) if upload.own else REFUSED, upload)
+    return visit.keep(table_slot(upload.name) if upload.own else REFUSED, upload)
 
 
-def _keep(visit: Visit, slot: str, item: Item) -> bool:
-    try:
-        shared_store().put(visit.browser, slot, item)
-    except InputError as error:
-        visit.refusal = str(error)
-        return False
-    visit.refusal = ""
-    if own := source_of(item):
-        visit.memory.choose(own)
-    return True
-
-
-def _remove(visit: Visit, slot: str) -> None:
+def remove_table(visit: Visit, slot: str) -> None:
     own = (item := visit.stored.get(slot)) and source_of(item)
     if own and visit.memory.texts.get("scenario") == own.id:
         visit.memory.forget_source()
-    elif slot == SCENARIO:
-        visit.memory.texts.pop("drawn", None)
-    if slot == SCENARIO:
-        visit.extras.pop("editor", None)
     visit.refusal = ""
     shared_store().remove(visit.browser, slot)
 
@@ -90,7 +85,7 @@ def open_file(visit: Visit, name: str, content: bytes) -> None:
     shared_store().remove(visit.browser, REFUSED)
     if is_scenario_file(name, content):
         try:
-            if keep_scenario(visit, parse_scenario(content)):
+            if drawing.open_scenario(visit, parse_scenario(content)):
                 visit.memory.change({"bring": "scenario"})
         except InputError as error:
             visit.refusal = f"{name}: {error}"
@@ -110,7 +105,7 @@ def open_file(visit: Visit, name: str, content: bytes) -> None:
 def _awaited_file(visit: Visit) -> str | None:
     """The name of the file that the page's link needs, if the browser lacks it."""
     link = visit.memory.texts
-    is_there = link.get("scenario") in {own.id for own in visit.own_sources({})}
+    is_there = link.get("scenario") in {own.id for own in visit.own_sources(link)}
     return None if is_there else link.get("file")
 
 
@@ -123,7 +118,7 @@ def _read(visit: Visit, name: str, content: bytes) -> Upload:
         if upload.own and (upload.own.id == link.get("scenario") or name == awaited):
             return upload
     upload = Upload(name, content).read({})
-    if isinstance(earlier := visit.stored.get(table_slot(name)), Upload):
+    if isinstance(earlier := visit.latest.get(table_slot(name)), Upload):
         is_same = earlier.content == content
         kept = {k: v for k, v in earlier.corrections.items() if is_same or k in COLUMN_CORRECTIONS}
         if kept and not (again := upload.read(kept)).refusal:

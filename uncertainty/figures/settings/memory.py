@@ -4,10 +4,17 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from copy import deepcopy
 
-from uncertainty.data import SCENARIOS
+from uncertainty.data import SCENARIOS, Scenario
 from uncertainty.figures.settings.own import OwnSource
 from uncertainty.figures.settings.page import MARKS, PageSettings, scoped
-from uncertainty.figures.settings.sources import NOISE, OF_PLANE, OWN_PARAMETERS, FileNeeded
+from uncertainty.figures.settings.sources import (
+    NOISE,
+    OF_PLANE,
+    OWN_PARAMETERS,
+    FileNeeded,
+    SourcePicker,
+    SourceSettings,
+)
 from uncertainty.settings import Query, as_text
 
 # Gives the user's own sources, as a link with these parameters needs them.
@@ -61,7 +68,7 @@ class Memory:
         else:
             if source := shown.get("scenario"):
                 earlier = self.texts.get("scenario", source.setting.default)
-                self._forget(self._outdated_by("scenario", earlier, source.value))
+                self._forget(self._outdated_by("scenario", earlier, source.value, query.own))
             # What is this page's default may be another page's choice, and then stays chosen.
             agreed = {name for name, entry in shown.items() if entry.text == self.texts.get(name)}
             outvoted = query.names - agreed
@@ -94,8 +101,25 @@ class Memory:
         axes = {name: self.texts[name] for name in scoped("source") if name in self.texts}
         axes = {name: text for name, text in axes.items() if "outdates" in MARKS[name]}
         is_same_file = self.texts.get("file") == source.link.get("file")
+        if is_same_file:  # Or the file would be read once more, with the corrections that end here.
+            self.texts.pop("file", None)
         self.change(dict.fromkeys(OWN_PARAMETERS, "") | source.choice)
         self.texts |= axes if is_same_file else {}
+
+    def chosen_scenario(self) -> Scenario | None:
+        """The chosen source as its file has it, if it is a scenario from a user or a link."""
+        with suppress(FileNeeded):
+            picker = SourcePicker(SourceSettings.default_source)
+            if own := picker.read(Query(self.texts, self._own(self.texts))).own:
+                return own.source.truth
+        return None
+
+    def with_noise(self, scenario: Scenario) -> Scenario:
+        """``scenario`` with the label noise that the pages give it."""
+        own = OwnSource(scenario)
+        noise = {name: text for name, text in self.texts.items() if name == NOISE.id}
+        rate = SourceSettings.from_query(own.choice | noise, [own]).noise
+        return scenario.with_label_noise(rate or 0)
 
     def start_over(self, names: Sequence[str], changes: Mapping[str, object]) -> None:
         """Put ``names`` back to their defaults, with the settings under them, and then change."""
@@ -133,13 +157,15 @@ class Memory:
         self._lent = {k: text for k, text in self._lent.items() if k.split(".")[0] not in names}
         self.texts = {k: text for k, text in self.texts.items() if k.split(".")[0] not in names}
 
-    def _outdated_by(self, name: str, earlier: str | None, text: str) -> list[str]:
+    def _outdated_by(
+        self, name: str, earlier: str | None, text: str, linked: Sequence[OwnSource] = ()
+    ) -> list[str]:
         """All scenarios lie in one plane, and no two tables do."""
         if text == earlier:
             return []
         if name != "scenario":
             return scoped(*MARKS.get(name, {}).get("outdates", ()))
-        tables = {one.id for one in self._own({}) if not one.source.truth}
+        tables = {one.id for one in (*self._own(self.texts), *linked) if not one.source.truth}
         is_same_plane = all(
             id_ is None or id_ in SCENARIOS or (id_.startswith("own-") and id_ not in tables)
             for id_ in (earlier, text)
