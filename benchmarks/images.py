@@ -37,7 +37,7 @@ def best_density(table: Dataset, seed: int) -> str:
     """The most accurate in cross-validation on the fitting rows of that seed's study alone."""
     train = table.split(None, None, seed)[0]
     fitting = train.set_aside(0.5, random_stream(seed, Stream.CALIBRATION))[0]
-    X, y = table.units_of(fitting).points(fitting.X), fitting.y
+    X, y = table.encoding_of(fitting.X, fitting.codes).units.points(fitting.X), fitting.y
     scores = {name: cross_val_score(c, X, y, cv=FOLDS).mean() for name, c in CLASSIFIERS.items()}
     return max(scores, key=scores.__getitem__)
 

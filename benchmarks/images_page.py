@@ -46,8 +46,8 @@ def main() -> int:
     parser.add_argument("--rounds", type=int, default=7, help="runs per contender")
     rounds, table = parser.parse_args().rounds, load_dataset("fashion-mnist")
     rows = table.split(None, None, 0)[0].set_aside(0.5, random_stream(0, Stream.CALIBRATION))[0]
-    points = table.units_of(rows).points(table.X)
-    fitting = table.units_of(rows).points(rows.X)
+    units = table.encoding_of(rows.X, rows.codes).units
+    points, fitting = units.points(table.X), units.points(rows.X)
     densities = [
         KernelDensity(bandwidth="silverman").fit(fitting[rows.y == label])
         for label in table.classes

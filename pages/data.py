@@ -18,6 +18,8 @@ with page("data", DataSettings, opens_files=True) as settings:
         controls.show(settings, "bring")
         if chosen and bool(settings.whole.truth) != is_table:
             link_to("explore", "Map it on Explore")
+            if is_table:
+                link_to("explore", "List the rows to review", {**chosen.choice, "target": "0.9"})
             link_to("reject", "Judge it on Reject")
             share_button(visit)
         elif item and (own := source_of(item)):
@@ -27,4 +29,4 @@ with page("data", DataSettings, opens_files=True) as settings:
     if is_table:
         table_section()
     else:
-        scenario_section(chosen)
+        scenario_section()

@@ -15,9 +15,11 @@ with page("explore", ExploreSettings) as settings:
         controls.source_controls(settings)
         controls.model_controls(settings, settings.model)
         controls.slider_controls(settings)
+        # A table's user has come for the target, and the row has room for only one of the two.
+        first, second = ("target", "wide") if settings.whole_table else ("wide", "target")
         with controls.more_popover():
             controls.other_model_controls(settings, settings.model)
-            controls.show(settings, "resampling", *controls.ENSEMBLE, "curves", "target", "log")
-        controls.show(settings, "wide")
+            controls.show(settings, "resampling", *controls.ENSEMBLE, "curves", second, "log")
+        controls.show(settings, first, width=controls.NARROW_WIDTH)
         controls.closing_controls(settings)
     show_viewer(explore_scene)

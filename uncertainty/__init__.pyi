@@ -12,6 +12,7 @@ from .evaluation.scorecard import scorecard
 from .figures.exports.notebook import explore
 from .figures.plots.maps import plot_maps
 from .figures.plots.rejection import plot_rejection
+from .models.auto import AutoClassifier
 from .models.density import KDE, KNNDensity, Mixture
 from .models.gaussian import GaussianClassifier
 from .models.gaussian_process.estimator import GaussianProcess
@@ -30,6 +31,7 @@ __version__: str
 __all__ = [
     "KDE",
     "Arc",
+    "AutoClassifier",
     "CautiousClassifier",
     "Component",
     "Dataset",

@@ -72,6 +72,15 @@ def finite_points(name: str, values: ArrayLike, n_features: int | None = None) -
     return points
 
 
+def points_with_gaps(values: ArrayLike) -> Floats:
+    """`finite_points`, but for NaN."""
+    points = _floats("X", values)
+    _refuse_any("X", np.isinf(points), "infinity")
+    if points.ndim != 2:
+        raise InputError(f"X must have shape (points, features), not {points.shape}.")
+    return points
+
+
 def label_positions(labels: Labels, classes: Labels) -> Ints:
     """Each label's position among ``classes``, or −1 for an unseen one."""
     positions = {label: position for position, label in enumerate(classes.tolist())}

@@ -9,7 +9,9 @@ def test_from_an_upload_to_the_rows_to_review(visit):
     content = table_file("<i>", 90)
     for short, name in zip((b",a,", b",<b>,", b",c,"), PENGUINS, strict=True):
         content = content.replace(short, f",{name},".encode())
-    user = visit("data?members=5&estimator=gaussian&target=0.8&n=65&against=none")
+    user = visit(
+        "data?members=5&estimator=gaussian&target=0.8&plane=columns&judge=all&against=none"
+    )
     user.upload(content)
     user.page.get_by_role("link", name="Map it on Explore").click()
     rows = user.viewer.locator(".row-list tbody tr")
@@ -29,16 +31,16 @@ def test_from_an_upload_to_the_rows_to_review(visit):
     expect(rows.nth(2)).to_have_attribute("aria-current", "true")
 
     user.page.keyboard.press("ArrowLeft")
-    expect(user.viewer).to_contain_text("at N = 45")
+    expect(user.viewer).to_have_attribute("data-n", "65")
     expect(rows.nth(2).get_by_role("button")).to_be_focused()
     saved = user.download("Download CSV")
-    assert saved.suggested_filename == "uncertain-rows-45.csv"
+    assert saved.suggested_filename == "rows-to-review.csv"
     assert pd.read_csv(saved.path())["id"].tolist() == rows.get_by_role("button").all_inner_texts()
 
     user.press("Export")
     expect(user.page.get_by_text("holds training points")).to_be_visible()
     for title, has_ids in [("Offline viewer", False), ("With the rows' ids", True)]:
-        assert (b"\\u003ci>1" in user.download(title).path().read_bytes()) == has_ids
+        assert (b"\\u003ci>" in user.download(title).path().read_bytes()) == has_ids
     user.page.keyboard.press("Escape")
 
     user.go_to("Reject")

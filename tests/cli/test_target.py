@@ -57,7 +57,7 @@ def test_each_kind_of_doubt_is_put_in_words():
     assert rows[0]["why"] == ""
     assert rows[1]["why"].startswith(("torn between A (", "torn between B ("))
     assert rows[2]["why"].startswith("unlike the training rows: y is 40, outside")
-    assert rows[3]["why"] == "it cannot be scored: column x has no value"
+    assert rows[3]["why"] == "unlike the training rows: x is missing, which it never is in training"
 
 
 @pytest.mark.parametrize("command", [SCORE, f"{SCORE} --target-accuracy 0.7"])

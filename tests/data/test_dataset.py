@@ -31,8 +31,8 @@ def test_a_data_frame_gives_its_column_names():
 
 def test_standardized_rows_have_a_pooled_spread_of_one():
     table = load_dataset("wine", features=range(13))
-    rows = table.units.points(table.X)
-    squares = sum(len(part) * rows[part].var(axis=0) for part in table.class_rows)
+    rows = table.encoding.units.points(table.X)
+    squares = sum(part.sum() * rows[part].var(axis=0) for part in table.codes == np.c_[:3])
     assert_close(squares / (len(table) - 3), 1, 1e-12)
 
 
@@ -53,15 +53,14 @@ def test_standardized_rows_have_a_pooled_spread_of_one():
 )
 def test_labels_that_are_refused(y, words):
     with pytest.raises(InputError, match=words):
-        Dataset(X, y)
+        Dataset(X, y).require_classes()
 
 
 @pytest.mark.parametrize(
     ("values", "words"),
     [
-        (np.where(X == 3, np.nan, X), r"NaN at position \[1, 1\]"),
         (np.where(X == 3, np.inf, X), "infinity"),
-        (np.ones((4, 2)), "Every feature is constant"),
+        (np.ones((4, 2)), "No column can be a feature"),
         (X[:, :0], "no features"),
         (X[:, 0], "shape"),
     ],

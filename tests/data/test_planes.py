@@ -7,7 +7,7 @@ from sklearn.preprocessing import scale
 
 from tests.support import assert_close
 from uncertainty import Dataset, InputError, load_dataset, project
-from uncertainty.data import DATASETS, select_columns, whole_table
+from uncertainty.data import DATASETS, whole_table
 from uncertainty.data.gaussians import Gaussians
 from uncertainty.models.pursuit import negentropy
 
@@ -27,14 +27,15 @@ def test_a_built_in_table_has_its_features_and_a_plane(name, default, whole):
     assert load_dataset(name).X.shape[1] == default
     assert whole_table(name).X.shape[1] == whole
     plane = DATASETS[name].plane
-    assert select_columns(whole_table(name), plane) == load_dataset(name, features=plane)
+    chosen = project(whole_table(name), "columns", columns=plane)
+    assert_close(chosen.X, load_dataset(name, features=plane).X, 0)
 
 
 def test_a_constant_or_repeated_column_is_named():
     with pytest.raises(InputError, match="pixel_0_0 is constant"):
-        select_columns(whole_table("digits"), ["pixel_0_0", "pixel_3_3"]).require_plane()
+        project(whole_table("digits"), "columns", columns=["pixel_0_0", "pixel_3_3"])
     with pytest.raises(InputError, match="chosen twice"):
-        select_columns(IRIS, [0, IRIS.feature_names[0]])
+        project(IRIS, "columns", columns=[0, IRIS.feature_names[0]])
 
 
 def test_pca_and_lda_are_those_of_scikit_learn():
@@ -73,7 +74,7 @@ def test_features_on_one_line_are_refused():
 
 
 def test_two_classes_get_a_second_axis_that_adds_to_the_first():
-    table = select_columns(whole_table("breast-cancer"), range(10))
+    table = load_dataset("breast-cancer", features=range(10))
     plane = project(table, "lda")
     assert plane.feature_names == ("Discriminant", "Widest remaining direction")
     assert_close(np.corrcoef(plane.X[table.inliers].T)[0, 1], 0, 1e-8)

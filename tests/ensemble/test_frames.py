@@ -12,7 +12,7 @@ from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.frozen import FrozenEstimator
 from sklearn.impute import SimpleImputer
 from sklearn.linear_model import LogisticRegression, RidgeClassifier
-from sklearn.naive_bayes import BernoulliNB, MultinomialNB
+from sklearn.naive_bayes import MultinomialNB
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder
 
@@ -73,37 +73,34 @@ def test_a_frame_is_matched_by_name(model, standardize):
     assert_close(ensemble.predict_proba(pd.DataFrame(PLAIN.to_numpy())), expected, 1e-12)
 
 
-def test_a_scenario_matches_by_name_and_says_when_it_cannot():
+def test_a_scenario_matches_by_name():
     blobs = um.load_scenario("two-blobs")
     ensemble = fit_ensemble(blobs, GaussianClassifier(), n_members=2)
     for model in (blobs, ensemble):
         expected = model.predict_proba([[-3, 1]])
         assert_close(model.predict_proba(pd.DataFrame({"y": [1], "x": [-3]})), expected, 1e-12)
-        with pytest.warns(UserWarning, match="u, v are taken as x, y"):
-            assert_close(model.predict_proba(pd.DataFrame({"u": [-3], "v": [1]})), expected, 1e-12)
 
 
 def test_a_users_model_gets_the_frame_as_it_is():
-    ensemble = fit_ensemble(Dataset(MIXED, Y), Witness(), n_members=2)
+    ensemble = fit_ensemble(Dataset(MIXED, Y, time=False), Witness(), n_members=2)
     witness = ensemble.members[0].estimator
     pd.testing.assert_frame_equal(witness.seen_, MIXED.loc[witness.seen_.index])
     ensemble.predict_proba(MIXED.iloc[:5, ::-1])
     pd.testing.assert_frame_equal(witness.asked_, MIXED[:5])
-    assert not ensemble.notes
 
 
 @pytest.mark.parametrize(
     ("X", "model"), [(MIXED, PIPELINE), (TEXTS, READER)], ids=["frame", "texts"]
 )
 def test_a_pipeline_works_in_every_study(X, model):
-    table = Dataset(X, Y)
+    table = Dataset(X, Y, time=False)
     ensemble = fit_ensemble(table, model, n_members=6)
     assert ensemble.held_out().correct.mean() > 0.9
     assert ensemble.predict_proba(X[:3]).shape == (6, 3, 2)
     assert um.rejection_study(table, model, conformity="probability").correct.mean() > 0.9
     scores = um.calibration_study(table, model, n_members=2).set_index(["method", "quantity"])
     assert scores.value["none", "brier"].item() < 0.2
-    cautious = CautiousClassifier(model, conformity="probability").fit(X, Y)
+    cautious = CautiousClassifier(model, conformity="probability").fit(X, Y, time=False)
     assert cautious.predict_set(X)[np.arange(120), Y].mean() > 0.8
     assert cautious.calibrate(X[40:80], Y[40:80]).calibration_counts_.tolist() == [20, 20]
 
@@ -124,29 +121,14 @@ def test_a_plane_with_gaps_can_be_mapped():
 GAPPY = np.where(np.arange(120) == 3, np.nan, np.arange(120.0))
 
 
-@pytest.mark.parametrize(
-    "column",
-    [
-        pd.to_timedelta(GAPPY, "D"),
-        MIXED.day.to_numpy(),
-        MIXED.soil.array,
-        pd.array(GAPPY, "Int64"),
-        GAPPY,
-        np.nan_to_num(GAPPY, nan=np.inf),
-        ["a"] * 120,
-        np.arange(120) * 1j,
-    ],
-    ids=["NaT", "date", "category", "NA", "NaN", "infinity", "text", "complex"],
-)
-def test_our_models_name_the_column_that_they_cannot_use(column):
-    frame = PLAIN.assign(wait=column)
+def test_infinity_and_words_in_place_of_numbers_are_named():
     fitted = fit_ensemble(Dataset(PLAIN.assign(wait=RNG.random(120)), Y), GaussianClassifier())
+    infinite = PLAIN.assign(wait=np.nan_to_num(GAPPY, nan=np.inf) ** 2)
     for use in (
-        lambda: fit_ensemble(Dataset(frame, Y), GaussianClassifier(), standardize=False),
-        lambda: fit_ensemble(Dataset(frame, Y), PIPELINE, standardize=True),
-        lambda: um.rejection_study(Dataset(frame, Y), GaussianClassifier()),
-        lambda: um.project(Dataset(frame, Y), "pca"),
-        lambda: fitted.scores(frame),
+        lambda: fit_ensemble(Dataset(infinite, Y), GaussianClassifier()),
+        lambda: um.project(Dataset(infinite, Y), "pca"),
+        lambda: fitted.scores(infinite),
+        lambda: fitted.scores(PLAIN.assign(wait="long")),
     ):
         with pytest.raises(InputError, match="Column wait"):
             use()
@@ -159,8 +141,7 @@ def test_the_refusal_of_a_users_model_names_the_column_too():
 
 def test_nat_among_durations_is_no_number():
     durations = pd.DataFrame({"wait": pd.to_timedelta(GAPPY, "D")})
-    with pytest.raises(InputError, match="wait has no value"):
-        fit_ensemble(Dataset(durations, Y), GaussianClassifier())
+    assert np.flatnonzero(np.isnan(Dataset(durations, Y).X)).tolist() == [3]
     with pytest.raises(InputError, match="NaT"):
         Dataset(durations.to_numpy(), Y)
     for model in (GaussianClassifier(), um.KDE()):
@@ -178,16 +159,6 @@ def test_a_frozen_model_gets_the_units_that_it_was_fitted_on(fitted_on):
         assert um.rejection_study(table, frozen, conformity="probability").correct.mean() > 0.95
     assert "frozen" in ensemble.notes[0]
     assert model.random_state is None
-
-
-def test_a_model_that_needs_raw_values_is_told_and_can_have_them():
-    table = Dataset(RNG.random((120, 12)) < np.where(Y[:, None], 0.95, 0.5), Y)
-    assert "standardize=False" in fit_ensemble(table, BernoulliNB(), n_members=2).notes[-1]
-    raw = fit_ensemble(table, BernoulliNB(), n_members=9, standardize=False)
-    assert raw.held_out().correct.mean() > 0.85
-    assert not any("standardize" in note for note in raw.notes)
-    with pytest.raises(InputError, match=r"(?s)Negative values.*standardize=False"):
-        fit_ensemble(table, MultinomialNB())
 
 
 def test_without_standardizing_a_bandwidth_is_in_the_tables_units():

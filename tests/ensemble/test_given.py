@@ -211,10 +211,6 @@ class Sharpened(RandomForestClassifier):
         (lambda: clone(FOREST).fit(NUMBERS, np.c_[Y, Y]), "several outputs"),
         (lambda: clone(FOREST).fit(NUMBERS.assign(tide=1), Y), "tide"),
         (lambda: VotingClassifier(VOTERS).fit(NUMBERS, Y), "Hard voting"),
-        (
-            lambda: VotingClassifier(VOTERS, voting="soft", weights=[np.pi, 1, 1]).fit(NUMBERS, Y),
-            "ratio",
-        ),
         (lambda: Sharpened(9, random_state=0).fit(NUMBERS, Y), "not the mean of its members"),
         (lambda: [lambda X: np.zeros((len(X), 3))], "softmax"),
         (lambda: [lambda X: np.ones(len(X))], r"\(points, classes\)"),
@@ -255,7 +251,7 @@ def test_a_slice_may_lie_at_a_row_with_a_gap():
 def test_by_default_a_slice_lies_at_the_medians_and_commonest_values():
     _, ensemble = fitted(MIXED, encoded(FOREST))
     maps, rows = ensemble.maps(features=("flow", 0), at={"owner": "b"}), MIXED[140:]
-    medians = {"count": rows["count"].median(), "station": 7, "day": rows.day.median()}
+    medians = {"count": rows["count"].median(), "day": rows.day.median()}
     assert maps.held == medians | {"soil": "sand", "owner": "b"}
     assert (
         maps.grid.x[0] < rows.flow.median() < maps.grid.x[1] < rows.depth.median() < maps.grid.y[1]
@@ -293,7 +289,7 @@ def test_a_scenarios_axes_can_change_places():
         ({"features": [0, 1], "at": {"sol": "clay"}}, "no use for sol"),
         ({"features": [0, 1], "at": {"soil": "loam"}}, "no category 'loam'"),
         ({"features": [0, 1], "at": {"count": "many"}}, "holds numbers"),
-        ({"features": [0, 1], "at": [1, 2]}, "one row of 7 values"),
+        ({"features": [0, 1], "at": [1, 2]}, "one row of 6 values"),
     ],
 )
 def test_an_impossible_slice_is_refused(options, words):

@@ -154,7 +154,6 @@ def test_one_member_is_refused():
         fit_ensemble(Dataset(X, y), CLASSIFIERS[0], n_members=1)
 
 
-@pytest.mark.parametrize(("value", "word"), [(np.nan, "NaN"), (np.inf, "infinity")])
-def test_a_query_that_is_not_finite_is_refused(value, word):
-    with pytest.raises(InputError, match=word):
-        fit_ensemble(Dataset(X, y), CLASSIFIERS[0], n_members=2).scores([[0, value]])
+def test_an_infinite_query_is_refused():
+    with pytest.raises(InputError, match="infinity"):
+        fit_ensemble(Dataset(X, y), CLASSIFIERS[0], n_members=2).scores([[0, np.inf]])

@@ -35,10 +35,10 @@ def test_the_draws_have_the_posteriors_moments():
     rng = np.random.default_rng(0)
     table = Dataset(rng.normal(size=(24, 3)) @ rng.normal(size=(3, 3)), np.arange(24) % 2)
     members = posterior(table, n_members=6000).members
-    for code, rows in enumerate(table.class_rows):
-        points = table.units.points(table.X[rows])
+    for code, rows in enumerate(table.codes == np.c_[: len(table.classes)]):
+        points = table.encoding.units.points(table.X[rows])
         (n, d), center = points.shape, points.mean(axis=0)
-        step = np.diff(np.sort(table.units.points(table.X), axis=0), axis=0).min(axis=0)
+        step = np.diff(np.sort(table.encoding.units.points(table.X), axis=0), axis=0).min(axis=0)
         prior = np.diag(points.var(axis=0, ddof=1) + n * step**2 / 12)
         scale, m = prior + (n - 1) * np.cov(points.T), n + 2  # m: the degrees of freedom beyond d
         means = np.concatenate([member.densities[code].means for member in members])

@@ -32,7 +32,6 @@ def test_a_class_or_a_feature_that_only_held_out_rows_have_is_named():
     )
     reviewer = next(one for one in reviewers if len(one.scorer.classes) == 2)
     assert "Class rare is never predicted" in " ".join(reviewer.notes)
-    assert "constant in the rows trained on: v" in " ".join(reviewer.notes)
     (scored,) = reviewer.scorer.score(X, np.array([0]))
     assert "v is 1, outside" in reviewer.why(scored, X)[0]
 

@@ -18,7 +18,7 @@ def score(scorer, X, field):
 def test_chunks_give_the_ensembles_own_numbers(monkeypatch):
     monkeypatch.setattr(scoring, "CHUNK_VALUES", 700)
     X = SCENARIO.sample_test(50)[0]
-    scorer = Scorer(TABLE, GaussianClassifier(), seed=3)
+    scorer = Scorer(TABLE, GaussianClassifier(), seed=3, measures=["all"])
     ensemble = fit_ensemble(TABLE, GaussianClassifier(), seed=3)
     assert_close(score(scorer, X, "probabilities"), ensemble.predict_proba(X).mean(axis=0), 1e-12)
     assert_close(score(scorer, X, "measures").T, list(ensemble.scores(X).values()), 1e-9)

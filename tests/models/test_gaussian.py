@@ -67,7 +67,7 @@ def test_shrinkage_vanishes_with_more_points():
 def test_every_model_copes_with_fewer_points_than_features(model):
     wine = load_dataset("wine", features=range(13))
     rows = [0, 60, 61, 62, 170, 171]
-    points = wine.units.points(wine.X)
+    points = wine.encoding.units.points(wine.X)
     fitted = GaussianClassifier(model).fit(points[rows], wine.y[rows])
     assert np.isfinite(fitted.class_log_density(points)).all()
     assert np.array_equal(fitted.predict(points[rows]), wine.y[rows])

@@ -21,6 +21,11 @@ from uncertainty.cli import main
 FILES, RECORDED = (Path(__file__).parent / name for name in ("files", "recorded"))
 SCENARIO, TABLE = FILES / "scenario.toml", FILES / "table.csv"
 
+# The upgrade step for the gap in its last row: without a label, that row is dropped as it was.
+_FOLDER = TemporaryDirectory()
+WITHOUT_GAP = Path(_FOLDER.name, TABLE.name)
+WITHOUT_GAP.write_bytes(TABLE.read_bytes().replace(b",,apple", b",,"))
+
 DRAWN = 1e-9  # Values are recorded to ten digits.
 EXACT = 1e-6  # Room for another processor's rounding.
 COUNTED = 1e-3  # That rounding may swap two ranked points, or stop a calibrator a step sooner.
@@ -31,6 +36,13 @@ class Relative(float):
 
 
 REFITTED = Relative(0.05)  # Rounding may lead EM or a network to another fit.
+
+
+def scored(*flags):
+    """What `score` writes for the table, but for its answer to the row with the gap."""
+    table = written(".csv", "score", WITHOUT_GAP, TABLE, "--measures", "all", *flags)
+    table.loc[40, "prediction":] = None
+    return pd.read_csv(io.StringIO(table.to_csv(index=False)))
 
 
 def plain(value):

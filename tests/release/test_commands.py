@@ -12,12 +12,13 @@ import uncertainty as um
 from tests.release.pins import (
     EXACT,
     SCENARIO,
-    TABLE,
+    WITHOUT_GAP,
     assert_kept,
     digest,
     digests,
     printed,
     recorded,
+    scored,
     written,
 )
 from uncertainty.cli import main
@@ -56,13 +57,15 @@ def flags(command):
     return found
 
 
-def table_of(*command):
-    table = written(".csv", *command, "--estimator", "gaussian")
+GAUSSIAN = ("--estimator", "gaussian")
+
+
+def columns_of(table):
     return {"order": list(table)} | digests(table)
 
 
 def archive():
-    arrays = written(".npz", "maps", TABLE, "--estimator", "gaussian")
+    arrays = written(".npz", "maps", WITHOUT_GAP, *GAUSSIAN)
     arrays["version"] = arrays["version"] >= 1
     return {name: [values.shape, digest(values)] for name, values in arrays.items()}
 
@@ -77,7 +80,7 @@ def calibration_columns():
 
 def inspection():
     """Notes and reasons may be reworded."""
-    found = json.loads(printed("inspect", TABLE, "--json"))
+    found = json.loads(printed("inspect", WITHOUT_GAP, "--json"))
     dropped = [one | {"reason": bool(one["reason"])} for one in found["dropped"]]
     return found | {"notes": bool(found["notes"]), "dropped": dropped}
 
@@ -85,11 +88,13 @@ def inspection():
 CASES = {f"flags of {name or 'the dashboard'}": partial(flags, name) for name in ("", *COMMANDS)}
 CASES |= {
     "inspect --json": inspection,
-    "maps .csv": partial(table_of, "maps", SCENARIO, "--resampling", "bootstrap"),
+    "maps .csv": lambda: columns_of(
+        written(".csv", "maps", SCENARIO, "--resampling", "bootstrap", *GAUSSIAN)
+    ),
     "maps .npz": archive,
     "score": lambda: {
         name: bool(value) if name.startswith(WORDS_AND_SETS) else value
-        for name, value in table_of("score", TABLE, TABLE).items()
+        for name, value in columns_of(scored(*GAUSSIAN)).items()
     },
     "calibration_study": calibration_columns,
 }
@@ -98,6 +103,8 @@ CASES |= {
 @pytest.mark.parametrize("name", recorded("commands"))
 def test_flags_and_outputs_only_grow(name):
     now, released = CASES[name](), dict(recorded("commands")[name])
+    if name == "flags of score":  # CHANGELOG.md has its new default.
+        now["--estimator"]["default"] = "mixture"
     if name.startswith("flags"):
         added = [flag for flag in now if str(flag) not in released]
         assert not [flag for flag in added if now[flag]["required"]]

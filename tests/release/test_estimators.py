@@ -8,10 +8,10 @@ from tests.release.pins import (
     EXACT,
     REFITTED,
     SCENARIO,
-    TABLE,
     assert_kept,
     digest,
     recorded,
+    scored,
     written,
 )
 
@@ -35,7 +35,7 @@ def maps(estimator):
 
 
 def scores(estimator):
-    table = written(".csv", "score", TABLE, TABLE, *flags(estimator))
+    table = scored(*flags(estimator))
     if estimator in ITERATIVE:
         return table[[*table.filter(like="probability_"), *BOUNDED]].mean().to_dict()
     numbers = table.select_dtypes("number").filter(regex="^(?!p_value|set_size)")

@@ -8,6 +8,7 @@ import numpy as np
 
 from uncertainty.cli.output import progress, put, say
 from uncertainty.cli.sources import add_table_flags, read_file
+from uncertainty.data import Dataset
 from uncertainty.data.files import open_file
 from uncertainty.data.tables import Reading, Table
 
@@ -36,8 +37,8 @@ def _report(table: Table, reading: Reading) -> dict[str, Any]:
         "features": list(dataset.feature_names),
         "label": dataset.label_name,
         "class_counts": dict(zip(map(str, dataset.classes.tolist()), counts, strict=True)),
-        # Divided first, since a sum of huge values could overflow.
-        "feature_means": (dataset.X / len(dataset)).sum(axis=0).tolist(),
+        "feature_means": [_mean(dataset, place) for place in range(len(dataset.kinds))],
+        "roles": dict(reading.roles),
         "notes": dataset.notes,
         "total_rows": table.n_rows,
         "dropped": [row._asdict() for row in reading.dropped],
@@ -46,13 +47,20 @@ def _report(table: Table, reading: Reading) -> dict[str, Any]:
     }
 
 
+def _mean(dataset: Dataset, place: int) -> float | None:
+    if dataset.kinds[place] != "number":
+        return None
+    values = (numbers := dataset.numbers_in(place))[~np.isnan(numbers)]
+    return float((values / len(values)).sum())  # Divided first, since a sum could overflow.
+
+
 def _say_report(report: dict[str, Any]) -> None:
     dialect = ", ".join(f"{key} {value!r}" for key, value in report["dialect"].items())
     say(f"Format: {report['format']}" + (f" ({dialect})" if dialect else ""))
     say(f"Usable rows: {report['rows']:,} of {report['total_rows']:,}")
     say("Features and their means:")
     for name, mean in zip(report["features"], report["feature_means"], strict=True):
-        say(f"  {name}: {mean:.7g}")
+        say(f"  {name}: {'a category' if mean is None else format(mean, '.7g')}")
     say(f"Classes of {report['label']} and their rows:")
     for name, count in report["class_counts"].items():
         say(f"  {name}: {count:,}")

@@ -17,7 +17,7 @@ from uncertainty.cli.workers import workers
 from uncertainty.cli.writing import add_force_flag, whole_file
 from uncertainty.data import Source
 from uncertainty.data.csv_text import as_csv
-from uncertainty.data.planes import PLANES
+from uncertainty.data.planes import PLANES, needs_plane
 from uncertainty.ensemble.resampling import RESAMPLINGS, checked_draws
 from uncertainty.errors import InputError, listed
 from uncertainty.figures.exports.html import holdings, offline_viewer
@@ -93,7 +93,7 @@ def run(given: argparse.Namespace) -> None:
                 shown, notes = given.n_train or min(draws.n, LARGEST_SIZE), list(source.notes)
                 if shown < draws.n:
                     notes.append(f"The viewer trains on up to {shown:,} of the {draws.n:,} rows.")
-                draft.write_text(_viewer(recipe, shown, given, show), encoding="utf-8")
+                draft.write_text(_viewer(whole, recipe, shown, given, show), encoding="utf-8")
             else:
                 show(f"Fitting {given.members} members")
                 notes = _write_numbers(draft, recipe, draws.n, given.measures)
@@ -103,13 +103,13 @@ def run(given: argparse.Namespace) -> None:
 
 
 def _in_plane(source: Source, given: argparse.Namespace) -> Source:
-    if given.plane or len(source.feature_names) > 2:
-        return project(source, given.plane or "pca", seed=given.seed)
+    if given.plane or needs_plane(source):
+        return project(source, given.plane or "pca")
     source.require_plane()
     return source
 
 
-def _viewer(recipe: Recipe, n: int, given: argparse.Namespace, show: Show) -> str:
+def _viewer(whole: Source, recipe: Recipe, n: int, given: argparse.Namespace, show: Show) -> str:
     """Explore's offline viewer, which opens at the training size ``n``."""
     if len(ids := given.measures) > len(FOUR_MAPS):
         raise InputError(f"The viewer shows up to four maps, and --measures names {len(ids)}.")
@@ -122,6 +122,8 @@ def _viewer(recipe: Recipe, n: int, given: argparse.Namespace, show: Show) -> st
         raise InputError(f"The viewer takes up to {most} members.")
     values: dict[str, Any] = vars(recipe) | {"n": n, "slider": given.slider}
     values |= {} if ids is FOUR_MAPS else {"maps": tuple(ids)}  # Else those that the model has.
+    if recipe.source is not whole:
+        values |= {"source": whole, "plane": given.plane or "pca", "judge": "all"}
     settings = ExploreSettings.of(**values)
     if given.slider not in settings.movables:
         raise InputError(

@@ -26,11 +26,12 @@ def _declared() -> dict[str, dict[str, Setting[Any]]]:
     return settings
 
 
-def add_model_flags(parser: argparse.ArgumentParser) -> None:
+def add_model_flags(parser: argparse.ArgumentParser, default: str = SLOT.default) -> None:
     """``--estimator``, a flag for each of its settings, and those for fitting the members."""
     group, picker = parser.add_argument_group("model"), SLOT.picker
     add = group.add_argument
-    add("--estimator", choices=picker.options, default=picker.default, help="default: %(default)s")
+    add("--estimator", choices=picker.options, help=f"default: {default}")
+    parser.set_defaults(usual_estimator=default)
     for name, users in _declared().items():
         setting = next(iter(users.values()))
         text = f"for {', '.join(users)}. {setting.help}"
@@ -55,6 +56,8 @@ def chosen_model(given: argparse.Namespace, slider: str | None = None) -> Model:
     texts = {
         name: text for name in declared if (text := vars(given)[f"setting.{name}"]) is not None
     }
+    # A setting on its own is one of the pages' default estimator.
+    given.estimator = given.estimator or (SLOT.default if texts else given.usual_estimator)
     for name, text in texts.items():
         if given.estimator not in declared[name]:
             users = " or ".join(declared[name])

@@ -1,19 +1,21 @@
 """New rows for a fitted model, read block by block so that a file of any length fits in memory."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from typing import BinaryIO
+from dataclasses import dataclass, replace
+from typing import Any, BinaryIO
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 
-from uncertainty.arrays import Floats, Ints
+from uncertainty.arrays import Floats, Ints, Rows
 from uncertainty.cli.sources import column_or_position
 from uncertainty.data import Source
-from uncertainty.data.names import column_names, find_column, match_name, tidy
+from uncertainty.data.names import bare, column_names, find_column, match_name, tidy
 from uncertainty.data.tables.cells import Block, OpenTable
-from uncertainty.data.tables.columns import Column, Tally, choose_marks, feature_faults
+from uncertainty.data.tables.columns import Column, Tally, choose_marks
 from uncertainty.data.tables.dialect import Dialect
+from uncertainty.data.tables.features import as_numbers, junk_rows, like_categories
 from uncertainty.data.tables.formats import open_table
 from uncertainty.data.tables.numbers import as_typed
 from uncertainty.data.tables.table import Table
@@ -22,11 +24,12 @@ from uncertainty.errors import InputError, listed
 
 @dataclass(frozen=True)
 class NewRows:
-    """Consecutive rows. One with a reason has no usable features."""
+    """Consecutive rows. One with a reason is no example, and a remark names a row's gaps."""
 
     rows: Ints
-    X: Floats
+    X: Rows
     reasons: list[str]
+    remarks: list[str]
     labels: list[str] | None
     kept: list[list[str]]  # Each kept column's cells, as typed.
 
@@ -46,7 +49,11 @@ class RowStream:
         training: Table | None,
         keep: Sequence[str] = (),
     ) -> None:
+        if training and dialect.missing is None:
+            dialect = replace(dialect, missing=training.dialect.missing)
         self._table = table = open_table(file, dialect)
+        self._known = dict(zip(source.feature_names, _known_values(source), strict=True))
+        self._dates = {c.name for c in training.columns if c.kind == "date"} if training else set()
         self._names = column_names(table.headings)
         places, self._label, notes = _match_columns(table, source, training)
         wanted = (find_column(self._names, column_or_position(self._names, one)) for one in keep)
@@ -68,19 +75,62 @@ class RowStream:
         return map(self._new_rows, self._table.blocks())
 
     def _new_rows(self, block: Block) -> NewRows:
-        columns = [Column(self._names[p], block.columns[p], m) for p, m in self._marks.items()]
-        reasons = [block.flaws.get(row, "") for row in block.rows.tolist()]
-        usable = np.array([not reason for reason in reasons])
-        for place, reason, _ in feature_faults(columns, usable):
-            reasons[place] = reason
+        columns, values = [], dict[str, Any]()
+        gaps: list[list[str]] = [[] for _ in block.rows]
+        for (name, known), (place, mark) in zip(
+            self._known.items(), self._marks.items(), strict=True
+        ):
+            columns.append(
+                column := Column(self._names[place], block.columns[place], self._table.dialect)
+            )
+            column.mark, column.kind = mark, "date" if name in self._dates else "number"
+            if isinstance(known, pd.Index):
+                column.kind = "category"
+                values[name], remarks = like_categories(column, known)
+            else:
+                _require_numbers(column)
+                values[name] = as_numbers(column, known)[0]
+                places = np.flatnonzero(np.isnan(values[name])).tolist()
+                remarks = dict(zip(places, map(column.why_unusable, places), strict=True))
+            for at, remark in remarks.items():
+                gaps[at].append(remark)
+        junk = junk_rows(columns, [column for column in columns if column.kind == "number"])
+        is_blank = (
+            np.all([Column("", cells).missing for cells in block.columns], axis=0)
+            if any(len(one) == len(columns) for one in gaps)
+            else []
+        )
+        junk |= dict.fromkeys(np.flatnonzero(is_blank).tolist(), "it is empty")
+        reasons = [
+            block.flaws.get(row, junk.get(at, "")) for at, row in enumerate(block.rows.tolist())
+        ]
         labels = None
         if self._label is not None:
             labels = [tidy(as_typed(x)) for x in block.columns[self._label].cast("str").to_pylist()]
-        X, kept = (
-            np.column_stack([c.values for c in columns]),
-            [_typed(block.columns[p]) for p in self._kept],
+        kept = [_typed(block.columns[p]) for p in self._kept]
+        are_numbers = all(column.kind != "category" for column in columns)
+        X = np.column_stack(list(values.values())) if are_numbers else pd.DataFrame(values)
+        return NewRows(block.rows, X, reasons, [listed(one, 3) for one in gaps], labels, kept)
+
+
+def _known_values(source: Source) -> Iterator[Floats | pd.Index]:
+    """Each feature's categories, or its least and greatest number."""
+    table = source.dataset
+    for place, kind in enumerate(table.kinds if table else ["number"] * 2):
+        if not table:
+            yield np.array((source.window.x, source.window.y)[place])
+        elif kind == "category":
+            yield table.X.iloc[:, place].cat.categories
+        else:
+            yield np.array([np.nanmin(numbers := table.numbers_in(place)), np.nanmax(numbers)])
+
+
+def _require_numbers(column: Column) -> None:
+    if column.kind == "number" and column.n_filled >= 10 and not column.is_numeric:
+        raise InputError(
+            f"Most cells of column {bare(column.name)} are no numbers, such as "
+            f"“{column.shown(int(column.unreadable.argmax()))}”: check it, or the decimal mark."
         )
-        return NewRows(block.rows, X, reasons, labels, kept)
 
 
 def _typed(cells: pa.Array) -> list[str]:

@@ -1,5 +1,5 @@
-"""Fit to TRAIN. For each row of NEW, write the prediction, set, p-values and uncertainties, or the
-reason why it has none. Print the shift alarm's verdict. With --target-accuracy, also say which
+"""Fit to TRAIN. For each row of NEW, write the prediction, set, p-values and uncertainties, also
+for rows with gaps. Print the shift alarm's verdict. With --target-accuracy, also say which
 rows a person should review.
 """
 
@@ -32,7 +32,9 @@ from uncertainty.data.files import open_file
 from uncertainty.data.names import column_names
 from uncertainty.errors import InputError, share
 from uncertainty.evaluation.promise import Reviewer
-from uncertainty.evaluation.scoring import Scored, Scorer
+from uncertainty.evaluation.scoring import USUAL, Scored, Scorer
+from uncertainty.measures.catalog import MEASURES
+from uncertainty.models.auto import AUTO
 
 TOO_FAR = "it is too far from the training data to compute with"
 ROWS_AT_ONCE = 2000
@@ -56,10 +58,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--n-train", type=int, metavar="N", help="default: all rows, or 2000 from a scenario")
     keep = "columns of NEW to copy as they are, such as ids"
     add("--keep", nargs="+", action="extend", metavar="COLUMN", help=keep)
+    measures = f"measures to write, or all; default: {' '.join(USUAL)}"
+    add("--measures", nargs="+", choices=[*MEASURES, "all"], metavar="ID", help=measures)
     add_target_flags(parser)
     add_source_flags(parser)
     add_dialect_flags(parser, "reading NEW (guessed by default)", "new-")
-    add_model_flags(parser)
+    add_model_flags(parser, AUTO.id)
 
 
 def run(given: argparse.Namespace) -> None:
@@ -77,6 +81,9 @@ def run(given: argparse.Namespace) -> None:
         source, table = load_source(given.train, given)
         with about(given.new):
             stream = RowStream(file, dialect, source, table, given.keep or ())
+        offered = ["all", *model.estimator.measures(source)]
+        if lacking := [id_ for id_ in given.measures or () if id_ not in offered]:
+            raise InputError(f"--estimator {model.id} has no {lacking[0]} here: choose another.")
         show(f"Fitting {given.members} members")
         classifier = model.build(source)
         options = {
@@ -85,6 +92,7 @@ def run(given: argparse.Namespace) -> None:
             "alpha": given.alpha,
             "seed": given.seed,
             "resampling": model.estimator.resampling,
+            "measures": given.measures,
         }
         reviewer = Reviewer(source, classifier, **target, **options) if target else None
         scorer = reviewer.scorer if reviewer else Scorer(source, classifier, **options)
@@ -122,7 +130,7 @@ class _Sheet:
             for old, new in zip(stream.kept_names, kept, strict=True)
             if old != new
         ]
-        self.n_reviewed = 0
+        self.n_reviewed = self.n_gaps = 0
 
     def write(self, out: TextIO, show: Show) -> None:
         writer = csv.writer(out)
@@ -140,12 +148,18 @@ class _Sheet:
                 show(f"Scoring row {done + 1:,} of {self._stream.n_rows:,}")
         if not n_scored:
             raise InputError(f"No row can be scored ({first_reason}): check the columns.")
+        if self.n_gaps:
+            self.notes.append(
+                f"{self.n_gaps:,} of {self._stream.n_rows:,} rows lack a value, or have an unknown "
+                "one, and are answered without it: see “remark”."
+            )
 
     def _rows(self, block: NewRows) -> Iterator[tuple[int, list[str], _Answer | None, str]]:
         """Each row's number, its kept cells and label, its answer, and why it has none."""
         copied = block.kept if block.labels is None else [*block.kept, block.labels]
         for start in range(0, len(block.rows), ROWS_AT_ONCE):
             places = range(start, min(start + ROWS_AT_ONCE, len(block.rows)))
+            self.n_gaps += sum(bool(block.remarks[p] and not block.reasons[p]) for p in places)
             usable = np.array([place for place in places if not block.reasons[place]], np.intp)
             answers: dict[int, _Answer] = {}
             for scored in self._scorer.score(block.X, usable):
@@ -165,4 +179,5 @@ class _Sheet:
         for row, best in enumerate(scored.predicted_codes.tolist()):
             members = list(compress(classes, sets[row]))
             cells = [csv_text(classes[best]), csv_set(members), len(members), *numbers[row]]
-            yield _Answer(cells, whys[row], remarks[row])
+            remark = "; ".join(filter(None, (block.remarks[scored.places[row]], remarks[row])))
+            yield _Answer(cells, whys[row], remark)

@@ -5,6 +5,7 @@ import os
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import BinaryIO
 
@@ -21,7 +22,7 @@ from uncertainty.data.files import open_file
 from uncertainty.data.names import match_name
 from uncertainty.data.scenarios.file import is_scenario_file, parse_scenario
 from uncertainty.data.scenarios.limits import MOST_BYTES
-from uncertainty.data.tables import Dialect, Reading, Table
+from uncertainty.data.tables import Dialect, Picks, Reading, Table
 from uncertainty.errors import InputError, listed
 
 SOURCE_HELP = f"a table, a scenario file, or one of {', '.join([*SCENARIOS, *DATASETS])}"
@@ -39,8 +40,11 @@ def add_source_flags(parser: argparse.ArgumentParser) -> None:
 def add_table_flags(parser: argparse.ArgumentParser) -> None:
     """``--features``, ``--label``, and the flags that overrule the reader's guesses."""
     add = parser.add_argument_group("columns, by name or 0-based position").add_argument
-    add("--features", nargs="+", metavar="COLUMN", help="by default, all numbers but ids")
+    add("--features", nargs="+", metavar="COLUMN", help="by default, all numbers and categories")
     add("--label", metavar="COLUMN", help="the column of classes; guessed by default")
+    add("--groups", metavar="COLUMN", help="rows that belong together, or none; guessed by default")
+    add("--time", metavar="COLUMN", help="when each row was recorded, or none; guessed by default")
+    add("--categories", nargs="+", metavar="COLUMN", help="columns whose numbers are codes")
     add_dialect_flags(parser, "reading the table (guessed by default)")
 
 
@@ -52,12 +56,15 @@ def add_dialect_flags(parser: argparse.ArgumentParser, title: str, prefix: str =
     add(f"--{prefix}header", choices=("yes", "no"), help="whether the first row holds names")
     add(f"--{prefix}skip", type=int, metavar="N", help="lines above the table")
     add(f"--{prefix}sheet", metavar="NAME", help="a workbook's sheet")
+    missing = "more values that stand for a gap, or none to keep -999 and the like as numbers"
+    add(f"--{prefix}missing", nargs="+", metavar="VALUE", help=missing)
 
 
 def chosen_dialect(given: argparse.Namespace, prefix: str = "") -> Dialect:
     flags = {name: getattr(given, prefix.replace("-", "_") + name) for name in vars(Dialect())}
     flags["separator"] = _SEPARATOR_NAMES.get(flags["separator"], flags["separator"])
     flags["header"] = {"yes": True, "no": False}.get(flags["header"])
+    flags["missing"] = flags["missing"] != ["none"] and flags["missing"] and tuple(flags["missing"])
     return Dialect(**flags)
 
 
@@ -75,13 +82,14 @@ def read_file(file: BinaryIO, path: str, given: argparse.Namespace) -> tuple[Tab
     dialect = chosen_dialect(given)
     with about(path):
         table = Table(file, dialect)
-        features = given.features and [
-            column_or_position(table.names, text) for text in given.features
-        ]
-        label = None if given.label is None else column_or_position(table.names, given.label)
+        which = partial(column_or_position, table.names)
+        features = given.features and list(map(which, given.features))
+        label = None if given.label is None else which(given.label)
+        groups, time = (one != "none" and one and which(one) for one in (given.groups, given.time))
+        categories = list(map(which, given.categories or ()))
         # A file system allows names that UTF-8 cannot write.
         title = os.fsencode(Path(path).name).decode(errors="replace")
-        return table, table.reading(features, label, title=title)
+        return table, table.reading(Picks(features, label, groups, time, categories), title)
 
 
 def load_source(name: str, given: argparse.Namespace) -> tuple[Source, Table | None]:
@@ -133,7 +141,7 @@ def column_or_position(names: Sequence[str], text: str) -> str | int:
 
 
 def _refuse_table_flags(name: str, given: argparse.Namespace, but: str = "") -> None:
-    for flag in ("features", "label", *vars(Dialect())):
+    for flag in (*Picks._fields, *vars(Dialect())):
         if flag != but and getattr(given, flag) is not None:
             raise InputError(
                 f"--{flag} is for a table in a file, and {name} is not one: leave it out."

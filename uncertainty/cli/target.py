@@ -34,6 +34,7 @@ def chosen_target(given: argparse.Namespace) -> dict[str, Any]:
 
 def say_promise(reviewer: Reviewer, n_reviewed: int, n_rows: int, *, n_labeled: int | None) -> None:
     promise = reviewer.promise
+    counted = f", which count as {promise.n_rows:,}" * (promise.n_rows < reviewer.n_held_out)
     say(f"To review: {n_reviewed:,} of {n_rows:,} rows ({n_reviewed / n_rows:.1%}); see “why”.")
     if promise.threshold > -inf:
         say(
@@ -43,13 +44,21 @@ def say_promise(reviewer: Reviewer, n_reviewed: int, n_rows: int, *, n_labeled: 
         )
         say(
             f"The model was fitted to {reviewer.n_train:,} labeled rows and checked on "
-            f"{promise.n_rows:,} others, of which it would mark {1 - promise.answered:.1%}."
+            f"{reviewer.n_held_out:,} others{counted}, of which it would mark "
+            f"{1 - promise.answered:.1%}. A rare class can do far worse than the promise:"
         )
+        for label, (rows, answered, right) in zip(
+            (table := reviewer.by_class).index, table.to_numpy().tolist(), strict=True
+        ):
+            accuracy = f", {right / answered:.1%} of them right" if answered else ""
+            say(f"  {label}: {answered:,} of {rows:,} rows answered{accuracy}")
         return
     say(f"{promise} The model was fitted to {reviewer.n_train:,} other rows.")
+    if counted:
+        say(f"Rows that go together count once, so {reviewer.n_held_out:,} were held out for that.")
     remedies = ["try another --estimator or better features"]
     if n_labeled and promise.rows_needed and promise.rows_needed <= MOST_HELD_OUT:
-        remedies = [f"label about {2 * promise.rows_needed:,} rows in all"]
+        remedies = [f"label about {2 * round(reviewer.step * promise.rows_needed):,} rows in all"]
     if lower := reviewer.lower_target():
         remedies.append(f"ask for less (these rows support --target-accuracy {lower:g})")
     say(f"So every row is marked. To change that, {', or '.join(remedies)}.")

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from joblib import parallel_config
+from threadpoolctl import threadpool_limits
 
 from uncertainty.errors import InputError
 
@@ -25,7 +26,11 @@ def check_jobs(given: argparse.Namespace) -> None:
 def workers(given: argparse.Namespace) -> Iterator[None]:
     """Ensembles that leave ``n_jobs`` open use the cores or the cluster that the flags give."""
     if given.scheduler is None:
-        with parallel_config(backend="threading", n_jobs=given.jobs):
+        # Boosting's own threads would spend more time waiting for each other than they save.
+        with (
+            parallel_config(backend="threading", n_jobs=given.jobs),
+            threadpool_limits(1, "openmp"),
+        ):
             yield
         return
     try:

@@ -2,7 +2,7 @@
 
 from uncertainty.data.builtin import DATASETS, load_dataset, whole_table
 from uncertainty.data.dataset import Dataset
-from uncertainty.data.planes import PLANES, select_columns
+from uncertainty.data.planes import PLANES
 from uncertainty.data.scenarios.components import Arc, Component, Polyline
 from uncertainty.data.scenarios.file import SCENARIOS, load_scenario
 from uncertainty.data.scenarios.scenario import Group, Scenario
@@ -21,6 +21,5 @@ __all__ = [
     "Source",
     "load_dataset",
     "load_scenario",
-    "select_columns",
     "whole_table",
 ]

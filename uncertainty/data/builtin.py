@@ -110,6 +110,7 @@ def _load(entry: BuiltIn, features: Sequence[str | int] | None) -> Dataset:
     return Dataset(
         table.data[:, columns],
         table.target_names[table.target],
+        features=range(len(columns)),
         feature_names=[names[column] for column in columns],
         title=entry.title,
     )

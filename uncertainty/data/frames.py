@@ -1,15 +1,50 @@
-"""Rows as a user hands them over: a data frame, an array, or a list of texts."""
+"""Rows as a user hands them over: any library's data frame, an array, or a list of texts."""
 
-import warnings
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+import narwhals as nw
 import numpy as np
 import pandas as pd
-from pandas.api import types
+import pyarrow as pa
+from scipy.sparse import csr_matrix, issparse
 
-from uncertainty.arrays import Bools, Floats, Ints, Rows, refuse_nat
+from uncertainty.arrays import Bools, Ints, Rows, refuse_nat
+from uncertainty.data.roles import numbers_of
 from uncertainty.errors import InputError, listed
+
+
+class SparseRows(csr_matrix):
+    """A sparse matrix with a length, as all other rows have."""
+
+    def __len__(self) -> int:
+        return int(self.shape[0])
+
+
+def is_frame(X: object) -> bool:
+    return not isinstance(X, np.ndarray) and nw.dependencies.is_into_dataframe(X)
+
+
+def _is_foreign(X: object) -> bool:
+    return not isinstance(X, pd.DataFrame) and is_frame(X)
+
+
+def as_pandas(X: Rows) -> Rows:
+    """Another library's frame as one of pandas. Anything else stays as it is."""
+    return nw.from_native(X, eager_only=True).to_pandas() if _is_foreign(X) else X
+
+
+def in_library_of(other: Rows, frame: pd.DataFrame) -> Rows:
+    if not _is_foreign(other):
+        return frame
+    cells = pa.Table.from_pandas(frame, preserve_index=False)
+    return nw.from_arrow(cells, backend=nw.get_native_namespace(other)).to_native()
+
+
+def labels_of(X: Rows) -> list[str]:
+    """A frame's column names. Other rows have none."""
+    labels = nw.from_native(X).columns if _is_foreign(X) else getattr(X, "columns", ())
+    return list(map(str, labels))
 
 
 def is_documents(X: object) -> bool:
@@ -22,86 +57,56 @@ def is_documents(X: object) -> bool:
 def take_rows(X: Rows, chosen: Ints | Bools) -> Rows:
     if isinstance(X, list | tuple):
         return [X[row] for row in np.arange(len(X))[chosen]]
+    if _is_foreign(X):
+        return nw.from_native(X, eager_only=True)[np.arange(len(X))[chosen]].to_native()
     return X.iloc[chosen] if hasattr(X, "iloc") else X[chosen]
 
 
-def holds_plain_numbers(frame: pd.DataFrame) -> bool:
-    return all(map(types.is_numeric_dtype, frame.infer_objects().dtypes))
-
-
-def frame_numbers(frame: pd.DataFrame) -> Floats:
-    """The frame as floats, or a refusal that names the first column that cannot be."""
-    gaps = frame.isna().to_numpy()  # Converted first, NaT would be the number −9.2e18.
-    if gaps.any():
-        row, place = np.argwhere(gaps)[0]
-        raise InputError(
-            f"Column {frame.columns[place]} has no value (NaN) in row {frame.index[row]}: fill or "
-            "drop such rows, or use a pipeline that imputes them."
-        )
-    if (values := _floats(frame)) is None:
-        columns = [frame.iloc[:, place] for place in range(frame.shape[1])]
-        # Dates are numbers to NumPy only where no other kind stands beside them.
-        at_fault = next(c for c in columns if c.dtype.kind in "mMc" or _floats(c) is None)
-        raise InputError(
-            f"Column {at_fault.name} holds {types.infer_dtype(at_fault)} values, not real numbers: "
-            "leave it out, or use a pipeline that encodes it."
-        )
-    if np.isinf(values).any():
-        row, place = np.argwhere(np.isinf(values))[0]
-        raise InputError(
-            f"Column {frame.columns[place]} contains infinity in row {frame.index[row]}: remove or "
-            "replace it."
-        )
-    return values
+def take_columns(X: Any, places: Sequence[int] | None) -> Any:
+    if places is None:
+        return X
+    if _is_foreign(X):
+        return nw.from_native(X, eager_only=True)[:, list(places)].to_native()
+    if hasattr(X, "iloc"):
+        return X.iloc[:, list(places)]
+    return (X if issparse(X) else np.asarray(X))[:, list(places)]
 
 
 def name_faults(X: object) -> None:
     """Before scikit-learn's checks, which name no column, and take NaT for a number."""
-    if isinstance(X, pd.DataFrame):
-        frame_numbers(X)
+    for name, column in X.items() if isinstance(X, pd.DataFrame) else ():
+        if (values := numbers_of(column)) is None:
+            raise InputError(
+                f"Column {name} does not hold real numbers: encode it, or make a Dataset of the "
+                "table and let fit_ensemble do so."
+            )
+        if not (is_finite := np.isfinite(values)).all():
+            row = int(is_finite.argmin())
+            fault = "has no value (NaN)" if np.isnan(values[row]) else "contains infinity"
+            raise InputError(f"Column {name} {fault} in row {column.index[row]}: replace it.")
     refuse_nat("X", X)
 
 
-def _floats(table: Rows) -> Floats | None:
-    try:
-        return None if np.iscomplexobj(table) else np.asarray(np.asarray(table), dtype=np.float64)
-    except (TypeError, ValueError):
-        return None
-
-
-def named_places(X: Any, names: Sequence[str], *, is_strict: bool = False) -> list[int] | None:
-    """Where ``X`` has the columns ``names``.
-
-    None says to go by position: ``X`` has no names, or, unless ``is_strict``, none of these.
-    """
-    given = [str(label) for label in getattr(X, "columns", ())]
-    if not given or given == list(names):
+def named_places(X: Any, names: Sequence[str]) -> list[int] | None:
+    """Where ``X`` has the columns ``names``. None says to go by position."""
+    if not (given := labels_of(X)) or given == list(names):
         return None
     places = {name: place for place, name in enumerate(given)}
-    missing = [name for name in names if name not in places]
-    if missing and isinstance(X.columns, pd.RangeIndex):
-        return None
-    if missing and not is_strict and places.keys().isdisjoint(names):
-        warnings.warn(f"The columns {listed(given)} are taken as {listed(names)}.", stacklevel=4)
-        return None
-    if missing:
+    if missing := [name for name in names if name not in places]:
+        if isinstance(getattr(X, "columns", None), pd.RangeIndex):
+            return None
         raise InputError(f"X lacks the column {listed(missing)}. It has {listed(given)}.")
     if len(places) < len(given) and (twice := [name for name in names if given.count(name) > 1]):
         raise InputError(f"X has two columns called {twice[0]}: rename or drop one.")
     return [places[name] for name in names]
 
 
-def take_columns(X: Any, places: list[int] | None) -> Any:
-    if places is None:
-        return X
-    return X.iloc[:, places] if hasattr(X, "iloc") else np.asarray(X)[:, places]
-
-
 def cell_hashes(X: Rows) -> np.ndarray:
     """A number for each cell that only equal cells share, (rows, columns)."""
-    if isinstance(X, pd.DataFrame):
-        columns = (X.iloc[:, place] for place in range(X.shape[1]))
-        return np.hstack([cell_hashes(column) for column in columns])
+    if issparse(X):  # One number stands for a whole row.
+        return cell_hashes(X @ np.random.default_rng(0).random(X.shape[1]))
+    if isinstance(X := as_pandas(X), pd.DataFrame):
+        return np.hstack([cell_hashes(column) for _, column in X.items()])
     cells = np.array(X, dtype=object) if isinstance(X, list | tuple) else np.asarray(X)
     flat = cells.ravel()
     if cells.dtype.kind not in "biufmM":  # A cell may hold anything, even a list.

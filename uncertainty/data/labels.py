@@ -1,5 +1,6 @@
 """Class labels: what counts as one, and their positions."""
 
+import re
 from collections.abc import Iterable
 
 import numpy as np
@@ -8,9 +9,14 @@ from numpy.typing import ArrayLike
 from uncertainty.arrays import Ints, Labels
 from uncertainty.errors import InputError
 
+LABEL_NAME = r"(?i:(class|label|target)(e?s|[ _.-]?(name|label|id))?)"
+MOST_NUMBERS_ALWAYS_CLASSES = 20
+
 
 def label_array(y: ArrayLike) -> Labels:
     """A copy of ``y`` as an array of text or of numbers."""
+    if getattr(y, "shape", ())[1:] == (1,):
+        y = np.asarray(y)[:, 0]
     if isinstance(y, np.ndarray) and y.dtype != object:
         return y.copy()
     # Converted in one step, a NaN or a number among text would silently become text.
@@ -48,7 +54,7 @@ def _distinct(y: Labels) -> tuple[Labels, Ints]:
     return np.unique(y, return_inverse=True)
 
 
-def encode_labels(y: Labels) -> tuple[Labels, Ints]:
+def encode_labels(y: Labels, *, may_be_one: bool = False) -> tuple[Labels, Ints]:
     """The sorted classes, and each label's position among them."""
     if y.dtype.kind in "fO":
         refuse_missing_labels(y.tolist())
@@ -60,7 +66,22 @@ def encode_labels(y: Labels) -> tuple[Labels, Ints]:
         raise InputError("y contains infinity: drop or label those rows.")
     if y.dtype.kind == "f" and (classes != classes.round()).any():
         raise InputError("y is continuous, and a classifier needs classes: choose another label.")
-    if len(classes) < 2:
+    if len(classes) < 2 - may_be_one:
         found = f"only one class, {classes[0]}" if len(classes) else "no rows"
         raise InputError(f"The data has {found}: a classifier needs two classes.")
     return classes, codes
+
+
+def looks_measured(name: str, classes: Labels, counts: Ints) -> bool:
+    """Whether sorted whole numbers are amounts, such as ages.
+
+    Those fill a range. So do numbered classes, but they start at 0 or 1 and have no thin tail.
+    """
+    if classes.dtype.kind not in "iuf" or len(classes) <= MOST_NUMBERS_ALWAYS_CLASSES:
+        return False
+    steps = np.diff(classes.astype(np.float64))
+    is_numbered = classes[0] in (0, 1) and (steps == 1).all() and 20 * counts.min() >= counts.max()
+    if re.fullmatch(r"(?i)(.*[\W_])?(age|years|count|price|score)", name):
+        return True
+    is_called_so = re.fullmatch(LABEL_NAME, name) and "target" not in name.lower()
+    return bool(np.median(steps) == steps.min() and not (is_numbered or is_called_so))

@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-import numpy as np
-
 from uncertainty.data.dataset import Dataset
 from uncertainty.data.names import column_position, shortened
 from uncertainty.data.source import Source
@@ -70,28 +68,31 @@ def axis_titles(source: Source) -> list[str]:
     return list(source.feature_names)
 
 
-def select_columns(
-    dataset: Dataset, columns: Sequence[str | int], *, notes: Sequence[str] = ()
+def number_names(dataset: Dataset) -> list[str]:
+    """The features that can be an axis."""
+    kinds = zip(dataset.feature_names, dataset.kinds, strict=True)
+    return [name for name, kind in kinds if kind == "number"]
+
+
+def needs_plane(source: Source) -> bool:
+    """Whether a map cannot show the table as it is."""
+    table = source.dataset
+    return bool(table and (len(table.feature_names) > 2 or not table.is_plain))
+
+
+def plane_of_columns(
+    dataset: Dataset, columns: Sequence[str | int], notes: Sequence[str] = ()
 ) -> Dataset:
-    """The same rows with some features, by name or by position in ``feature_names``."""
-    dataset.require_numbers()
-    names = [*dataset.feature_names, *dataset.dropped]
-    chosen = [
-        column_position(names, c) for c in ([columns] if isinstance(columns, str) else columns)
-    ]
-    if repeated := [names[column] for column in chosen if chosen.count(column) > 1]:
-        raise InputError(f"The column {repeated[0]} is chosen twice: choose different columns.")
-    # A constant column comes back as zeros, so that the new table names it in a note or a refusal.
-    X = np.zeros((len(dataset), len(chosen)))
-    for place, column in enumerate(chosen):
-        if column < len(dataset.feature_names):
-            X[:, place] = dataset.X[:, column]
-    return dataset.derived(X, dataset.y, [names[column] for column in chosen], notes)
-
-
-def plane_of_columns(dataset: Dataset, columns: Sequence[str]) -> Dataset:
-    """Two named features, with a note that a map of them leaves out the others."""
-    return select_columns(dataset, columns, notes=[plane_note(dataset, columns)])
+    """Two features, with a note that a map of them leaves out the others."""
+    names = dataset.feature_names
+    if constant := [one for one in columns if one in dataset.dropped]:
+        raise InputError(f"The column {constant[0]} is constant in all rows: choose another.")
+    if len(columns) != 2:
+        raise InputError("A plane of columns needs two that hold numbers: choose another plane.")
+    x, y = (column_position(names, one) for one in columns)
+    if x == y:
+        raise InputError(f"The column {names[x]} is chosen twice: choose different columns.")
+    return dataset.in_plane((x, y), [plane_note(dataset, (names[x], names[y])), *notes])
 
 
 def plane_note(dataset: Dataset, names: Sequence[str]) -> str:

@@ -8,9 +8,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from pandas.api import types
+from scipy.sparse import issparse
 
 from uncertainty.arrays import Floats, Rows
 from uncertainty.data.dataset import Dataset
+from uncertainty.data.frames import as_pandas, labels_of, named_places, take_columns
 from uncertainty.data.grid import Grid
 from uncertainty.data.names import column_position, shortened
 from uncertainty.data.source import Described, Source
@@ -35,7 +37,7 @@ class Slice:
             whole, is_turned = self.source.window, self.features != self.source.feature_names
             return Grid(whole.y, whole.x, whole.shape[::-1]) if is_turned else whole
         plane = self.rows[list(self.features)].astype(np.float64)
-        return Dataset(plane, self.source.all_test_rows().y).window
+        return Dataset(plane, self.source.all_test_rows().y, features=(0, 1)).window
 
     def points(self, cells: Floats) -> pd.DataFrame:
         """A whole row for each of the plane's ``cells``, with the table's types."""
@@ -67,7 +69,7 @@ def slice_of(source: Source, features: Sequence[str | int] | None, at: Any) -> S
     x, y = (names[column_position(names, one)] for one in features)
     if x == y or len(set(names)) < len(names):
         raise InputError("A slice needs two different features, in a table without repeated names.")
-    rows = _named(source, source.all_test_rows().X)
+    rows = _named(source, source.dataset.table if source.dataset else source.all_test_rows().X)
     for name in (x, y):
         if not types.is_numeric_dtype(column := rows[name].infer_objects()):
             raise InputError(
@@ -81,10 +83,12 @@ def slice_of(source: Source, features: Sequence[str | int] | None, at: Any) -> S
 
 def _named(source: Described, X: Rows) -> pd.DataFrame:
     """Rows as the source draws them, or with all of its table's columns."""
-    frame = pd.DataFrame(X)
-    if frame.shape[1] != len(source.feature_names):
-        frame = pd.DataFrame(source.numbers(X))
-    return frame.set_axis(list(source.feature_names), axis=1)
+    frame, names = as_pandas(X), list(source.feature_names)
+    if isinstance(frame, pd.DataFrame) and set(names) <= set(labels_of(frame)):
+        frame = take_columns(frame, named_places(frame, names))  # With the table's own types.
+    else:
+        frame = source.features_of(X)
+    return pd.DataFrame(frame.toarray() if issparse(frame) else frame).set_axis(names, axis=1)
 
 
 def _values_at(source: Described, at: Any) -> dict[str, Any]:

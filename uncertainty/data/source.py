@@ -5,11 +5,11 @@ from typing import Protocol
 
 from numpy.typing import ArrayLike
 
-from uncertainty.arrays import Floats, Labels, Rows
+from uncertainty.arrays import Labels, Rows
 from uncertainty.data.dataset import Dataset
 from uncertainty.data.grid import Grid
+from uncertainty.data.rows import LabeledRows
 from uncertainty.data.scenarios.scenario import Scenario
-from uncertainty.data.splits import LabeledRows
 from uncertainty.errors import InputError
 
 
@@ -33,7 +33,7 @@ class Described(Protocol):
     def dataset(self) -> Dataset | None:
         """What knows of text, gaps, constant columns and units. A scenario has none of these."""
 
-    def numbers(self, X: ArrayLike) -> Floats:
+    def features_of(self, X: ArrayLike) -> Rows:
         """Checked points in the order of ``feature_names``. A frame is matched by name."""
 
     def like_table(self, X: ArrayLike) -> Rows:

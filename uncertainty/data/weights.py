@@ -10,6 +10,7 @@ import numpy as np
 
 from uncertainty.arrays import Bools, Floats, Ints, Labels, Rows
 from uncertainty.data.frames import take_rows
+from uncertainty.data.splitter import Splitter
 
 Values = TypeVar("Values", Floats, Bools)
 
@@ -36,6 +37,18 @@ class Weights(NamedTuple):
     def counting(cls, picks: Ints) -> Self:
         counts = [np.bincount(row, minlength=len(row)) for row in picks]
         return cls(np.array(counts, np.float64), picks)
+
+    @classmethod
+    def following(cls, shares: Floats, codes: Ints) -> Self:
+        """Counts in proportion to ``shares``, (members, rows), that keep each class's size."""
+        picks = np.empty(shares.shape, np.intp)
+        for rows in (np.flatnonzero(codes == code) for code in np.unique(codes)):
+            for own, row in zip(picks, shares[:, rows], strict=True):
+                ends = np.cumsum(row if row.any() else np.ones(len(rows)))
+                own[rows] = rows[
+                    ends.searchsorted((np.arange(len(rows)) + 0.5) / len(rows) * ends[-1])
+                ]
+        return cls.counting(picks)
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,6 +101,7 @@ class Sample:
     X: Rows
     codes: Ints
     classes: Labels
+    splitter: Splitter | None = None  # For a model that holds some rows out itself.
 
     def resampled(self, weights: Weights) -> Iterator[tuple[Rows, Ints]]:
         """Each member's rows, and their codes."""

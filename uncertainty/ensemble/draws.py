@@ -1,6 +1,7 @@
 """The interface of a way to get members. `resampling.py` lists the ways."""
 
 from collections.abc import Callable, Sequence
+from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from typing import ClassVar, NamedTuple
@@ -12,8 +13,8 @@ from uncertainty.arrays import Bools, Ints, Rows
 from uncertainty.data import Source
 from uncertainty.data.inputs import Form, Inputs
 from uncertainty.data.regions import REGION_POINTS, Region, region_points
+from uncertainty.data.rows import N_HELD_OUT, LabeledRows
 from uncertainty.data.sampling import Stream, model_seed, random_stream
-from uncertainty.data.splits import LabeledRows
 from uncertainty.data.weights import Sample, Weights
 from uncertainty.models.base import Fit, Member
 from uncertainty.models.cost import Cost, model_cost, sizes_in_words
@@ -48,6 +49,7 @@ class Draws:
     regions: tuple[Region, ...] = ()
     form: Form = "standardized"
     classifier: BaseEstimator = field(default=None, compare=False)  # Unfitted.
+    choice: str = ""  # Its title, if it was chosen automatically.
 
     resampling: ClassVar[str]  # Its name in `fit_ensemble`, links and commands.
     title: ClassVar[str]
@@ -61,9 +63,18 @@ class Draws:
         """These members' weights for rows in ``strata``: a class each, or after those a region."""
         return Weights.ones(len(members), len(strata))
 
-    def test_rows(self) -> LabeledRows:
+    def weights_of(self, rows: LabeledRows, members: Sequence[int]) -> Weights:
+        """For rows of the sample, and after them the regions'. What goes together is drawn so."""
+        if (units := rows.splitter.for_resampling).is_independent:
+            regions = np.arange(len(self.regions)).repeat(REGION_POINTS) + len(self.source.classes)
+            return self.weights(np.concatenate([rows.codes, regions]), members)
+        shares = self.weights(units.strata, members).values[:, units.units]
+        return Weights.following(shares, rows.codes)
+
+    def test_rows(self, most: int | None = N_HELD_OUT) -> LabeledRows:
         """The rows that may be held out."""
-        return self.inputs.given(self.source.test_rows())
+        table = self.source.dataset
+        return self.inputs.given(table.test_rows(most) if table else self.source.test_rows())
 
     def shown_points(self, member: int = 0) -> tuple[Rows, Ints]:
         """Labeled points to draw on a map: the one sample, or else a member's own."""
@@ -71,11 +82,46 @@ class Draws:
 
     def out_of_bag(self, test: LabeledRows, count: int) -> Bools:
         """Which of ``count`` members can answer for each test row unseen, (members, rows)."""
-        return np.ones((count, len(test)), bool)
+        positions, is_out = test.positions_in(self.sample), np.ones((count, len(test)), bool)
+        if (is_seen := positions >= 0).any():
+            has_fold = self._folds >= 0
+            is_out[:, is_seen] = (has_fold | self.left_out(count))[..., positions[is_seen]]
+        return is_out
+
+    def left_out(self, count: int) -> Bools:
+        """Which rows of the sample each member was fitted without, with all of their group."""
+        return np.zeros(self.n, bool)
+
+    @property
+    def n_folds(self) -> int:
+        """Into how many parts the sample is cut, to be judged by members that are made anew."""
+        return 0
+
+    @cached_property
+    def _folds(self) -> Ints:
+        """The fold that leaves out each row of the sample, or −1."""
+        if (table := self.source.dataset) and table.splitter.time is not None:
+            return np.asarray(table.splitter.latest[self.sample.rows] - 1)
+        return self.sample.splitter.folds(self.n_folds) if self.n_folds else np.full(self.n, -1)
 
     def folds(self, test: LabeledRows, members: Sequence[Member]) -> list[Fold]:
-        """If all fitted ``members`` have seen some of ``test``: who answers in their place."""
-        return []
+        """If all fitted ``members`` may have seen some of ``test``: who answers in their place."""
+        if ((positions := test.positions_in(self.sample)) < 0).all():
+            return []
+        if ((asked := np.where(positions < 0, -1, self._folds[positions])) < 0).all():
+            return []
+        if (
+            test.time is not None
+        ):  # A row that no member has seen may have later ones that they have.
+            asked[:] = 0
+
+        def members_without(fold: int) -> Sequence[Member]:
+            return members if fold < 0 else self.fit(len(members), 1, self._folds != fold)[0]
+
+        each = np.unique(asked).tolist()
+        return [
+            Fold(np.flatnonzero(asked == fold), partial(members_without, fold)) for fold in each
+        ]
 
     @property
     def inputs(self) -> Inputs:
@@ -89,7 +135,7 @@ class Draws:
     @property
     def whole_sample(self) -> tuple[Rows, Ints]:
         """`sample`, and after it the points that were collected in the regions."""
-        return self._with_collected(self.sample.X.copy(), self.sample.codes)
+        return self._with_collected(deepcopy(self.sample.X), self.sample.codes)
 
     def _with_collected(self, X: Rows, codes: Ints, member: int = 0) -> tuple[Rows, Ints]:
         if not self.regions:
@@ -102,15 +148,15 @@ class Draws:
     def rows_for(self, members: Sequence[int], kept: Bools | None) -> tuple[Sample, Weights]:
         """In the source's units. Of a table's sample, only some rows may be ``kept``."""
         rows = self.sample if kept is None else self.sample[kept]
-        regions = np.arange(len(self.regions)).repeat(REGION_POINTS) + len(self.source.classes)
-        weights = self.weights(np.concatenate([rows.codes, regions]), members)
-        return Sample(*self._with_collected(rows.X, rows.codes), self.source.classes), weights
+        splitter = None if self.regions else rows.splitter
+        sample = Sample(*self._with_collected(rows.X, rows.codes), self.source.classes, splitter)
+        return sample, self.weights_of(rows, members)
 
     def model_rows(self, members: Sequence[int], kept: Bools | None) -> tuple[Sample, Weights]:
         """`rows_for`, in the form that the classifier gets."""
         sample, weights = self.rows_for(members, kept)
         if sample.codes.ndim == 1:
-            return replace(sample, X=self.inputs.points(sample.X)), weights
+            return replace(sample, X=self.inputs.training_points(sample.X, sample.codes)), weights
         return replace(sample, X=np.array(list(map(self.inputs.points, sample.X)))), weights
 
     def training_sets(self, members: Sequence[int]) -> list[tuple[Rows, Ints]]:
@@ -124,8 +170,7 @@ class Draws:
     @property
     def cost(self) -> Cost:
         """Of one member."""
-        d, classes = len(self.source.feature_names), self.source.classes
-        return model_cost(self.classifier, self.n, d, classes)
+        return model_cost(self.classifier, self.n, self.inputs.width, self.source.classes)
 
     def checked_cost(self, count: int, n_jobs: int | None) -> Cost:
         """`cost`, or a refusal if ``count`` members are over a limit."""
@@ -138,12 +183,12 @@ class Draws:
 
     def _is_tiny(self, count: int) -> bool:
         if has_density(self.classifier, as_counts=True) and shares_memory():
-            return self.n * count * len(self.source.feature_names) < TINY_THREADED_FIT
+            return self.n * count * self.inputs.width < TINY_THREADED_FIT
         return self.n * count < TINY_FIT
 
     @property
     def _largest_batch(self) -> int:
-        values = self.n * len(self.source.feature_names)
+        values = self.n * self.inputs.width
         return max(1, min(BATCH_VALUES // values, int(BATCH_BYTES // (self.cost.scratch or 1))))
 
     def fit(self, count: int, n_jobs: int | None, kept: Bools | None = None) -> Fit:

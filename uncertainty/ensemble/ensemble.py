@@ -1,6 +1,7 @@
 """Fitted members, and the maps and scores that they give."""
 
 from collections.abc import Iterator, Sequence
+from copy import deepcopy
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from typing import Any
@@ -13,20 +14,28 @@ from uncertainty.arrays import Floats, Labels, Rows
 from uncertainty.data import Source
 from uncertainty.data.frames import take_rows
 from uncertainty.data.grid import Grid
+from uncertainty.data.rows import N_HELD_OUT
 from uncertainty.data.slices import slice_of
-from uncertainty.ensemble.asking import Ask, answers_of, ask_all, ask_out_of_bag, fill_in
+from uncertainty.ensemble.asking import (
+    Ask,
+    answers_of,
+    ask_all,
+    ask_out_of_bag,
+    closed_form_of,
+    fill_in,
+)
 from uncertainty.ensemble.blocks import block_size, divided
 from uncertainty.ensemble.draws import Draws
 from uncertainty.ensemble.error_predictor import LABELED_POINTS, ErrorPredictor, observed_excess
 from uncertainty.ensemble.held_out import HeldOut, OutOfBagScores, cross_validated
 from uncertainty.ensemble.scores import Block, Maps, Scores
-from uncertainty.errors import InputError, positive_number
+from uncertainty.errors import InputError, positive_number, whole_number
 from uncertainty.limits import FLOAT, Work
 from uncertainty.measures.declaration import Background
 from uncertainty.measures.predictions import Predictions
 from uncertainty.models.base import Member
 from uncertainty.models.cost import Cost
-from uncertainty.parallel import count_workers, map_batches, one_blas_thread, shares_memory
+from uncertainty.parallel import count_workers, map_batches, shares_memory
 
 # Queries times training values, of which any model counts as having some. Below it, the arrays are
 # so small that threads would mostly wait for Python's lock.
@@ -87,7 +96,7 @@ class Ensemble:
     def scores(self, X: ArrayLike, *, dirichlet_prior: float = 1.0) -> Scores:
         """Measure id → one value per row of ``X``. A frame's columns are matched by name."""
         index = X.index if isinstance(X, pd.DataFrame | pd.Series) else None
-        points = self.draws.inputs.points(X).copy()  # Scores are lazy, and X may change.
+        points = deepcopy(self.draws.inputs.points(X))  # Scores are lazy, and X may change.
         self._work(len(points), self._cost.point).require(
             f"Scoring {len(points):,} points with {len(self.members):,} members",
             "use fewer points, members or training rows",
@@ -124,32 +133,34 @@ class Ensemble:
         scores = self._scores(self.draws.inputs.cells(cells), cells.points, dirichlet_prior)
         return Maps(scores, cells, self.draws)
 
-    def held_out(self, *, dirichlet_prior: float = 1.0) -> HeldOut:
+    def held_out(self, *, dirichlet_prior: float = 1.0, n_rows: int | None = N_HELD_OUT) -> HeldOut:
         """Scores and correctness on 2,000 test points, or on a table's out-of-bag rows.
 
-        For a model from `as_ensemble`, every row of the table is held out.
+        Of a table it takes up to ``n_rows``, or all for None, and with a time only of the latest
+        third. For a model from `as_ensemble`, every row of the table is held out.
         """
-        offered, count = self.draws.test_rows(), len(self.members)
+        n_rows = None if n_rows is None else whole_number("n_rows", n_rows, least=1)
+        offered, count = self.draws.test_rows(n_rows), len(self.members)
         out_of_bag = self.draws.out_of_bag(offered, count)
         enough = out_of_bag.sum(axis=0) >= min(2, count)  # One member cannot disagree with itself.
         if not enough.any():
             raise InputError(self.draws.why_none_held_out)
         test, out_of_bag = offered[enough], out_of_bag.compress(enough, axis=1)
-        points = self.draws.inputs.points(test.X).copy()
+        points = deepcopy(self.draws.inputs.points(test.X))
         seconds = self._work(len(points), self._cost.point * out_of_bag.mean()).seconds
         Work(seconds, 5 * FLOAT * self._values_a_point * len(points)).require(
             f"Scoring {len(points):,} held-out points with {count:,} members", "use fewer members"
         )
-        ask = None if out_of_bag.all() else partial(ask_out_of_bag, points, out_of_bag)
+        ask = ask_all if out_of_bag.all() else partial(ask_out_of_bag, out_of_bag)
         said = self._predictions(points, len(points), ask)
         if folds := self.draws.folds(test, self.members):
-            said = cross_validated(said, folds, points)
+            said = cross_validated(said, folds, points, self.draws.inputs.fills(points))
         parts = said, self._background(points, dirichlet_prior), test.index
         scores = Scores(*parts) if out_of_bag.all() else OutOfBagScores(*parts, out_of_bag)
         right = (said.log_joint.argmax(axis=1) == test.codes) & out_of_bag
         share_right = right.sum(axis=0) / out_of_bag.sum(axis=0)
-        left_out = len(offered) - len(test)
-        return HeldOut(scores, share_right, test.X, test.y, left_out, test.codes, self.classes)
+        known = test.X, test.y, len(offered) - len(test), test.codes
+        return HeldOut(scores, share_right, *known, self.classes, test.rows)
 
     @property
     def _values_a_point(self) -> int:
@@ -178,9 +189,10 @@ class Ensemble:
         whole = self._predictions(given, len(points)), self._background(points, prior)
         return Scores(*whole, index, blocks if size < len(points) else None)
 
-    def _predictions(self, given: Grid | Rows, count: int, ask: Ask | None = None) -> Predictions:
+    def _predictions(self, given: Grid | Rows, count: int, how: Any = ask_all) -> Predictions:
         """At ``count`` points. By default, all members are asked about all of them."""
-        ask = ask or partial(ask_all, given)
+        fills = self.draws.inputs.fills(given)
+        ask: Ask = partial(how, given, fills)
         values = max(self.draws.n * len(self.source.feature_names), FEWEST_TRAINING_VALUES)
         tiny, first = values * count < TINY_QUERY, self.members[0]
 
@@ -199,11 +211,13 @@ class Ensemble:
             return answers
 
         def closed_form() -> Floats:
-            with one_blas_thread():
-                return first.closed_form(given.points if isinstance(given, Grid) else given)
+            points = given.points if isinstance(given, Grid) else given
+            return closed_form_of(self.members, points, fills)
 
         threads = count_workers(self._n_jobs, tiny=tiny or not shares_memory())
-        return first.says(len(self.members), len(self.classes), evaluate, closed_form, threads)
+        weights = np.array([getattr(member, "weight", 1.0) for member in self.members])
+        shares = weights / weights.sum() if np.ptp(weights) else None
+        return first.says(len(weights), len(self.classes), evaluate, closed_form, threads, shares)
 
     def _background(self, points: Rows, prior: float) -> Background:
         prior = positive_number("dirichlet_prior", prior)

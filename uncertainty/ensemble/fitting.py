@@ -13,6 +13,7 @@ from uncertainty.ensemble.resampling import checked_draws
 from uncertainty.errors import InputError, whole_number
 from uncertainty.models.base import Fit
 from uncertainty.models.inputs import choose_inputs, explaining_refusals
+from uncertainty.models.members import Chosen, choose
 from uncertainty.models.patches import needs_patches, patched
 from uncertainty.models.scoring import is_second_order, require_probabilities
 from uncertainty.parallel import one_blas_thread
@@ -56,10 +57,10 @@ def fit_ensemble(
         Rectangles ``(left, right, bottom, top)`` in a scenario. The sample gets 40 more points in
         each, placed uniformly and labeled by the truth.
     standardize
-        ``True`` centers a dataset and divides it by its within-class spread, so a numeric bandwidth
-        is in units of that spread. ``False`` hands the classifier the table as it is. ``None`` is
-        ``True`` for a complete table of numbers, with a note if the classifier is not ours. It is
-        ``False`` for any other table, and for a model that is frozen or picks columns by name.
+        ``True`` encodes a dataset's categories and gaps, and centers its numbers and divides them
+        by their within-class spread, so a numeric bandwidth is in units of that spread. ``False``
+        hands a classifier of yours the table as it is, and ours the numbers in their own units.
+        ``None`` is ``True`` for our classifiers, and ``False`` for any other.
 
     Returns
     -------
@@ -77,15 +78,24 @@ def fit_ensemble(
         resampling = "posterior"
     draws = checked_draws(source, n_train, resampling, seed, regions)
     inputs, input_notes = choose_inputs(source, classifier, standardize)
-    draws = replace(draws, form=inputs.form, classifier=clone(classifier))
+    draws = replace(draws, source=inputs.source, form=inputs.form)  # type: ignore[arg-type]
     if n_members == 1:
         raise InputError("One member cannot disagree with itself: use two members or more.")
     count = whole_number("n_members", n_members, least=2)
     require_probabilities(classifier)
+    chosen = choose_for(draws, clone(classifier))
+    draws = replace(draws, classifier=chosen.classifier, choice=chosen.title)
     cost = draws.checked_cost(count, n_jobs)
-    with explaining_refusals(inputs, input_notes):
+    with explaining_refusals(inputs):
         members, notes = _fit(draws, count, n_jobs)
-    return Ensemble(draws, members, n_jobs, [*source.notes, *input_notes, *notes], cost)
+    notes = [*draws.source.notes, *input_notes, *chosen.notes, *notes]
+    return Ensemble(draws, members, n_jobs, notes, cost)
+
+
+def choose_for(draws: Draws, classifier: BaseEstimator) -> Chosen:
+    """The classifier itself, unless it is one that picks another from the sample."""
+    one_sample = Draws(draws.source, draws.n, draws.seed, form=draws.form)
+    return choose(classifier, lambda: one_sample.model_rows([0], None)[0], draws.seed)
 
 
 def _fit(draws: Draws, count: int, n_jobs: int | None) -> Fit:

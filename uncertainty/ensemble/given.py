@@ -1,23 +1,29 @@
 """An ensemble from a model that is fitted already."""
 
 from collections.abc import Callable, Sequence
+from copy import deepcopy
 from functools import partial
 from typing import Any
 
 import numpy as np
+from scipy.sparse import issparse
 from sklearn.base import BaseEstimator
 
 from uncertainty.arrays import Bools, Ints, Rows
 from uncertainty.data import Source
 from uncertainty.data.frames import take_rows
 from uncertainty.data.inputs import Form
+from uncertainty.data.labels import encode_labels
+from uncertainty.data.rows import N_HELD_OUT, LabeledRows
+from uncertainty.data.sampling import Stream, random_stream
 from uncertainty.data.source import check_source
-from uncertainty.data.splits import LabeledRows
 from uncertainty.data.weights import Sample, Weights
-from uncertainty.ensemble.draws import Draws
+from uncertainty.ensemble.draws import Draws, Fold
 from uncertainty.ensemble.ensemble import Ensemble
 from uncertainty.errors import InputError, listed
-from uncertainty.models.fitted import FittedMember, inner_members, whole_member
+from uncertainty.models.base import Member
+from uncertainty.models.fitted import FittedMember, inner_members, only_member, whole_member
+from uncertainty.models.foreign import fitted_names, takes_codes_only
 from uncertainty.models.scoring import has_density, require_probabilities, unwrapped
 
 ROWS_TRIED = 20
@@ -32,11 +38,18 @@ class FittedElsewhere(Draws):
     def rows_for(self, members: Sequence[int], kept: Bools | None) -> tuple[Sample, Weights]:
         raise InputError("This model was fitted elsewhere, so its training sets are not known.")
 
-    def test_rows(self) -> LabeledRows:
+    def test_rows(self, most: int | None = None) -> LabeledRows:
         return self.inputs.given(self.source.all_test_rows())
 
+    def out_of_bag(self, test: LabeledRows, count: int) -> Bools:
+        return np.ones((count, len(test)), bool)
+
+    def folds(self, test: LabeledRows, members: Sequence[Member]) -> list[Fold]:
+        return []
+
     def shown_points(self, member: int = 0) -> tuple[Rows, Ints]:
-        rows = self.inputs.given(self.source.test_rows())
+        rows = self.test_rows()
+        rows = rows[np.sort(random_stream(0, Stream.TEST).permutation(len(rows))[:N_HELD_OUT])]
         rows = rows[rows.codes >= 0]
         return rows.X, rows.codes
 
@@ -78,24 +91,34 @@ def as_ensemble(model: Any, source: Source) -> Ensemble:
     estimators = [one for one in parts if _is_estimator(one)]
     if not parts or not all(callable(one) or _is_estimator(one) for one in parts):
         raise InputError("model must be a fitted classifier, or a list of them or of functions.")
-    source, notes = _with_classes_of(estimators, source)
-    classes = source.classes
+    source, form = _form(estimators, source)
+    labeled, notes = _with_classes_of(estimators, source)
+    # A model that knows only the classes' positions answers in those.
+    source, classes = (
+        labeled or source,
+        labeled.classes if labeled else np.arange(len(source.classes)),
+    )
     has_counts = all(has_density(one, as_counts=True) for one in parts) and all(
         len(one.classes_) == len(classes) for one in parts
     )
     inner = inner_members(model, classes) if estimators and not is_list else None
-    members = inner or [
-        whole_member(one, classes, has_counts=has_counts)
-        if _is_estimator(one)
-        else FittedMember(partial(_call, one, source), np.arange(len(classes)), len(classes))
-        for one in parts
-    ]
-    draws = FittedElsewhere(source, len(source.test_rows()), 0, form=_form(estimators, source))
+    alone = [only_member(model, classes)] if estimators and not is_list and not inner else None
+    members = (
+        inner
+        or alone
+        or [
+            whole_member(one, classes, has_counts=has_counts)
+            if _is_estimator(one)
+            else FittedMember(partial(_call, one, source), np.arange(len(classes)), len(classes))
+            for one in parts
+        ]
+    )
+    draws = FittedElsewhere(source, len(source.test_rows()), 0, form=form)
     ensemble = Ensemble(draws, members, None, [*source.notes, *notes])
     # A mistake in the columns or in a function shows now, and not when a measure is first read.
     rows = draws.inputs.given(source.test_rows()).X
     first = take_rows(rows, np.arange(min(len(rows), ROWS_TRIED)))
-    mean = ensemble.predict_proba(first).mean(axis=0)
+    mean = ensemble.scores(first).probabilities
     if inner:
         own = whole_member(model, classes, has_counts=False).log_joint(draws.inputs.points(first))
         if np.abs(np.exp(own.T) - mean).max() > 1e-6:
@@ -111,9 +134,15 @@ def _is_estimator(part: object) -> bool:
     return hasattr(part, "get_params") or hasattr(part, "classes_")
 
 
-def _with_classes_of(estimators: list[BaseEstimator], source: Source) -> tuple[Source, list[str]]:
-    """Held-out rows may lack a rare class, or have one that the model has never seen."""
+def _with_classes_of(
+    estimators: list[BaseEstimator], source: Source
+) -> tuple[Source | None, list[str]]:
+    """Held-out rows may lack a rare class, or have one that the model has never seen.
+
+    None says that the model's classes are the positions of the source's.
+    """
     if not estimators:
+        encode_labels(source.classes)  # Functions name no classes, so the source must have all.
         return source, []
     for one in estimators:
         if getattr(unwrapped(one)[1], "voting", "soft") == "hard":
@@ -125,6 +154,9 @@ def _with_classes_of(estimators: list[BaseEstimator], source: Source) -> tuple[S
             raise InputError("The model has several outputs: use one that predicts a single label.")
     known = {label for one in estimators for label in np.asarray(one.classes_).tolist()}
     present = source.classes.tolist()
+    is_numbered = known == set(range(len(present))) and all(map(takes_codes_only, estimators))
+    if is_numbered and not known.issuperset(present):
+        return None, [f"The model's classes 0, 1, … are taken as {listed(present)}."]
     if known.isdisjoint(present):
         raise InputError(
             f"The model's classes are {listed(sorted(map(repr, known)))}, but the source's are "
@@ -139,17 +171,22 @@ def _with_classes_of(estimators: list[BaseEstimator], source: Source) -> tuple[S
     return source, notes if unknown else []
 
 
-def _form(estimators: list[BaseEstimator], source: Source) -> Form:
-    """A model that was fitted on ``dataset.X`` knows neither the names nor the constant columns."""
-    width = len(source.feature_names)
-    is_bare = (
-        not hasattr(one, "feature_names_in_") and getattr(one, "n_features_in_", None) == width
-        for one in estimators
-    )
-    is_plain = not source.dataset or source.dataset.is_plain
-    return "numbers" if estimators and all(is_bare) and is_plain else "table"
+def _form(estimators: list[BaseEstimator], source: Source) -> tuple[Source, Form]:
+    """A model gets every column, unless it knows no names and was fitted on fewer."""
+    table, names = source.dataset, source.feature_names
+    unnamed = [one for one in estimators if fitted_names(one, names) is None]
+    widths = {getattr(one, "n_features_in_", None) for one in unnamed}
+    if estimators and len(unnamed) == len(estimators):
+        if widths == {len(names)} and (not table or set(table.kinds) == {"number"}):
+            return source, "features"
+        if table and widths == set(table.table.shape[1:]):
+            return source, "table"
+    needs = [fitted_names(one, names) for one in estimators]
+    is_enough = estimators and all(one is not None and set(one) <= set(names) for one in needs)
+    return table.with_all_columns() if table and not is_enough else source, "table"
 
 
 def _call(function: Callable[[Rows], Any], source: Source, X: Rows) -> Any:
     """A function gets a frame only if the user has given one. It may change its own copy."""
-    return function(X.copy() if source.dataset and source.dataset.is_frame else np.array(X))
+    is_kept = issparse(X) or (source.dataset and source.dataset.is_frame)
+    return function(deepcopy(X) if is_kept else np.array(X))

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 
 import numpy as np
 import pandas as pd
 
 from uncertainty.arrays import Bools, Floats, Ints, Labels, Rows
 from uncertainty.data.frames import take_rows
+from uncertainty.ensemble.asking import answers_of, ask_all, closed_form_of
 from uncertainty.ensemble.draws import Fold
 from uncertainty.ensemble.scores import Scores
 from uncertainty.measures import rescaled_error
@@ -38,10 +39,11 @@ class HeldOut:
     left_out: int
     _codes: Ints = field(repr=False)
     _classes: Labels = field(repr=False)
+    rows: Ints | None = field(default=None, repr=False)  # Their 0-based places in a table.
 
     @property
     def predicted(self) -> Labels:
-        """The class that the out-of-bag members together find most probable."""
+        """The class that the out-of-bag members together predict."""
         return np.asarray(self._classes[self.scores.predicted_codes])
 
     @cached_property
@@ -91,7 +93,9 @@ class HeldOut:
         return {id_: float(one.mean()) for id_, one in values.items()}
 
 
-def cross_validated(seen: Predictions, folds: Sequence[Fold], points: Rows) -> Predictions:
+def cross_validated(
+    seen: Predictions, folds: Sequence[Fold], points: Rows, fills: Floats | None
+) -> Predictions:
     """``seen``, with each fold's answers in place of the fitted members'."""
 
     @cache
@@ -99,9 +103,10 @@ def cross_validated(seen: Predictions, folds: Sequence[Fold], points: Rows) -> P
         log_joint, closed = np.empty((seen.n_members, seen.n_classes, len(points))), []
         for rows, make_members in folds:
             members, asked = make_members(), take_rows(points, rows)
+            ask, shape = partial(ask_all, asked, fills), (seen.n_classes, len(rows))
             with one_blas_thread():
-                log_joint[..., rows] = [member.log_joint(asked) for member in members]
-                closed.append(members[0].closed_form(asked))
+                log_joint[..., rows] = answers_of(ask, shape, list(enumerate(members)))
+            closed.append(closed_form_of(members, asked, fills))
         order = np.argsort(np.concatenate([fold.rows for fold in folds]))
         return log_joint, np.hstack(closed).take(order, axis=1)
 
@@ -129,4 +134,5 @@ def _gather(said: Predictions, out_of_bag: Bools, points: Ints) -> Predictions:
     size = out_of_bag[:, points[0]].sum()
     members = np.argsort(~out_of_bag[:, points], axis=0, kind="stable")[:size]
     log_joint = np.ascontiguousarray(said.log_joint[members, :, points].swapaxes(1, 2))
-    return replace(said, n_members=size, ask=lambda: log_joint)
+    closed = said.closed_form[:, points].copy if said.closed_form.size else np.empty(0).copy
+    return replace(said, n_members=size, ask=log_joint.copy, ask_closed_form=closed)

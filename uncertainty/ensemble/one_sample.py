@@ -2,16 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
 
 from uncertainty.arrays import Bools, Ints
 from uncertainty.data.sampling import Stream, random_stream
-from uncertainty.data.splits import LabeledRows
 from uncertainty.data.weights import Weights
-from uncertainty.ensemble.draws import Draws, Fold
-from uncertainty.models.base import Fit, Member
+from uncertainty.ensemble.draws import Draws
+from uncertainty.models.base import Fit
 from uncertainty.models.cost import Cost
 from uncertainty.models.members import draw_members
 from uncertainty.models.scoring import is_second_order
@@ -31,35 +29,11 @@ ALL_ALIKE = (
 class OneSample(Draws):
     """A row of the sample is judged by members that are made anew without its fold."""
 
-    why_none_held_out = "Every class has one row, so none can be held out: add rows."
+    why_none_held_out = "Every class has one row or group, so none can be held out: add rows."
 
     @property
     def n_folds(self) -> int:
         return N_FOLDS
-
-    def out_of_bag(self, test: LabeledRows, count: int) -> Bools:
-        """Any row can be left out by a fold, unless it is all that the sample has of its class."""
-        alone = np.flatnonzero(np.bincount(self.sample.codes)[self.sample.codes] == 1)
-        return np.tile(~np.isin(test.positions_in(self.sample), alone), (count, 1))
-
-    def folds(self, test: LabeledRows, members: Sequence[Member]) -> list[Fold]:
-        if ((positions := test.positions_in(self.sample)) < 0).all():
-            return []
-        folds = np.full(self.n, -1)  # −1 is never left out.
-        for code in range(len(self.source.classes)):
-            if len(own := np.flatnonzero(self.sample.codes == code)) > 1:
-                folds[own] = np.arange(len(own)) % self.n_folds
-        asked, count = np.where(positions < 0, -1, folds[positions]), len(members)
-        return [
-            Fold(
-                np.flatnonzero(asked == fold),
-                partial(self._members_from, folds != fold, count) if fold >= 0 else lambda: members,
-            )
-            for fold in np.unique(asked)
-        ]
-
-    def _members_from(self, kept: Bools, count: int) -> Sequence[Member]:
-        return self.fit(count, 1, kept)[0]
 
 
 class Bayesian(OneSample):

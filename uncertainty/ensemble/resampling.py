@@ -10,7 +10,6 @@ from uncertainty.data import Scenario, Source
 from uncertainty.data.regions import checked_regions
 from uncertainty.data.sampling import Stream, class_sequence, random_stream
 from uncertainty.data.source import check_source
-from uncertainty.data.splits import LabeledRows
 from uncertainty.data.weights import Sample, Weights
 from uncertainty.ensemble.draws import Draws
 from uncertainty.ensemble.one_sample import Bayesian, PosteriorDraws, Same
@@ -72,12 +71,10 @@ class Bootstrap(Draws):
                 random_stream(self.seed, Stream.RECOLLECTED, member).random(out=own[self.n :])
         return Weights.counting(order[starts[strata] + (uniform * sizes[strata]).astype(np.intp)])
 
-    def out_of_bag(self, test: LabeledRows, count: int) -> Bools:
-        positions = test.positions_in(self.sample)
-        if (positions < 0).all():
-            return super().out_of_bag(test, count)
-        counts = (self.weights(self.sample.codes, [m]).values[0, positions] for m in range(count))
-        return np.array([(own == 0) | (positions < 0) for own in counts])
+    def left_out(self, count: int) -> Bools:
+        units = self.sample.splitter.units
+        weights = (self.weights_of(self.sample, [member]).values[0] for member in range(count))
+        return np.array([np.bincount(units, own[: self.n])[units] == 0 for own in weights])
 
 
 RESAMPLINGS: dict[str, type[Draws]] = {

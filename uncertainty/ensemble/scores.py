@@ -75,7 +75,7 @@ class Scores(Mapping[str, Floats]):
         usual = [id_ for id_ in USUAL if id_ not in self._values] if self.blocks else []
         formulas = {id_: MEASURES[id_].function for id_ in (*wanted, *usual) if id_ in self}
         if "predicted" in (*wanted, *usual):
-            formulas["predicted"] = lambda said, _: said.mean.argmax(axis=1)
+            formulas["predicted"] = lambda said, _: said.predicted
         for id_, values in zip(formulas, self.measured(*formulas.values()), strict=True):
             self._values[id_] = values.reshape(self._shape)
 
@@ -86,7 +86,7 @@ class Scores(Mapping[str, Floats]):
 
     @property
     def predicted_codes(self) -> Ints:
-        """The position among the classes of each point's most probable one, as a flat array."""
+        """The position among the classes of each point's predicted one, as a flat array."""
         self._compute(["predicted"])
         return self._values["predicted"].astype(np.intp).ravel()
 

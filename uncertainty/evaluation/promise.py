@@ -5,13 +5,16 @@ from math import inf
 from typing import Any, cast
 
 import numpy as np
+import pandas as pd
+from scipy.stats import rankdata
 from sklearn.base import BaseEstimator
 
-from uncertainty.arrays import Floats
+from uncertainty.arrays import Floats, Rows
 from uncertainty.data import Dataset, Source
+from uncertainty.data.frames import take_rows
+from uncertainty.data.rows import LabeledRows
 from uncertainty.data.sampling import Stream, random_stream
 from uncertainty.data.scenarios.scenario import STUDY_SIZE
-from uncertainty.data.splits import LabeledRows
 from uncertainty.errors import InputError, listed, whole_number
 from uncertainty.evaluation.rejection.threshold import Threshold, rounded_up, threshold_for
 from uncertainty.evaluation.review import LEAST_DOUBT, NOTABLE_DOUBT, worded
@@ -46,27 +49,40 @@ class Reviewer:
         self.n_train, self.n_held_out = len(X), len(held_out)
         self.scorer = Scorer(training, classifier, n_train=len(X), seed=seed, **options)
         self._unusual = Unusual(X, source.feature_names)
-        self.notes = (
-            *source.notes,
-            *_notes_on_part(source, training),
-            *(note for note in self.scorer.notes if note not in training.notes),
-        )
+        absent = np.setdiff1d(source.classes, training.classes).tolist()
+        never = f"Class {listed(absent)} is never predicted: none of its rows is trained on."
+        own = (note for note in self.scorer.notes if note not in training.notes)
+        self.notes = (*source.notes, *[never] * bool(absent), *own)
         doubt, correct = np.full(len(held_out), inf), np.zeros(len(held_out), bool)
         for scored in self.scorer.score(held_out.X, np.arange(len(held_out)), for_alarm=False):
             doubt[scored.places] = self.doubt(scored, held_out.X)[0]
             predicted = training.classes[scored.predicted_codes]
             correct[scored.places] = predicted == held_out.y[scored.places]
-        self._checked = doubt[doubt < inf], correct[doubt < inf]
+        self._judged = held_out.y, doubt, correct
+        # The proof needs independent rows, so a group or a stretch of time counts once.
+        splitter = held_out.splitter
+        self.step = splitter.step(correct, rankdata(doubt))
+        counted = splitter.thinned(self.step)
+        self._n_counted, counted = len(counted), counted[doubt[counted] < inf]
+        self._checked = doubt[counted], correct[counted]
         self.promise = self._promise(accuracy, confidence)
 
     def _promise(self, accuracy: float, confidence: float) -> Threshold:
         """Counted in all held-out rows, though those of infinite doubt had no part in it."""
         found = threshold_for(*self._checked, accuracy=accuracy, confidence=confidence)
-        share = max(found.n_rows, 1) / self.n_held_out
+        share = max(found.n_rows, 1) / self._n_counted
         needed = found.rows_needed and rounded_up(found.rows_needed / share)
         return replace(
-            found, answered=found.answered * share, n_rows=self.n_held_out, rows_needed=needed
+            found, answered=found.answered * share, n_rows=self._n_counted, rows_needed=needed
         )
+
+    @property
+    def by_class(self) -> pd.DataFrame:
+        """For each class's held-out ``rows``: how many are ``answered``, and how many ``right``."""
+        y, doubt, correct = self._judged
+        answered = doubt <= self.promise.threshold
+        counts = pd.DataFrame({"rows": 1, "answered": answered, "right": answered & correct})
+        return counts.groupby(y).sum()
 
     def lower_target(self) -> float | None:
         """The highest round accuracy below the target that the held-out rows support."""
@@ -74,13 +90,13 @@ class Reviewer:
         found = (self._promise(one, self.promise.confidence) for one in lower)
         return next((one.accuracy for one in found if one.threshold > -inf), None)
 
-    def doubt(self, scored: Scored, X: Floats) -> tuple[Floats, list[str]]:
+    def doubt(self, scored: Scored, X: Rows) -> tuple[Floats, list[str]]:
         """The score of the rows that were ``scored`` among ``X``, and what is unusual in each."""
-        unusual = self._unusual.describe(X[scored.places])
+        unusual = self._unusual.describe(take_rows(X, scored.places))
         is_barred = np.array(list(map(bool, unusual))) | scored.contradicted
         return np.where(is_barred, inf, 1 - scored.probabilities.max(axis=1)), unusual
 
-    def why(self, scored: Scored, X: Floats) -> list[str]:
+    def why(self, scored: Scored, X: Rows) -> list[str]:
         """Why each of those rows is to be reviewed, or "" if its prediction is promised."""
         doubt, unusual = self.doubt(scored, X)
         classes = list(map(str, self.scorer.classes.tolist()))
@@ -98,7 +114,7 @@ class Reviewer:
         return phrases
 
 
-def _hold_out(source: Source, n_train: int | None, seed: int) -> tuple[Source, Floats, LabeledRows]:
+def _hold_out(source: Source, n_train: int | None, seed: int) -> tuple[Source, Rows, LabeledRows]:
     """What to train on, its training points, and other labeled rows.
 
     These are drawn without regard to class: the promise is proved for independent draws.
@@ -111,29 +127,23 @@ def _hold_out(source: Source, n_train: int | None, seed: int) -> tuple[Source, F
         X, codes = truth.points_of(codes, rng), truth.labels_of(codes, rng)
         drawn = LabeledRows(X, truth.classes[codes], codes)
         return source, source.draw(n_train or STUDY_SIZE, seed).X, drawn
-    source = cast(Dataset, source)
-    n_train = n_train or len(source) - min(len(source) // 2, MOST_HELD_OUT)
-    if n_train >= len(source):
+    table = cast(Dataset, source)
+    wanted = n_train or len(table) - min(len(table) // 2, MOST_HELD_OUT)
+    if wanted >= len(table):
         raise InputError(
-            f"Training on {n_train:,} rows leaves none of the table's {len(source):,} to check an "
+            f"Training on {wanted:,} rows leaves none of the table's {len(table):,} to check an "
             "accuracy on: train on fewer."
         )
-    order = rng.permutation(len(source))
-    rows, others = np.sort(order[:n_train]), order[n_train:][:MOST_HELD_OUT]
-    X, y = source.X[rows], source.y[rows]
-    if len(np.unique(y)) < 2 or not np.ptp(X, axis=0).any():
+    order = rng.permutation(len(table))
+    rows, others = np.sort(order[:wanted]), order[wanted:][:MOST_HELD_OUT]
+    if not table.splitter.is_independent:
+        blind = replace(table.splitter, codes=np.zeros(len(table), np.intp))
+        is_aside = blind.aside(1 - wanted / len(table), rng)
+        rows, others = np.flatnonzero(~is_aside), np.flatnonzero(is_aside)
+    training = table.of_rows(rows)
+    if len(training.classes) < 2 or not len(others):
         raise InputError(
-            f"The {n_train:,} of {len(source):,} rows that are left for training are all alike, or "
-            "of one class: add labeled rows."
+            f"The {len(rows):,} of {len(table):,} rows that are left for training are all of one "
+            "class or group: add labeled rows."
         )
-    held_out = LabeledRows(source.X[others], source.y[others], source.codes[others])
-    return source.derived(X, y, source.feature_names), X, held_out
-
-
-def _notes_on_part(source: Source, training: Source) -> list[str]:
-    notes = []
-    if absent := np.setdiff1d(source.classes, training.classes).tolist():
-        notes.append(f"Class {listed(absent)} is never predicted: none of its rows is trained on.")
-    if unused := [name for name in source.feature_names if name not in training.feature_names]:
-        notes.append(f"Dropped for being constant in the rows trained on: {listed(unused)}.")
-    return notes
+    return training, training.X, table.take(others)

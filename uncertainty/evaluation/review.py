@@ -19,9 +19,7 @@ NOTABLE_DOUBT = 0.1  # Of 1 − the top probability.
 def reasons(scores: Scores, X: Rows, training: Source) -> list[str]:
     """For each row of ``X``, in the source's own units, its main cause for doubt in plain words."""
     known = training.draw(training.n_rows or STUDY_SIZE, 0).X
-    table = training.dataset
-    rows = table.like_table(X) if table and table.why_not_numbers else training.numbers(X)
-    unusual = Unusual(known, training.feature_names).describe(rows)
+    unusual = Unusual(known, training.feature_names).describe(training.features_of(X))
     return worded(scores, list(map(str, training.classes.tolist())), unusual)
 
 

@@ -2,31 +2,30 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import partial
 from itertools import compress
 from math import ceil
 
 import numpy as np
 from sklearn.base import BaseEstimator
 
-from uncertainty.arrays import Bools, Floats, Ints
+from uncertainty.arrays import Bools, Floats, Ints, Rows
 from uncertainty.data import Source
+from uncertainty.data.frames import take_rows
 from uncertainty.data.inputs import Inputs
-from uncertainty.data.sampling import Stream, model_seed, random_stream
+from uncertainty.data.rows import LabeledRows
+from uncertainty.data.sampling import Stream, random_stream
 from uncertainty.data.scenarios.scenario import STUDY_SIZE
-from uncertainty.data.splits import LabeledRows
 from uncertainty.ensemble import fit_ensemble
 from uncertainty.ensemble.scores import Scores
 from uncertainty.errors import InputError, listed, share
 from uncertainty.evaluation.conformal.p_values import scarce_calibration_notes
 from uncertainty.evaluation.conformal.set_model import fit_and_calibrate
 from uncertainty.evaluation.conformal.shift import ShiftTest
-from uncertainty.models.cost import checked_cost, model_cost
 from uncertainty.models.scoring import notes_of
-from uncertainty.models.seeding import fit_seeded
 
 # Members times classes times rows in one chunk.
 CHUNK_VALUES = 300_000
+USUAL = ("total_entropy", "expected_entropy", "jsd")
 CALIBRATION_SIZE = 0.5
 # A KDE or kNN compares each calibration row with each fitting row, so it takes about this many,
 ENOUGH_CALIBRATION = 5000
@@ -95,6 +94,7 @@ class Scorer:
         seed: int = 0,
         n_jobs: int | None = None,
         resampling: str | None = None,
+        measures: list[str] | None = None,
     ) -> None:
         self.alpha, self.classes = share("alpha", alpha), source.classes
         if n_train is None:
@@ -111,16 +111,17 @@ class Scorer:
         )
         self._chunk_rows = max(1, CHUNK_VALUES // (n_members * len(self.classes)))
         sample = self._ensemble.draws.sample
-        self.measures = tuple(self._ensemble.scores(sample.X[:1]))
+        offered = self._ensemble.scores(take_rows(sample.X, np.arange(1)))
+        self.measures = tuple(
+            offered if "all" in (measures or ()) else offered.chosen(measures, USUAL)
+        )
 
         fitting, aside = sample.set_aside(CALIBRATION_SIZE, random_stream(seed, Stream.CALIBRATION))
-        n_aside, d = len(aside), len(source.feature_names)
-        if model_cost(classifier, len(fitting), d, self.classes).visits_all_rows:
+        n_aside = len(aside)
+        if self._ensemble.draws.cost.visits_all_rows and aside.splitter.is_independent:
             aside = _enough_of(aside, self.alpha, seed)
-        checked_cost(classifier, len(fitting), source, n_scored=len(aside))
-        fit = partial(fit_seeded, classifier, model_seed(seed))
         self._model, self._calibration = fit_and_calibrate(
-            fit, fitting, aside, "combined", Inputs(source)
+            classifier, seed, fitting, aside, "combined", Inputs(source)
         )
         # The alarm asks only whether rows are unfamiliar, so it gives density the whole level.
         self._alarm = replace(self._calibration, conformity="density")
@@ -136,24 +137,25 @@ class Scorer:
         self.notes = tuple(dict.fromkeys(notes))
         self._tally = np.zeros((len(counts) + 1, 2), np.intp)
 
-    def score(self, X: Floats, places: Ints, *, for_alarm: bool = True) -> Iterator[Scored]:
+    def score(self, X: Rows, places: Ints, *, for_alarm: bool = True) -> Iterator[Scored]:
         """The rows of ``X`` at ``places``, in order, but for those too far out to compute."""
         for start in range(0, len(places), self._chunk_rows):
             for scored in self._score_what_can_be(X, places[start : start + self._chunk_rows]):
                 self._tally += scored.tally if for_alarm else 0
                 yield scored
 
-    def _score_what_can_be(self, X: Floats, places: Ints) -> Iterator[Scored]:
+    def _score_what_can_be(self, X: Rows, places: Ints) -> Iterator[Scored]:
+        rows = take_rows(X, places)
         try:
             with np.errstate(over="ignore", invalid="ignore"):
-                scores = self._ensemble.scores(X[places])
-                p = self._calibration.p_values(asked := self._model.scores(X[places]))
+                scores = self._ensemble.scores(rows)
+                p = self._calibration.p_values(asked := self._model.scores(rows))
                 measures = np.column_stack([scores[name] for name in self.measures])
                 prediction = scores.probabilities, scores.predicted_codes
         except ValueError:
             # Only overflow is a row's own fault. In float32, as trees compute, it starts at 3e38.
             assert self._model.inputs
-            extreme = np.abs(self._model.inputs.points(X[places])).max(axis=1) > 1e30
+            extreme = (np.abs(self._model.inputs.points(rows)) > 1e30).any(axis=1)
             if not extreme.any():
                 raise
             if not extreme.all():

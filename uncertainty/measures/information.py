@@ -86,7 +86,7 @@ DECLARED = (
         "Rescaled error",
         "aleatoric",
         "The error that members expect: 0 is sure, 1 is a guess.",
-        lambda said, _: rescaled_error(said.p),
+        lambda said, _: said.average(rescaled_error(said.p[None])),
         lambda _: Scale(0, 1),
         place=10,
     ),

@@ -11,11 +11,17 @@ from uncertainty.arrays import (
     LEAST_EXPONENT,
     LEAST_PLAIN_SUM,
     Floats,
+    Ints,
     exp_of_gaps,
     finite_max,
     log_sum_exp,
 )
-from uncertainty.measures.probabilities import label_variance, split_total, squared_distance
+from uncertainty.measures.probabilities import (
+    entropy,
+    label_variance,
+    split_total,
+    squared_distance,
+)
 from uncertainty.parallel import in_threads
 
 Value = TypeVar("Value")
@@ -54,9 +60,11 @@ class Predictions:
     ask: Later  # Gives `log_joint`.
     ask_closed_form: Later = np.empty(0).copy
     threads: int = 1  # That reduce the members to measures.
+    weights: Floats | None = None  # Of the members, if they differ. They sum to 1.
 
     has_counts: ClassVar[bool] = False
     has_dirichlet: ClassVar[bool] = False
+    is_one_fit: ClassVar[bool] = True  # Whether all members have the same `closed_form`.
 
     @classmethod
     def of(cls, p: Floats) -> Self:
@@ -67,7 +75,16 @@ class Predictions:
     def __reduce__(self) -> tuple[type, tuple[object, ...]]:
         """A pickle holds what the members said, and not the members."""
         answers = self.log_joint.copy, self.closed_form.copy
-        return type(self), (self.n_members, self.n_classes, *answers)
+        return type(self), (self.n_members, self.n_classes, *answers, 1, self.weights)
+
+    @staticmethod
+    def pooled(closed_forms: Floats) -> Floats:
+        """The `closed_form` of an even mixture of several, (parts, values, points)."""
+        return np.asarray(closed_forms.mean(axis=0))
+
+    def average(self, values: Floats) -> Floats:
+        """Over the members, which are the first axis."""
+        return np.asarray(np.average(values, axis=0, weights=self.weights))
 
     @_Once
     def log_joint(self) -> Floats:
@@ -97,25 +114,34 @@ class Predictions:
     @_Once
     def mean(self) -> Floats:
         """The prediction, (points, classes): the mean of `p`, without the memory that `p` takes."""
-        return self._summary.mean.T
+        return self._summary.mean.T if self.weights is None else self.average(self.p)
+
+    @_Once
+    def predicted(self) -> Ints:
+        """The position of each point's predicted class."""
+        return np.asarray(self.mean.argmax(axis=1))
 
     @_Once
     def log_mean(self) -> Floats:
         """ln `mean`, which goes on where that underflows."""
         gaps = self.log_joint - finite_max(self.log_joint, axis=1)
         gaps -= log_sum_exp(gaps.copy(), axis=1)[:, None]
+        if self.weights is not None:
+            gaps += np.log(len(gaps) * self.weights)[:, None, None]
         return np.asarray(log_sum_exp(gaps, axis=0) - np.log(len(gaps))).T
 
     @_Once
     def entropies(self) -> tuple[Floats, Floats]:
         """Expected entropy and JSD."""
+        if self.weights is not None:
+            return split_total(self.mean, self.average(entropy(self.p)))
         return split_total(self.mean, self._summary.expected_entropy)
 
     @_Once
     def variances(self) -> tuple[Floats, Floats]:
         """Aleatoric and epistemic variance."""
-        p = self.p
-        return label_variance(p).mean(axis=0), squared_distance(p, p.mean(axis=0)).mean(axis=0)
+        p, average = self.p, self.average
+        return average(label_variance(p)), average(squared_distance(p, average(p)))
 
     def kept(self, measure: Callable[[Floats], Floats]) -> Floats:
         """``measure(p)``, computed once: for a costly measure that others derive from."""
@@ -123,6 +149,16 @@ class Predictions:
         if measure not in kept:
             kept[measure] = measure(self.p)
         return kept[measure]
+
+
+class LeaningPredictions(Predictions):
+    """Of models with a rule of their own: `closed_form` has a weight for each class."""
+
+    is_one_fit = False
+
+    @_Once
+    def predicted(self) -> Ints:
+        return np.asarray(((self.mean + LEAST_PLAIN_SUM) * self.closed_form.T).argmax(axis=1))
 
 
 class CountPredictions(Predictions):
@@ -175,6 +211,15 @@ class DirichletPredictions(Predictions):
     """Of draws from a Dirichlet, whose α is the `closed_form`."""
 
     has_dirichlet = True
+
+    @staticmethod
+    def pooled(closed_forms: Floats) -> Floats:
+        """The Dirichlet with the mixture's mean and total variance."""
+        totals = closed_forms.sum(axis=1, keepdims=True)
+        means = closed_forms / totals
+        mean = means.mean(axis=0)
+        variance = (means * (1 - means) / (totals + 1) + (means - mean) ** 2).mean(axis=0)
+        return np.asarray(mean * ((mean * (1 - mean)).sum(axis=0) / variance.sum(axis=0) - 1))
 
     def alpha(self, prior: float) -> Floats:
         """(points, classes). The model has brought a prior of its own."""

@@ -9,7 +9,8 @@ from functools import singledispatch
 from numbers import Integral, Real
 
 from uncertainty.arrays import Labels
-from uncertainty.data import Source
+from uncertainty.data.inputs import Inputs
+from uncertainty.data.source import Described
 from uncertainty.limits import FLOAT, Work
 from uncertainty.models.density import KDE, KNNDensity, Mixture
 from uncertainty.models.density.capacity import ROWS_TO_CHOOSE, carries, models_to_try
@@ -66,9 +67,9 @@ def model_cost(model: object, n: float, d: int, classes: Labels) -> Cost:
     return Cost(CALL + 10 * n * d * PASS, answer, answer, scratch=FLOAT * n * (4 * d + 8))
 
 
-def checked_cost(model: object, n: int, source: Source, *, n_scored: int) -> Cost:
+def checked_cost(model: object, n: int, inputs: Inputs, *, n_scored: int) -> Cost:
     """The cost of one model, or a refusal if fitting it and scoring some rows is over a limit."""
-    d, classes = len(source.feature_names), source.classes
+    d, source, classes = inputs.width, inputs.source, inputs.source.classes
     cost = model_cost(model, n, d, classes)
     scores = FLOAT * n_scored * (COPIES_OF_SCORES * len(classes) + 4 * d)
     Work(cost.fit + n_scored * cost.point, cost.kept + max(cost.scratch, scores)).require(
@@ -77,7 +78,7 @@ def checked_cost(model: object, n: int, source: Source, *, n_scored: int) -> Cos
     return cost
 
 
-def sizes_in_words(n: int, source: Source) -> str:
+def sizes_in_words(n: int, source: Described) -> str:
     return f"{n:,} rows of {len(source.feature_names):,} features in {len(source.classes)} classes"
 
 
@@ -175,7 +176,7 @@ def _mixture(model: Mixture, n: float, d: int, classes: Labels) -> Cost:
     )
     matrices = sum(counts) * sum(_entries(m, d) for m in models)
     if largest == 1:
-        working = 8 * _entries(models[-1], d)
+        working: float = 8 * _entries(models[-1], d)
     else:  # The short runs take the most: each has its matrices, and copies of its rows.
         rows = min(n, POINTS_PER_COMPONENT * largest)
         working = N_STARTS * (6 * largest * _entries(starting_model(models, d), d) + 3 * rows * d)

@@ -1,6 +1,7 @@
 """Take a model that was fitted elsewhere apart into members, whose mean is its own answer."""
 
 from collections.abc import Callable, Sequence
+from copy import deepcopy
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import partial
@@ -21,12 +22,12 @@ from sklearn.utils import check_array
 from uncertainty.arrays import Floats, Ints, Labels, Rows, label_positions
 from uncertainty.data.sampling import class_sequence
 from uncertainty.errors import InputError, as_input_error
-from uncertainty.measures.predictions import CountPredictions
+from uncertainty.measures.predictions import CountPredictions, LeaningPredictions
 from uncertainty.models.base import Member
-from uncertainty.models.scoring import as_fitted, final_input, log_joint, unwrapped
+from uncertainty.models.scoring import as_fitted, final_input, has_density, log_joint, unwrapped
 from uncertainty.models.trees import Consensus, Tree, consensus_of
 
-MOST_VOTES = 1000
+MOST_VOTES = 100
 SUM_TOLERANCE = 1e-2  # Half precision, or probabilities that were saved with three decimals.
 
 
@@ -54,6 +55,7 @@ class FittedMember(Member):
     answer: Callable[[Rows], Any]
     places: Ints
     n_classes: int
+    weight: float = 1.0
 
     def log_joint(self, X: Rows) -> Floats:
         joint = np.full((self.n_classes, len(X)), -np.inf)
@@ -76,10 +78,29 @@ class CountingMember(FittedMember):
         return np.asarray(self.answer(X))
 
 
+@dataclass(frozen=True, eq=False, kw_only=True)
+class DecidingMember(FittedMember):
+    """A whole model, whose own ``predict`` has the last word. It may have a tuned threshold."""
+
+    model: BaseEstimator
+    says = LeaningPredictions
+
+    def closed_form(self, X: Rows) -> Floats:
+        leaning = np.zeros((self.n_classes, len(X)))
+        if len(X):
+            with as_input_error():
+                labels = np.ravel(self.model.predict(as_fitted(self.model, deepcopy(X))))
+            codes = label_positions(labels, np.asarray(self.model.classes_))
+            leaning[self.places] = (codes == np.arange(len(self.places))[:, None]) | (codes < 0)
+        return leaning
+
+
 def _probabilities(answer: Any, shape: tuple[int, int]) -> Floats:
     # A PyTorch tensor may carry gradients, or lie on another device.
     plain = answer.detach().cpu().double().numpy() if hasattr(answer, "detach") else answer
     p = np.asarray(plain, np.float64)
+    if shape[1] == 2 and p.shape in ((shape[0],), (shape[0], 1)):  # As from a sigmoid.
+        p = np.column_stack([1 - p, p])
     if p.shape != shape:
         raise InputError(f"A member must give (points, classes), here {shape}, not {p.shape}.")
     if not ((p >= 0).all() and (np.abs(p.sum(axis=1) - 1) <= SUM_TOLERANCE).all()):
@@ -92,6 +113,14 @@ def whole_member(model: BaseEstimator, classes: Labels, *, has_counts: bool) -> 
     if has_counts:
         return CountingMember(partial(log_joint, model), places, len(classes))
     return FittedMember(partial(_predict_proba, model), places, len(classes))
+
+
+def only_member(model: BaseEstimator, classes: Labels) -> FittedMember:
+    has_counts = has_density(model, as_counts=True) and len(model.classes_) == len(classes)
+    one = whole_member(model, classes, has_counts=has_counts)
+    if has_counts or not hasattr(model, "predict"):
+        return one
+    return DecidingMember(one.answer, one.places, one.n_classes, model=model)
 
 
 def _predict_proba(model: BaseEstimator, X: Rows) -> Any:
@@ -122,9 +151,11 @@ def inner_members(model: BaseEstimator, classes: Labels) -> list[FittedMember] |
         weights = [
             w for (_, one), w in zip(final.estimators, final.weights, strict=True) if one != "drop"
         ]
+        if (votes := _votes(weights)) is None:
+            return [replace(one, weight=w) for one, w in zip(members, weights, strict=True) if w]
         shared = [replace(one, answer=_Shared(one.answer)) for one in members]
         # In turns, so that the first few members stand for them all.
-        return [shared[voter] for voter in _turns(_votes(weights))]
+        return [shared[voter] for voter in _turns(votes)]
     return members
 
 
@@ -160,15 +191,12 @@ def _ask(member: BaseEstimator, rows: Callable[[Rows], Any], columns: Ints | Non
     return member.predict(given)[:, None] == member.classes_  # Bagging counts it as a vote.
 
 
-def _votes(weights: Sequence[float]) -> list[int]:
-    """Every measure weighs members equally, so one with twice the weight is there twice."""
+def _votes(weights: Sequence[float]) -> list[int] | None:
+    """If the ratio is simple, a member is there once for each vote, so that plain means hold."""
     shares = np.divide(weights, np.sum(weights))
     total = lcm(*(Fraction(share).limit_denominator(MOST_VOTES).denominator for share in shares))
     if total > MOST_VOTES or np.abs(shares * total - np.round(shares * total)).max() > 1e-10:
-        raise InputError(
-            "The voting weights must be in a ratio of small whole numbers, such as 0.5, 0.3 and "
-            "0.2: round them, or pass the list of its estimators to weigh them equally."
-        )
+        return None
     return [round(share * total) for share in shares]
 
 

@@ -17,12 +17,12 @@ from sklearn.ensemble import RandomForestClassifier
 from sklearn.tree import _classes as internals
 
 from uncertainty.arrays import Floats, Ints, Rows
-from uncertainty.data import Source
 from uncertainty.data.grid import Grid
 from uncertainty.errors import as_input_error
 from uncertainty.models.base import Member
-from uncertainty.models.declaration import Estimator, Values
+from uncertainty.models.declaration import Estimator
 from uncertainty.models.scoring import log_probabilities
+from uncertainty.settings import Choice
 
 _DEFAULTS = {name: repr(one) for name, one in RandomForestClassifier().get_params().items()}
 # The settings that `fit_forest` follows. All others must be at their defaults.
@@ -86,11 +86,12 @@ def _stretches(
 
 def is_plain_forest(model: BaseEstimator, X: Rows) -> bool:
     """Whether `fit_forest` gives what ``model`` would on these rows."""
-    if type(model) is not RandomForestClassifier or getattr(X, "dtype", None) != np.float64:
+    if type(model) is not RandomForestClassifier or not isinstance(X, np.ndarray):
         return False
     changed = {name for name, one in model.get_params().items() if repr(one) != _DEFAULTS[name]}
     return (
-        changed <= _WHOLE_NUMBERS
+        X.dtype == np.float64
+        and changed <= _WHOLE_NUMBERS
         and all(type(getattr(model, name)) is int for name in changed)
         and bool(np.isfinite(_single(X)).all())
         and _builder_is_known()
@@ -146,15 +147,28 @@ def _builder_is_known() -> bool:
         return False
 
 
-def _forest(_: Values, __: Source) -> BaseEstimator:
+TREES = Choice(
+    "trees",
+    "Trees",
+    "Pruned trees have three rows or more in a leaf, and deep ones go on to single rows.",
+    "pruned",
+    {"pruned": "Pruned", "deep": "Deep"},
+    compact=True,
+)
+
+
+def forest(trees: str = TREES.default) -> BaseEstimator:
+    if trees == "deep":
+        return RandomForestClassifier(20, max_leaf_nodes=4096)
     return RandomForestClassifier(20, min_samples_leaf=3, max_leaf_nodes=256)
 
 
 FOREST = Estimator(
     "forest",
     "Random forest",
-    (),
-    _forest,
+    (TREES,),
+    lambda values, _: forest(values["trees"]),
+    prominent=0,
     group="Boundaries",
     description="Twenty trees that cut the plane into boxes.",
     place=70,

@@ -1,25 +1,24 @@
 """Choose the form in which a classifier gets a source's rows."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from sklearn.base import BaseEstimator, clone
 from sklearn.compose import ColumnTransformer
 from sklearn.frozen import FrozenEstimator
+from sklearn.preprocessing import FunctionTransformer
 
-from uncertainty.data import Dataset, Source
+from uncertainty.data import Source
 from uncertainty.data.inputs import Inputs
 from uncertainty.errors import InputError
 from uncertainty.models.base import BayesClassifier, OwnClassifier
 
-STANDARDIZED = (
-    "The model gets each feature centered and divided by its spread: if it needs the raw values, "
-    "pass standardize=False."
-)
 FROZEN = (
     "The model is frozen, so every fit gives the same one: members cannot disagree, and held-out "
     "rows may be rows that it was trained on."
 )
+_ABOUT_COLUMNS = re.compile(r".*_features$|monoton|interaction")
 
 
 def choose_inputs(
@@ -35,28 +34,30 @@ def choose_inputs(
         raise InputError(f"standardize must be True, False or None, not {standardize!r}.")
     is_ours = isinstance(classifier, OwnClassifier)
     notes = [FROZEN] if not is_ours and _keeps_its_fit(classifier) else []
-    if not isinstance(source, Dataset):
+    if not (table := source.dataset):
         return Inputs(source), notes
+    table.require_classes()
     if is_ours or standardize:
-        source.require_numbers()
-        return Inputs(source, "standardized" if standardize in (None, True) else "numbers"), notes
-    if standardize is None and source.is_plain and not any(map(_needs_table, _parts(classifier))):
-        return Inputs(source), [*notes, STANDARDIZED]
-    return Inputs(source, "table"), notes
+        return Inputs(table, "standardized" if standardize in (None, True) else "numbers"), notes
+    if any(map(_picks_columns, _parts(classifier))):
+        table = table.with_all_columns()
+    return Inputs(table, "table"), notes
 
 
 @contextmanager
-def explaining_refusals(inputs: Inputs, notes: list[str]) -> Iterator[None]:
-    """Around the fit of a user's model, which names no column, and may get values of our making."""
+def explaining_refusals(inputs: Inputs) -> Iterator[None]:
+    """Around the fit of a user's model, whose errors name no column."""
     try:
         yield
     except InputError as error:
-        sentence, table = str(error).rstrip(". \n"), inputs.source.dataset
-        if STANDARDIZED in notes:
-            raise InputError(f"{sentence}. {STANDARDIZED}") from error
-        if inputs.form == "table" and table and (fault := table.why_not_numbers):
-            raise InputError(f"{sentence}. This may be the cause: {fault}") from error
-        raise
+        if inputs.form != "table" or not (table := inputs.source.dataset) or table.is_plain:
+            raise
+        kinds = zip(table.feature_names, table.kinds, strict=True)
+        cause = next((f"Column {name} holds no numbers" for name, k in kinds if k != "number"), "")
+        raise InputError(
+            f"{str(error).rstrip('. ' + chr(10))}. {cause or 'The table has gaps'}: if the model "
+            "cannot take that, pass standardize=True, and it gets the table encoded."
+        ) from error
 
 
 def _parts(classifier: BaseEstimator) -> list[BaseEstimator]:
@@ -65,15 +66,23 @@ def _parts(classifier: BaseEstimator) -> list[BaseEstimator]:
 
 
 def _keeps_its_fit(part: BaseEstimator) -> bool:
-    """Whether a fresh copy is fitted already, in units that cannot be changed."""
+    """Whether a fresh copy is fitted already."""
     if isinstance(part, BayesClassifier) or type(part).__module__.startswith("sklearn."):
         return isinstance(part, FrozenEstimator)
     return any(name.endswith("_") and not name.startswith("_") for name in vars(clone(part)))
 
 
-def _needs_table(part: BaseEstimator) -> bool:
-    """Whether it has been fitted for good, or picks columns by name."""
-    if not isinstance(part, ColumnTransformer):
-        return _keeps_its_fit(part)
-    chosen = (one if isinstance(one, list | tuple) else [one] for *_, one in part.transformers)
-    return any(isinstance(column, str) or callable(column) for one in chosen for column in one)
+def _picks_columns(part: BaseEstimator) -> bool:
+    """Whether it goes by names or positions, which must then be those that the user gave."""
+    if isinstance(part, ColumnTransformer):
+        return not all(callable(columns) for *_, columns in part.transformers)
+    lists = (name for name, one in part.get_params(deep=False).items() if _is_many(one))
+    is_told = any(map(_ABOUT_COLUMNS.match, lists))
+    is_known = (
+        type(part).__module__.startswith("sklearn.") and type(part) is not FunctionTransformer
+    )
+    return is_told or (hasattr(part, "transform") and not is_known) or _keeps_its_fit(part)
+
+
+def _is_many(value: object) -> bool:
+    return hasattr(value, "__len__") and not isinstance(value, str)

@@ -5,21 +5,30 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from uncertainty.data import Source
-from uncertainty.models.declaration import Estimator, Values
+from uncertainty.models.declaration import Estimator
+from uncertainty.settings import Number
+
+RIDGE = Number(
+    "ridge",
+    "Ridge penalty",
+    "How strongly the weights are pulled toward zero; many features on few rows need more.",
+    0.1,
+    (0.01, 0.1, 1.0, 3.0, 10.0, 30.0, 100.0),
+)
 
 
-def _logistic(_: Values, __: Source) -> BaseEstimator:
+def logistic(ridge: float = RIDGE.default) -> BaseEstimator:
     # scikit-learn 1.10 replaces C with its inverse, alpha.
-    penalty = {"alpha": 0.1} if "alpha" in LogisticRegression().get_params() else {"C": 10.0}
+    penalty = {"alpha": ridge} if "alpha" in LogisticRegression().get_params() else {"C": 1 / ridge}
     return make_pipeline(StandardScaler(), LogisticRegression(**penalty, max_iter=300))
 
 
 LOGISTIC = Estimator(
     "logistic",
     "Logistic regression",
-    (),
-    _logistic,
+    (RIDGE,),
+    lambda values, _: logistic(values["ridge"]),
+    prominent=0,
     group="Boundaries",
     description="Straight boundaries only.",
     place=60,

@@ -1,6 +1,6 @@
 """How an ensemble gets members from any classifier. It knows nothing else about models.
 
-A classifier may have either of two methods:
+A classifier may have any of three methods:
 
 ``fit_members(sample, weights, seeds)``
     A member for each row of weights, to share work among them.
@@ -8,10 +8,14 @@ A classifier may have either of two methods:
     Members from the posterior of one fit, or None if these settings have none. They are its usual
     members if its ``is_second_order`` is true.
 
-Both give the members, and notes on what had to be adjusted.
+``choose(sample, seed)``
+    Another classifier to take its place, chosen once for all members.
+
+The first two give the members, and notes on what had to be adjusted.
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
 
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import has_fit_parameter
@@ -20,8 +24,21 @@ from uncertainty.data.weights import Sample, Weights, are_whole
 from uncertainty.errors import InputError
 from uncertainty.models.base import Fit, Member
 from uncertainty.models.forest import fit_forest, is_plain_forest
-from uncertainty.models.scoring import ForeignMember
+from uncertainty.models.scoring import foreign_member
 from uncertainty.models.seeding import fit_seeded
+
+
+class Chosen(NamedTuple):
+    classifier: BaseEstimator
+    title: str = ""
+    notes: Sequence[str] = ()
+
+
+def choose(classifier: BaseEstimator, sample: Callable[[], Sample], seed: int) -> Chosen:
+    if not hasattr(classifier, "choose"):
+        return Chosen(classifier)
+    chosen: Chosen = classifier.choose(sample(), seed)
+    return chosen
 
 
 def fit_members(
@@ -40,13 +57,13 @@ def fit_members(
         y = sample.classes[sample.codes]
         for seed, row in zip(seeds, weights.values, strict=True):
             model = fit_seeded(classifier, seed, sample.X, y, sample_weight=row)
-            members.append(ForeignMember(model))
+            members.append(foreign_member(model))
         return members, []
     for seed, (X, codes) in zip(seeds, sample.resampled(weights), strict=True):
         if is_plain_forest(classifier, X):
             members.append(fit_forest(classifier, seed, X, codes))
         else:
-            members.append(ForeignMember(fit_seeded(classifier, seed, X, sample.classes[codes])))
+            members.append(foreign_member(fit_seeded(classifier, seed, X, sample.classes[codes])))
     return members, []
 
 

@@ -6,8 +6,14 @@ import numpy as np
 
 from uncertainty.arrays import Floats, Ints
 from uncertainty.data import Dataset, Source
-from uncertainty.data.ids import id_notes
-from uncertainty.data.planes import PLANES, PlaneAxis, Projection, plane_note
+from uncertainty.data.planes import (
+    PLANES,
+    PlaneAxis,
+    Projection,
+    number_names,
+    plane_note,
+    plane_of_columns,
+)
 from uncertainty.errors import InputError, listed, one_of, whole_number
 from uncertainty.limits import FLOAT, Work
 from uncertainty.models.pursuit import pursuit_basis
@@ -15,9 +21,12 @@ from uncertainty.models.pursuit import pursuit_basis
 # A variance this far below the largest one is rounding noise.
 NEGLIGIBLE = 1e-10
 MOST_LEADING = 3
+PRINCIPAL = ["Principal component 1", "Principal component 2"]
 
 
-def project(dataset: Source, method: str, *, seed: int = 0) -> Dataset:
+def project(
+    dataset: Source, method: str, *, seed: int = 0, columns: Sequence[str | int] | None = None
+) -> Dataset:
     """The same rows and labels in a plane, which does not depend on the columns' units.
 
     Parameters
@@ -25,7 +34,9 @@ def project(dataset: Source, method: str, *, seed: int = 0) -> Dataset:
     method
         ``"pca"`` keeps the most variance of the standardized features, ``"lda"`` separates the
         class means best, and ``"pursuit"`` finds the least Gaussian view without the labels.
-        ``"columns"`` keeps the first two features.
+        ``"columns"`` keeps two features, in the rows that have both.
+    columns
+        Those two, by name or position. By default, the first that hold numbers.
     seed
         It matters to ``"pursuit"`` only.
 
@@ -44,30 +55,24 @@ def project(dataset: Source, method: str, *, seed: int = 0) -> Dataset:
     """
     if not isinstance(dataset, Dataset):
         raise InputError("Only a table can be projected: a scenario is a plane already.")
-    dataset.require_numbers()
     one_of("method", method, tuple(PLANES))
     whole_number("seed", seed, least=0)
-    if len(dataset.feature_names) < 2:
+    if len(dataset.encoding.names) < 2:
         dataset.require_plane()
+    notes = [f"Dropped for being constant in all rows: {listed(dataset.dropped)}."]
+    notes *= bool(dataset.dropped)
     if method == "columns":
-        X, axes, names = dataset.X[:, :2], None, list(dataset.feature_names[:2])
-    else:
-        X, axes = _coordinates(dataset, method, seed)
-        names = [axis.name for axis in axes]
-    notes = [plane_note(dataset, names)]
-    if method != "columns":
-        notes += id_notes(dataset.feature_names, dataset.X)
+        return plane_of_columns(dataset, columns or number_names(dataset)[:2], notes)
+    X, axes = _coordinates(dataset, method, seed)
+    names = [axis.name for axis in axes]
     if method in ("lda", "pursuit"):
-        notes.append("The plane was chosen with all rows, so held-out figures are optimistic.")
-    if dataset.dropped:
-        notes.append(f"Dropped for being constant in all rows: {listed(dataset.dropped)}.")
-    plane = dataset.derived(X, dataset.y, names, notes)
-    return Projection(plane, axes) if axes else plane
+        notes.insert(0, "The plane was chosen with all rows, so held-out figures are optimistic.")
+    return Projection(dataset.derived(X, names, [plane_note(dataset, names), *notes]), axes)
 
 
 def _coordinates(dataset: Dataset, method: str, seed: int) -> tuple[Floats, list[PlaneAxis]]:
     """Wild rows get a place in the plane, but no say in choosing it."""
-    n, d = dataset.X.shape
+    n, d = len(dataset), len(dataset.encoding.names)
     Work(memory=FLOAT * (4 * n * d + 4 * min(n, d) * d)).require(
         f"Finding a plane through {n:,} rows of {d:,} features", "use fewer rows or features"
     )
@@ -80,7 +85,7 @@ def _coordinates(dataset: Dataset, method: str, seed: int) -> tuple[Floats, list
             "needs two directions: add a feature."
         )
     if method == "pca":
-        basis, names = axes[:, :2], ["Principal component 1", "Principal component 2"]
+        basis, names = axes[:, :2], PRINCIPAL
     elif method == "lda":
         basis, names = _discriminants(bulk, codes, axes / np.sqrt(variances))
     else:
@@ -90,7 +95,7 @@ def _coordinates(dataset: Dataset, method: str, seed: int) -> tuple[Floats, list
         names = ["Pursuit axis 1", "Pursuit axis 2"]
     basis = _oriented(basis, bulk, codes)
     pairs = zip(names, (bulk @ basis).T, strict=True)
-    return points @ basis, [_described(*pair, bulk, dataset.feature_names) for pair in pairs]
+    return points @ basis, [_described(*pair, bulk, dataset.encoding.names) for pair in pairs]
 
 
 def _described(name: str, along: Floats, bulk: Floats, features: Sequence[str]) -> PlaneAxis:
@@ -104,7 +109,7 @@ def _described(name: str, along: Floats, bulk: Floats, features: Sequence[str]) 
 
 def _standardized(dataset: Dataset) -> Floats:
     """Mean 0 and variance 1 over the inliers. A column that is flat there becomes 0."""
-    points = dataset.units.points(dataset.X)
+    points = dataset.encoding.units.points(dataset.encoding.own_points)
     bulk = points[dataset.inliers]
     points -= bulk.mean(axis=0)
     points /= np.where(np.ptp(bulk, axis=0) > 0, bulk.std(axis=0), np.inf)
@@ -124,7 +129,10 @@ def _principal_axes(centered: Floats) -> tuple[Floats, Floats]:
 
 
 def _discriminants(bulk: Floats, codes: Ints, whitener: Floats) -> tuple[Floats, list[str]]:
-    """Fisher's axes are the principal axes of the class means, once all rows are whitened."""
+    """Fisher's axes are the principal axes of the class means, once all rows are whitened.
+
+    If all classes have the same mean, there are none, and those of the rows stand in.
+    """
     counts = np.bincount(codes)
     # Given as many directions as rows, any labels can be separated perfectly.
     whitener = whitener[:, : max(2, (len(bulk) - len(counts)) // 2)]
@@ -133,7 +141,7 @@ def _discriminants(bulk: Floats, codes: Ints, whitener: Floats) -> tuple[Floats,
     _, separations, directions = np.linalg.svd(weighted, full_matrices=False)
     basis = whitener @ directions[:2].T
     if separations[0] ** 2 <= NEGLIGIBLE:
-        raise InputError("The classes all have the same mean, so LDA finds no axis: use PCA.")
+        return _principal_axes(bulk)[1][:, :2], PRINCIPAL
     if separations[1] ** 2 > NEGLIGIBLE:
         return basis, ["Discriminant 1", "Discriminant 2"]
     first = bulk @ basis[:, 0]

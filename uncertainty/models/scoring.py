@@ -1,18 +1,20 @@
 """Ask a fitted classifier, bare or inside a pipeline or a search, for its class weights."""
 
+from copy import deepcopy
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from sklearn.base import BaseEstimator
 from sklearn.frozen import FrozenEstimator
 
 from uncertainty.arrays import Floats, Rows
-from uncertainty.data.frames import named_places, take_columns
+from uncertainty.data.frames import as_pandas, labels_of, named_places, take_columns
 from uncertainty.data.grid import Grid
 from uncertainty.errors import InputError, as_input_error, one_of
+from uncertainty.measures.predictions import LeaningPredictions
 from uncertainty.models.base import BayesClassifier, Member, member_of
+from uncertainty.models.foreign import fitted_names, threshold_of
 
 CONFORMITIES = ("density", "probability", "combined")
 
@@ -27,16 +29,38 @@ class ForeignMember(Member):
         if not len(X):  # scikit-learn refuses to predict for no rows.
             return np.empty((len(self.estimator.classes_), 0))
         with as_input_error():  # A step may work in place, and the next member gets the same X.
-            return log_probabilities(self.estimator, as_fitted(self.estimator, X.copy()))
+            return log_probabilities(self.estimator, as_fitted(self.estimator, deepcopy(X)))
+
+
+class ThresholdMember(ForeignMember):
+    """One that decides at a threshold of its own."""
+
+    says = LeaningPredictions
+
+    def closed_form(self, X: Rows) -> Floats:
+        return np.repeat(leaning_of(self.estimator)[:, None], len(X), axis=1)
+
+
+def foreign_member(model: BaseEstimator) -> ForeignMember:
+    has_threshold = threshold_of(unwrapped(model)[1]) is not None
+    return ThresholdMember(model) if has_threshold else ForeignMember(model)
+
+
+def leaning_of(model: BaseEstimator) -> Floats:
+    """Weights on the probabilities, under which the largest is the fitted model's decision."""
+    weights = threshold_of(unwrapped(model)[1])
+    return np.ones(len(model.classes_)) if weights is None else weights
 
 
 def as_fitted(model: BaseEstimator, X: Rows) -> Rows:
     """A frame as a model knows it that was fitted elsewhere: in its order, or without names."""
-    if not isinstance(X, pd.DataFrame) or not hasattr(model, "n_features_in_"):
+    if not (given := labels_of(X)):
         return X
-    if (names := getattr(model, "feature_names_in_", None)) is None:
-        return X.to_numpy() if isinstance(X.columns[0], str) else X
-    return take_columns(X, named_places(X, list(names), is_strict=True))
+    first = next(iter(unwrapped(model)[0]), unwrapped(model)[1])
+    if (names := fitted_names(first, given)) is not None:
+        return take_columns(X, named_places(X, names))
+    is_bare = hasattr(model, "n_features_in_") and isinstance(as_pandas(X).columns[0], str)
+    return as_pandas(X).to_numpy() if is_bare else X
 
 
 def unwrapped(model: BaseEstimator) -> tuple[list[BaseEstimator], BaseEstimator]:

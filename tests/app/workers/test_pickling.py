@@ -31,7 +31,7 @@ def group():
     return pickle.loads(pickle.dumps(load_scenario("cross").groups[0]))
 
 
-@pytest.mark.parametrize(("make", "name"), [(table, "class_rows"), (group, "density")])
+@pytest.mark.parametrize(("make", "name"), [(table, "inliers"), (group, "density")])
 def test_a_source_that_gains_a_field_meanwhile_arrives_whole(make, name):
     with pytest.raises(RuntimeError, match="changed size"):
         pickle.dumps([Meddler(make(), name).owner])
@@ -40,7 +40,7 @@ def test_a_source_that_gains_a_field_meanwhile_arrives_whole(make, name):
 
 
 def test_a_size_counts_what_was_cached_before_but_not_meanwhile():
-    source = Meddler(table(), "class_rows").owner
+    source = Meddler(table(), "inliers").owner
     first, second = size_of(source), size_of(source)
     assert first > source.X.nbytes
     assert second - first >= 8 * len(source)

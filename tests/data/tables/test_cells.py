@@ -22,18 +22,18 @@ def with_labels(labels):
 
 
 @pytest.mark.parametrize("gap", ["", " ", "NA", "?", "n/a", "NaN", "null", "-", "#N/A"])
-def test_a_gap_costs_its_row_only_if_the_column_is_in_use(gap):
-    table = parse_table(with_cell(gap))
-    assert table.reading().dropped == ((3, "column mass has no value"),)
-    assert "1 of 6 rows is dropped for a missing value" in table.reading().dataset.notes[0]
-    assert len(table.reading(["length"]).dataset) == 6
+def test_a_gap_keeps_its_row(gap):
+    dataset = read_table(with_cell(gap))
+    assert np.argwhere(np.isnan(dataset.X)).tolist() == [[1, 1]]
+    assert (len(dataset), dataset.notes) == (6, [])
 
 
 @pytest.mark.parametrize("write", [as_parquet, lambda rows: as_xlsx(data=rows)])
 def test_a_stored_gap_is_a_gap(write):
     content = write([HEADER, *ROWS, [1.0, None, "a"], [1.0, 2.0, None]])
-    reasons = [row.reason for row in parse_table(content).reading().dropped]
-    assert reasons == ["column mass has no value", "column kind has no label"]
+    reading = parse_table(content).reading()
+    assert [row.reason for row in reading.dropped] == ["column kind has no label"]
+    assert np.isnan(reading.dataset.X[-1, 1])
 
 
 def test_a_mostly_empty_column_is_not_guessed_to_be_a_feature():
@@ -46,7 +46,7 @@ def test_a_mostly_empty_column_is_not_guessed_to_be_a_feature():
 @pytest.mark.parametrize("cell", ["about 5", "5 kg", "#DIV/0!", "inf", "1e999", "1,5", "1.2.3"])
 def test_text_among_numbers_is_named_with_row_and_column(cell):
     dataset = read_table(with_cell(cell))
-    assert len(dataset) == 5
+    assert np.isnan(dataset.X[1, 1])
     assert f"row 3: column mass holds “{cell}”" in dataset.notes[0]
 
 
@@ -114,7 +114,7 @@ def test_doses_and_codes_stay_apart(labels):
     ("options", "words"),
     [
         ({"label": "mass"}, "mass is continuous"),
-        ({"features": ["kind"], "label": 0}, "row 2, column kind holds “a”"),
+        ({"decimal": ",", "features": ["length"]}, "row 2, column length holds “1.5”"),
         ({"features": [0, 2], "label": 2}, "both a feature and the label"),
         ({"features": [0, "Length"]}, "chosen twice"),
         ({"features": ["width"]}, "columns are length, mass, kind"),

@@ -26,12 +26,13 @@ def labeled(labels):
     return [[*point, label] for point, label in zip(X, labels, strict=True)]
 
 
-def test_a_declared_date_or_category_is_no_feature_although_it_is_written_in_digits():
+def test_a_declared_date_or_category_is_no_amount_although_it_is_written_in_digits():
     head = "@attribute d date yyyyMMdd\n@attribute site {1,2,3}\n@attribute wet {0,1}\n"
     rows = [[20200100 + 3 * n, n % 3 + 1, n // 3, *row] for n, row in enumerate(ROWS)]
     dataset = read_table(arff(f"{head}{NUMBERS}@attribute c {{a,b}}\n", rows))
-    assert dataset.feature_names == ("wet", "x", "y")
-    assert "d (text), site (text)" in dataset.notes[0]
+    assert dataset.feature_names == ("site", "wet", "x", "y")
+    assert dataset.kinds == ("category", "number", "number", "number")
+    assert "in time by d" in dataset.notes[-1]
 
 
 def test_the_label_is_the_last_nominal_attribute_unless_one_is_called_so():
@@ -69,12 +70,12 @@ def test_a_spreadsheets_error_is_no_class(write):
     rows = [HEADER, *ROWS, *([1.0, 2.0, error] for error in ("#DIV/0!", "#NAME?", "#REF!"))]
     dataset = read_table(write(rows))
     assert dataset.y.tolist() == list("ababab")
-    assert "3 of 9 rows are dropped for a missing value" in dataset.notes[0]
+    assert "3 of 9 rows are dropped for a missing label" in dataset.notes[0]
 
 
 def test_a_workbooks_error_among_numbers_is_a_gap():
     reading = parse_table(as_xlsx(data=[HEADER, *ROWS, ["#DIV/0!", 2.0, "a"]])).reading()
-    assert reading.dropped == ((8, "column length has no value"),)
+    assert np.isnan(reading.dataset.X[-1, 0])
 
 
 def rewritten(content, old, new):

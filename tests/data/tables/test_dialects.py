@@ -135,8 +135,8 @@ def test_the_label_may_be_called_after_a_class():
 )
 def test_an_id_without_a_name_is_not_a_feature(ids):
     table = parse_table(as_text([[n, *row] for n, row in zip(ids, ROWS * 5, strict=True)]).encode())
-    assert tuple(column.kind for column in table.columns) == ("id", "number", "number", "text")
-    assert table.features == ("column 1", "column 2")
+    roles = ["not used: an index or id", "number", "number", "label"]
+    assert list(table.reading().roles.values()) == roles
 
 
 def test_a_date_is_not_guessed_to_be_the_label():
@@ -159,7 +159,7 @@ def test_a_table_tells_what_it_holds():
     table = parse_table(FILES["xlsx with notes"])
     assert (table.format, table.sheets) == ("xlsx", ("notes", "data"))
     assert table.dialect == Dialect(decimal=".", header=True, skip=2, sheet="data")
-    assert (table.features, table.label) == (("length", "mass"), "kind")
+    assert (table.reading().features, table.label) == (("length", "mass"), "kind")
     assert tuple(column.shown(0) for column in table.columns) == ("1.5", "1200.25", "a")
     assert table.reading().rows.tolist() == [4, 5, 6, 7, 8, 9]
 
@@ -167,8 +167,8 @@ def test_a_table_tells_what_it_holds():
 def test_sparse_arff_fills_in_zeros_and_first_values():
     head = "@relation r\n@attribute x real\n@attribute y real\n@attribute c {no,'y, es'}\n@data\n"
     dataset = read_table(f"{head}{{0 1.5}} % one\n{{1 2, 2 'y, es'}}\n3,?,no\n".encode())
-    assert dataset.X.tolist() == [[1.5, 0], [0, 2]]
-    assert dataset.y.tolist() == ["no", "y, es"]
+    assert np.array_equal(dataset.X, [[1.5, 0], [0, 2], [3, np.nan]], equal_nan=True)
+    assert dataset.y.tolist() == ["no", "y, es", "no"]
 
 
 def test_the_content_decides_and_is_read_anew_under_the_same_name(tmp_path):

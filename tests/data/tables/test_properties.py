@@ -87,7 +87,7 @@ def damaged_files(draw):
 def test_any_bytes_give_a_dataset_or_a_refusal(content):
     with contextlib.suppress(InputError):
         dataset = read_table(content)
-        assert np.isfinite(dataset.X).all()
+        assert np.isfinite(dataset.encoding.own_points).all()
         assert len(dataset.classes) > 1
 
 

@@ -158,7 +158,7 @@ def test_a_zoom_that_misses_the_next_scenario_is_reset():
 
 
 def test_an_axis_that_takes_the_others_column_swaps_with_it():
-    memory = on(ExploreSettings, {"scenario": "wine"})
+    memory = on(ExploreSettings, {"scenario": "wine", "plane": "columns"})
     memory.change({"x": "flavanoids"})
     assert memory.settings().source.feature_names == ("flavanoids", "alcohol")
 

@@ -48,7 +48,10 @@ def test_a_title_marks_falling_columns_and_leaves_out_weak_ones():
 
 @pytest.mark.parametrize(
     ("texts", "title"),
-    [({"plane": "pca"}, "PC 2 (23%): −sepal width (cm)"), ({}, "petal width (cm)")],
+    [
+        ({"plane": "pca"}, "PC 2 (23%): −sepal width (cm)"),
+        ({"plane": "columns"}, "petal width (cm)"),
+    ],
 )
 def test_the_csv_names_its_axes(texts, title):
     settings = opened(ExploreSettings, {"scenario": "iris", "members": 2} | texts)

@@ -156,7 +156,6 @@ def test_what_cannot_be_shown_is_refused_with_the_cause(table):
         ("needs a density", ensemble, {"measures": ["log_count_density"]}),
         ("no measure 'jds'", ensemble, {"measures": "jds"}),
         ("one to 4 maps, not 0", ensemble, {"measures": []}),
-        ("pass a pipeline", table, {"features": PLANE}),
         ("features must be two of the columns u, v", table, {}),
         ("Scenario or a Dataset", table.X, {}),
         ("as_ensemble", LogisticRegression(), {}),

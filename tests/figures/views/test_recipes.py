@@ -65,7 +65,7 @@ def test_the_model_with_its_own_posterior(add):
 def test_the_measure(add, monkeypatch):
     measure = new_in(add("measures", MEASURE), MEASURES)
     monkeypatch.setitem(MEASURES, measure.id, measure)
-    ensemble = fit_ensemble(BLOBS, ESTIMATORS["logistic"].build({}, BLOBS), n_members=3)
+    ensemble = fit_ensemble(BLOBS, ESTIMATORS["logistic"].build({"ridge": 0.1}, BLOBS), n_members=3)
     on_boundary, inside = ensemble.scores([[0, 0], [3, 0]])[measure.id]
     assert inside < 0.01 < 0.4 < on_boundary
 

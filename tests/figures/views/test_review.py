@@ -1,18 +1,23 @@
 import io
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 import pytest
 
 from tests.support import assert_close, opened
+from tests.tables import blobs, read
 from uncertainty import Dataset, read_table
 from uncertainty.figures.jobs import Runner
 from uncertainty.figures.views.explore.scene import explore_scene
 from uncertainty.figures.views.explore.settings import ExploreSettings
 from uncertainty.figures.views.explore.target import cost_payload, target_payload
+from uncertainty.figures.views.registry import VIEWS
+from uncertainty.figures.views.reject.scene import nearest_p_values
+from uncertainty.figures.views.reject.settings import RejectSettings
 from uncertainty.figures.views.sweep.results import HeldOutMetrics
 
-QUICK = {"estimator": "gaussian", "members": 5, "n": 150}
+QUICK = {"estimator": "gaussian", "members": 5, "n": 150, "judge": "all"}
 
 
 def table_file(prefix="=N", n=150):
@@ -37,7 +42,7 @@ def listed(settings, run):
     ],
 )
 def test_a_files_rows_keep_their_ids_or_numbers(header, ids, index):
-    rows = map(",".join, zip(ids, ["0.5,a", ",a", "1.5,b", "2.5,b"], strict=True))
+    rows = map(",".join, zip(ids, ["0.5,a", "1.0,", "1.5,b", "2.5,b"], strict=True))
     table = read_table("\n".join([f"{header},u,class", *rows]).encode())
     assert table.index.to_frame().to_dict("list") == index
 
@@ -45,7 +50,7 @@ def test_a_files_rows_keep_their_ids_or_numbers(header, ids, index):
 def test_the_list_holds_the_most_uncertain_rows_under_their_ids():
     table, run = read_table(table_file()), Runner()
     settings = opened(ExploreSettings, QUICK | {"plane": "pca"}, table)
-    payload, held = listed(settings, run), run(settings.sweep.ensembles[150]).held_out()
+    payload, held = listed(settings, run), run(settings.sweep.judges[150]).held_out()
     assert held.left_out > 0
     expected = held.to_frame().sort_values("total_entropy", ascending=False)[:100]
     ids, labels, predicted, _, why = map(list, zip(*payload["table"]["rows"], strict=True))
@@ -60,6 +65,55 @@ def test_the_list_holds_the_most_uncertain_rows_under_their_ids():
     assert list(saved) == ["id", "label", "predicted", "total_entropy", "why"]
     assert saved["id"].tolist() == [f"'{id_}" for id_ in ids]
     assert_close(saved["total_entropy"], expected["total_entropy"], 1e-12)
+
+
+@pytest.mark.parametrize("judge", ["auto", "all", "plane"])
+def test_the_list_holds_every_row_that_the_target_marks(judge):
+    frame = blobs(2400, gap=1.5).assign(c=lambda one: one["b"][::-1].to_numpy())
+    frame.loc[:99, "b"] = np.nan
+    link = {
+        "estimator": "gaussian",
+        "members": 12,
+        "target": 0.9,
+        "x": "b",
+        "y": "c",
+        "judge": judge,
+    }
+    settings, run = opened(ExploreSettings, link, read(frame)), Runner()
+    assert settings.n == 2400
+    payload = listed(settings, run)
+    marked = pd.read_csv(io.StringIO(payload["file"]["text"])).set_index("row")
+    assert marked["label"].tolist() == frame["label"][marked.index - 2].tolist()
+    held = run(settings.sweep.judges[2400]).held_out(n_rows=None).to_frame()
+    rest = held.drop(marked.index)["correct"]
+    if judge == "plane":  # These two columns say nothing.
+        assert len(marked) > 2100
+    else:
+        assert 500 < len(marked) == len(payload["table"]["rows"]) < 1500
+        assert rest.mean() >= 0.9 > pd.concat([rest, held["correct"][marked.index[-1:]]]).mean()
+
+
+@pytest.mark.parametrize("view", ["explore", "compare", "calibrate"])
+def test_a_table_opens_whole_in_its_best_plane_and_is_judged_by_all_features(view):
+    link = {"scenario": "wine", "members": 3, "estimator": "gaussian", "a": "gaussian", "rows": 2}
+    settings, run = opened(VIEWS[view].settings, link), Runner()
+    assert (settings.plane, settings.n) == ("lda", 89 if view == "calibrate" else 178)
+    whose = VIEWS[view].scene(settings).texts[-1].payloads
+    assert "all 13 features" in run(whose)["sentences"][0]
+    sweep = settings.judged_study.sweep if view == "calibrate" else settings.sweeps[0]
+    assert len(run(sweep.judges[settings.n]).source.feature_names) == 13
+
+
+def test_rejects_map_of_a_wide_table_shows_the_sets_that_its_table_counts():
+    settings = opened(RejectSettings, {"scenario": "wine", "estimator": "gaussian"})
+    study, grid = Runner()(settings.plan.job), replace(settings.grid, shape=(400, 400))
+    cells = nearest_p_values(study, settings.coordinates, grid)
+    x, y = settings.coordinates[study.test.rows].T
+    rows, columns = (
+        np.abs(ticks - v[:, None]).argmin(axis=1) for ticks, v in ((grid.ys, y), (grid.xs, x))
+    )
+    assert (cells[rows, columns] == study.p_values).all(axis=1).mean() > 0.95
+    assert not cells[0, 0].any()
 
 
 def test_files_that_differ_only_in_their_ids_do_not_share_them():

@@ -36,7 +36,7 @@ def source_controls(settings: SourceSettings) -> None:
     show(settings, "scenario", width=PICKER_WIDTH)
     if settings.plane:
         with st.popover("Plane", icon=":material/scatter_plot:", key="plane"):
-            show(settings, "plane", "x", "y")
+            show(settings, "plane", "x", "y", "judge")
 
 
 def model_controls(settings: PageSettings, model: Model) -> None:

@@ -134,7 +134,7 @@ def _preview(visit: Visit, editor: Editor) -> Memory:
     return preview
 
 
-def scenario_section(_chosen: OwnSource | None = None) -> None:
+def scenario_section() -> None:
     """The editor. It follows the page's source, if that is a scenario from a file or a link."""
     visit = current_visit()
     with visit.inputs.exclusive():

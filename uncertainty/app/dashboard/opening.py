@@ -96,7 +96,8 @@ def open_file(visit: Visit, name: str, content: bytes) -> None:
         visit.memory.change({"bring": "table"})
         if upload.own and name == awaited and upload.own.id != wanted:
             visit.memory.problems = [
-                f"Your {name} differs from the one that the link was made with."
+                f"Your {name} differs from the one that the link was made with, or is now read in "
+                "another way."
             ]
         if upload.refusal and visit.page != "data":  # There it stands beside its corrections.
             visit.refusal = f"{name}: {upload.refusal} The Data page can read it another way."

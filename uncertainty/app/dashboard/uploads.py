@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import asdict
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import streamlit as st
 
@@ -14,8 +15,17 @@ from uncertainty.app.dashboard.visit import current_visit
 from uncertainty.app.dashboard.widgets import Report, button, plain, widget
 from uncertainty.data.example_table import SAMPLE_ABOUT, SAMPLE_NAME, sample_csv
 from uncertainty.data.tables import SEPARATORS
-from uncertainty.figures.settings.uploads import FEATURES, LABEL, Upload
-from uncertainty.settings import Choice, Choices, Entry, as_text
+from uncertainty.data.tables.columns import Column
+from uncertainty.figures.settings.uploads import (
+    CATEGORIES,
+    FEATURES,
+    GROUPS,
+    LABEL,
+    NOTHING,
+    TIME,
+    Upload,
+)
+from uncertainty.settings import Choice, Choices, Entry, FreeText, as_text
 
 PREVIEW_ROWS, MOST_DROPPED_SHOWN = 8, 1000
 ENCODINGS = {
@@ -23,6 +33,9 @@ ENCODINGS = {
     "utf-16": "UTF-16",
     "cp1252": "Windows-1252",
     "cp1250": "Windows-1250",
+    "cp1251": "Windows-1251",
+    "cp932": "Shift JIS",
+    "gb18030": "GBK",
 }
 _DIALECT_CHOICES: dict[str, tuple[str, str, dict[str, str]]] = {
     "encoding": ("Encoding", "Change it if accents look wrong.", ENCODINGS),
@@ -31,6 +44,14 @@ _DIALECT_CHOICES: dict[str, tuple[str, str, dict[str, str]]] = {
     "header": ("Header", "Whether the first row names the columns.", {"1": "Yes", "0": "No"}),
     "skip": ("Lines above", "Lines before the table.", {str(n): str(n) for n in range(101)}),
     "sheet": ("Sheet", "The sheet that holds the table.", {}),
+}
+_TIES = {
+    GROUPS: (
+        "group",
+        "Groups",
+        "Rows of one patient, say. They are trained on or tested together.",
+    ),
+    TIME: ("time", "Time", "When each row was recorded. The latest rows are held out for testing."),
 }
 
 
@@ -142,12 +163,36 @@ def _column_controls(upload: Upload, slot: str) -> None:
         return
     names = {name: name for name in upload.table.names}
     label = Choice(LABEL, "Label", "The column of classes.", "", names)
-    explanation = "The columns of numbers to learn from; maps show two of them, or a plane."
+    explanation = "The columns to learn from; maps show two of them, or a plane."
     others = {name: name for name in names if name != upload.label}
     features = Choices(FEATURES, "Features", explanation, (), others, 0, len(names))
     with st.container(horizontal=True, key=f"columns-{slot == opening.REFUSED}"):
         widget(Entry(label, upload.label), _correction(slot, LABEL), 220, slot)
         widget(Entry(features, upload.features), _change(slot, Upload.with_features), prefix=slot)
+    with st.container(horizontal=True):
+        for id_, (role, title, explanation) in _TIES.items():
+            roles = upload.reading.roles.items() if upload.reading else ()
+            found = next((name for name, one in roles if one == role), "none")
+            value = upload.corrections.get(id_, "")
+            options = {"": "Guess" if value else f"Guess: {found}", NOTHING: "None"} | others
+            setting = Choice(
+                id_, title, explanation, "", options | {value: options.get(value, value)}
+            )
+            widget(Entry(setting, value), _correction(slot, id_), 220, slot)
+        explanation = "Columns whose numbers are codes, and no amounts."
+        chosen = tuple(str(name) for name in upload.picks.categories if name in names)
+        setting_ = Choices(
+            CATEGORIES, "Numbers that are categories", explanation, (), names, 0, len(names)
+        )
+        widget(Entry(setting_, chosen), _change(slot, Upload.with_categories), 220, slot)
+        explanation = "More values that stand for a gap, with commas between; none keeps −999."
+        missing = FreeText("table.missing", "Codes for a gap", explanation, "")
+        widget(
+            Entry(missing, upload.corrections.get(missing.id, "")),
+            _correction(slot, missing.id),
+            220,
+            slot,
+        )
 
 
 def _describe(upload: Upload) -> None:
@@ -163,11 +208,22 @@ def _describe(upload: Upload) -> None:
     )
     for note in data.notes:
         st.caption(plain(note))
-    classes, features, rows = st.columns([2, 3, 3])
-    counts = {"Class": data.classes.astype(str), "Rows": list(map(len, data.class_rows))}
-    classes.dataframe(pd.DataFrame(counts), hide_index=True)
-    summary = {"Mean": data.X.mean(axis=0), "Least": data.X.min(axis=0), "Most": data.X.max(axis=0)}
-    features.dataframe(pd.DataFrame({"Feature": data.feature_names, **summary}), hide_index=True)
+    columns, beside = st.columns([3, 2])
+    described = [
+        _about(column, upload.reading.roles[column.name]) for column in upload.table.columns
+    ]
+    columns.dataframe(
+        pd.DataFrame(described, columns=["Column", "Role", "Gaps", "Values"]), hide_index=True
+    )
+    counts = {"Class": data.classes.astype(str), "Rows": np.bincount(data.codes)}
+    beside.dataframe(pd.DataFrame(counts), hide_index=True)
     if dropped:
         reasons = pd.DataFrame(list(dropped[:MOST_DROPPED_SHOWN]), columns=["Dropped row", "Why"])
-        rows.dataframe(reasons, hide_index=True)
+        beside.dataframe(reasons, hide_index=True)
+
+
+def _about(column: Column, role: str) -> tuple[str, str, int, str]:
+    values = f"{column.n_distinct:,} different"
+    if role == "number" and len(column.numbers):
+        values = f"{column.numbers.min():.6g} to {column.numbers.max():.6g}"
+    return column.name, role, int(column.series.isna().sum()), values

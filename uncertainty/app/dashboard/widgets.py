@@ -11,7 +11,17 @@ from uncertainty.app.dashboard.option_notes import describe_options
 from uncertainty.app.dashboard.visit import current_visit
 from uncertainty.app.lessons.glossary import explained
 from uncertainty.figures.settings.memory import Memory
-from uncertainty.settings import Choice, Choices, Count, Entry, Number, Setting, Switch, as_text
+from uncertainty.settings import (
+    Choice,
+    Choices,
+    Count,
+    Entry,
+    FreeText,
+    Number,
+    Setting,
+    Switch,
+    as_text,
+)
 
 Width = int | Literal["stretch"]
 Report = Callable[[Any], object]
@@ -67,6 +77,8 @@ def widget(entry: Entry, report: Report, width: Width = "stretch", prefix: str =
         low, high = setting.low, setting.adjust(setting.high)
         draw = st.slider if high - low <= LONGEST_SLIDER else st.number_input
         draw(min_value=low, max_value=high, value=value, width=width, **bound(value, (low, high)))
+    elif isinstance(setting, FreeText):
+        st.text_input(value=value, width=width, **bound(value))
     elif isinstance(setting, Choices):
         st.multiselect(
             options=setting.options,

@@ -1,7 +1,8 @@
 """A lesson of version 1, with the defaults that it was written for spelled out.
 
 Then, a scenario's members were fresh draws, a KDE's bandwidth went by the rule, and a model without
-a density made its sets from its probabilities alone.
+a density made its sets from its probabilities alone. A table opened with 100 rows, and was mapped
+and judged by two columns.
 """
 
 from collections.abc import Iterator, Mapping
@@ -26,7 +27,7 @@ def _first_defaults(texts: Texts, read: set[str]) -> dict[str, str]:
         )
     except InputError:  # A mistake, which the lesson's check names.
         return {}
-    values = {}
+    values = {} if usual == "fresh" else {"n": "100", "plane": "columns", "judge": "plane"}
     for slot in (SLOT, *SLOTS):
         estimator = slot.read(Query(texts)).estimator
         values[slot.key("resampling")] = estimator.resampling or usual

@@ -13,10 +13,10 @@ from uncertainty.arrays import Bools, Floats, Ints, Labels, finite_points, softm
 from uncertainty.data.frames import named_places, take_columns
 from uncertainty.data.gaussians import Gaussians
 from uncertainty.data.grid import Grid
+from uncertainty.data.rows import N_HELD_OUT, LabeledRows
 from uncertainty.data.sampling import Stream, class_sequence, random_stream
 from uncertainty.data.scenarios.components import Chain, Component, Pair, Part, checked_pair
 from uncertainty.data.scenarios.noise import checked_rate, even_uniforms, flipped, noisy_log_joint
-from uncertainty.data.splits import N_HELD_OUT, LabeledRows
 from uncertainty.errors import InputError, positive_number, whole_number
 from uncertainty.limits import FLOAT, Work
 
@@ -297,11 +297,11 @@ class Scenario:
         rng = random_stream(seed, Stream.CALIBRATION)
         return self._draw(n, rng), self.with_unseen(share=0).test_rows()
 
-    def numbers(self, X: ArrayLike) -> Floats:
+    def features_of(self, X: ArrayLike) -> Floats:
         return finite_points("X", take_columns(X, named_places(X, self.feature_names)), 2)
 
     def like_table(self, X: ArrayLike) -> pd.DataFrame:
-        return pd.DataFrame(self.numbers(X), columns=list(self.feature_names))
+        return pd.DataFrame(self.features_of(X), columns=list(self.feature_names))
 
     def require_plane(self) -> None:
         pass
@@ -317,7 +317,7 @@ class Scenario:
 
     def log_joint(self, X: ArrayLike) -> Floats:
         """ln(prior · density) of each label, (classes, points)."""
-        points = self.numbers(X)
+        points = self.features_of(X)
         arrays = 3 * len(self.groups) + max(len(group.density.weights) for group in self.groups)
         Work(memory=FLOAT * arrays * len(points)).require(
             f"The truth about {len(self.groups)} classes at {len(points):,} points",

@@ -2,6 +2,6 @@
 
 from uncertainty.data.tables.dialect import SEPARATORS, Dialect
 from uncertainty.data.tables.reading import Reading
-from uncertainty.data.tables.table import Table, parse_table, read_table
+from uncertainty.data.tables.table import Picks, Table, parse_table, read_table
 
-__all__ = ["SEPARATORS", "Dialect", "Reading", "Table", "parse_table", "read_table"]
+__all__ = ["SEPARATORS", "Dialect", "Picks", "Reading", "Table", "parse_table", "read_table"]

@@ -17,12 +17,13 @@ _WEIGHT = re.compile(r"[,\s]\s*\{\s*[-+0-9.eE]+\s*\}$")
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r"}
 
 
-def open_arff(lines: Callable[[], Iterator[str]], encoding: str) -> OpenTable | None:
+def open_arff(lines: Callable[[], Iterator[str]], given: Dialect) -> OpenTable | None:
     """None unless the first line that is no comment is a declaration."""
     first = next(_statements(lines()), (0, ""))[1]
     if not re.match(r"@(relation|attribute)\s", first, re.IGNORECASE):
         return None
     names, declared, statements = list[str](), dict[int, list[str]](), _statements(lines())
+    kinds: dict[int, str] = {}
     for start, line in statements:  # noqa: B007
         if line.lower().startswith("@data") and names:
             break
@@ -31,6 +32,8 @@ def open_arff(lines: Callable[[], Iterator[str]], encoding: str) -> OpenTable | 
             if not re.match(r"(?i)numeric|real|integer", kind):
                 listed = _values(kind[1:].rpartition("}")[0]) if kind.startswith("{") else []
                 declared[len(names)] = list(map(_unquoted, listed))
+            if kind.lower().startswith("date"):
+                kinds[len(names)] = "time"
             names.append(_unquoted(name))
             check_size(columns=len(names))
     else:
@@ -44,7 +47,8 @@ def open_arff(lines: Callable[[], Iterator[str]], encoding: str) -> OpenTable | 
 
     has_weights = any(_WEIGHT.search(line) for _, line in statements)
     notes = ("The rows' weights are ignored: each row counts once.",) * has_weights
-    return OpenTable("ARFF", Dialect(encoding, decimal="."), names, blocks, notes, (), declared)
+    dialect = Dialect(given.encoding, decimal=".", missing=given.missing)
+    return OpenTable("ARFF", dialect, names, blocks, notes, (), declared, kinds)
 
 
 def _statements(lines: Iterator[str]) -> Iterator[tuple[int, str]]:

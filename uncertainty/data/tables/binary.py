@@ -33,7 +33,8 @@ def open_parquet(file: BinaryIO, given: Dialect) -> OpenTable:
         names = reader.schema_arrow.names
     check_size(columns=len(names))
     headings = ["" if name.startswith("__index_level_") else name for name in names]
-    return OpenTable("Parquet", Dialect(decimal=given.decimal), headings, partial(_blocks, reader))
+    dialect = Dialect(decimal=given.decimal, missing=given.missing)
+    return OpenTable("Parquet", dialect, headings, partial(_blocks, reader))
 
 
 def _blocks(reader: pq.ParquetFile) -> Iterator[Block]:
@@ -48,7 +49,8 @@ def _cells(column: pa.Array) -> pa.Array:
     if pa.types.is_dictionary(column.type):
         column = column.dictionary_decode()
     if pa.types.is_floating(column.type) or getattr(column.type, "scale", 0) > 0:
-        return column.cast(pa.float64())
+        # In double precision, a single 0.1 would be spelled 0.10000000149.
+        return column if column.type == pa.float32() else column.cast(pa.float64())
     try:
         return column.cast(pa.string()).fill_null("")
     except pa.ArrowException:  # Lists, pictures and the like.
@@ -97,7 +99,9 @@ def open_workbook(file: BinaryIO, given: Dialect) -> OpenTable:
         return text_blocks(_padded(_records(sheets[name], layout.body, merges), width), width)
 
     notes = (f"Of {len(sheets)} sheets, {name} is read.",) * (len(sheets) > 1) + layout.notes
-    return OpenTable("xlsx", layout.dialect, layout.headings, blocks, notes, tuple(sheets))
+    return OpenTable(
+        "xlsx", layout.dialect, layout.headings, blocks, notes, tuple(sheets), kinds=layout.kinds
+    )
 
 
 def _likeliest(sheets: dict[str, Any]) -> str:

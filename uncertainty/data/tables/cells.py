@@ -35,6 +35,7 @@ class OpenTable:
     sheets: tuple[str, ...] = ()
     # The columns that the file declares not to be numbers, each with its categories, if it has any.
     declared: Mapping[int, Sequence[str]] = field(default_factory=dict)
+    kinds: Mapping[int, str] = field(default_factory=dict)  # Those that its header states.
 
 
 def block_rows(width: int) -> int:

@@ -5,23 +5,66 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from uncertainty.arrays import Bools, Floats, Ints
 from uncertainty.data.names import bare, shortened
+from uncertainty.data.roles import Role
 from uncertainty.data.tables.dialect import Dialect
-from uncertainty.data.tables.numbers import OTHER_MARK, as_typed, is_number, scan
+from uncertainty.data.tables.numbers import (
+    NO_WORD,
+    OTHER_MARK,
+    any_spelling,
+    as_typed,
+    is_number,
+    scan,
+)
 
 
 class Column:
     """Cells, and the same as ``values`` under ``mark``: NaN where a cell is missing or is text."""
 
-    def __init__(self, name: str, cells: pa.Array, mark: str = ".") -> None:
-        self.name, self.cells, self.mark = name, cells, mark
-        self.kind, self.doubt = "number", ""  # Set by its table: see `column_kind`, `choose_marks`.
-        self.categories: Sequence[str] = ()  # Those that the file declares.
+    def __init__(self, name: str, cells: pa.Array, dialect: Dialect = Dialect()) -> None:  # noqa: B008
+        self.name, self.cells, self.mark = name, cells, "."
+        self.kind: Role = "number"  # These three are set by its table.
+        self.doubt, self.categories = "", tuple[str, ...]()
         self.under, self.missing = scan(cells)
+        self.guesses_missing = dialect.missing is not False
+        self.is_named_missing = np.zeros(len(cells), bool)
+        if dialect.missing:
+            named = pa.array(dialect.missing)
+            self.is_named_missing = (
+                self.text.str.lower()
+                .isin(pc.utf8_lower(named).to_pylist())
+                .to_numpy(bool, copy=True)
+            )
+            for mark, values in self.under.items():
+                self.is_named_missing |= np.isin(values, any_spelling(named, mark))
+            self.missing = self.missing | self.is_named_missing
+            self.under = {k: np.where(self.missing, np.nan, one) for k, one in self.under.items()}
         self.n_filled = len(cells) - int(np.count_nonzero(self.missing))
+
+    @cached_property
+    def text(self) -> pd.Series:
+        """The cells without outer spaces, and with NaN in the gaps."""
+        cells = pc.utf8_trim_whitespace(self.cells.cast(pa.string()))
+        is_gap = pc.match_substring_regex(cells, f"^(?:{NO_WORD})$")
+        return pd.Series(pc.if_else(is_gap, None, cells).to_pandas(), name=self.name)
+
+    @property
+    def series(self) -> pd.Series:
+        return pd.Series(self.values, name=self.name) if self.kind == "number" else self.text
+
+    @cached_property
+    def unreadable(self) -> Bools:
+        """The cells that are filled, but with no finite number."""
+        return ~(np.isfinite(self.values) | self.missing | (self.kind == "date"))
+
+    @cached_property
+    def repeats_name(self) -> Bools:
+        return self.text.eq(self.name).to_numpy(bool, na_value=False)
 
     @property
     def values(self) -> Floats:
@@ -46,25 +89,15 @@ class Column:
         return len({as_typed(x).strip().casefold() for x in self.cells.unique().to_pylist()} - {""})
 
     def shown(self, place: int) -> str:
-        return shortened(as_typed(self.cells[place].as_py()))
+        return shortened(as_typed(self.cells[place].cast(pa.string()).as_py()))
 
     def why_unusable(self, place: int) -> str:
-        if self.missing[place]:
+        if not self.unreadable[place]:
             return f"column {bare(self.name)} has no value"
         kind = "a finite number" if np.isinf(self.values[place]) else "a number"
         if np.isnan(self.values[place]) and is_number(self.shown(place)):
             kind = "written with the column's decimal mark"
         return f"column {bare(self.name)} holds “{self.shown(place)}”, which is not {kind}"
-
-
-def feature_faults(features: Sequence[Column], usable: Bools) -> Iterator[tuple[int, str, bool]]:
-    """Strike rows from ``usable``, giving each one's place, reason, and whether it is a gap."""
-    for is_gap in (False, True):  # Text comes first, so that a gap in its row does not hide it.
-        for column in features:
-            bad = ~np.isfinite(column.values) & (column.missing == is_gap)
-            for place in np.flatnonzero(usable & bad).tolist():
-                usable[place] = False
-                yield place, column.why_unusable(place), is_gap
 
 
 @dataclass

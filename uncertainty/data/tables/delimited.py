@@ -26,7 +26,7 @@ from uncertainty.data.tables.limits import check_size
 from uncertainty.data.tables.numbers import is_number
 from uncertainty.errors import InputError
 
-SAMPLE_CHARACTERS = 200_000
+SAMPLE_CHARACTERS, MOST_RESERVED_BYTES = 200_000, 100_000_000
 _GLUED_NUMBER = re.compile(r"[0-9][,;|\t]|[,;|\t][-0-9]")
 
 
@@ -39,7 +39,9 @@ def open_delimited(lines: Callable[[], Iterator[str]], given: Dialect) -> OpenTa
     layout = find_layout(_sample(first, separator, skip), dialect)
     name = {"\t": "TSV", WHITE_SPACE: "white-space text"}.get(separator, "CSV")
     blocks = partial(_blocks, lines, separator, layout)
-    return OpenTable(name, layout.dialect, layout.headings, blocks, layout.notes)
+    return OpenTable(
+        name, layout.dialect, layout.headings, blocks, layout.notes, kinds=layout.kinds
+    )
 
 
 def _blocks(lines: Callable[[], Iterator[str]], separator: str, layout: Layout) -> Iterator[Block]:
@@ -84,9 +86,12 @@ def _parse(text: str, separator: str, width: int) -> tuple[list[pa.Array], list[
     rules = csv.ParseOptions(delimiter=separator, newlines_in_values=True, ignore_empty_lines=False)
     rules.invalid_row_handler = lambda row: odd.append(row) or "skip"  # type: ignore[func-returns-value]
     whole = csv.ReadOptions(use_threads=False, block_size=len(content), column_names=names)
-    as_text = csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()))
+    # Arrow reserves the whole text's size for each column of strings, but not for a dictionary.
+    is_wide = width * len(content) > MOST_RESERVED_BYTES
+    kind = pa.dictionary(pa.int32(), pa.string()) if is_wide else pa.string()
+    as_text = csv.ConvertOptions(column_types=dict.fromkeys(names, kind))
     table = csv.read_csv(pa.BufferReader(content), whole, rules, as_text)
-    return [column.combine_chunks() for column in table.columns], odd
+    return [column.cast(pa.string()).combine_chunks() for column in table.columns], odd
 
 
 def _records(text: str, separator: str, row: int) -> Iterator[Record]:

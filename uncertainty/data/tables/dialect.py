@@ -1,6 +1,7 @@
 """How a table is written down."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 from uncertainty.errors import InputError, whole_number
 
@@ -15,7 +16,8 @@ class Dialect:
     """What is None is guessed, and what does not apply to a format is ignored.
 
     ``separator=" "`` stands for any run of white space. ``skip`` counts the lines above the header,
-    or above the first row if there is no header.
+    or above the first row if there is no header. ``missing`` lists more cells that stand for a gap,
+    and False says that none is to be guessed.
     """
 
     encoding: str | None = None
@@ -24,6 +26,7 @@ class Dialect:
     header: bool | None = None
     skip: int | None = None
     sheet: str | None = None
+    missing: tuple[str, ...] | Literal[False] | None = None
 
     def __post_init__(self) -> None:
         try:

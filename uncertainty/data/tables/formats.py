@@ -39,7 +39,7 @@ def open_table(file: BinaryIO, dialect: Dialect) -> OpenTable:
             raise InputError(f"The file is {kind}: save the table as {FORMATS}.")
     encoding = dialect.encoding or find_encoding(file, MOST_BYTES)
     lines, given = partial(text_lines, file, encoding), replace(dialect, encoding=encoding)
-    table = open_arff(lines, encoding) or open_delimited(lines, given)
+    table = open_arff(lines, given) or open_delimited(lines, given)
     if dialect.encoding or encoding.startswith("utf"):
         return table
     note = f"The file is not UTF-8 and is read as {encoding}: set the encoding if names look wrong."

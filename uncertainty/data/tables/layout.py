@@ -1,7 +1,7 @@
 """Where a table starts among titles and comments, how wide it is, and whether it has a header."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import pairwise
 from operator import gt
@@ -12,6 +12,7 @@ from uncertainty.data.tables.dialect import WHITE_SPACE, Dialect
 from uncertainty.data.tables.guesses import ROLE_NAME
 from uncertainty.data.tables.limits import check_size
 from uncertainty.data.tables.numbers import as_typed, is_missing, is_number
+from uncertainty.data.tables.orange import orange_header
 from uncertainty.errors import InputError
 
 SAMPLE_ROWS = 100
@@ -22,6 +23,7 @@ class Layout(NamedTuple):
     body: int  # The lines above the first row of data.
     headings: list[str]
     notes: tuple[str, ...]
+    kinds: Mapping[int, str]  # Those that the header states.
 
 
 def is_comment(cells: Sequence[str]) -> bool:
@@ -58,6 +60,10 @@ def find_layout(records: Sequence[Record], given: Dialect) -> Layout:
     """From the first filled rows below ``given.skip``."""
     if not records:
         raise InputError(f"The file has no rows{f' below line {given.skip}' * bool(given.skip)}.")
+    names = records[0][1][: used_length(records[0][1])]
+    if given.header is not False and (stated := orange_header(records, len(names))):
+        dialect = replace(given, header=True, skip=records[0][0] - 1)
+        return Layout(dialect, stated.last, names, (), stated.kinds)
     sample = _Sample(records, given.separator)
     start, header = sample.start(at_top=given.skip is not None)
     header = header if given.header is None else given.header
@@ -80,9 +86,8 @@ def find_layout(records: Sequence[Record], given: Dialect) -> Layout:
     notes += (f"Rows {first} to {last} together name the columns.",) * (last > first)
     if 2 * sum(map(is_number, headings)) >= width:
         notes += (f"Row {first} is taken as the header, although it holds numbers.",)
-    return Layout(
-        replace(given, header=header, skip=first - 1), last - (not header), headings, notes
-    )
+    dialect = replace(given, header=header, skip=first - 1)
+    return Layout(dialect, last - (not header), headings, notes, {})
 
 
 def _n_filled(cells: Sequence[str]) -> int:
@@ -112,7 +117,7 @@ class _Sample:
     def start(self, *, at_top: bool) -> tuple[int, bool]:
         """The table's first row, and whether it is a header."""
         if not self.numeric:
-            return 0, True
+            return self._start_of_words(at_top=at_top)
         above = list(filter(self._is_heading, range(first := self.first)))
         if self._is_numbered_heading(first) and not above:
             above = [first]
@@ -128,6 +133,14 @@ class _Sample:
             return not is_comment(self.rows[place]), distinct, -blank_lines_below, -place
 
         return max(above, key=merit), True
+
+    def _start_of_words(self, *, at_top: bool) -> tuple[int, bool]:
+        """Without numbers, the first full row is a header unless most of its words come again."""
+        full = (p for p, row in enumerate(self.rows) if 2 * _n_filled(row) > self.width)
+        start = 0 if at_top else next((p for p in full if not is_comment(self.rows[p])), 0)
+        row, below = self.rows[start], [one for one in self.rows[start:] if one != self.rows[start]]
+        repeats = sum(any(cell in one[p : p + 1] for one in below) for p, cell in enumerate(row))
+        return start, 2 * repeats <= self.width
 
     def whole_names(self, place: int) -> tuple[int, int, list[str]]:
         """The header's first and last row and its names: of several rows, if one will not do."""

@@ -22,11 +22,19 @@ RAISED_POINT = "·"
 _GROUPING = " \u00a0\u202f\u2009'’"
 
 
+NO_WORD = rf"|\?|NA|na|#?N/A|n/a|<NA>|NaN|nan|NAN|{CELL_ERROR}"  # None and - can be names.
+_UNIT = f"(?:[{_GROUPING[:4]}]?[$€£¥₹%][{_GROUPING[:4]}]?)"
+
+
 def _pattern(mark: str) -> str:
     fraction = f"[{mark}{RAISED_POINT}][0-9]+"
     plain = f"[0-9]+(?:{fraction})?|{fraction}" + (r"|[0-9]+\." if mark == "." else "")
     grouped = f"[1-9][0-9]{{0,2}}(?:[{OTHER_MARK[mark]}{_GROUPING}][0-9]{{3}})+(?:{fraction})?"
-    return f"^[-+−]?(?:(?:{plain})(?:[eE][-+]?[0-9]+)?|{grouped}|(?i:inf|infinity))$"
+    digits = f"(?:(?:{plain})(?:[eE][-+]?[0-9]+)?|{grouped})"
+    # Accounts put a currency on either side, and a minus behind, or brackets in its place.
+    amount = f"(?:{_UNIT}{digits}|{digits}{_UNIT}?)"
+    signed = rf"[-+−]?(?:{amount}|(?i:inf|infinity))|{_UNIT}[-−]{digits}|{amount}[-−]"
+    return rf"^(?:{signed}|\({amount}\)|{_UNIT}\({digits}\))$"
 
 
 _NUMBER_UNDER = {mark: re.compile(_pattern(mark)) for mark in OTHER_MARK}
@@ -52,7 +60,7 @@ def as_typed(cell: object) -> str:
 def scan(cells: pa.Array) -> tuple[dict[str, Floats], Bools]:
     """Each cell's value under each mark, NaN where it has none, and which cells are missing."""
     if pa.types.is_floating(cells.type):
-        return dict.fromkeys(OTHER_MARK, stored := _array(cells)), np.isnan(stored)
+        return dict.fromkeys(OTHER_MARK, stored := _array(cells.cast("f8"))), np.isnan(stored)
     first = [cell.strip() for cell in cells[:16].to_pylist() if not is_missing(cell)]
     fits = [mark for mark in OTHER_MARK if all(map(_NUMBER_UNDER[mark].match, first))]
     # The quick way: the first cells need one mark, and no cell groups its thousands.
@@ -79,10 +87,13 @@ def _without_missing(text: pa.Array) -> pa.Array:
 
 def any_spelling(text: pa.Array, mark: str) -> Floats:
     valid = pc.if_else(pc.match_substring_regex(text, _pattern(mark)), text, None)
-    plain = pc.replace_substring_regex(valid, f"[{OTHER_MARK[mark]}{_GROUPING}]", "")
+    plain = pc.replace_substring_regex(valid, f"{_UNIT}|[{OTHER_MARK[mark]}{_GROUPING}]", "")
     for written, meant in ((mark, "."), (RAISED_POINT, "."), ("−", "-")):
         plain = pc.replace_substring(plain, written, meant)
-    return _array(plain.cast(pa.float64()))
+    plain = pc.replace_substring_regex(plain, r"^\((.*)\)$|^(.*)-$", r"-\1\2")
+    # A spreadsheet stores 12% as 0.12.
+    is_percent = _array(pc.match_substring(text, "%").fill_null(False))
+    return np.asarray(_array(plain.cast(pa.float64())) / np.where(is_percent, 100, 1))
 
 
 def _array(values: pa.Array) -> np.ndarray:

@@ -1,86 +1,27 @@
 """Chosen columns as a dataset: its classes, and an account of the rows that are left out."""
 
-import re
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Mapping, Sequence
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from uncertainty.arrays import Bools, Ints, Labels
+from uncertainty.arrays import Bools, Ints
 from uncertainty.data.dataset import Dataset
-from uncertainty.data.names import bare, shortened, tidy
+from uncertainty.data.labels import looks_measured
+from uncertainty.data.missing import codes_note
+from uncertainty.data.names import bare, shortened
 from uncertainty.data.tables.cells import Block
-from uncertainty.data.tables.columns import Column, feature_faults
+from uncertainty.data.tables.columns import Column
+from uncertainty.data.tables.features import as_categories, as_numbers, junk_rows
 from uncertainty.data.tables.limits import MOST_CLASSES
-from uncertainty.data.tables.numbers import CELL_ERROR, OTHER_MARK, any_spelling, as_typed
+from uncertainty.data.tables.words import Words, words_of
 from uncertainty.errors import InputError, listed
 
-# Fewer than among numbers: None, null, - and Na are all names of classes.
-NO_LABEL = re.compile(rf"|\?|NA|na|#?N/A|n/a|<NA>|NaN|nan|NAN|{CELL_ERROR}")
 # Fractions are classes, such as doses, only if there are few and they recur.
 MOST_FRACTIONAL_CLASSES, ROWS_PER_FRACTIONAL_CLASS = 10, 5
 MOST_CLASSES_WITHOUT_REPEATS, LONGEST_LABEL = 20, 200
-Key = int | float | str
-
-
-def _read_labels(column: Column, usable: Bools) -> tuple[Bools, Labels, list[str]]:
-    """Which ``usable`` rows have a label, those as whole numbers or text, and notes."""
-    encoded = column.cells.cast(pa.string()).fill_null("").dictionary_encode()
-    cells, codes = encoded.dictionary.to_pylist(), encoded.indices.to_numpy()
-    texts, declared = [tidy(as_typed(cell)) for cell in cells], set(column.categories)
-    labeled = usable & np.array([x in declared or not NO_LABEL.fullmatch(x) for x in texts])[codes]
-    if not labeled.any():
-        return labeled, np.array([]), []
-    mark, trimmed = column.mark, pa.array(list(map(tidy, cells)))
-    own, other = (any_spelling(trimmed, one) for one in (mark, OTHER_MARK[mark]))
-    values = np.where(np.isnan(own), other, own).tolist()  # 1.0 is the class 1 under any mark.
-    counts = np.bincount(codes[labeled])
-    groups: dict[Key, list[int]] = {}  # The spellings of each class, the commonest first.
-    for code in np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)].tolist():
-        groups.setdefault(_key(texts[code], values[code]), []).append(code)
-    if any(sum(texts[code] in declared for code in group) > 1 for group in groups.values()):
-        groups = {texts[code]: [code] for group in groups.values() for code in group}
-    _refuse_unless_classes(bare(column.name), list(groups), int(labeled.sum()))
-    is_whole = all(isinstance(key, int) and abs(key) < 2**63 for key in groups)
-    names = np.array([key if is_whole else texts[group[0]] for key, group in groups.items()])
-    places, merged = np.zeros(len(cells), np.intp), []
-    for place, group in enumerate(groups.values()):
-        places[group] = place
-        if len(group) > 1:
-            merged.append(" = ".join(f"“{as_typed(cells[code])[:40]}”" for code in group[:4]))
-    notes = [f"Labels that differ only in spelling are one class: {listed(merged, 5)}."]
-    return labeled, names[places[codes[labeled]]], notes if merged else []
-
-
-def _key(text: str, value: float) -> Key:
-    if re.fullmatch(r"[-+]?[0-9]{1,40}", text):
-        return int(text)
-    # A code such as 1E5 is not the number 100000, but NumPy's 1.0e+00 is the number 1.
-    if not -np.inf < value < np.inf or re.fullmatch(r"[0-9]+[eE][0-9]+", text):
-        return text.casefold()
-    return int(value) if value.is_integer() else value
-
-
-def _refuse_unless_classes(name: str, keys: list[Key], n_rows: int) -> None:
-    count = len(keys)
-    is_numeric = 2 * sum(not isinstance(key, str) for key in keys) > count
-    hardly_repeats = count > max(MOST_CLASSES_WITHOUT_REPEATS, n_rows / 2)
-    too_fine = count > min(MOST_FRACTIONAL_CLASSES, n_rows / ROWS_PER_FRACTIONAL_CLASS)
-    found = f"{count:,} different values in {n_rows:,} rows"
-    found += f", over the limit of {MOST_CLASSES} classes" * (count > MOST_CLASSES)
-    if count == 1:
-        fault = f"has only one class, {shortened(str(*keys))}, in the usable rows"
-    elif is_numeric and (hardly_repeats or (too_fine and float in map(type, keys))):
-        fault = f"is continuous ({found}), and a classifier needs classes"
-    elif count > MOST_CLASSES or hardly_repeats:
-        fault = f"has {found}"
-    elif max(len(str(key)) for key in keys) > LONGEST_LABEL:
-        fault = f"has a label of over {LONGEST_LABEL} characters, perhaps after a stray quote"
-    else:
-        return
-    raise InputError(f"Column {name} {fault}: choose another label.")
 
 
 class DroppedRow(NamedTuple):
@@ -94,57 +35,140 @@ class Reading(NamedTuple):
     label: str
     rows: Ints  # Each of the dataset's rows' number in the file.
     dropped: tuple[DroppedRow, ...]
+    roles: Mapping[str, str]  # Of every column, in words.
 
 
-def read_columns(
-    features: list[Column],
-    label: Column,
-    id_: Column | None,
-    block: Block,
-    title: str,
-    notes: list[str],
-) -> Reading:
-    """Keep the rows that have a number in every feature, and a label."""
-    rows = block.rows
-    for column in features:
+class Cast(NamedTuple):
+    """The columns that have a part in a dataset."""
+
+    features: list[Column]
+    categories: set[Column]  # Those features that are no numbers, and a label that is declared so.
+    label: Column
+    id: Column | None
+    groups: Column | Literal[False] | None
+    time: Column | None
+    roles: Mapping[str, str]
+
+
+def _refuse_unless_classes(name: str, words: Words, *, is_declared: bool) -> None:
+    keys, counts = words.keys, np.bincount(words.codes[words.codes >= 0])
+    count, n_rows = len(keys), int(counts.sum())
+    is_numeric = 2 * sum(not isinstance(key, str) for key in keys) > count and not is_declared
+    hardly_repeats = count > max(MOST_CLASSES_WITHOUT_REPEATS, n_rows / 2)
+    too_fine = count > min(MOST_FRACTIONAL_CLASSES, n_rows / ROWS_PER_FRACTIONAL_CLASS)
+    found = f"{count:,} different values in {n_rows:,} rows"
+    found += f", over the limit of {MOST_CLASSES} classes" * (count > MOST_CLASSES)
+    order = np.argsort(
+        values := np.array([key if isinstance(key, int) else 0 for key in keys], float)
+    )
+    remedy = "choose another label"
+    if count == 1:
+        fault = f"has only one class, {shortened(str(*keys))}, in the usable rows"
+    elif is_numeric and (hardly_repeats or (too_fine and float in map(type, keys))):
+        fault = f"is continuous ({found}), and a classifier needs classes"
+    elif count > MOST_CLASSES or hardly_repeats:
+        fault = f"has {found}"
+    elif is_numeric and looks_measured(name, values[order], counts[order]):
+        fault = f"looks measured ({found}), and a classifier needs classes"
+        remedy += ", or name it among the categories"
+    elif max(len(str(key)) for key in keys) > LONGEST_LABEL:
+        fault = f"has a label of over {LONGEST_LABEL} characters, perhaps after a stray quote"
+    else:
+        return
+    raise InputError(f"Column {name} {fault}: {remedy}.")
+
+
+def _labels(cast: Cast, words: Words) -> tuple[Any, list[str]]:
+    """As whole numbers or text, and notes."""
+    _refuse_unless_classes(bare(cast.label.name), words, is_declared=cast.label in cast.categories)
+    is_whole = all(isinstance(key, int) and abs(key) < 2**63 for key in words.keys)
+    classes, codes = (
+        pd.Index(np.array(words.keys if is_whole else words.names)),
+        words.codes[words.codes >= 0],
+    )
+    notes = [f"Labels that differ only in spelling are one class: {listed(words.merged, 5)}."]
+    notes *= bool(words.merged)
+    if single := sorted(classes[np.bincount(codes) == 1]):
+        notes.append(f"Class {listed(single)} has only one row: is it a total, or a typing error?")
+    return pd.Categorical.from_codes(codes, classes), notes
+
+
+def _features(cast: Cast, kept: Bools, rows: Ints) -> tuple[dict[str, Any], list[str]]:
+    """Each feature's values in the ``kept`` rows, and notes on what became a gap."""
+    values, notes, unreadable = dict[str, Any](), list[str](), list[DroppedRow]()
+    for column in cast.features:
+        if column in cast.categories:
+            values[column.name], merged = as_categories(column, kept)
+            notes += merged
+            continue
+        numbers, codes = as_numbers(column)
+        values[column.name] = numbers[kept]
+        notes += [column.doubt] * bool(column.doubt)
+        notes += [codes_note(column.name, codes)] * bool(codes)
+        for place in np.flatnonzero(kept & column.unreadable).tolist():
+            unreadable.append(DroppedRow(int(rows[place]), column.why_unusable(place)))
+    if count := len(unreadable):
+        cells = "1 unreadable cell counts" if count == 1 else f"{count:,} unreadable cells count"
+        notes.append(f"{cells} as missing ({_examples(sorted(unreadable))}).")
+    if named := [column.name for column in cast.features if column in cast.categories]:
+        notes.append(f"Taken as categories: {listed(named)}.")
+    return values, notes
+
+
+def read_columns(cast: Cast, block: Block, title: str, notes: list[str]) -> Reading:
+    """Keep the rows that have a label. A feature may have gaps."""
+    rows, label = block.rows, cast.label
+    numeric = [column for column in cast.features if column not in cast.categories]
+    for column in numeric:
         if not column.n_filled:
             raise InputError(f"Column {bare(column.name)} is empty: choose another feature.")
-        if not column.is_numeric:
-            place = int((~np.isfinite(column.values) & ~column.missing).argmax())
+        if not column.is_numeric and column.kind != "date":
+            place = int(column.unreadable.argmax())
             raise InputError(
                 f"In row {rows[place]}, {column.why_unusable(place)}, like most of its cells: "
                 "choose another feature, or check the decimal mark."
             )
-    usable = ~np.isin(rows, list(block.flaws))
-    faults, gaps = [DroppedRow(*flaw) for flaw in block.flaws.items()], list[DroppedRow]()
-    for place, reason, is_gap in feature_faults(features, usable):
-        (gaps if is_gap else faults).append(DroppedRow(int(rows[place]), reason))
-    kept, y, label_notes = _read_labels(label, usable)
-    unlabeled = f"column {bare(label.name)} has no label"
-    gaps += [DroppedRow(row, unlabeled) for row in rows[usable & ~kept].tolist()]
+    junk = junk_rows([label, *cast.features], numeric)
+    flaws = {int(rows[place]): reason for place, reason in junk.items()} | dict(block.flaws)
+    usable = ~np.isin(rows, list(flaws))
+    kept = (words := words_of(label, usable)).codes >= 0
+    faults, unlabeled = (
+        list(map(DroppedRow._make, flaws.items())),
+        f"column {bare(label.name)} has no label",
+    )
+    gaps = [DroppedRow(row, unlabeled) for row in rows[usable & ~kept].tolist()]
     dropped = tuple(sorted(faults + gaps))
     if not kept.any():
         raise InputError(f"No row is usable ({_examples(dropped)}): choose other columns.")
 
-    notes = [*notes, *(column.doubt for column in features if column.doubt), *label_notes]
-    for why, group in (("a missing value", gaps), ("unreadable cells", faults)):
+    (y, label_notes), (values, feature_notes) = _labels(cast, words), _features(cast, kept, rows)
+    notes = [*notes, *feature_notes, *label_notes]
+    for why, group in (("a missing label", gaps), ("unreadable cells", faults)):
         if group:
             count = f"{len(group):,} of {len(rows):,} rows {'is' if len(group) == 1 else 'are'}"
             notes.append(f"{count} dropped for {why} ({_examples(sorted(group))}).")
-    classes, counts = np.unique(y, return_counts=True)
-    if single := classes[counts == 1].tolist():
-        notes.append(f"Class {listed(single)} has only one row: is it a total, or a typing error?")
-    names = tuple(column.name for column in features)
-    X = np.array([column.values[kept] for column in features]).T
-    dataset = Dataset(X, y, feature_names=names, label_name=label.name, title=title, notes=notes)
+    are_numbers = len(numeric) == len(values)
+    dataset = Dataset(
+        np.array(list(values.values())).T if are_numbers else pd.DataFrame(values),
+        y,
+        groups=cast.groups.series[kept] if isinstance(cast.groups, Column) else cast.groups,
+        time=cast.time.series[kept] if cast.time else False,
+        missing=False,
+        features=range(len(values)),
+        feature_names=list(values),
+        label_name=label.name,
+        title=title,
+        notes=notes,
+    )
     dataset.index = pd.Index(rows[kept], name="row")
-    if id_:
+    if id_ := cast.id:
         ids = pd.Index(
             id_.cells.cast(pa.string()).fill_null("").filter(kept).to_pandas(), name=id_.name
         )
         is_enough = ids.is_unique and not id_.missing[kept].any()
         dataset.index = ids if is_enough else pd.MultiIndex.from_arrays([ids, dataset.index])
-    return Reading(dataset, names, label.name, rows[kept], dropped)
+    roles = {**cast.roles, **dict.fromkeys(dataset.dropped, "not used: constant")}
+    return Reading(dataset, tuple(values), label.name, rows[kept], dropped, roles)
 
 
 def _examples(dropped: Sequence[DroppedRow]) -> str:

@@ -4,10 +4,11 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from io import BytesIO
 from os import PathLike
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, Literal, NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -16,18 +17,30 @@ import pyarrow.compute as pc
 from uncertainty.data.dataset import Dataset
 from uncertainty.data.files import open_file
 from uncertainty.data.names import bare, column_names, find_column
+from uncertainty.data.roles import IN_WORDS, Guess, guess_roles, settle_roles
 from uncertainty.data.tables.cells import Block, OpenTable
 from uncertainty.data.tables.columns import Column, Tally, choose_marks
 from uncertainty.data.tables.dialect import Dialect
 from uncertainty.data.tables.formats import open_table
-from uncertainty.data.tables.guesses import column_kind, guess_label
+from uncertainty.data.tables.guesses import cell_kind, guess_label
 from uncertainty.data.tables.limits import check_size
-from uncertainty.data.tables.reading import Reading, read_columns
+from uncertainty.data.tables.reading import Cast, Reading, read_columns
 from uncertainty.errors import InputError, listed
 
 GUESS = Dialect()
 _TOTALS = re.compile(r"(?i)(grand )?totals?:?|sum|summe|gesamt|mean|average")
-_WHY_UNUSED = {"id": "an index or id", "text": "text", "number": "mostly empty", "empty": "empty"}
+FEATURE_ROLES = ("number", "category")
+Which = str | int  # A column's name, or its 0-based position.
+
+
+class Picks(NamedTuple):
+    """What a user says of the columns. None asks for a guess, and False for no such column."""
+
+    features: Sequence[Which] | None = None
+    label: Which | None = None
+    groups: Which | Literal[False] | None = None
+    time: Which | Literal[False] | None = None
+    categories: Sequence[Which] = ()
 
 
 class Table:
@@ -42,63 +55,104 @@ class Table:
         self.format, self.sheets, self.notes = opened.format, opened.sheets, opened.notes
         self._block, self._headings = _all_rows(opened), opened.headings
         self.names, self.n_rows = column_names(opened.headings), len(self._block.rows)
-        self.columns = columns = list(map(Column, self.names, self._block.columns))
+        read = partial(Column, dialect=dialect)
+        self.columns = columns = list(map(read, self.names, self._block.columns))
         tallies = [Tally().add(column, self._block.rows) for column in columns]
         for column, choice in zip(columns, choose_marks(tallies, opened.dialect), strict=True):
             column.mark, column.doubt = choice
         marks = {c.mark for c, one in zip(columns, tallies, strict=True) if one.mark or one.doubt}
         decimal = opened.dialect.decimal or (None if len(marks) > 1 else min(marks, default="."))
         self.dialect = replace(opened.dialect, decimal=decimal)
-        n_numeric = sum(column.is_numeric for column in columns)
         for place, column in enumerate(columns):
-            column.kind = column_kind(columns, place, opened, n_numeric)
-            column.categories = opened.declared.get(place, ())
-        self.label = guess_label(columns)
-        self.features = self.features_for(self.label)
+            declared = opened.declared.get(place)
+            column.kind = cell_kind(column, declared, opened.kinds.get(place))
+            column.categories = tuple(declared or ())
+        cells, kinds = [one.series for one in columns], [one.kind for one in columns]
+        self._guesses = dict(zip(columns, guess_roles(self._headings, cells, kinds), strict=True))
+        for column in (columns[place] for place, kind in opened.kinds.items() if kind == "time"):
+            if self._guesses[column].role != "time" and column.kind == "number":
+                self._guesses[column] = Guess("number", "time")
+        stated = [self.names[place] for place, kind in opened.kinds.items() if kind == "label"]
+        self._stated_label = stated[0] if stated else None
+        self.label = self._stated_label or guess_label(self._guesses)
 
-    def _column(self, name: str | int) -> Column:
+    def column(self, name: Which) -> Column:
         return self.columns[find_column(self.names, name)]
 
-    def features_for(self, label: str | None) -> tuple[str, ...]:
-        """The columns of numbers, except the label and those that would cost most of the rows."""
-        target = None if label is None else self._column(label)
-        numeric = [one for one in self.columns if one.kind == "number" and one is not target]
-        filled = [column for column in numeric if 2 * len(column.numbers) >= self.n_rows]
-        return tuple(column.name for column in filled or numeric)
+    def _columns(self, names: Sequence[Which] | Which) -> list[Column]:
+        return list(map(self.column, [names] if isinstance(names, str | int) else names))
 
-    def reading(
-        self,
-        features: Sequence[str | int] | None = None,
-        label: str | int | None = None,
-        title: str = "Table",
-    ) -> Reading:
-        """A dataset from columns given by name or 0-based position. Those not given are guessed."""
+    def _label(self, picks: Picks) -> Column:
+        ties = [one for one in (picks.groups, picks.time) if one is not None and one is not False]
+        taken = self._columns(() if picks.features is None else picks.features) + self._columns(
+            ties
+        )
+        free = {column: guess for column, guess in self._guesses.items() if column not in taken}
+        label = picks.label if picks.label is not None else self._stated_label or guess_label(free)
+        if label is None:
+            raise InputError("No column is left to be the label: add one, or choose it.")
+        return self.column(label)
+
+    def cast(self, picks: Picks) -> Cast:
+        """Each column's part, with a guess wherever ``picks`` leave it open."""
+        label, declared = self._label(picks), set(self._columns(picks.categories))
+        guesses = self._guesses | dict.fromkeys(declared, Guess("category", "category"))
+        guesses[label] = Guess("text", "text")
+        chosen = None if picks.features is None else self._columns(picks.features)
+        groups, time = (
+            one if one is None or one is False else find_column(self.names, one)
+            for one in (picks.groups, picks.time)
+        )
+        places = None if chosen is None else [self.names.index(one.name) for one in chosen]
+        settled = settle_roles(list(guesses.values()), places, groups, time)
+        roles = dict(zip(self.columns, settled.of, strict=True))
+        words = {c: f"not used: {IN_WORDS.get(role, 'not chosen')}" for c, role in roles.items()}
+        if chosen is None:
+            usable = [column for column, role in roles.items() if role in FEATURE_ROLES]
+            chosen = [column for column in usable if self._is_filled(column)] or usable
+            words |= dict.fromkeys(usable, "not used: mostly empty")
+        words |= {column: role for column, role in roles.items() if role in ("group", "time")}
+        words |= {column: roles[column] for column in chosen} | {label: "label"}
+        ids = [c for c, role in roles.items() if role in ("id", "group") and c not in chosen]
+        by_group, by_time = (None if p is None else self.columns[p] for p in settled[1:])
+        return Cast(
+            chosen,
+            declared | {column for column in chosen if roles[column] == "category"},
+            label,
+            # Of equally telling ones, the last: the first is often a mere count.
+            max(reversed(ids), key=lambda column: column.n_distinct, default=None),
+            False if groups is False else by_group,
+            by_time,
+            {column.name: role for column, role in words.items()},
+        )
+
+    def _is_filled(self, column: Column) -> bool:
+        """A few remarks beside a table are no feature."""
+        count = int(column.series.count())
+        return 2 * count >= self.n_rows or count >= np.clip(self.n_rows / 10, 10, 100)
+
+    def reading(self, picks: Picks = Picks(), title: str = "Table") -> Reading:  # noqa: B008
         if len(self.names) < 2:
             raise InputError("The table has one column, and needs two: check the separator.")
-        given = [features] if isinstance(features, str | int) else features
-        chosen, notes = list(map(self._column, () if given is None else given)), list(self.notes)
-        free = [column for column in self.columns if column not in chosen]
-        if label is None and (label := guess_label(free)) is None:
-            raise InputError("No column is left to be the label: add one, or choose it.")
-        target = self._column(label)
-        if given is None:
-            used = {target, *(chosen := list(map(self._column, self.features_for(target.name))))}
-            shown = (c for p, c in enumerate(self.columns) if c.n_filled or self._headings[p])
-            if unused := [f"{c.name} ({_WHY_UNUSED[c.kind]})" for c in shown if c not in used]:
-                notes.append(f"Not used as features: {listed(unused)}.")
-        if not chosen:
+        cast, notes = self.cast(picks), list(self.notes)
+        shown = (c.name for p, c in enumerate(self.columns) if c.n_filled or self._headings[p])
+        reasons = ((name, cast.roles[name].partition("not used: ")[2]) for name in shown)
+        if picks.features is None and (
+            unused := [f"{name} ({why})" for name, why in reasons if why]
+        ):
+            notes.append(f"Not used as features: {listed(unused)}.")
+        if not cast.features:
             raise InputError(
-                f"No column of numbers is there to be a feature (among {listed(self.names)}): "
-                "check the separator and the decimal mark, or choose the features."
+                f"No column can be a feature (among {listed(self.names)}): check the separator "
+                "and the decimal mark, or choose the features."
             )
-        twice, count = Counter([target, *chosen]).most_common(1)[0]
+        twice, count = Counter([cast.label, *cast.features]).most_common(1)[0]
         if count > 1:
-            fault = "is both a feature and the label" if twice is target else "is chosen twice"
+            fault = "is both a feature and the label" if twice is cast.label else "is chosen twice"
             raise InputError(f"Column {bare(twice.name)} {fault}: choose it once.")
-        ids = [column for column in free if column.kind == "id" and column is not target]
-        # Of equally telling ones, the last: the first is often a mere count.
-        id_ = max(reversed(ids), key=lambda column: column.n_distinct, default=None)
-        return read_columns(chosen, target, id_, self._block, title, notes)
+        if cast.label in (cast.groups, cast.time):
+            raise InputError(f"Column {bare(cast.label.name)} is the label: choose another.")
+        return read_columns(cast, self._block, title, notes)
 
 
 def parse_table(content: bytes, dialect: Dialect = GUESS) -> Table:
@@ -111,6 +165,10 @@ def read_table(
     *,
     features: Sequence[str | int] | None = None,
     label: str | int | None = None,
+    groups: str | int | Literal[False] | None = None,
+    time: str | int | Literal[False] | None = None,
+    categories: Sequence[str | int] = (),
+    missing: Sequence[object] | str | float | Literal[False] | None = None,
     encoding: str | None = None,
     separator: str | None = None,
     decimal: str | None = None,
@@ -126,6 +184,12 @@ def read_table(
     ----------
     features, label
         Columns by name or 0-based position. An index or id is never guessed to be a feature.
+    groups, time
+        A column each, as in `Dataset`, or False for none.
+    categories
+        Columns whose numbers are codes, and no amounts.
+    missing
+        More values that stand for a gap in a feature. False keeps −999 and the like as numbers.
     encoding, separator, decimal
         An encoding's name; one character, ``" "`` for any white space; ``"."`` or ``","``.
     header, skip
@@ -136,7 +200,7 @@ def read_table(
     Returns
     -------
     Dataset
-        The usable rows: ``X`` is (rows, features), and ``y`` holds their labels. Its ``index``
+        The rows that have a label. Its ``index``
         holds their ids if the file has a column of them, and otherwise their numbers in the file.
 
     Examples
@@ -144,13 +208,19 @@ def read_table(
     >>> read_table(b"width;class\\n1,5;a\\n2,5;b\\n3,5;b").X.ravel()
     array([1.5, 2.5, 3.5])
     """
-    dialect = Dialect(encoding, separator, decimal, header, skip, sheet)
+    gaps = (
+        missing
+        if missing is None or missing is False
+        else tuple(map(str, np.array(missing, object).flat))
+    )
+    dialect = Dialect(encoding, separator, decimal, header, skip, sheet, gaps)
+    picks = Picks(features, label, groups, time, categories)
     if isinstance(path_or_bytes, bytes | bytearray | memoryview):
-        return parse_table(bytes(path_or_bytes), dialect).reading(features, label).dataset
+        return parse_table(bytes(path_or_bytes), dialect).reading(picks).dataset
     if not isinstance(path_or_bytes, str | PathLike):
         raise InputError("read_table takes a path or bytes: for data in memory, use Dataset(X, y).")
     with open_file(path_or_bytes) as file:
-        return Table(file, dialect).reading(features, label, Path(path_or_bytes).name).dataset
+        return Table(file, dialect).reading(picks, Path(path_or_bytes).name).dataset
 
 
 def _all_rows(opened: OpenTable) -> Block:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from uncertainty.data import Source
-from uncertainty.data.splits import LabeledRows
+from uncertainty.data.rows import LabeledRows
 
 
 @dataclass(frozen=True)

@@ -1,13 +1,14 @@
 """How well an ensemble's prediction is calibrated, as one table."""
 
 from collections.abc import Mapping
+from typing import cast
 
 import pandas as pd
 from sklearn.base import BaseEstimator
 
 from uncertainty.data import Source
+from uncertainty.data.rows import N_HELD_OUT
 from uncertainty.data.source import check_source
-from uncertainty.data.splits import N_HELD_OUT
 from uncertainty.ensemble import fit_ensemble
 from uncertainty.errors import share, whole_number
 from uncertainty.evaluation.calibration import assessment as steps
@@ -67,13 +68,12 @@ def calibration_study(
     """
     check_source(source)
     count = whole_number("n_calibration", n_calibration, least=len(source.classes))
+    source = cast(Source, choose_inputs(source, classifier, standardize)[0].source)
     partition = Partition(source, count, whole_number("seed", seed, least=0))
     n_asked = source.n_rows // 2 if source.n_rows else count + N_HELD_OUT
     Work(memory=FLOAT * n_asked * (len(source.classes) + 1) * 2 * COPIES_OF_SCORES).require(
         f"Calibrating and testing on {n_asked:,} points", "use fewer calibration points"
     )
-    # Settled for the whole table, since its gaps may all lie in the other half.
-    is_standardized = choose_inputs(source, classifier, standardize)[0].form == "standardized"
     ensemble = fit_ensemble(
         partition.fitting,
         classifier,
@@ -81,7 +81,7 @@ def calibration_study(
         n_members=n_members,
         resampling=resampling,
         seed=seed,
-        standardize=standardize if is_standardized else False,
+        standardize=standardize,
     )
     answers = steps.ask_ensemble(ensemble, partition)
     assessments = {name: steps.assess(answers, name) for name in (steps.UNCALIBRATED, *METHODS)}

@@ -5,17 +5,16 @@ from dataclasses import KW_ONLY, dataclass
 from typing import Any, Self
 
 import numpy as np
-import pandas as pd
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, ClassifierMixin, clone
 from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from uncertainty.arrays import Bools, Floats, Labels
-from uncertainty.data.copies import copies_notes
-from uncertainty.data.frames import is_documents
+from uncertainty.data.columns import Tie, ties_in
+from uncertainty.data.frames import is_documents, is_frame
 from uncertainty.data.labels import encode_labels, label_array
-from uncertainty.data.splits import LabeledRows
+from uncertainty.data.rows import LabeledRows
 from uncertainty.errors import InputError, as_input_error, one_of, share
 from uncertainty.evaluation.conformal.p_values import scarce_calibration_notes
 from uncertainty.evaluation.conformal.predictor import RULES, ClassScores, ConformalPredictor
@@ -30,7 +29,7 @@ ANY_VALUES = {"dtype": None, "ensure_all_finite": False}
 
 def _is_for_pipeline(X: object) -> bool:
     """A frame and a list of texts stay as they are: an array would lose their names and types."""
-    return isinstance(X, pd.DataFrame) or is_documents(X)
+    return is_frame(X) or is_documents(X)
 
 
 @dataclass(eq=False, repr=False)
@@ -76,8 +75,11 @@ class CautiousClassifier(ClassifierMixin, BaseEstimator):
     calibration_size: float = 0.5
     random_state: int | np.random.RandomState | None = 0
 
-    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        """Split each class at random, fit on one part and calibrate on the other."""
+    def fit(self, X: ArrayLike, y: ArrayLike, groups: Tie = None, time: Tie = None) -> Self:
+        """Split each class at random, fit on one part and calibrate on the other.
+
+        ``groups`` and ``time`` are as in `Dataset`, and are guessed for a data frame.
+        """
         share("alpha", self.alpha)
         if _is_for_pipeline(X):
             rows = self._rows(X, reset=True)
@@ -85,12 +87,13 @@ class CautiousClassifier(ClassifierMixin, BaseEstimator):
         else:
             rows, labels = checked_training_set(self, X, y, **ANY_VALUES)
         _, codes = encode_labels(labels)
+        ties = ties_in(rows, codes, groups, time)
         with as_input_error():
             rng = np.random.default_rng(check_random_state(self.random_state).randint(2**31))
-            fitting, aside = LabeledRows(rows, labels, codes).set_aside(self.calibration_size, rng)
-            fit = clone(self.classifier).fit
-            self._adopt(*fit_and_calibrate(fit, fitting, aside, self.conformity))
-        self.notes_ += copies_notes(rows, codes)
+            labeled = LabeledRows(rows, labels, codes, groups=ties.groups, time=ties.time)
+            fitting, aside = labeled.set_aside(self.calibration_size, rng)
+            self._adopt(*fit_and_calibrate(self.classifier, None, fitting, aside, self.conformity))
+        self.notes_ += ties.notes
         return self
 
     def calibrate(self, X: ArrayLike, y: ArrayLike) -> Self:
@@ -138,9 +141,9 @@ class CautiousClassifier(ClassifierMixin, BaseEstimator):
         return self._scores(X).probabilities
 
     def predict(self, X: ArrayLike) -> Labels:
-        """The most probable class. It never abstains: see `predict_set` and `rejects`."""
-        best = self.predict_proba(X).argmax(axis=1)
-        return np.asarray(self.classes_[best])
+        """The wrapped classifier's class. It never abstains: see `predict_set` and `rejects`."""
+        probabilities = self.predict_proba(X)
+        return np.asarray(self.classes_[self._model.predicted(probabilities)])
 
     def p_values(self, X: ArrayLike) -> Floats:
         """Each class's p-value, (points, classes)."""

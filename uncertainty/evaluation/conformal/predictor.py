@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from uncertainty.arrays import Floats, Ints, log_odds, softmax
+from uncertainty.data.splitter import Splitter
 from uncertainty.errors import one_of
 from uncertainty.evaluation.conformal.p_values import p_values
 from uncertainty.evaluation.conformal.shift import ShiftTest, shift_test, tally
@@ -38,6 +39,17 @@ class ConformalPredictor:
     known: ClassScores
     codes: Ints
     conformity: str
+    step: float = 1.0  # How many rows count as one, here and among new rows.
+
+    def thinned(self, splitter: Splitter) -> "ConformalPredictor":
+        """With about one point from each group or stretch of time, as the guarantee needs."""
+        if splitter.is_independent or not len(self.codes):
+            return self
+        own = np.arange(len(self.codes)), self.codes
+        step = splitter.step(self.p_values(self.known)[own])
+        kept = splitter.thinned(step, by_class=True)
+        known = ClassScores(*(scores[:, kept] for scores in self.known))
+        return ConformalPredictor(known, self.codes[kept], self.conformity, step)
 
     @property
     def counts(self) -> Ints:
@@ -74,7 +86,7 @@ class ConformalPredictor:
         return tally(self.p_values(asked), asked.probabilities, self.counts)
 
     def shift(self, counted: Ints) -> ShiftTest:
-        return shift_test(counted, self.p_values(self.known), self.codes)
+        return shift_test(counted, self.p_values(self.known), self.codes, self.step)
 
     def aleatoric_p_values(self, probabilities: Floats, measure: str) -> Floats:
         """At most α where ``measure`` exceeds its 1 − α quantile over all calibration points."""

@@ -1,31 +1,35 @@
 """Fit and calibrate what sets are made from: probabilities, and how typical a row is of a class."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
 from sklearn.base import BaseEstimator
 
-from uncertainty.arrays import Floats, Labels, Rows, finite_points, label_positions
+from uncertainty.arrays import Floats, Ints, Labels, Rows, finite_points, label_positions
 from uncertainty.data.frames import take_rows
 from uncertainty.data.grid import Grid
-from uncertainty.data.inputs import Inputs
-from uncertainty.data.splits import LabeledRows
+from uncertainty.data.inputs import Inputs, filled
+from uncertainty.data.rows import LabeledRows
+from uncertainty.data.sampling import model_seed
 from uncertainty.data.spread import measure_spreads
-from uncertainty.data.weights import WeightedPoints
+from uncertainty.data.weights import Sample, WeightedPoints
 from uncertainty.errors import InputError, listed
 from uncertainty.evaluation.conformal.predictor import ClassScores, ConformalPredictor
 from uncertainty.models.base import BayesMember, member_of
+from uncertainty.models.cost import checked_cost
 from uncertainty.models.density import KNNDensity
 from uncertainty.models.generative import GenerativeClassifier
+from uncertainty.models.members import choose
 from uncertainty.models.scoring import (
     check_conformity,
     final_input,
     has_density,
+    leaning_of,
     log_joint,
     log_joint_grid,
 )
+from uncertainty.models.seeding import fit_seeded
 
 NEIGHBOR = 5
 MOST_ROWS_A_CLASS = 1000  # Each new row is compared with these.
@@ -84,14 +88,28 @@ class SetModel:
         return replace(self, _neighbors=neighbors)
 
     def scores(self, X: Grid | Rows) -> ClassScores:
-        if self.inputs and (isinstance(X, Grid) or len(X)):
-            X = self.inputs.cells(X) if isinstance(X, Grid) else self.inputs.points(X)
+        """At a point with gaps, the mean over what members would fill in."""
+        if not self.inputs or not (isinstance(X, Grid) or len(X)):
+            return self._scores(X)
+        X = self.inputs.cells(X) if isinstance(X, Grid) else self.inputs.points(X)
+        if isinstance(X, Grid) or (fills := self.inputs.fills(X)) is None:
+            return self._scores(X)
+        whole, gaps = np.array(self._scores(filled(X, fills, 0))), np.isnan(X).any(axis=1)
+        each = [self._scores(filled(X[gaps], fills, member)) for member in range(len(fills))]
+        whole[..., gaps] = np.logaddexp.reduce(each, axis=0) - np.log(len(fills))
+        return ClassScores(*whole)
+
+    def _scores(self, X: Grid | Rows) -> ClassScores:
         joint = log_joint_grid(self.model, X) if isinstance(X, Grid) else log_joint(self.model, X)
         if self._neighbors is None or not joint.size:
             return ClassScores(joint, joint)
         points = _numbers(self.model, X.points if isinstance(X, Grid) else X)
         neighbors = self._neighbors
         return ClassScores(joint, neighbors.densities.log_density(points / neighbors.spread))
+
+    def predicted(self, probabilities: Floats) -> Ints:
+        """The positions of the classes that the model decides on."""
+        return np.asarray((probabilities * leaning_of(self.model)).argmax(axis=1))
 
     def calibration(self, X: Rows, y: Labels, conformity: str) -> ConformalPredictor:
         """From rows that the model has not seen."""
@@ -104,14 +122,24 @@ class SetModel:
 
 
 def fit_and_calibrate(
-    fit: Callable[[Rows, Labels], BaseEstimator],
+    classifier: BaseEstimator,
+    seed: int | None,
     fitting: LabeledRows,
     aside: LabeledRows,
     conformity: str,
     inputs: Inputs | None = None,
 ) -> tuple[SetModel, ConformalPredictor]:
-    """The two parts come from `LabeledRows.set_aside`. Not even the units see the second."""
+    """The two parts come from `LabeledRows.set_aside`. Not even the units see the second.
+
+    Without a ``seed``, an open ``random_state`` stays open.
+    """
     inputs = inputs and inputs.fitted_to(fitting)
-    rows = inputs.points(fitting.X) if inputs else fitting.X, fitting.y
-    model = SetModel(fit(*rows), inputs).ranking_by(conformity, rows)
-    return model, model.calibration(aside.X, aside.y, conformity)
+    X = inputs.training_points(fitting.X, fitting.codes) if inputs else fitting.X
+    classes, codes = np.unique(fitting.y, return_inverse=True)
+    if inputs:
+        sample = Sample(X, codes, classes, replace(fitting.splitter, codes=codes))
+        classifier = choose(classifier, lambda: sample, seed or 0).classifier
+        checked_cost(classifier, len(fitting), inputs, n_scored=len(aside))
+    fitted = fit_seeded(classifier, seed if seed is None else model_seed(seed), X, fitting.y)
+    model = SetModel(fitted, inputs).ranking_by(conformity, (X, fitting.y))
+    return model, model.calibration(aside.X, aside.y, conformity).thinned(aside.splitter)

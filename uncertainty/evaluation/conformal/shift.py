@@ -24,6 +24,7 @@ class ShiftTest:
     limit: float
     n_points: int
     calibration_counts: tuple[int, ...]
+    n_independent: int  # Fewer than ``n_points`` if rows come in groups or stretches of time.
 
     @property
     def alarm(self) -> bool:
@@ -49,7 +50,7 @@ class ShiftTest:
         levels = finite_array("alphas", alphas)
         if ((levels < 0) | (levels > 1)).any():
             raise InputError("alphas must be numbers from 0 to 1.")
-        limits = no_shift_limit(self.calibration_counts, self.n_points, levels.ravel())
+        limits = no_shift_limit(self.calibration_counts, self.n_independent, levels.ravel())
         limits = limits.reshape(levels.shape)
         return np.where(levels <= self.alpha, np.minimum(limits, self.limit), limits)
 
@@ -85,13 +86,15 @@ def _own_accepted(counted: Ints, known_p: Floats, codes: Ints, counts: Ints) -> 
     return np.asarray(np.maximum(likeliest, np.ceil(accepted - explained)), np.intp)
 
 
-def shift_test(counted: Ints, known_p: Floats, codes: Ints) -> ShiftTest:
+def shift_test(counted: Ints, known_p: Floats, codes: Ints, step: float = 1.0) -> ShiftTest:
     """From a `tally`, and the p-values and classes of the calibration points.
 
     Classes that can be tested at 1% may have any shares. Taking the same worst case for a scarce
     class would silence the alarm, so its share is read from the points that it accepts.
     """
-    n_points, counts = int(counted[:, 0].sum()), np.bincount(codes, minlength=known_p.shape[1])
+    n_rows, counts = int(counted[:, 0].sum()), np.bincount(codes, minlength=known_p.shape[1])
+    rate, counted = int(counted[-1, 0]) / n_rows, np.ceil(counted / step).astype(np.intp)
+    n_points = int(counted[:, 0].sum())
     levels = _levels(counts)
     is_ample = levels == LEAST_ALPHA
     most = 0 if counts.any() else n_points
@@ -101,5 +104,5 @@ def shift_test(counted: Ints, known_p: Floats, codes: Ints) -> ShiftTest:
     if (is_scarce := ~is_ample & (counts > 0)).any():
         own = _own_accepted(counted, known_p, codes, counts)
         most += most_missed_of_scarce(counts[is_scarce], own[is_scarce], n_points)
-    rate, limit = int(counted[-1, 0]) / n_points, min(most, n_points) / n_points
-    return ShiftTest(float(levels.min()), rate, limit, n_points, tuple(counts.tolist()))
+    limit = min(most, n_points) / n_points
+    return ShiftTest(float(levels.min()), rate, limit, n_rows, tuple(counts.tolist()), n_points)

@@ -1,7 +1,6 @@
 """Cautious classification at every level of α, from one fit and one scoring."""
 
 from dataclasses import dataclass, field, replace
-from functools import partial
 from math import inf
 
 import numpy as np
@@ -12,9 +11,9 @@ from sklearn.base import BaseEstimator
 from uncertainty.arrays import Bools, Floats, Ints, Labels, finite_array, label_positions
 from uncertainty.data import Source
 from uncertainty.data.grid import Grid
-from uncertainty.data.sampling import Stream, model_seed, random_stream
+from uncertainty.data.rows import LabeledRows
+from uncertainty.data.sampling import Stream, random_stream
 from uncertainty.data.source import check_source
-from uncertainty.data.splits import LabeledRows
 from uncertainty.errors import InputError, listed, share, whole_number
 from uncertainty.evaluation.conformal.p_values import scarce_calibration_notes
 from uncertainty.evaluation.conformal.predictor import ConformalPredictor
@@ -26,7 +25,6 @@ from uncertainty.limits import FLOAT, Work
 from uncertainty.models.cost import COPIES_OF_SCORES, checked_cost
 from uncertainty.models.inputs import choose_inputs, explaining_refusals
 from uncertainty.models.scoring import notes_of
-from uncertainty.models.seeding import fit_seeded
 
 # By division, so that each level is the very float that an equal p-value is.
 ALPHAS = (0.0, 0.002, 0.005, *(step / 100 for step in range(1, 101)))
@@ -146,14 +144,15 @@ def rejection_study(
         )
     inputs, notes = choose_inputs(source, classifier, standardize)
     parts = fitting, aside, test = [inputs.given(one) for one in (fitting, aside, test)]
-    checked_cost(classifier, len(fitting), source, n_scored=sum(map(len, parts)))
-    fit = explaining_refusals(inputs, notes)(partial(fit_seeded, classifier, model_seed(seed)))
-    scoring, calibration = fit_and_calibrate(fit, fitting, aside, conformity, inputs)
+    checked_cost(classifier, len(fitting), inputs, n_scored=sum(map(len, parts)))
+    with explaining_refusals(inputs):
+        fitted = fit_and_calibrate(classifier, seed, fitting, aside, conformity, inputs)
+    scoring, calibration = fitted
     test_scores = scoring.scores(test.X)
 
     p, probabilities = calibration.p_values(test_scores), test_scores.probabilities
     aleatoric_p = calibration.aleatoric_p_values(probabilities, aleatoric)
-    predicted, codes = probabilities.argmax(axis=1), test.codes
+    predicted, codes = scoring.predicted(probabilities), test.codes
     correct = predicted == codes
     passed = levels_passed(p, levels)
     by_rule = {"density": passed.max(axis=1), "aleatoric": levels_passed(aleatoric_p, levels)}
@@ -176,7 +175,7 @@ def rejection_study(
         fitting_rejection_rate=np.searchsorted(fitting_p, levels, side="right") / len(fitting_p),
         band=shift.band(levels),
         shift=shift,
-        notes=(*source.notes, *split_notes, *notes, *notes_of(scoring.model)),
+        notes=(*inputs.source.notes, *split_notes, *notes, *notes_of(scoring.model)),
         model=scoring.model,
         _scoring=scoring,
         _calibration=calibration,

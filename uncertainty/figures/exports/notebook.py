@@ -72,15 +72,6 @@ def _plane(source: Source, features: Sequence[str | int] | None, at: Any) -> Sli
     return slice_of(source, features, at)
 
 
-def _default_classifier(source: Source) -> BaseEstimator:
-    if source.dataset and source.dataset.why_not_numbers:
-        raise InputError(
-            "The default classifier takes numbers only, so pass a pipeline that can read this "
-            f"table. {source.dataset.why_not_numbers}"
-        )
-    return GenerativeClassifier(KDE())
-
-
 def _name(model: BaseEstimator) -> str:
     if isinstance(model, Pipeline):
         return _name(model[-1])
@@ -154,7 +145,7 @@ def explore(
     else:
         # What cannot be mapped is refused now, rather than after a long fit.
         source, plane = source_or_ensemble, _plane(source_or_ensemble, features, at)
-        model = _default_classifier(source) if classifier is None else classifier
+        model = GenerativeClassifier(KDE()) if classifier is None else classifier
         stops = (
             by_parameter(source, model, options, *moved)
             if moved

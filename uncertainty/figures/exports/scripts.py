@@ -47,10 +47,8 @@ def _source_steps(settings: SourceSettings, program: Program, imports: set[str])
     steps = [chosen.own.code if chosen.own else built_in]
     if program.whole or not settings.plane:
         return steps
-    if settings.x and settings.y:
-        places = [whole.feature_names.index(name) for name in (settings.x, settings.y)]
-        return [*steps, f"um.Dataset(source.X[:, {places}], source.y)"]
-    return [*steps, f"um.project(source, {settings.plane!r})"]
+    columns = f", columns={(settings.x, settings.y)!r}" * bool(settings.x)
+    return [f"whole = {steps[0]}", f"um.project(whole, {settings.plane!r}{columns})"]
 
 
 def _scenario_steps(scenario: Scenario, imports: set[str]) -> list[str]:

@@ -96,10 +96,11 @@ class Memory:
                 self._forget(self.kind.from_query(self.texts, self._own(self.texts)).out_of_sight)
 
     def choose(self, source: OwnSource) -> None:
-        """Make a user's source the chosen one. Axes that it still has are kept."""
+        """Make a user's source the chosen one. For the same file, its axes and size are kept."""
         self._forget((NOISE.id,))  # A scenario that is opened or edited states its own.
         axes = {name: self.texts[name] for name in scoped("source") if name in self.texts}
         axes = {name: text for name, text in axes.items() if "outdates" in MARKS[name]}
+        axes |= {name: self.texts[name] for name in scoped("table") if name in self.texts}
         is_same_file = self.texts.get("file") == source.link.get("file")
         if is_same_file:  # Or the file would be read once more, with the corrections that end here.
             self.texts.pop("file", None)
@@ -127,7 +128,7 @@ class Memory:
         self.change(changes)
 
     def forget_source(self) -> None:
-        self._forget(("scenario", "drawn", "file", "table", *scoped("source", *OF_PLANE)))
+        self._forget(("scenario", "drawn", "file", "table", *scoped("source", "table", *OF_PLANE)))
 
     def settings(self) -> PageSettings:
         """The current page's settings, which from now on are what is remembered."""
@@ -170,4 +171,4 @@ class Memory:
             id_ is None or id_ in SCENARIOS or (id_.startswith("own-") and id_ not in tables)
             for id_ in (earlier, text)
         )
-        return scoped("source") if is_same_plane else scoped("source", *OF_PLANE)
+        return scoped("source") if is_same_plane else scoped("source", "table", *OF_PLANE)

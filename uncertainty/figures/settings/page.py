@@ -12,7 +12,7 @@ from uncertainty.figures.settings.own import OwnSource
 from uncertainty.settings import Entry, Query, Switch, as_text
 
 Value = TypeVar("Value")
-Scope = Literal["page", "source", "plane", "window"]
+Scope = Literal["page", "source", "table", "plane", "window"]
 
 PRESENT = Switch("present", "Presenter mode", "Large text, and no controls but the slider.", False)
 

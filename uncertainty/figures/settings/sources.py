@@ -5,9 +5,12 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import ClassVar, Literal, Self, cast
 
+import numpy as np
+
+from uncertainty.arrays import Floats
 from uncertainty.data import DATASETS, SCENARIOS, Dataset, Scenario, Source, load_scenario
 from uncertainty.data.builtin import whole_table
-from uncertainty.data.planes import PLANES, plane_of_columns
+from uncertainty.data.planes import PLANES, needs_plane, number_names
 from uncertainty.data.table_cache import kept_with_table
 from uncertainty.errors import InputError
 from uncertainty.figures.settings.own import OWN_ID, OwnSource, linked_scenario
@@ -23,7 +26,7 @@ PLANE = Choice(
     "plane",
     "Plane",
     "A map shows a model that is fitted to two features, or to two mixtures of all of them.",
-    "columns",
+    "lda",
     PLANES,
 )
 NOISE = Number(
@@ -102,15 +105,37 @@ class SourcePicker:
 
 
 @dataclass(frozen=True)
+class PlanePicker:
+    """A link that names an axis means the plane of two columns."""
+
+    table: Dataset
+
+    @property
+    def setting(self) -> Choice:
+        numbers = number_names(self.table)
+        options = {id_: title for id_, title in PLANES.items() if id_ != "columns" or numbers[1:]}
+        is_pair = len(numbers) == len(self.table.feature_names) == 2
+        return replace(PLANE, options=options, default="columns" if is_pair else PLANE.default)
+
+    def read(self, query: Query) -> str:
+        setting = self.setting
+        has_axis = "columns" in setting.options and any([query.text("x"), query.text("y")])
+        return replace(setting, default="columns" if has_axis else setting.default).read(query)
+
+    def entries(self, plane: str) -> Iterator[Entry]:
+        yield Entry(self.setting, plane)
+
+
+@dataclass(frozen=True)
 class SourceSettings(PageSettings):
-    """Of a page that has a source. Only a table with over two features has a choice of plane."""
+    """Of a page that has a source. A table that is not just two numbers has a choice of plane."""
 
     default_source: ClassVar[str] = "six-three-one"
 
     scenario: ChosenSource = parameter(lambda self: SourcePicker(self.default_source))
     noise: float | None = optional(lambda self: self.noise_setting or False)
     plane: str | None = optional(
-        lambda self: len(self.whole.feature_names) > 2 and PLANE, outdates=OF_PLANE
+        lambda self: needs_plane(self.whole) and PlanePicker(self.whole), outdates=OF_PLANE
     )
     x: str | None = optional(lambda self: self._axis(0), scope="source", outdates=OF_PLANE)
     y: str | None = optional(lambda self: self._axis(1), scope="source", outdates=OF_PLANE)
@@ -155,6 +180,15 @@ class SourceSettings(PageSettings):
         return _plane(table, self.plane, *filter(None, (self.x, self.y)))
 
     @property
+    def coordinates(self) -> Floats:
+        """Where each row of the chosen table lies in the maps, or NaN if it has a gap there."""
+        table, plane = cast(Dataset, self.whole), cast(Dataset, self.source)
+        if len(plane) == len(table):
+            return np.asarray(plane.X)
+        places = map(table.feature_names.index, plane.feature_names)
+        return np.column_stack(list(map(table.numbers_in, places)))
+
+    @property
     def owner(self) -> str:
         return self.scenario.own.owner if self.scenario.own else ""
 
@@ -168,7 +202,7 @@ class SourceSettings(PageSettings):
         """The choice of column for the horizontal axis, 0, or the vertical one, 1."""
         if self.plane != "columns":
             return False
-        names, entry = self.whole.feature_names, DATASETS.get(self.scenario.id)
+        names, entry = number_names(cast(Dataset, self.whole)), DATASETS.get(self.scenario.id)
         default = (entry.plane if entry else names)[place]
         id_, title, way = (("x", "Horizontal", "across"), ("y", "Vertical", "upwards"))[place]
         columns = {name: name for name in names}
@@ -177,4 +211,4 @@ class SourceSettings(PageSettings):
 
 @kept_with_table(4)
 def _plane(table: Dataset, method: str, *columns: str) -> Dataset:
-    return plane_of_columns(table, columns) if columns else project(table, method)
+    return project(table, method, columns=columns)

@@ -3,18 +3,23 @@
 import csv
 import hashlib
 import io
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, fields, replace
 
-from uncertainty.data.tables import Dialect, Reading, Table, parse_table
+from uncertainty.data.tables import Dialect, Picks, Reading, Table, parse_table
 from uncertainty.errors import InputError
 from uncertainty.figures.settings.own import OwnSource
 from uncertainty.settings import Count, Switch
 
-LABEL, FEATURES, WITHOUT = COLUMN_CORRECTIONS = ("table.label", "table.features", "table.without")
+COLUMN_CORRECTIONS = (*(f"table.{name}" for name in Picks._fields), "table.without")
+FEATURES, LABEL, GROUPS, TIME, CATEGORIES, WITHOUT = COLUMN_CORRECTIONS
 CORRECTIONS = (*(f"table.{one.name}" for one in fields(Dialect)), *COLUMN_CORRECTIONS)
-_NO_FEATURES = '""'
-_PARSERS = {"header": Switch("", "", "", True).parse, "skip": Count("", "", "", 0, 0, 10**6).parse}
+NOTHING = '""'  # As a list of columns, or as the column of groups or time.
+_PARSERS: dict[str, Callable[[str], object]] = {
+    "header": Switch("", "", "", True).parse,
+    "skip": Count("", "", "", 0, 0, 10**6).parse,
+    "missing": lambda text: text != "none" and tuple(map(str.strip, _split(text))),
+}
 
 
 @dataclass(frozen=True)
@@ -46,7 +51,24 @@ class Upload:
         if WITHOUT in self.corrections:
             left_out = {self.label, *_split(self.corrections[WITHOUT])}
             return tuple(name for name in self.table.names if name not in left_out)
-        return self.table.features_for(self.label)
+        return self._guessed_features
+
+    @property
+    def _guessed_features(self) -> tuple[str, ...]:
+        assert self.table
+        try:
+            return tuple(column.name for column in self.table.cast(self.picks).features)
+        except InputError:  # The refusal names it.
+            return ()
+
+    @property
+    def picks(self) -> Picks:
+        """All but the features."""
+        groups, time = (self.corrections.get(name) for name in (GROUPS, TIME))
+        categories = _split(self.corrections.get(CATEGORIES, ""))
+        return Picks(
+            None, self.label, groups != NOTHING and groups, time != NOTHING and time, categories
+        )
 
     def read(self, corrections: Mapping[str, str]) -> "Upload":
         """The file under other corrections. Other parameters, and empty ones, are passed over."""
@@ -59,11 +81,11 @@ class Upload:
             return replace(upload, refusal=str(error))
 
     def corrected(self, name: str, text: str) -> "Upload":
-        """With one field of the dialect, or the label, changed. Empty text goes back to a guess."""
+        """With one field of the dialect, or one role, changed. Empty text goes back to a guess."""
         upload = self.read({**self.corrections, name: text})
         if upload.table and upload.table.names != (self.table or upload.table).names:
             return upload.read({**upload.corrections, **dict.fromkeys(COLUMN_CORRECTIONS, "")})
-        if name == LABEL and upload.table and text in upload.features:
+        if name in (LABEL, GROUPS, TIME) and upload.table and text in upload.features:
             return upload.with_features([one for one in upload.features if one != text])
         return upload
 
@@ -71,14 +93,17 @@ class Upload:
         """The link lists these, or the columns that are left out if that is shorter."""
         assert self.table
         rest = {**self.corrections, FEATURES: "", WITHOUT: ""}
-        if tuple(features) == self.table.features_for(self.label):
+        if tuple(features) == self._guessed_features:
             return self.read(rest)
         chosen = set(features)
         others = [name for name in self.table.names if name not in chosen and name != self.label]
         is_in_order = list(features) == [name for name in self.table.names if name in chosen]
         if is_in_order and 0 < len(others) < len(features) and self.label not in chosen:
             return self.read(rest | {WITHOUT: _joined(others)})
-        return self.read(rest | {FEATURES: _joined(features) or _NO_FEATURES})
+        return self.read(rest | {FEATURES: _joined(features) or NOTHING})
+
+    def with_categories(self, names: Sequence[str]) -> "Upload":
+        return self.read({**self.corrections, CATEGORIES: _joined(names)})
 
     def _parsed(self) -> "Upload":
         texts = {one.name: self.corrections.get(f"table.{one.name}") for one in fields(Dialect)}
@@ -99,8 +124,10 @@ class Upload:
         features = None if is_guessed else self.features
         if features == ():
             raise InputError("No feature is chosen: choose one or more.")
-        reading = self.table.reading(features, self.label, title=self.name)
-        arguments = {"features": list(reading.features), "label": reading.label}
+        reading = self.table.reading(picks := self.picks._replace(features=features), self.name)
+        arguments: dict[str, object] = {"features": list(reading.features), "label": reading.label}
+        named = zip(picks._fields[2:], picks[2:], strict=True)
+        arguments |= {name: value for name, value in named if value or value is False}
         arguments |= {name: v for name, v in asdict(self.parsed_as).items() if v is not None}
         listed = ", ".join(f"{name}={value!r}" for name, value in arguments.items())
         own = OwnSource(

@@ -39,6 +39,7 @@ class Program:
 
     They write with ``save(table, name)``, which overwrites nothing.
     ``source`` is the page's, in its plane, unless a ``whole`` one is given.
+    With a plane, `whole` is the table itself.
     """
 
     values: Mapping[str, object]

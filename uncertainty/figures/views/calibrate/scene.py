@@ -23,14 +23,16 @@ def calibrate_scene(view: CalibrateSettings) -> Scene:
         for id_ in view.maps
         if id_ in own
     }
-    intervals = [charts.interval_chart(study)] if study.has_two_classes else []
+    judged = view.judged_study
+    intervals = [charts.interval_chart(judged)] if study.has_two_classes else []
     hidden = view.lacking.difference(view.maps)
-    return replace(
+    scene = replace(
         scene,
         view=view.view_state(view.n),
         layers={**{id_: one for id_, one in own.items() if id_ not in hidden}, **scene.layers},
         rows=[replace(row, fields={**row.fields, **fields}) for row in scene.rows],
-        charts=[*charts.assessment_charts(study, view.score), *intervals],
-        texts=charts.calibration_texts(study),
+        charts=[*charts.assessment_charts(judged, view.score), *intervals],
+        texts=charts.calibration_texts(judged),
         subject=", ".join(filter(None, (view.model.title, scene.subject))),
     )
+    return view.saying_whose(scene)

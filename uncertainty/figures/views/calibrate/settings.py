@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from uncertainty.data import Source
 from uncertainty.errors import InputError
 from uncertainty.evaluation.calibration.partition import Partition
 from uncertainty.figures.settings.page import parameter
@@ -39,8 +40,8 @@ class CalibrateSettings(SweepSettings):
     def sizes(self) -> Sequence[int]:
         """A table trains on half of its rows only."""
         try:
-            return sizes_for(Partition(self.source, 0, self.seed).fitting)
-        except InputError:  # There is no plane, or too few rows, which the scene will say.
+            return sizes_for(Partition(self.whole, 0, self.seed).fitting)
+        except InputError:  # There are too few rows, which the scene will say.
             return super().sizes
 
     @cached_property
@@ -57,7 +58,16 @@ class CalibrateSettings(SweepSettings):
 
     @cached_property
     def study(self) -> CalibrationSweep:
-        partition = Partition(self.source, self.n_calibration, self.seed)
+        """That of the maps."""
+        return self._study_of(self.source)
+
+    @cached_property
+    def judged_study(self) -> CalibrationSweep:
+        """That of the charts and scores."""
+        return self._study_of(self.whole) if self.judge == "all" else self.study
+
+    def _study_of(self, source: Source) -> CalibrationSweep:
+        partition = Partition(source, self.n_calibration, self.seed)
         recipe = replace(self.recipe_of(self.model, self.resampling), source=partition.fitting)
         code = int(self.class_number) - 1
         return CalibrationSweep(self.sweep_of(recipe), partition, self.calibrator, self.alpha, code)

@@ -14,21 +14,28 @@ tables = [um.calibration_study(source, classifier, n_train=n, **arguments) for n
 save(pd.concat(tables), "calibration.csv")
 """
 _NUMBERS = CsvFile[CalibrateSettings](
-    "calibration.csv", "Scores and bins at every size", lambda one, run: one.study.numbers(run)
+    "calibration.csv",
+    "Scores and bins at every size",
+    lambda one, run: one.judged_study.numbers(run),
 )
 
 
 def _program(one: CalibrateSettings) -> Program:
     arguments = {"n_members": one.members, "resampling": one.resampling, "seed": one.seed}
     arguments |= {"n_calibration": one.n_calibration, "alpha": one.alpha}
-    classifier, sizes = one.model.build(one.source), list(one.sizes)
-    return Program({"classifier": classifier, "arguments": arguments, "sizes": sizes}, _BODY)
+    arguments |= {"standardize": True} if one.whole_table else {}
+    study, whole = one.judged_study, one.whole if one.judge == "all" else None
+    classifier = study.sweep.recipes[one.n].chosen.classifier
+    sizes = [min(n, study.partition.fitting.n_rows or n) for n in one.sizes]
+    return Program({"classifier": classifier, "arguments": arguments, "sizes": sizes}, _BODY, whole)
 
 
 def _score(stage: str, query: Query, _: str) -> Job[Numbers]:
     settings = CalibrateSettings.read(query)
     return Job(
-        getattr, settings.study.assessments(settings.n)[stage or settings.calibrator], "scores"
+        getattr,
+        settings.judged_study.assessments(settings.n)[stage or settings.calibrator],
+        "scores",
     )
 
 

@@ -55,7 +55,7 @@ def compare_scene(settings: CompareSettings) -> Scene:
     ]
     charts.append(curves.rejection_chart(f"Rejection: {measure.title}", traces))
     if not settings.probe:
-        return replace(scene, charts=charts, hint=curves.PROBE_HINT)
+        return settings.saying_whose(replace(scene, charts=charts, hint=curves.PROBE_HINT))
 
     charts.append(members_chart(sweeps, titles, settings.probe))
     readouts = [row.readout for row in scene.rows if row.readout]
@@ -66,4 +66,4 @@ def compare_scene(settings: CompareSettings) -> Scene:
         line("Truth", MUTED, "dot"), readouts[0], "true_entropy", across=True, id="truth"
     )
     charts[-1] = replace(charts[-1], series=[*charts[-1].series, truth])
-    return replace(scene, charts=charts)
+    return settings.saying_whose(replace(scene, charts=charts))

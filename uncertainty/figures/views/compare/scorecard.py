@@ -1,7 +1,6 @@
 """Compare's scorecard: a few of `scorecard`'s numbers for each row, at every stop."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from math import isfinite
 
 from uncertainty.ensemble import Ensemble
@@ -89,14 +88,11 @@ def end_payload(ensemble: Ensemble) -> Numbers:
 
 def card_steps(settings: CompareSettings, sweep: Sweep) -> list[Steps[Numbers]]:
     """For each stop: a row's numbers, and its mean JSD at the least N and at the greatest."""
-    values = Steps(Job(card_payload, sweep.metrics(at), fit) for at, fit in sweep.ensembles.items())
+    values = Steps(Job(card_payload, sweep.metrics(at), fit) for at, fit in sweep.judges.items())
     if settings.slider == SIZE.id:
         return [values, *(Steps([values[end]] * len(values)) for end in (0, -1))]
-    ends = (
-        replace(sweep, stops={at: stop._replace(n=n) for at, stop in sweep.stops.items()})
-        for n in (settings.sizes[0], settings.sizes[-1])
-    )
-    return [values, *(Steps(Job(end_payload, f) for f in end.ensembles.values()) for end in ends)]
+    ends = map(sweep.at_size, (settings.sizes[0], settings.sizes[-1]))
+    return [values, *(Steps(Job(end_payload, f) for f in end.judges.values()) for end in ends)]
 
 
 def scorecard_text(settings: CompareSettings, rows: Sequence[Row]) -> Text:

@@ -15,7 +15,7 @@ _BODY = """
 cards = []
 for title, classifier, resampling in scored_models:
     ensemble, *ends = (
-        um.fit_ensemble(source, classifier, n_train=size, resampling=resampling, **shared)
+        um.fit_ensemble({source}, classifier, n_train=size, resampling=resampling, **shared)
         for size in scored_sizes
     )
     card = {"estimator": title, **scored_at, "accuracy": ensemble.held_out().means()["accuracy"]}
@@ -49,11 +49,16 @@ TABLES = (*tables.TABLES, CsvFile("scorecard.csv", "Scorecard at this stop", _sc
 
 def program(settings: CompareSettings) -> Program:
     sweeps = tables.program(settings)
-    shown = ((title, sweep.recipes[settings.place]) for title, sweep in settings.named_sweeps)
+    shown = [(title, sweep.recipes[settings.place]) for title, sweep in settings.named_sweeps]
+    shown = [(title, settings.judged(recipe) or recipe) for title, recipe in shown]
     values = {
-        "scored_models": [(title, r.model.build(r.source), r.resampling) for title, r in shown],
+        "scored_models": [(title, r.chosen.classifier, r.resampling) for title, r in shown],
         "scored_at": _stop(settings),
-        "scored_sizes": [settings.n, settings.sizes[0], settings.sizes[-1]],
+        "scored_sizes": [
+            min(n, shown[0][1].source.n_rows or n)
+            for n in (settings.n, settings.sizes[0], settings.sizes[-1])
+        ],
         "judged": [one.pick for one in stop_columns(settings) if "." in one.pick],
     }
-    return Program({**sweeps.values, **values}, _BODY + sweeps.body, sweeps.whole)
+    body = _BODY.replace("{source}", "whole" if settings.judge == "all" else "source")
+    return Program({**sweeps.values, **values}, body + sweeps.body, sweeps.whole)

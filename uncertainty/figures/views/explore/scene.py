@@ -69,8 +69,9 @@ def explore_scene(settings: ExploreSettings) -> Scene:
         prediction = Steps(Job(field_payload, one, "predicted") for one in fields)
         scene = replace(scene, hint=curves.PROBE_HINT, prediction=prediction)
     texts = list(scene.texts)
-    if table := settings.whole_table:
-        texts.insert(bool(target), review_list(sweep, table, window))
+    if settings.whole_table:
+        texts.insert(bool(target), review_list(settings))
     subject = ", ".join(filter(None, (*settings.titles, scene.subject)))
     scene = replace(scene, texts=texts, subject=subject)
+    scene = settings.saying_whose(scene, sweep.metrics(next(iter(sweep.stops))))
     return _with_brush(scene, settings) if settings.source.truth else scene

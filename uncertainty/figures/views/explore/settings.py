@@ -7,10 +7,12 @@ from uncertainty.figures.settings.page import parameter
 from uncertainty.figures.views.explore.target import TARGET
 from uncertainty.figures.views.settings import is_in_reach
 from uncertainty.figures.views.sweep.jobs import Recipe, Sweep, resampling_setting
+from uncertainty.figures.views.sweep.judge import JUDGE_OR_CHOOSE
 from uncertainty.figures.views.sweep.settings import LOG, SweepSettings
 from uncertainty.figures.views.sweep.slider import SlidingSlot, slider_setting
 from uncertainty.figures.views.sweep.uncertain import RANKED_BY
 from uncertainty.measures.catalog import MEASURES, ONE_OF_EACH_KIND
+from uncertainty.models.auto import AUTO
 from uncertainty.models.catalog import SLOT, Model
 from uncertainty.settings import Choices, Coordinates
 
@@ -45,6 +47,8 @@ def _regions_setting(settings: SweepSettings) -> Coordinates:
 class ExploreSettings(SweepSettings):
     """One model, and the regions in which it gets more points."""
 
+    judge_setting = JUDGE_OR_CHOOSE
+
     model: Model = parameter(SlidingSlot(SLOT))
     resampling: str = parameter(lambda self: resampling_setting(self.whole, SLOT, self.model))
     regions: tuple[float, ...] = parameter(_regions_setting, scope="source")
@@ -69,7 +73,10 @@ class ExploreSettings(SweepSettings):
 
     @cached_property
     def sweeps(self) -> list[Sweep]:
-        return [replace(one, lists_rows=not self.whole.truth) for one in super().sweeps]
+        return [
+            replace(one, lists_rows_at=self.sizes[-1] if self.whole_table else 0)
+            for one in super().sweeps
+        ]
 
     @property
     def sweep(self) -> Sweep:
@@ -81,4 +88,5 @@ class ExploreSettings(SweepSettings):
         asked = self.maps + self.curves + ((RANKED_BY,) if self.target_accuracy else ())
         shown = [id_ for id_ in dict.fromkeys(asked) if id_ in MEASURES]
         kinds = {MEASURES[id_].kind for id_ in shown}
-        return shown + [id_ for id_ in ONE_OF_EACH_KIND if MEASURES[id_].kind not in kinds]
+        shown += [id_ for id_ in ONE_OF_EACH_KIND if MEASURES[id_].kind not in kinds]
+        return [id_ for id_ in shown if self.judge != "auto" or id_ in AUTO.measures(self.whole)]

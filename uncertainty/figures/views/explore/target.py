@@ -16,7 +16,7 @@ _PERCENTS = (50, 60, 70, 75, 80, 85, *range(90, 100), 99.5, 99.9)
 TARGET = Choice(
     "target",
     "Target accuracy",
-    "Marks on the rejection curve how much must be rejected for the rest to be this accurate.",
+    "Marks how much must be rejected for the rest to be this accurate, and lists a table's rows.",
     "none",
     {"none": "None"} | {f"{percent / 100:g}": f"{percent:g}%" for percent in _PERCENTS},
 )

@@ -3,13 +3,14 @@
 from dataclasses import replace
 
 import numpy as np
+from scipy.spatial import KDTree
 
 from uncertainty.arrays import Floats
 from uncertainty.data.grid import Grid
 from uncertainty.data.pictures import pictures_of
 from uncertainty.errors import InputError
 from uncertainty.evaluation.rejection.study import RejectionStudy
-from uncertainty.figures.jobs import Job
+from uncertainty.figures.jobs import Given, Job
 from uncertainty.figures.scene.layers import set_layer
 from uncertainty.figures.scene.packing import pack_points, pack_sets
 from uncertainty.figures.scene.payloads import Map, Points, Words
@@ -31,13 +32,17 @@ OUTCOMES = [
     Mark("rejected", "#6b7280", "diamond"),
 ]
 MEANING = "One color: one label. Stripes: one of these. Blank: none of these."
+AROUND_ROWS = "Around each test row, its set. Stripes: one of these. Blank: none, or no row."
+ROW_REACH = 0.025  # As a share of the map.
 
 
 def map_payload(p_values: Floats, grid: Grid, alpha: float) -> Map:
     return pack_sets(p_values > alpha, grid)
 
 
-def points_payload(study: RejectionStudy, grid: Grid, alpha: float) -> Points:
+def points_payload(
+    study: RejectionStudy, grid: Grid, alpha: float, coordinates: Floats | None = None
+) -> Points:
     """An even share of the test points, as right, wrong or rejected."""
     shown = np.arange(len(study.test))
     if len(shown) > MOST_POINTS_SHOWN:
@@ -45,7 +50,8 @@ def points_payload(study: RejectionStudy, grid: Grid, alpha: float) -> Points:
     sets, codes = study.p_values[shown] > alpha, study.test.codes[shown]
     right = (codes >= 0) & sets[np.arange(len(codes)), codes]
     outcomes = np.where(sets.any(axis=1), ~right, 2)
-    return pack_points(study.test.X[shown], outcomes, grid, LEAST_RADIUS)
+    X = study.test.X if coordinates is None else coordinates[study.test.rows]
+    return pack_points(X[shown], outcomes, grid, LEAST_RADIUS)
 
 
 def verdict_payload(study: RejectionStudy) -> Words:
@@ -88,21 +94,31 @@ def choices_payload(study: RejectionStudy) -> Words:
     return candidates_table(member_of(study.model), study.classes)
 
 
+def nearest_p_values(study: RejectionStudy, coordinates: Floats, grid: Grid) -> Floats:
+    """A model of many features has no map, so each test row lends its own to the cells nearby."""
+    places, size = coordinates[study.test.rows], np.ptp([grid.x, grid.y], axis=1)
+    is_mapped = np.isfinite(places).all(axis=1)
+    tree = KDTree(places[is_mapped] / size)
+    nearest = tree.query(grid.points / size, distance_upper_bound=ROW_REACH)[1]
+    p_values: Floats = np.pad(study.p_values[is_mapped], ((0, 1), (0, 0)))[nearest]
+    return p_values.reshape(*grid.shape, -1)
+
+
 def _with_map(scene: Scene, settings: RejectSettings) -> Scene:
-    plan = settings.plan
-    if settings.source is not settings.whole:
-        plan = replace(plan, source=settings.source)
-    study, grid = plan.job, replace(settings.grid, shape=CELLS)
+    study, grid = settings.plan.job, replace(settings.grid, shape=CELLS)
+    coordinates = Given(settings.coordinates) if settings.plane else None
     p_values = Job(RejectionStudy.grid_p_values, study, grid)
+    if coordinates:
+        p_values = Job(nearest_p_values, study, coordinates, grid)
     sets = Steps(Job(map_payload, p_values, grid, alpha) for alpha in STOPS)
-    points = Steps(Job(points_payload, study, grid, alpha) for alpha in STOPS)
+    points = Steps(Job(points_payload, study, grid, alpha, coordinates) for alpha in STOPS)
     return replace(
         scene,
         view=replace(scene.view, maps=["sets"]),
         shape="beside",
         frame=settings.frame,
         marks=OUTCOMES,
-        layers={"sets": set_layer("Prediction sets", MEANING)},
+        layers={"sets": set_layer("Prediction sets", AROUND_ROWS if coordinates else MEANING)},
         overlays={"points": "Test points"},
         rows=[Row({"sets": sets}, {"points": points})],
     )
@@ -116,7 +132,7 @@ def _galleries(study: Job[RejectionStudy], dataset_id: str) -> list[Text]:
 
 
 def reject_scene(settings: RejectSettings) -> Scene:
-    """A map of sets and four curves, at every level of α. The curves use all features."""
+    """A map of sets and four curves, at every level of α. All are of one model."""
     source, plan, plans = settings.whole, settings.plan, settings.plans
     study = plan.job
     marks = zip(source.classes.tolist(), class_marks(source.classes.tolist()), strict=True)
@@ -144,9 +160,10 @@ def reject_scene(settings: RejectSettings) -> Scene:
     )
     try:
         scene = _with_map(scene, settings)
-        if (count := len(source.feature_names)) > 2:
+        if settings.plane:
             notes.append(
-                f"The map shows a model fitted in its plane; all else uses all {count} features."
+                f"The map and all else are of one model, on all {len(source.feature_names)} "
+                "features. The plane only says where each test row is drawn."
             )
     except InputError as no_map:
         notes.append(str(no_map))

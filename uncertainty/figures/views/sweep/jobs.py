@@ -7,18 +7,25 @@ from typing import Any, NamedTuple, cast
 
 from uncertainty.data import Source
 from uncertainty.data.grid import Grid
+from uncertainty.data.rows import N_HELD_OUT
+from uncertainty.data.scenarios.scenario import STUDY_SIZE
 from uncertainty.data.slices import Slice
+from uncertainty.data.table_cache import kept_with_table
 from uncertainty.ensemble import Ensemble, fit_ensemble
+from uncertainty.ensemble.draws import Draws
+from uncertainty.ensemble.fitting import choose_for
 from uncertainty.ensemble.resampling import RESAMPLINGS, resamplings_for
 from uncertainty.figures.jobs import Given, Job
 from uncertainty.figures.views.sweep import results
 from uncertainty.measures.catalog import FOUR_MAPS, MEASURES
 from uncertainty.models.catalog import Model, Slot
+from uncertainty.models.members import Chosen
 from uncertainty.settings import Choice, Count, Number
 
 SIZES = (30, 45, 65, 100, 150, 250, 350, 500, 700, 1000, 1400, 2000, 5000)
 LARGE_SIZES = (10_000, 20_000, 50_000)
 LARGEST_SIZE = 100_000
+MOST_HELD_OUT_BY_DENSITY = 10_000  # Each may be compared with every training row.
 MOST_CLASS_MAPS = 1000
 # Computed in one go, since scoring the members costs more than these measures do.
 USUAL = (*FOUR_MAPS, "total_entropy")
@@ -83,17 +90,32 @@ class Recipe:
     seed: int
     regions: tuple[tuple[float, ...], ...] = ()
 
+    @property
+    def chosen(self) -> Chosen:
+        """An automatic choice is made once for all sizes, so that curves do not jump."""
+        if not hasattr(classifier := self.model.build(self.source), "choose"):
+            return Chosen(classifier)
+        return _chosen(self.source, self.model, self.seed)
+
     def fit(self, n: int) -> Ensemble:
-        return fit_ensemble(
+        classifier, title, notes = self.chosen
+        ensemble = fit_ensemble(
             self.source,
-            self.model.build(self.source),
-            n_train=n,
+            classifier,
+            n_train=min(n, self.source.n_rows or n),  # A plane may lack the rows with a gap.
             n_members=self.members,
             resampling=self.resampling,
             seed=self.seed,
             regions=self.regions,
             standardize=True,
         )
+        draws = replace(ensemble.draws, choice=title)
+        return replace(ensemble, draws=draws, notes=[*ensemble.notes, *notes])
+
+
+@kept_with_table(2)
+def _chosen(source: Source, model: Model, seed: int) -> Chosen:
+    return choose_for(Draws(source, source.n_rows or STUDY_SIZE, seed), model.build(source))
 
 
 class OwnRecipe(NamedTuple):
@@ -110,6 +132,7 @@ class Stop(NamedTuple):
     recipe: Recipe | OwnRecipe
     n: int
     prior: float
+    judged: Recipe | None = None  # What is held out and measured, if not the maps' own model.
 
 
 @dataclass(frozen=True)
@@ -123,20 +146,31 @@ class Sweep:
     recipe: Recipe | OwnRecipe
     stops: Mapping[Place, Stop]
     usual: tuple[str, ...] = USUAL
-    # Whether the usual `metrics` also hold the most uncertain rows, which need the same scores.
-    lists_rows: bool = field(default=False, compare=False)
+    # At this size the usual `metrics` also hold the rows to review, which need the same scores.
+    lists_rows_at: int = field(default=0, compare=False)
     # A scene asks for the same job many times, and each would be hashed anew.
     _job: Callable[..., Job[Any]] = field(default_factory=lambda: cache(Job), compare=False)
+    _given: Callable[..., Job[Any]] = field(default_factory=lambda: cache(Given), compare=False)
 
     @cached_property
     def ensembles(self) -> dict[Place, Job[Ensemble]]:
         if isinstance(self.recipe, OwnRecipe):
             return {at: cast(OwnRecipe, stop.recipe).fit for at, stop in self.stops.items()}
-        shown = Given(self.recipe)
+        return {at: self._fit(stop.recipe, stop.n) for at, stop in self.stops.items()}
+
+    @cached_property
+    def judges(self) -> dict[Place, Job[Ensemble]]:
+        """The ensembles whose held-out results are shown."""
         return {
-            place: self._job(Recipe.fit, shown if recipe == self.recipe else Given(recipe), n)
-            for place, (recipe, n, _) in self.stops.items()
+            at: self._fit(stop.judged, stop.n) if stop.judged else self.ensembles[at]
+            for at, stop in self.stops.items()
         }
+
+    def _fit(self, recipe: Recipe | OwnRecipe, n: int) -> Job[Ensemble]:
+        return self._job(Recipe.fit, self._given(recipe), n)
+
+    def at_size(self, n: int) -> "Sweep":
+        return replace(self, stops={at: stop._replace(n=n) for at, stop in self.stops.items()})
 
     @property
     def recipes(self) -> dict[Place, Recipe]:
@@ -154,12 +188,22 @@ class Sweep:
         fit, prior = self.ensembles[place], self.stops[place].prior
         return self._job(results.map_measures, fit, grid, prior, ids, self.plane)
 
+    def n_held_out(self, place: Place) -> int:
+        """More than usual where rows are listed, so that each gets its verdict."""
+        recipe = self.stops[place].judged or self.stops[place].recipe
+        if not isinstance(recipe, Recipe) or self.stops[place].n != self.lists_rows_at:
+            return N_HELD_OUT
+        return MOST_HELD_OUT_BY_DENSITY if recipe.model.estimator.has_density else LARGEST_SIZE
+
     def metrics(self, place: Place, measure: str = "jsd") -> Job[results.HeldOutMetrics]:
         """The held-out results that include ``measure``. All include the baselines and means."""
         ids = (measure,) if measure in MEASURES and measure not in self.usual else self.usual
-        prior, with_rows = self.stops[place].prior, self.lists_rows and ids == self.usual
+        stop = self.stops[place]
+        with_rows = stop.n == self.lists_rows_at and ids == self.usual
         judge = results.metrics_if_any if self.plane else results.held_out_metrics
-        return self._job(judge, self.ensembles[place], prior, ids, with_rows)
+        return self._job(
+            judge, self.judges[place], stop.prior, ids, with_rows, self.n_held_out(place)
+        )
 
     def reading(
         self, place: Place, point: tuple[float, ...], layers: tuple[str, ...] = ()

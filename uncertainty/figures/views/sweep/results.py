@@ -10,13 +10,14 @@ import pandas as pd
 from uncertainty.arrays import Floats, softmax
 from uncertainty.data import Scenario
 from uncertainty.data.grid import Grid
+from uncertainty.data.rows import N_HELD_OUT
 from uncertainty.data.slices import Slice
 from uncertainty.ensemble import Ensemble
 from uncertainty.ensemble.scores import Maps
 from uncertainty.errors import InputError
 from uncertainty.evaluation.scorecard import Evidence, evidence_of
 from uncertainty.figures.views.sweep.outlines import class_boundary, contours
-from uncertainty.figures.views.sweep.uncertain import UncertainRows, uncertain_rows
+from uncertainty.figures.views.sweep.uncertain import uncertain_rows
 from uncertainty.measures.catalog import MEASURES
 from uncertainty.measures.probabilities import entropy
 
@@ -104,15 +105,20 @@ class HeldOutMetrics:
     curves: dict[str, Floats]
     means: dict[str, float]
     notes: tuple[str, ...]
-    rows: UncertainRows | None = None
+    rows: pd.DataFrame | None = None
     evidence: Evidence | None = None
+    choice: str = ""  # The model's title, if it was chosen automatically.
 
 
 def held_out_metrics(
-    ensemble: Ensemble, prior: float, ids: tuple[str, ...], with_rows: bool = False
+    ensemble: Ensemble,
+    prior: float,
+    ids: tuple[str, ...],
+    with_rows: bool = False,
+    n_rows: int = N_HELD_OUT,
 ) -> HeldOutMetrics:
     """Each measure's mean and rejection curve, the baselines, accuracy and map error."""
-    held = ensemble.held_out(dirichlet_prior=prior)
+    held = ensemble.held_out(dirichlet_prior=prior, n_rows=n_rows)
     curves = {str(id_): one.to_numpy() for id_, one in held.rejection_curves(ids).items()}
     notes = list(ensemble.notes)
     if held.left_out:
@@ -122,7 +128,9 @@ def held_out_metrics(
         )
     rows = uncertain_rows(ensemble, held) if with_rows else None
     evidence = evidence_of(ensemble, held, ids)
-    return HeldOutMetrics(curves, held.means(ids), tuple(notes), rows, evidence)
+    return HeldOutMetrics(
+        curves, held.means(ids), tuple(notes), rows, evidence, ensemble.draws.choice
+    )
 
 
 def metrics_if_any(ensemble: Ensemble, *arguments: Any) -> HeldOutMetrics:

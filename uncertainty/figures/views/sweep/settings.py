@@ -4,10 +4,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from uncertainty.figures.jobs import Job
 from uncertainty.figures.scene.layers import across_priors, layers_for
 from uncertainty.figures.scene.style import class_marks
 from uncertainty.figures.scene.types import Axis, Layer, Scene, ViewState
-from uncertainty.figures.settings.page import parameter
+from uncertainty.figures.settings.page import optional, parameter
 from uncertainty.figures.settings.sources import NOISE
 from uncertainty.figures.views.settings import OVERLAYS, MapSettings
 from uncertainty.figures.views.sweep.jobs import (
@@ -21,8 +22,11 @@ from uncertainty.figures.views.sweep.jobs import (
     resampling_setting,
     sizes_for,
 )
+from uncertainty.figures.views.sweep.judge import JUDGE, saying_whose
+from uncertainty.figures.views.sweep.results import HeldOutMetrics
 from uncertainty.figures.views.sweep.slider import SIZE, SLIDER, Movable, movables_of
 from uncertainty.measures.catalog import FOUR_MAPS, MEASURES, WITH_DIRICHLET, WITHOUT_COUNTS
+from uncertainty.models.auto import AUTO
 from uncertainty.models.catalog import SLOT, Model, Slot
 from uncertainty.settings import RESET, Choice, Choices, Count, Entry, Switch, as_text
 
@@ -47,10 +51,6 @@ def _offering(entry: Entry, lacking: set[str]) -> Entry:
     return Entry(replace(setting, options=options), value)
 
 
-def _size_setting(sizes: tuple[int, ...]) -> Count:
-    return replace(SIZE, stops=sizes).on_slider(sizes)
-
-
 @dataclass(frozen=True)
 class SweepSettings(MapSettings):
     """Of a page that maps ensembles. Each stop is the same page with one value changed.
@@ -59,11 +59,12 @@ class SweepSettings(MapSettings):
     last, as its choices depend on the models.
     """
 
-    slider, log = SIZE.id, False
+    slider, log, judge_setting = SIZE.id, False, JUDGE
 
     members: int = parameter(lambda self: members_setting(self.whole))
     prior: float = parameter(PRIOR)
-    n: int = parameter(lambda self: _size_setting(tuple(self.sizes)))
+    n: int = parameter(lambda self: self.size_setting, scope="table")
+    judge: str | None = optional(lambda self: bool(self.plane) and self.judge_setting)
     maps: tuple[str, ...] = parameter(lambda self: self.maps_setting, late=True, scope="page")
     member: int = parameter(lambda self: _at_most(MEMBER, self.members))
     only: int = parameter(lambda self: _at_most(ENLARGED, len(self.maps)), late=True, scope="page")
@@ -71,6 +72,13 @@ class SweepSettings(MapSettings):
     @property
     def sizes(self) -> Sequence[int]:
         return sizes_for(self.whole)
+
+    @property
+    def size_setting(self) -> Count:
+        """A table opens with all its rows."""
+        sizes = tuple(self.sizes)
+        usual = sizes[-1] if self.whole.n_rows else SIZE.default
+        return replace(SIZE, stops=sizes, default=usual).on_slider(sizes)
 
     @property
     def slotted_models(self) -> list[tuple[Slot, Model]]:
@@ -140,9 +148,19 @@ class SweepSettings(MapSettings):
     def recipe_of(self, model: Model, resampling: str) -> Recipe:
         return Recipe(self.source, model, self.members, resampling, self.seed)
 
+    def judged(self, recipe: Recipe) -> Recipe | None:
+        """What stands in for ``recipe`` in all but the maps."""
+        if self.judge == "auto":
+            return Recipe(self.whole, Model(AUTO.id, ()), self.members, "bootstrap", self.seed)
+        return replace(recipe, source=self.whole) if self.judge == "all" else None
+
+    def saying_whose(self, scene: Scene, metrics: Job[HeldOutMetrics] | None = None) -> Scene:
+        unmapped = (self.whole.n_rows or 0) - (self.source.n_rows or 0)
+        return saying_whose(scene, self.judge, len(self.whole.feature_names), unmapped, metrics)
+
     def sweep_of(self, recipe: Recipe) -> Sweep:
         """One recipe at every size."""
-        return Sweep(recipe, {n: Stop(recipe, n, self.prior) for n in sizes_for(recipe.source)})
+        return Sweep(recipe, {n: Stop(recipe, n, self.prior) for n in self.sizes})
 
     def view_state(self, stop: float) -> ViewState:
         return replace(super().view_state(stop), maps=self.maps, member=self.member, only=self.only)
@@ -169,7 +187,7 @@ class SweepSettings(MapSettings):
     @cached_property
     def movables(self) -> dict[str, Movable]:
         """What the slider can move, by the id that the picker gives it."""
-        size, prior = (Movable(one, (one.id,)) for one in (_size_setting(tuple(self.sizes)), PRIOR))
+        size, prior = (Movable(one, (one.id,)) for one in (self.size_setting, PRIOR))
         movables = {SIZE.id: size, **movables_of(self.slotted_models)}
         noise = {one.id: Movable(one, (one.id,)) for one in [self.noise_setting] if one}
         return movables | ({PRIOR.id: prior} if self.has_counts else {}) | noise
@@ -212,7 +230,9 @@ class SweepSettings(MapSettings):
             return self.changed(self.at_stop(self.slider, stop))
 
         pages = {at: page_at(at) for at in self.axis.values}
-        stops = [[Stop(one, p.n, p.prior) for one in p.recipes] for p in pages.values()]
+        stops = [
+            [Stop(one, p.n, p.prior, p.judged(one)) for one in p.recipes] for p in pages.values()
+        ]
         rows = (dict(zip(pages, row, strict=True)) for row in zip(*stops, strict=True))
         return [Sweep(row[self.place].recipe, row) for row in rows]
 

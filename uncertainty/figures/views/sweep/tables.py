@@ -22,8 +22,8 @@ maps, curves, means = {}, {}, {}
 for row, (title, classifier, resampling) in enumerate(models):
     for stop in stops:
         options = {"n_train": $n, "resampling": resampling, "regions": $regions, **shared}
-        ensemble = um.fit_ensemble($source, $classifier, **options)
-        held_out, key = ensemble.held_out(dirichlet_prior=$prior), (title, $labels, row)
+$fitting
+        key = title, $labels, row
         means[key] = pd.DataFrame([held_out.means()]).filter(averaged)
         if stop == shown_stop:
             maps[key] = ensemble.maps(grid, dirichlet_prior=$prior).to_frame(mapped)
@@ -33,6 +33,16 @@ for file, tables in {"maps.csv": maps, "curves.csv": curves, "sizes.csv": means}
     table = pd.concat(tables, names=[*labels, "row"]).reset_index(labels)
     save(table.assign(**axes) if tables is maps else table, file)
 """)
+
+
+_ONE_MODEL = """\
+        ensemble = um.fit_ensemble($source, $classifier, **options)
+        held_out = ensemble.held_out(dirichlet_prior=$prior$rows)"""
+_TWO_MODELS = """\
+        judged = um.fit_ensemble(whole, $judge)
+        held_out = judged.held_out(dirichlet_prior=$prior$rows)
+        options["n_train"] = min($n, len(source))
+        ensemble = um.fit_ensemble(source, $classifier, **options)"""
 
 
 def labeled(labels: Mapping[str, object], table: pd.DataFrame) -> pd.DataFrame:
@@ -108,7 +118,7 @@ def program(settings: SweepSettings) -> Program:
     )
     models, shown = [], settings.place
     for title, sweep in settings.named_sweeps:
-        built = {at: one.model.build(one.source) for at, one in sweep.recipes.items()}
+        built = {at: one.chosen.classifier for at, one in sweep.recipes.items()}
         models.append((title, built if by_model else built[shown], sweep.recipes[shown].resampling))
     values: dict[str, object] = {"models": models, "stops": places, "shown_stop": shown}
     code = {"classifier": "classifier[stop]" if by_model else "classifier"}
@@ -131,4 +141,22 @@ def program(settings: SweepSettings) -> Program:
         "averaged": MEANS,
     }
     labels = ", ".join(dict.fromkeys([code["n"], "stop"]))
+    fitting, code["rows"] = _ONE_MODEL, ""
+    if settings.whole_table:
+        values["shared"] = {
+            "n_members": settings.members,
+            "seed": settings.seed,
+            "standardize": True,
+        }
+        rows = (map(one.n_held_out, places) for one in settings.sweeps)
+        values["n_rows"] = [dict(zip(places, one, strict=True)) for one in rows]
+        code["rows"] = ", n_rows=n_rows[row][stop]"
+    if settings.judge in ("auto", "all"):
+        values["judges"] = [
+            {at: stop.judged.chosen.classifier for at, stop in one.stops.items() if stop.judged}
+            for one in settings.sweeps
+        ]
+        own = f"n_train={code['n']}, **shared" if settings.judge == "auto" else "**options"
+        fitting, code["judge"] = _TWO_MODELS, f"judges[row][stop], {own}"
+    code["fitting"] = Template(fitting).substitute(code)
     return Program(values, _BODY.substitute(code, labels=labels))
