@@ -12,7 +12,9 @@ from .evaluation.scorecard import scorecard
 from .figures.exports.notebook import explore
 from .figures.plots.maps import plot_maps
 from .figures.plots.rejection import plot_rejection
+from .measures.catalog import MEASURES
 from .models.auto import AutoClassifier
+from .models.catalog import ESTIMATORS
 from .models.density import KDE, KNNDensity, Mixture
 from .models.gaussian import GaussianClassifier
 from .models.gaussian_process.estimator import GaussianProcess
@@ -25,11 +27,14 @@ from .models.networks import (
     VariationalNetwork,
 )
 from .models.projection import project
+from .registering import register_estimator, register_measure
 
 __version__: str
 
 __all__ = [
+    "ESTIMATORS",
     "KDE",
+    "MEASURES",
     "Arc",
     "AutoClassifier",
     "CautiousClassifier",
@@ -62,6 +67,8 @@ __all__ = [
     "plot_rejection",
     "project",
     "read_table",
+    "register_estimator",
+    "register_measure",
     "rejection",
     "rejection_study",
     "save_csv",

@@ -105,6 +105,22 @@ def nearest(values: Sequence[float], wanted: Any) -> Any:
     return min(values, key=lambda value: abs(value - wanted))
 
 
+class Titles(Mapping[str, str]):
+    """Id → title, for the options of a choice among things that may be registered later."""
+
+    def __init__(self, declared: Mapping[str, Any]) -> None:
+        self._declared = declared
+
+    def __getitem__(self, id_: str) -> str:
+        return str(self._declared[id_].title)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(list(self._declared))
+
+    def __len__(self) -> int:
+        return len(self._declared)
+
+
 class Note(NamedTuple):
     """The heading under which a picker lists an option, and a line about it."""
 

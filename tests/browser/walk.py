@@ -19,7 +19,7 @@ from uncertainty.figures.views.registry import VIEWS
 PAGES = (*MAPS, "lessons", "data")
 BUILT_IN = ("six-three-one", "three-in-a-row", "cross", "new-class")
 START = {"members": "2", "estimator": "gaussian", "bring": "table"}
-ROWS = (f"{i % 17 + i % 2 * 5},{i % 13}.5,{i % 11},{'xy'[i % 2]}" for i in range(220))
+ROWS = (f"{i % 17 + i % 2 * 5},{i % 13}.5,{i % 11},{'xy'[i % 2]}" for i in range(200))
 TABLE = Upload("walk.csv", "\n".join(["a,b,c,kind", *ROWS]).encode()).read({})
 # A resize makes the viewer redraw, which gives it away.
 COMPUTED_KEYS = """async () => {

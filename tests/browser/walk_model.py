@@ -20,6 +20,7 @@ ESTIMATORS = {
 }
 KERNELS = {"gaussian": "Gaussian", "t7": "Student's t (7)"}
 SLIDERS = {"n": "Training size", "prior": "Dirichlet prior"}
+TABLE_ROWS = "200"
 FOUR_MAPS = "expected_entropy,jsd,dirichlet_entropy,log_count_density"
 
 
@@ -51,7 +52,7 @@ CONTROLS = [
         (*MAPS, "data"),
         "picker",
         "Plane",
-        {"columns": "Two columns", "pca": "Principal components (PCA)"},
+        {"lda": "Discriminants (LDA)", "pca": "Principal components (PCA)"},
         "Plane",
         lambda model: model.is_table,
     ),
@@ -76,7 +77,8 @@ CONTROLS = [
     Control(
         "prior", SWEEPS, "stops", "Dirichlet prior", same(1, 0.5, 2), "", when("slider", "prior")
     ),
-    Control("wide", SWEEPS, "switch", "Wide view", same(0, 1)),
+    Control("wide", SWEEPS, "switch", "Wide view", same(0, 1), "", lambda one: not one.has_target),
+    Control("wide", SWEEPS, "switch", "Wide view", same(0, 1), "More", lambda one: one.has_target),
     Control("wide", ("reject",), "switch", "Wide view", same(0, 1), "More"),
     Control("rows", ("compare",), "slider", "Estimators", same(3, 2), "More"),
     Control("b", ("compare",), "picker", "Estimator", {"kde": ""} | ESTIMATORS, "2: "),
@@ -152,15 +154,24 @@ class Model:
     def is_table(self):
         return self.value("scenario") == self.table
 
+    @property
+    def has_target(self):
+        """Then that takes the place of the wide view in the row of controls."""
+        return self.is_table and self.page == "explore"
+
     def _key(self, name):
         return (self.page, name) if name in OF_ONE_PAGE else name
 
     def default(self, name):
         if name == "scenario":
             return "new-class" if self.page == "reject" else "six-three-one"
+        if name == "n" and self.is_table and self.page != "calibrate":
+            return TABLE_ROWS
         return next(iter(next(one for one in CONTROLS if one.name == name).shown))
 
     def value(self, name):
+        if name == "n" and self.page == "calibrate" and self.chosen.get("n") == TABLE_ROWS:
+            del self.chosen["n"]  # That page trains on half of the rows.
         return self.chosen.get(self._key(name), self.default(name))
 
     def choose(self, name, value):
@@ -168,6 +179,8 @@ class Model:
         has_new_axes = name == "plane" or (name == "scenario" and self.table in (earlier, value))
         if has_new_axes and value != earlier:
             self.chosen.pop("probe", None)
+            if name == "scenario":
+                self.chosen.pop("n", None)
         self.chosen[self._key(name)] = value
 
     @property
@@ -192,6 +205,7 @@ class Model:
             earlier, new = self.value("scenario"), link.get("scenario", self.default("scenario"))
             if earlier != new and self.table in (earlier, new):
                 self.chosen.pop("probe", None)
+                self.chosen.pop("n", None)
         self._believe(link)
 
     def reload(self):

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from distributed import Client, LocalCluster
 
+from tests.test_plugins import PLUGIN
 from uncertainty import load_scenario
 from uncertainty.cli import main, workers
 
@@ -37,6 +38,20 @@ def both_ways(command, client, folder):
         main([*command, *MODEL, "--out", str(there), "--scheduler", client.scheduler.address]) == 0
     )
     return here.read_bytes(), there.read_bytes()
+
+
+def test_a_cluster_gets_a_plugins_classes_without_its_file(client, tmp_path):
+    (file := tmp_path / "mine.py").write_text(PLUGIN)
+    command = (
+        f"maps cross --plugin {file} --estimator flat --n-train 2000 --members 12 --out".split()
+    )
+    before = sum(tasks_done(client).values())
+    assert main([*command, str(tmp_path / "here.csv")]) == 0
+    assert (
+        main([*command, str(tmp_path / "there.csv"), "--scheduler", client.scheduler.address]) == 0
+    )
+    assert (tmp_path / "here.csv").read_bytes() == (tmp_path / "there.csv").read_bytes()
+    assert sum(tasks_done(client).values()) > before
 
 
 def test_maps_and_scores_are_the_same_on_a_cluster(client, tmp_path):

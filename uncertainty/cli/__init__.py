@@ -9,7 +9,7 @@ from io import TextIOWrapper
 from ipaddress import IPv4Address
 from typing import NoReturn
 
-from uncertainty import __version__
+from uncertainty import __version__, plugins
 from uncertainty.cli.output import put, say
 from uncertainty.cli.signals import exit_on_signals
 from uncertainty.errors import InputError
@@ -45,7 +45,23 @@ def _address(text: str) -> str:
         raise argparse.ArgumentTypeError(f"must be an IPv4 address, not {text!r}") from error
 
 
+def _add_plugin_flag(parser: argparse.ArgumentParser) -> None:
+    text = "a Python file that registers your own estimators and measures; may be repeated"
+    parser.add_argument("--plugin", action="append", default=[], metavar="FILE.py", help=text)
+
+
+def _load_plugins(arguments: Sequence[str]) -> None:
+    """Before the flags are made, since a plug-in's settings are among them."""
+    _add_plugin_flag(parser := _Parser(prog=PROGRAM, add_help=False, allow_abbrev=False))
+    plugins.load(parser.parse_known_args(arguments)[0].plugin)
+    # The dashboard shows the fault, and runs the file again once it has been edited.
+    if (problems := plugins.loaded().problems) and not COMMANDS.keys().isdisjoint(arguments):
+        raise InputError(problems[0])
+
+
 def _launch(given: argparse.Namespace) -> None:
+    for problem in plugins.loaded().problems:
+        say(f"A plug-in has stopped at {problem}", sys.stderr)
     # Streamlit takes a second to load, and only the dashboard needs it.
     from uncertainty.app.dashboard.launcher import launch
 
@@ -63,6 +79,7 @@ def _parser(arguments: Sequence[str]) -> _Parser:
     add("--no-browser", action="store_true", help="do not open a browser")
     add("--classroom", action="store_true", help="serve the local network, with warmed lessons")
     add("--address", type=_address, help="with --classroom: the one IPv4 address to listen on")
+    _add_plugin_flag(parser)
     parser.set_defaults(run=_launch)
     commands = parser.add_subparsers(title="commands", metavar="[COMMAND]")
     for name, summary in COMMANDS.items():
@@ -70,6 +87,7 @@ def _parser(arguments: Sequence[str]) -> _Parser:
         if name in arguments:  # A command loads the numerical libraries, which takes seconds.
             module = import_module(f"uncertainty.cli.{name}")
             module.add_arguments(command)
+            _add_plugin_flag(command)
             command.description = module.__doc__
             command.set_defaults(run=module.run)
     return parser
@@ -87,13 +105,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
             stream.reconfigure(errors="backslashreplace")
     try:
         try:
+            _load_plugins(arguments)
             given = _parser(arguments).parse_args(arguments)
         finally:
             put("")  # Flushes the help.
         given.run(given)
-    except InputError as error:
-        say(f"{PROGRAM}: {error}", sys.stderr)
-        return BAD_INPUT
     except MemoryError:
         say(f"{PROGRAM}: Out of memory: use fewer rows, features or members.", sys.stderr)
         return BAD_INPUT
@@ -101,4 +117,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return INTERRUPTED
     except BrokenPipeError:
         return BROKEN_PIPE
+    except Exception as error:
+        if not (line := plugins.explained(error)) and not isinstance(error, InputError):
+            raise
+        say(f"{PROGRAM}: {line or error}", sys.stderr)
+        return BAD_INPUT
     return 0

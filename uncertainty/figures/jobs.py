@@ -10,6 +10,7 @@ from uuid import uuid4
 import numpy as np
 
 from uncertainty.data import Dataset
+from uncertainty.plugins import loaded
 
 Result_co = TypeVar("Result_co", covariant=True)
 Result = TypeVar("Result")
@@ -26,7 +27,8 @@ class Job(Generic[Result_co]):
         if "<" in function.__qualname__:  # Two lambdas or closures can share a name.
             raise TypeError(f"A job cannot call {function.__qualname__}: define it in a module.")
         self.function, self.arguments = function, arguments
-        call = function.__module__, function.__qualname__, _identity(arguments)
+        self.plugins, _, version = loaded()  # A worker runs the job with these.
+        call = function.__module__, function.__qualname__, _identity(arguments), version
         self.key = hashlib.blake2b(repr(call).encode(), digest_size=12).hexdigest()
         self.inputs: list[Job[Any]] = [value for value in arguments if isinstance(value, Job)]
         computed = (one for one in self.inputs if not isinstance(one, Given))

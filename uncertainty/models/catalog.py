@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from types import MappingProxyType
 from typing import Any
 
 from sklearn.base import BaseEstimator
@@ -15,7 +16,8 @@ from uncertainty.settings import Choice, Entry, Note, Query, as_text
 
 VOTERS = 5
 
-ESTIMATORS = declared_in("uncertainty.models", Estimator)
+known_estimators = declared_in("uncertainty.models", Estimator)  # A user may register more.
+ESTIMATORS = MappingProxyType(known_estimators)
 
 
 @dataclass(frozen=True)

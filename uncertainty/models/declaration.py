@@ -15,6 +15,7 @@ from uncertainty.models.seeding import depends_on_seed
 from uncertainty.settings import Setting
 
 Values = Mapping[str, Any]
+OWN_GROUP = "Yours"  # Of the estimators and measures that a user has registered.
 
 
 @dataclass(frozen=True)
@@ -39,7 +40,10 @@ class Estimator:
     @cached_property
     def _example(self) -> BaseEstimator:
         defaults = {setting.id: setting.default for setting in self.settings}
-        return self.build(defaults, load_scenario("two-blobs"))
+        try:
+            return self.build(defaults, load_scenario("two-blobs"))
+        except Exception:  # A plug-in's fault shows where it is fitted, and not on the whole page.
+            return BaseEstimator()
 
     @property
     def resampling(self) -> str | None:

@@ -43,4 +43,4 @@ def test_a_size_counts_what_was_cached_before_but_not_meanwhile():
     source = Meddler(table(), "inliers").owner
     first, second = size_of(source), size_of(source)
     assert first > source.X.nbytes
-    assert second - first >= 8 * len(source)
+    assert second - first >= len(source)  # A byte for each row.

@@ -8,7 +8,7 @@ import streamlit as st
 from uncertainty.app.dashboard.browser import share_button, start_download
 from uncertainty.app.dashboard.shared import shared_scheduler
 from uncertainty.app.dashboard.visit import Visit, current_visit
-from uncertainty.app.dashboard.widgets import PICKER_WIDTH, Width, button, control
+from uncertainty.app.dashboard.widgets import PICKER_WIDTH, Width, button, control, plain
 from uncertainty.figures.exports.files import Export, exports_of
 from uncertainty.figures.exports.html import holdings
 from uncertainty.figures.settings.page import PageSettings
@@ -52,7 +52,9 @@ def other_model_controls(settings: PageSettings, model: Model) -> None:
 
 
 def model_popover(settings: PageSettings, slot: Slot, model: Model) -> None:
-    with st.popover(numbered(SLOTS.index(slot), model.estimator.title), key=f"model-{slot.name}"):
+    with st.popover(
+        numbered(SLOTS.index(slot), plain(model.estimator.title)), key=f"model-{slot.name}"
+    ):
         names = [*(one.id for one in model.estimator.settings), "resampling"]
         show(settings, slot.name, *map(slot.key, names))
 

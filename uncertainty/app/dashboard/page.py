@@ -6,6 +6,7 @@ from typing import TypeVar
 
 import streamlit as st
 
+from uncertainty import plugins
 from uncertainty.app.dashboard.browser import asset, deliver_downloads, give_receipt, show_address
 from uncertainty.app.dashboard.opening import file_opener, offer_latest_corrections, show_refusal
 from uncertainty.app.dashboard.visit import Visit, current_visit
@@ -48,6 +49,7 @@ def page(name: str, kind: type[Settings], *, opens_files: bool = False) -> Itera
 
     If the link's file is missing, the frame asks for it instead, unless the page ``opens_files``.
     """
+    plugins.refresh()
     visit = current_visit()
     visit.begin(name, kind)
     settings, missing = None, None
@@ -57,6 +59,8 @@ def page(name: str, kind: type[Settings], *, opens_files: bool = False) -> Itera
         except FileNeeded as error:
             missing = error.with_traceback(None)
     _draw_frame(visit)
+    for problem in plugins.loaded().problems:
+        st.error(plain(f"A plug-in has stopped at {problem}"))
     if missing and not opens_files:
         _ask_for_file(visit, missing)
         st.stop()

@@ -18,6 +18,7 @@ from uncertainty.app.workers.workers import ProcessWorker
 from uncertainty.figures.scene.types import Scene
 from uncertainty.figures.settings.page import PageSettings
 from uncertainty.limits import process_memory
+from uncertainty.plugins import fingerprint
 
 CACHE_BYTES = 120_000_000
 MOST_CORES = 8
@@ -59,7 +60,7 @@ def shared_store() -> UploadStore:
 
 @cached(
     LRUCache(LESSON_SCENES),
-    key=lambda lesson, settings: repr((lesson, settings.to_query())),
+    key=lambda lesson, settings: repr((lesson, settings.to_query(), fingerprint())),
     condition=threading.Condition(),
 )
 def shared_scene(lesson: Lesson, settings: PageSettings) -> Scene:

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from difflib import get_close_matches
-from functools import cache
 from itertools import chain
+
+from cachetools import cached
 
 from uncertainty.app.lessons.names import unused_names
 from uncertainty.app.lessons.trial import Texts, reachable, tried_figure, tried_number
@@ -13,6 +14,7 @@ from uncertainty.figures.scene.types import Scene
 from uncertainty.figures.views.registry import PAGES, QUANTITIES, VIEWS
 from uncertainty.figures.views.settings import PROBE, REJECTED, MapSettings
 from uncertainty.models.catalog import ESTIMATORS, SLOT, SLOTS
+from uncertainty.plugins import fingerprint
 from uncertainty.settings import Query, as_text
 
 SECTIONS = ("Question", "Look", "Explanation", "Formulas")
@@ -49,7 +51,7 @@ def _without(texts: Texts, *names: str) -> Texts:
     return {name: value for name, value in texts.items() if name not in names}
 
 
-@cache
+@cached({}, key=fingerprint)
 def _parameters() -> frozenset[str]:
     """Of every page, since a lesson's numbers may come from another page than its figure."""
     names = {REJECTED.id, "row"}

@@ -5,6 +5,8 @@ import pickle
 from collections.abc import Container
 from dataclasses import dataclass
 from operator import attrgetter
+from types import FunctionType
+from typing import Any
 
 import cachetools
 
@@ -23,10 +25,21 @@ class Outcome:
     owner: str = ""
 
 
+class _Scales(SnapshotPickler):
+    def reducer_override(self, value: Any) -> Any:
+        """Code weighs nothing, and a plug-in's could not be pickled by its name."""
+        is_code = isinstance(value, type | FunctionType) and value is not _code
+        return (_code, ()) if is_code else super().reducer_override(value)
+
+
+def _code() -> None:
+    """What stands for any class or function."""
+
+
 def size_of(value: object) -> int:
     """About how many bytes ``value`` keeps alive. Arrays are counted without being copied."""
     buffers: list[pickle.PickleBuffer] = []
-    SnapshotPickler(rest := io.BytesIO(), protocol=5, buffer_callback=buffers.append).dump(value)
+    _Scales(rest := io.BytesIO(), protocol=5, buffer_callback=buffers.append).dump(value)
     return ENTRY_BYTES + rest.tell() + sum(memoryview(buffer).nbytes for buffer in buffers)
 
 

@@ -7,6 +7,7 @@ from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, replace
 from typing import Any
 
+from uncertainty import plugins
 from uncertainty.app.workers.cache import Cache, Outcome, size_of
 from uncertainty.errors import InputError
 from uncertainty.figures.jobs import Given, Job
@@ -65,14 +66,15 @@ class Evaluator:
             if isinstance(job, Given):
                 value = self._fetch(job)
             else:
+                plugins.use(job.plugins)
                 with self._stoppable():
                     value = job.call(lambda needed: steps[needed.key].value)
             return Outcome(value, size=size_of(value))
-        except InputError as error:
-            return Outcome(error=str(error))
         except MemoryError:
             return Outcome(error=OUT_OF_MEMORY)
         except Exception as error:
+            if (line := plugins.explained(error)) or isinstance(error, InputError):
+                return Outcome(error=line or str(error))
             return unexpected(error)
 
 

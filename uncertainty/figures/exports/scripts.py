@@ -8,6 +8,7 @@ from uncertainty.data import SCENARIOS, Scenario, load_scenario
 from uncertainty.data.grid import Grid
 from uncertainty.figures.settings.sources import SourceSettings
 from uncertainty.figures.views.view import Program
+from uncertainty.plugins import loaded
 
 _HEAD = '''"""Writes the numbers of a page of Uncertainty Maps as CSV files.
 
@@ -36,6 +37,11 @@ def script_text(settings: SourceSettings, program: Program) -> str:
     imports: set[str] = set()
     lines = [f"source = {one}" for one in _source_steps(settings, program, imports)]
     lines += [f"{name} = {_expression(value, imports)}" for name, value in program.values.items()]
+    if names := [plugin.path.name for plugin in loaded().plugins]:
+        imports.add("import runpy")
+        lines[:0] = [
+            f"runpy.run_path({name!r})  # Put this plug-in beside the script." for name in names
+        ]
     return "\n".join([_HEAD, *sorted(imports), _OUTPUT, *lines, program.body])
 
 
@@ -73,6 +79,8 @@ def _expression(value: object, imports: set[str]) -> str:
         return f"({items})" if isinstance(value, tuple) and len(value) > 1 else f"[{items}]"
     if not isinstance(value, BaseEstimator):
         return f"um.{value!r}" if isinstance(value, Grid) else repr(value)
+    if built := getattr(value, "_built_from", None):
+        return f"um.ESTIMATORS[{built.id!r}].build({built.values!r}, source)"
     kind, declared = type(value), inspect.signature(type(value)).parameters
     arguments = ", ".join(
         f"{name}={_expression(given, imports)}"

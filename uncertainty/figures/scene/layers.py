@@ -14,7 +14,7 @@ from uncertainty.figures.plots.scales import (
 )
 from uncertainty.figures.scene.types import ColorBar, Layer
 from uncertainty.measures.catalog import MEASURES
-from uncertainty.measures.declaration import Scale
+from uncertainty.measures.declaration import Measure, Scale
 
 TRUTH_LAYERS = ("true_entropy", "true_class")
 
@@ -38,12 +38,18 @@ def set_layer(title: str, meaning: str) -> Layer:
     return Layer("set", title, meaning, "Prediction sets")
 
 
-@lru_cache(maxsize=64)
 def layers_for(
     n_classes: int, *, has_truth: bool, prior: float = 1.0, log: bool = False
 ) -> dict[str, Layer]:
+    return _layers(tuple(MEASURES.values()), n_classes, has_truth, prior, log)
+
+
+@lru_cache(maxsize=64)
+def _layers(
+    declared: tuple[Measure, ...], n_classes: int, has_truth: bool, prior: float, log: bool
+) -> dict[str, Layer]:
     layers = {}
-    measures = (under_prior(measure, n_classes, prior) for measure in MEASURES.values())
+    measures = (under_prior(measure, n_classes, prior) for measure in declared)
     for one in map(on_log_scale, measures) if log else measures:
         bar, group = color_bar(one.scale(n_classes), colors_of(one)), one.group or one.kind
         words = one.title, one.meaning, group.capitalize(), one.unit

@@ -10,7 +10,7 @@ from uncertainty.figures.views.sweep.settings import LOG, SweepSettings
 from uncertainty.figures.views.sweep.slider import SlidingSlot, slider_setting
 from uncertainty.measures.catalog import MEASURES
 from uncertainty.models.catalog import SLOTS, Model, Slot
-from uncertainty.settings import Choice, Count, Entry, Query
+from uncertainty.settings import Choice, Count, Entry, Query, Titles
 
 ROWS = Count("rows", "Estimators", "How many estimators are compared.", 3, 2, len(SLOTS))
 REJECT_BY = Choice(
@@ -18,7 +18,7 @@ REJECT_BY = Choice(
     "Reject by",
     "The measure whose rejection curves are overlaid.",
     "total_entropy",
-    {id_: measure.title for id_, measure in MEASURES.items()},
+    Titles(MEASURES),
 )
 
 

@@ -14,7 +14,7 @@ from uncertainty.figures.views.sweep.uncertain import RANKED_BY
 from uncertainty.measures.catalog import MEASURES, ONE_OF_EACH_KIND
 from uncertainty.models.auto import AUTO
 from uncertainty.models.catalog import SLOT, Model
-from uncertainty.settings import Choices, Coordinates
+from uncertainty.settings import Choices, Coordinates, Titles
 
 REGIONS = Coordinates("regions", "Regions", "Where more points are collected.", (), 4, 12)
 CURVES = Choices(
@@ -22,7 +22,7 @@ CURVES = Choices(
     "More rejection curves",
     "Measures that get a curve although they have no map.",
     (),
-    {id_: measure.title for id_, measure in MEASURES.items()},
+    Titles(MEASURES),
     0,
     4,
 )

@@ -10,7 +10,7 @@ from uncertainty.data import Scenario, Source
 from uncertainty.evaluation.rejection.study import RejectionStudy, rejection_study
 from uncertainty.figures.jobs import Job
 from uncertainty.models.catalog import ESTIMATORS, Model
-from uncertainty.settings import Choice, Choices, Entry, Number, Query
+from uncertainty.settings import Choice, Choices, Entry, Number, Query, Titles
 
 TEST_POINTS = 4000
 
@@ -19,7 +19,7 @@ AGAINST = Choices(
     "Compare with",
     "Other estimators, at their default settings, for the curve of the chosen metric.",
     ("kde", "knn"),
-    {id_: estimator.title for id_, estimator in ESTIMATORS.items()},
+    Titles(ESTIMATORS),
     0,
     3,
 )

@@ -1,5 +1,8 @@
 """The numbers that a lesson can quote from Explore or Compare."""
 
+from collections import ChainMap
+from collections.abc import Collection
+
 import numpy as np
 
 from uncertainty.data import Scenario
@@ -13,7 +16,7 @@ from uncertainty.figures.views.sweep.results import HeldOutMetrics, MapValues
 from uncertainty.figures.views.sweep.settings import SweepSettings
 from uncertainty.figures.views.sweep.slider import SlidingSlot
 from uncertainty.figures.views.view import Numbers, Quantity
-from uncertainty.measures.catalog import MEASURES
+from uncertainty.measures.catalog import MEASURES, known_measures
 from uncertainty.models.catalog import SLOT, SLOTS
 from uncertainty.settings import Choice, Query
 
@@ -80,9 +83,14 @@ def _far(query: Query, _: str) -> Job[Numbers]:
     return Job(_far_cells, sweep.fields(view.n, view.window), scenario)
 
 
+def _measures_and(*more: str) -> Collection[str]:
+    """It follows the measures that are registered later."""
+    return ChainMap[str, object](dict.fromkeys(more), known_measures)  # type: ignore[arg-type]
+
+
 QUANTITIES = {
-    "mean": Quantity(_mean, (*MEASURES, "accuracy", "map_error", "true_entropy")),
-    "curve": Quantity(_curve, (*MEASURES, "random", "oracle")),
-    "probe": Quantity(_probe, (*MEASURES, "predicted", "true_class", "true_entropy")),
+    "mean": Quantity(_mean, _measures_and("accuracy", "map_error", "true_entropy")),
+    "curve": Quantity(_curve, _measures_and("random", "oracle")),
+    "probe": Quantity(_probe, _measures_and("predicted", "true_class", "true_entropy")),
     "far": Quantity(_far, ("agreeing", "count")),
 }
