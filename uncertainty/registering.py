@@ -117,7 +117,7 @@ def _setting(
         return Choice(*words, str(default), {text: text for text in by_text}), by_text.__getitem__
     if not np.isfinite(values).all():
         raise InputError(f"The values of {name!r} must be finite.")
-    if all(isinstance(one, Integral) and one >= 0 for one in values):
+    if all(isinstance(one, Integral) and int(one) >= 0 for one in values):
         counts = tuple(sorted(set(map(int, values))))
         return Count(*words, int(default), counts[0], counts[-1], counts), int
     are_whole = all(isinstance(one, Integral) for one in values)

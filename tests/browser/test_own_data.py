@@ -15,7 +15,7 @@ def table(names):
         f"{i};{rng.normal(i % 2):.3f};{rng.normal():.3f};{names[i % 2]}".replace(".", ",")
         for i in range(70)
     )
-    return "\n".join(["id;größe;<u>b</u>;kind", *rows, "70;oops;1;x"]).encode("cp1252")
+    return "\n".join(["id;größe;<u>b</u>;kind", *rows, "70;oops;no;x"]).encode("cp1252")
 
 
 def test_an_upload_drives_the_pages_and_stays_private(visit):
