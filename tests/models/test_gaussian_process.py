@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from scipy.linalg import block_diag
 from scipy.spatial.distance import cdist
-from scipy.special import softmax
+from scipy.special import expit, softmax
 from sklearn.datasets import load_breast_cancer, load_digits, load_wine
 from sklearn.gaussian_process import GaussianProcessClassifier
 from sklearn.gaussian_process.kernels import RBF
@@ -96,7 +96,7 @@ def test_far_away_the_class_is_that_of_the_mean_logit():
     X, y = MOONS.sample(100)
     theirs = GaussianProcessClassifier(9 * RBF(1.0), optimizer=None).fit(X, y)
     far = 14 * np.column_stack([np.cos(np.arange(60)), np.sin(np.arange(60))])
-    assert (GaussianProcess(1.0).fit(X, y).predict(far) == theirs.predict(far)).mean() > 0.9
+    assert (GaussianProcess(1.0, 3).fit(X, y).predict(far) == theirs.predict(far)).mean() > 0.9
 
 
 @pytest.mark.parametrize(
@@ -107,7 +107,7 @@ def test_more_classes_agree_with_the_exact_approximation(k, mean_error, most):
     X, codes = blobs(70, k)
     queries = np.vstack([X[:20] + 0.3, AROUND.points[::40]])
     expected = exact_probabilities(*exact_laplace(X, codes, queries, 1.5, 3))
-    errors = np.abs(GaussianProcess(1.5).fit(X, codes).predict_proba(queries) - expected)
+    errors = np.abs(GaussianProcess(1.5, 3).fit(X, codes).predict_proba(queries) - expected)
     assert errors.mean() < mean_error
     assert errors.max() < most
 
@@ -121,7 +121,7 @@ def test_draws_have_the_exact_mean_and_covariance_near_and_far(k):
     odds = np.kron(np.eye(k)[1:] - np.eye(k)[0], np.eye(len(queries)))
     mean, covariance, count = odds @ mean.ravel(), odds @ covariance @ odds.T, 1500
     spread = np.sqrt(covariance.diagonal())
-    drawn = logits_of(posterior(X, codes, 1.5).draws(range(count)), queries)
+    drawn = logits_of(posterior(X, codes, 1.5, 3).draws(range(count)), queries)
     errors = (drawn.reshape(count, -1) @ odds.T - mean) / spread
     # Four standard errors.
     assert_close(errors.mean(axis=0), 0, 4 / count**0.5)
@@ -218,6 +218,38 @@ def test_it_suits_wide_tables_in_their_own_units(load):
     assert GaussianProcess().fit(X[::4], y[::4]).score(X[1::4], y[1::4]) > 0.9
 
 
+def test_it_is_about_as_sure_as_it_is_right_on_ten_classes():
+    X, y = load_digits(return_X_y=True)
+    p = GaussianProcess().fit(X[::4], y[::4]).predict_proba(X[1::6])
+    assert p.max(axis=1).mean() == pytest.approx((p.argmax(axis=1) == y[1::6]).mean(), abs=0.15)
+
+
+def test_a_rare_class_keeps_its_share():
+    rng, y = np.random.default_rng(0), np.arange(500) % 100 == 0
+    model = GaussianProcess().fit(rng.normal(size=(500, 8)) + 0.5 * y[:, None], y)
+    assert 0.005 < model.predict_proba(rng.normal(size=(500, 8)))[:, 1].mean() < 0.02
+
+
+def test_the_amplitude_follows_the_labels_unless_it_is_given():
+    def amplitude(scenario, *settings):
+        return np.ptp(posterior(*scenario.sample(500), 1.5, *settings).flat_mixing)
+
+    assert amplitude(MOONS.with_label_noise(0.3)) < 2 < 4 < amplitude(MOONS)
+    assert amplitude(MOONS, 3.0) == pytest.approx(3)
+
+
+def test_the_learned_posterior_is_near_the_exact_one_where_laplaces_is_not():
+    """The exact one is of the same prior, by weighting draws from it with their likelihood."""
+    X, y = np.linspace(-2, 2, 12)[:, None], np.arange(12) >= 8
+    fit = posterior(X, y, 1.5)
+    amplitude, mean = np.ptp(fit.flat_mixing), np.diff(fit.offsets).repeat(12)
+    prior = amplitude**2 * RBF(1.5)(X)
+    p = expit(np.random.default_rng(0).multivariate_normal(mean, prior, 100_000))
+    exact = np.average(p, axis=0, weights=np.where(y, p, 1 - p).prod(axis=1))
+    ours, laplace = (np.exp(one.log_joint(X)[1]) for one in (fit, posterior(X, y, 1.5, amplitude)))
+    assert np.abs(ours - exact).mean() < 0.02 < 0.04 < np.abs(laplace - exact).mean()
+
+
 def test_a_table_is_scored_by_folds():
     X, y = load_wine(return_X_y=True)
     held_out = fit_ensemble(Dataset(X, y), GaussianProcess()).held_out()
@@ -241,24 +273,24 @@ def test_units_constant_columns_and_a_wild_value_do_not_sway_the_automatic_lengt
 
 
 def test_equal_rows_give_the_shares_of_their_labels():
-    model = GaussianProcess().fit(np.ones((400, 2)), np.arange(400) % 4 == 0)
+    model = GaussianProcess(amplitude=3).fit(np.ones((400, 2)), np.arange(400) % 4 == 0)
     assert_close(model.predict_proba([[1, 1], [1e300, -1e308]]), [[0.75, 0.25], [0.5, 0.5]], 0.003)
 
 
 @pytest.mark.parametrize("length", [1e-300, 1.0, 1e300])
-@pytest.mark.parametrize("amplitude", [1e-300, 3.0, 100.0])
+@pytest.mark.parametrize("amplitude", [1e-300, 3.0, 100.0, "auto"])
 def test_separable_classes_stay_finite_at_extreme_settings(length, amplitude):
     X = np.arange(20.0)[:, None]
     model = GaussianProcess(length, amplitude).fit(X, X[:, 0] < 10)
     assert_close(model.predict_proba(X + 0.1).sum(axis=1), 1, 1e-12)
     assert np.isfinite(model._member.draws([0])[0].log_joint(X)).all()
-    if length <= 1 < amplitude:
+    if length <= 1 and amplitude != 1e-300:
         assert model.score(X, X[:, 0] < 10) == 1
 
 
 def test_a_class_without_points_is_unlikely_near_the_data_and_possible_far_away():
     X, codes = blobs(200, 2)
-    (fit,) = GaussianProcess().fit_sets(X[None], codes[None], 3, [0])
+    (fit,) = GaussianProcess(amplitude=3).fit_sets(X[None], codes[None], 3, [0])
     near, far = np.exp(fit.log_joint(np.array([[2.5, 0], [99, 99]]))[2])
     assert near < 0.05
     assert far == pytest.approx(1 / 3)
@@ -288,7 +320,7 @@ def test_a_basis_that_outgrows_the_memory_is_refused(monkeypatch):
     ("settings", "words"),
     [
         *(({"length_scale": one}, "length_scale must be a positive") for one in (0, "cv", [1, 2])),
-        *(({"amplitude": one}, "amplitude must be a positive") for one in (-1, np.nan, "auto")),
+        *(({"amplitude": one}, "amplitude must be a positive") for one in (-1, np.nan, "cv")),
         ({"amplitude": 101}, "at most 100"),
     ],
 )

@@ -39,7 +39,7 @@ LINKS = {
     ),
     "explore?scenario=wine&plane=pca&estimator=kde&width=number&members=2": ("", "maps.csv"),
     "explore?scenario=moons&estimator=gaussian-process&slider=length&length=2&noise=0.1&log=1"
-    "&target=0.9&members=2": ("", "maps.csv"),
+    "&target=0.9&members=2": ("&amplitude=fixed", "maps.csv"),
     f"explore?scenario={OWN_SCENARIO}&estimator=knn&k=4&members=2": (FRESH, "maps.csv"),
     f"explore?scenario={OWN_TABLE}&estimator=gaussian&covariance=EEE&members=2": ("", "maps.csv"),
     "compare?scenario=cross&rows=4&a=knn&a.k=5&b.bandwidth=2&b.kernel=t7&b.resampling=bootstrap"

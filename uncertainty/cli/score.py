@@ -35,6 +35,7 @@ from uncertainty.evaluation.promise import Reviewer
 from uncertainty.evaluation.scoring import USUAL, Scored, Scorer
 from uncertainty.measures.catalog import MEASURES
 from uncertainty.models.auto import AUTO
+from uncertainty.models.scoring import CONFORMITIES
 
 TOO_FAR = "it is too far from the training data to compute with"
 ROWS_AT_ONCE = 2000
@@ -52,8 +53,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("new", metavar="NEW", help="a table with TRAIN's features, by name; labels are optional")
     add("--out", required=True, metavar="FILE.csv", help="written whole or not at all")
     add_force_flag(parser)
+    add("--alpha", type=float, default=0.1, help="share of rows that sets may miss; default: 0.1")
+    kinds = "lac, aps and raps keep --alpha over all classes together, the others for each class"
     add(
-        "--alpha", type=float, default=0.1, help="share of a class that sets may miss; default: 0.1"
+        "--conformity", choices=CONFORMITIES, default="combined", help=f"{kinds}; default: combined"
     )
     add("--n-train", type=int, metavar="N", help="default: all rows, or 2000 from a scenario")
     keep = "columns of NEW to copy as they are, such as ids"
@@ -90,6 +93,7 @@ def run(given: argparse.Namespace) -> None:
             "n_train": given.n_train,
             "n_members": given.members,
             "alpha": given.alpha,
+            "conformity": given.conformity,
             "seed": given.seed,
             "resampling": model.estimator.resampling,
             "measures": given.measures,

@@ -18,7 +18,7 @@ from uncertainty.data.scenarios.scenario import STUDY_SIZE
 from uncertainty.ensemble import fit_ensemble
 from uncertainty.ensemble.scores import Scores
 from uncertainty.errors import InputError, listed, share
-from uncertainty.evaluation.conformal.p_values import scarce_calibration_notes
+from uncertainty.evaluation.conformal.pooled import POOLED, RANDOMIZED
 from uncertainty.evaluation.conformal.set_model import fit_and_calibrate
 from uncertainty.evaluation.conformal.shift import ShiftTest
 from uncertainty.models.scoring import notes_of
@@ -31,6 +31,12 @@ CALIBRATION_SIZE = 0.5
 ENOUGH_CALIBRATION = 5000
 # but from each class as many as it takes for this number to fall outside their sets.
 ENOUGH_MISSES = 20
+WHY_EMPTY = {
+    "combined": "unusual, or a close call",
+    "density": "unusual",
+    "probability": "a close call",
+    "lac": "a close call",
+} | dict.fromkeys(RANDOMIZED, "by lot, which is no sign of doubt")
 
 
 @dataclass(frozen=True)
@@ -45,6 +51,7 @@ class Scored:
     measures: Floats  # (rows, measures)
     scores: Scores
     tally: Ints  # For the shift alarm.
+    conformity: str
 
     @property
     def contradicted(self) -> Bools:
@@ -55,23 +62,29 @@ class Scored:
     def remarks(self, classes: list[str]) -> list[str]:
         """For each row whose prediction is not in its set, a phrase that says so. Otherwise ""."""
         return [
-            "" if chosen[best] else _remark(classes[best], list(compress(classes, chosen)))
+            ""
+            if chosen[best]
+            else _remark(classes[best], list(compress(classes, chosen)), self.conformity)
             for best, chosen in zip(self.predicted_codes.tolist(), self.sets.tolist(), strict=True)
         ]
 
 
-def _remark(predicted: str, members: list[str]) -> str:
-    held = f"holds only {listed(members)}" if members else "is empty: unusual, or a close call"
+def _remark(predicted: str, members: list[str], conformity: str) -> str:
+    held = f"holds only {listed(members)}" if members else f"is empty: {WHY_EMPTY[conformity]}"
     return f"the prediction {predicted} is not in the row's set, which {held}"
 
 
-def _enough_of(rows: LabeledRows, alpha: float, seed: int) -> LabeledRows:
-    """A random part of each class. The choice ignores the features, so ranks stay uniform."""
+def _enough_of(rows: LabeledRows, alpha: float, seed: int, *, pooled: bool) -> LabeledRows:
+    """A random part of each class. The choice ignores the features, so ranks stay uniform.
+
+    Pooled sets need the classes in their own shares, so there a rare class gets no more.
+    """
     if alpha == 0:
         return rows
     rng, kept = random_stream(seed, Stream.CALIBRATION, member=1), np.zeros(len(rows), bool)
-    for code in np.unique(rows.codes):
-        own = np.flatnonzero(rows.codes == code)
+    strata = np.zeros_like(rows.codes) if pooled else rows.codes
+    for code in np.unique(strata):
+        own = np.flatnonzero(strata == code)
         wanted = max(len(own) * ENOUGH_CALIBRATION / len(rows), ENOUGH_MISSES / alpha)
         kept[rng.permutation(own)[: ceil(min(wanted, len(own)))]] = True
     return rows[kept]
@@ -91,6 +104,7 @@ class Scorer:
         n_train: int | None = None,
         n_members: int = 25,
         alpha: float = 0.1,
+        conformity: str = "combined",
         seed: int = 0,
         n_jobs: int | None = None,
         resampling: str | None = None,
@@ -119,23 +133,22 @@ class Scorer:
         fitting, aside = sample.set_aside(CALIBRATION_SIZE, random_stream(seed, Stream.CALIBRATION))
         n_aside = len(aside)
         if self._ensemble.draws.cost.visits_all_rows and aside.splitter.is_independent:
-            aside = _enough_of(aside, self.alpha, seed)
+            aside = _enough_of(aside, self.alpha, seed, pooled=conformity in POOLED)
         self._model, self._calibration = fit_and_calibrate(
-            classifier, seed, fitting, aside, "combined", Inputs(source)
+            classifier, seed, fitting, aside, conformity, Inputs(source), stand_in=True
         )
         # The alarm asks only whether rows are unfamiliar, so it gives density the whole level.
         self._alarm = replace(self._calibration, conformity="density")
 
-        counts = self._calibration.counts
         notes = [*self._ensemble.notes, *notes_of(self._model.model)]
-        notes += scarce_calibration_notes(self.classes.tolist(), counts, self.alpha)
+        notes += self._calibration.notes(self.classes.tolist(), self.alpha)
         if len(aside) < n_aside:
             notes.append(
                 f"To save time, the sets are calibrated on a random {len(aside):,} of the "
                 f"{n_aside:,} rows set aside. Their guarantee is the same."
             )
         self.notes = tuple(dict.fromkeys(notes))
-        self._tally = np.zeros((len(counts) + 1, 2), np.intp)
+        self._tally = np.zeros((len(self.classes) + 1, 2), np.intp)
 
     def score(self, X: Rows, places: Ints, *, for_alarm: bool = True) -> Iterator[Scored]:
         """The rows of ``X`` at ``places``, in order, but for those too far out to compute."""
@@ -162,7 +175,8 @@ class Scorer:
                 yield from self._score_what_can_be(X, places[~extreme])
             return
         counted = self._alarm.tally(asked)
-        yield Scored(places, *prediction, p, p > self.alpha, measures, scores, counted)
+        kind = self._calibration.conformity
+        yield Scored(places, *prediction, p, p > self.alpha, measures, scores, counted, kind)
 
     def shift(self) -> ShiftTest:
         """The shift alarm over all rows scored so far."""

@@ -23,6 +23,7 @@ from uncertainty.models.density.mixture.starts import N_STARTS, POINTS_PER_COMPO
 from uncertainty.models.gaussian import GaussianClassifier
 from uncertainty.models.gaussian_process.estimator import GaussianProcess, most_inducing_points
 from uncertainty.models.gaussian_process.laplace import are_coupled
+from uncertainty.models.gaussian_process.learning import ROUNDS
 from uncertainty.models.gaussian_process.prior import WAVES
 from uncertainty.models.generative import GenerativeClassifier
 
@@ -203,6 +204,7 @@ def _process(model: GaussianProcess, n: float, d: int, classes: Labels) -> Cost:
     groups, count = (1, k - 1) if are_coupled(k) else (k, 1)
     functions, covariance = groups * count, groups * (count * m) ** 2
     a_row = m * (d / 10 + MODE_STEPS / 5) * PASS + (m * m + covariance) * PRODUCT
+    a_row += ROUNDS * covariance * PRODUCT * (model.amplitude == "auto")
     return Cost(
         CALL + n * a_row + 5 * covariance * count * m * PRODUCT,
         functions * WAVES * (2 * PASS + d * PRODUCT),

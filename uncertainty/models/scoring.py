@@ -16,7 +16,7 @@ from uncertainty.measures.predictions import LeaningPredictions
 from uncertainty.models.base import BayesClassifier, Member, member_of
 from uncertainty.models.foreign import fitted_names, threshold_of
 
-CONFORMITIES = ("density", "probability", "combined")
+CONFORMITIES = ("density", "probability", "combined", "lac", "aps", "raps")
 
 
 @dataclass(frozen=True)

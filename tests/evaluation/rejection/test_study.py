@@ -144,13 +144,14 @@ def test_the_grid_gives_the_p_values_of_the_points_on_it(classifier, conformity)
 
 
 def test_coverage_strays_from_the_expected_by_its_standard_error():
-    def coverage(seed):
+    def study(seed):
         sizes = {"n_train": 152, "n_test": 200, "alphas": [0.29]}
-        return rejection_study(NEW_CLASS, GaussianClassifier(), seed=seed, **sizes).coverage
+        return rejection_study(NEW_CLASS, GaussianClassifier(), seed=seed, **sizes)
 
-    runs = [coverage(seed) for seed in range(100)]
+    studies = [study(seed) for seed in range(100)]
+    runs = [one.coverage for one in studies]
     assert runs[0].expected.ravel().tolist() == [0.75] * 4
-    assert runs[0].smallest_alpha.tolist() == [0.05] * 4
+    assert studies[0].smallest_alpha.tolist() == [0.05] * 4
     z = [(run.observed - run.expected) / run.standard_error for run in runs]
     assert abs(np.mean(z)) < 0.15
     assert np.std(z) == pytest.approx(1, abs=0.1)

@@ -90,3 +90,21 @@ def test_a_silent_alarm_says_where_the_curve_leaves_its_band():
     assert shift_payload(study)["tested"]["x"] == [study.shift.alpha] * 2
     loud = Runner()(opened(RejectSettings, {}).plan.job)
     assert verdict_payload(loud)["sentences"] == [loud.shift.verdict]
+
+
+@pytest.mark.parametrize(
+    ("conformity", "promised", "whom"),
+    [("density", "ABCD", "to each class."), ("lac", "", "only to all classes together.")],
+)
+def test_the_page_promises_only_what_its_sets_do(conformity, promised, whom):
+    settings = opened(RejectSettings, ALONE | {"conformity": conformity})
+    scene, study = reject_scene(settings), settings.plan.run()
+    verdict, table, _, sizes = texts(scene, STOPS.index(0.1))
+    rows = {row[0]: row for row in table["table"]["rows"]}
+    assert [name for name, row in rows.items() if row[2] == "90.0%"] == [*promised, "All"]
+    size = (study.p_values[study.test.codes >= 0] > 0.1).sum(axis=1).mean()
+    assert rows["All"][3] == f"{size:.2f}"
+    assert sizes["sentences"][0].startswith(f"Mean set size {size:.2f}")
+    assert sizes["sentences"][0].endswith(whom)
+    assert ("tested" in [one.id for one in scene.charts[2].series]) == bool(promised)
+    assert ("not LAC's" in verdict["sentences"][0]) != bool(promised)

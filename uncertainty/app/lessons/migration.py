@@ -32,6 +32,7 @@ def _first_defaults(texts: Texts, read: set[str]) -> dict[str, str]:
         estimator = slot.read(Query(texts)).estimator
         values[slot.key("resampling")] = estimator.resampling or usual
         values[slot.key("width")] = "number" if slot.key("bandwidth") in texts else "rule"
+        values[slot.key("amplitude")] = "fixed"
         if slot is SLOT:
             values["conformity"] = "density" if estimator.has_density else "probability"
     return {name: texts.get(name, value) for name, value in values.items() if name in read}

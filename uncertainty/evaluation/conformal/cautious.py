@@ -16,7 +16,6 @@ from uncertainty.data.frames import is_documents, is_frame
 from uncertainty.data.labels import encode_labels, label_array
 from uncertainty.data.rows import LabeledRows
 from uncertainty.errors import InputError, as_input_error, one_of, share
-from uncertainty.evaluation.conformal.p_values import scarce_calibration_notes
 from uncertainty.evaluation.conformal.predictor import RULES, ClassScores, ConformalPredictor
 from uncertainty.evaluation.conformal.set_model import SetModel, fit_and_calibrate
 from uncertainty.evaluation.conformal.shift import ShiftTest
@@ -34,10 +33,10 @@ def _is_for_pipeline(X: object) -> bool:
 
 @dataclass(eq=False, repr=False)
 class CautiousClassifier(ClassifierMixin, BaseEstimator):
-    """Prediction sets that miss each class's points at a rate of at most α, on average over splits.
+    """Prediction sets that miss the true class at a rate of at most α, on average over splits.
 
-    A class's p-value is a point's rank among that class's calibration points, and the set holds the
-    classes with p > α. One fit serves every α.
+    A class's p-value is a point's rank among calibration points, and the set holds the classes
+    with p > α. One fit serves every α.
 
     Parameters
     ----------
@@ -50,6 +49,10 @@ class CautiousClassifier(ClassifierMixin, BaseEstimator):
         by p(k|x), and takes any classifier with ``predict_proba``. ``"combined"`` spends a fifth of
         α on the first and the rest on the second, so sets are small among the data and empty far
         away. It lets distances to the fitting rows stand in for a density, if there is none.
+        These three keep the rate for each class. ``"lac"``, ``"aps"`` and ``"raps"`` keep it only
+        over all classes together, at the calibration points' shares, and need only probabilities.
+        LAC's sets are the smallest, APS spreads its misses over easy and hard points, and RAPS is
+        APS with a penalty on long sets.
     calibration_size
         The share of each class that `fit` sets aside. Use 0 if `calibrate` follows.
 
@@ -58,7 +61,8 @@ class CautiousClassifier(ClassifierMixin, BaseEstimator):
     classifier_
         The fitted copy of ``classifier``.
     calibration_counts_, smallest_alpha_ : (classes,)
-        n_k, and 1/(n_k + 1): below that level, a class is in every set.
+        n_k, and the level below which a class is in every set: 1/(n_k + 1), or for LAC, APS and
+        RAPS 1/(Σ n_k + 1).
 
     Examples
     --------
@@ -116,9 +120,8 @@ class CautiousClassifier(ClassifierMixin, BaseEstimator):
         self.classifier_, self.classes_ = model, model.classes_
         self._model, self._calibration = scoring, calibration
         self.calibration_counts_ = calibration.counts
-        self.smallest_alpha_ = 1 / (calibration.counts + 1)
-        scarce = scarce_calibration_notes(self.classes_.tolist(), calibration.counts, self.alpha)
-        self.notes_ = notes_of(model) + scarce
+        self.smallest_alpha_ = 1 / (calibration.ranked_among + 1)
+        self.notes_ = notes_of(model) + calibration.notes(self.classes_.tolist(), self.alpha)
         return self
 
     def __sklearn_is_fitted__(self) -> bool:
@@ -178,6 +181,9 @@ class CautiousClassifier(ClassifierMixin, BaseEstimator):
         return rejected
 
     def detect_shift(self, X: ArrayLike) -> ShiftTest:
-        """Test, without labels, whether ``X`` has more unfamiliar points than chance explains."""
+        """Test, without labels, whether ``X`` has more unfamiliar points than chance explains.
+
+        With LAC, APS and RAPS it is still class-wise: by density, or else by probability.
+        """
         scores = self._scores(X)
         return self._calibration.shift(self._calibration.tally(scores))

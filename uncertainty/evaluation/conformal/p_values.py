@@ -52,15 +52,24 @@ def missed_ranks(n_calibration: int, alphas: Floats) -> Ints:
     return np.searchsorted(attainable, alphas, side="right")
 
 
-def scarce_calibration_notes(classes: Sequence[object], counts: Ints, alpha: float) -> list[str]:
+def scarce_calibration_notes(
+    classes: Sequence[object], counts: Ints, alpha: float, *, pooled: bool = False
+) -> list[str]:
     """A sentence for each class that has too few calibration points to be ruled out at α."""
     if alpha == 0:
         return []
     needed = floor(min(1 / alpha, 1e15)) - 1
     needed += 1 / (needed + 1) > alpha
+    points = f"{needed} calibration {'point' if needed == 1 else 'points'}"
+    if pooled:
+        note = (
+            f"Every class is accepted everywhere at α = {alpha:g}: ruling one out needs {points}, "
+            f"and all classes together have {counts.sum() or 'none'}."
+        )
+        return [note] if counts.sum() < needed else []
     return [
-        f"Class {label} is accepted everywhere at α = {alpha:g}: ruling it out needs {needed} "
-        f"calibration {'point' if needed == 1 else 'points'}, and it has {count or 'none'}."
+        f"Class {label} is accepted everywhere at α = {alpha:g}: ruling it out needs {points}, "
+        f"and it has {count or 'none'}."
         for label, count in zip(classes, counts.tolist(), strict=True)
         if count < needed
     ]

@@ -15,6 +15,7 @@ from uncertainty.data.sampling import model_seed
 from uncertainty.data.spread import measure_spreads
 from uncertainty.data.weights import Sample, WeightedPoints
 from uncertainty.errors import InputError, listed
+from uncertainty.evaluation.conformal.pooled import RANDOMIZED, lots_of
 from uncertainty.evaluation.conformal.predictor import ClassScores, ConformalPredictor
 from uncertainty.models.base import BayesMember, member_of
 from uncertainty.models.cost import checked_cost
@@ -74,28 +75,43 @@ class SetModel:
     model: BaseEstimator
     inputs: Inputs | None = None
     _neighbors: _Neighbors | None = None
+    _draws_lots: bool = False
 
-    def ranking_by(self, conformity: str, fitting: tuple[Rows, Labels] | None = None) -> Self:
-        """Ready for this kind of set. ``fitting`` are the model's own rows, if they are known."""
-        check_conformity(self.model, conformity)
-        if conformity != "combined" or has_density(self.model):
-            return replace(self, _neighbors=None)
+    def ranking_by(
+        self, conformity: str, fitting: tuple[Rows, Labels] | None = None, *, stand_in: bool = False
+    ) -> Self:
+        """Ready for this kind of set. ``fitting`` are the model's own rows, if they are known.
+
+        With ``stand_in``, neighbors replace a missing density for any kind of set.
+        """
+        check_conformity(
+            self.model, "combined" if stand_in and conformity == "density" else conformity
+        )
+        ready = replace(self, _neighbors=None, _draws_lots=conformity in RANDOMIZED)
+        if has_density(self.model) or not (stand_in or conformity == "combined"):
+            return ready
         if not (neighbors := _Neighbors.of(self.model, *fitting) if fitting else self._neighbors):
             raise InputError(
                 'Without a density, conformity="combined" needs the rows that the model was fitted '
                 'to: call fit, or use "probability".'
             )
-        return replace(self, _neighbors=neighbors)
+        return replace(ready, _neighbors=neighbors)
 
     def scores(self, X: Grid | Rows) -> ClassScores:
+        """A grid's cells draw no lots, which would turn a map into noise."""
+        if isinstance(X, Grid):
+            return self._over_gaps(self.inputs.cells(X) if self.inputs else X)
+        X = self.inputs.points(X) if self.inputs and len(X) else X
+        return self._over_gaps(X)._replace(lots=lots_of(X) if self._draws_lots else None)
+
+    def _over_gaps(self, X: Grid | Rows) -> ClassScores:
         """At a point with gaps, the mean over what members would fill in."""
-        if not self.inputs or not (isinstance(X, Grid) or len(X)):
+        if isinstance(X, Grid) or not (self.inputs and len(X)):
             return self._scores(X)
-        X = self.inputs.cells(X) if isinstance(X, Grid) else self.inputs.points(X)
-        if isinstance(X, Grid) or (fills := self.inputs.fills(X)) is None:
+        if (fills := self.inputs.fills(X)) is None:
             return self._scores(X)
-        whole, gaps = np.array(self._scores(filled(X, fills, 0))), np.isnan(X).any(axis=1)
-        each = [self._scores(filled(X[gaps], fills, member)) for member in range(len(fills))]
+        whole, gaps = np.array(self._scores(filled(X, fills, 0))[:2]), np.isnan(X).any(axis=1)
+        each = [self._scores(filled(X[gaps], fills, member))[:2] for member in range(len(fills))]
         whole[..., gaps] = np.logaddexp.reduce(each, axis=0) - np.log(len(fills))
         return ClassScores(*whole)
 
@@ -118,7 +134,8 @@ class SetModel:
             raise InputError(
                 f"Class {listed(unknown)} did not occur in fitting: leave its rows out, or refit."
             )
-        return ConformalPredictor(self.scores(X), codes, conformity)
+        is_dense = has_density(self.model) or self._neighbors is not None
+        return ConformalPredictor(self.scores(X), codes, conformity, is_dense)
 
 
 def fit_and_calibrate(
@@ -128,6 +145,8 @@ def fit_and_calibrate(
     aside: LabeledRows,
     conformity: str,
     inputs: Inputs | None = None,
+    *,
+    stand_in: bool = False,
 ) -> tuple[SetModel, ConformalPredictor]:
     """The two parts come from `LabeledRows.set_aside`. Not even the units see the second.
 
@@ -141,5 +160,5 @@ def fit_and_calibrate(
         classifier = choose(classifier, lambda: sample, seed or 0).classifier
         checked_cost(classifier, len(fitting), inputs, n_scored=len(aside))
     fitted = fit_seeded(classifier, seed if seed is None else model_seed(seed), X, fitting.y)
-    model = SetModel(fitted, inputs).ranking_by(conformity, (X, fitting.y))
+    model = SetModel(fitted, inputs).ranking_by(conformity, (X, fitting.y), stand_in=stand_in)
     return model, model.calibration(aside.X, aside.y, conformity).thinned(aside.splitter)

@@ -1,6 +1,6 @@
 """A rejection study's curves against α. All come from counting p-values, not from new sets."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -8,6 +8,9 @@ from numpy.typing import ArrayLike
 from uncertainty.arrays import Bools, Floats, Ints
 from uncertainty.evaluation.conformal.p_values import missed_ranks
 from uncertainty.evaluation.rejection.metrics import count_passing, ratio
+
+REGIONS = ("sure", "unsure")
+SURE = 0.9  # The least top probability of the first.
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,32 +45,50 @@ def rule_curve(passed: Ints, correct: Bools, n_levels: int) -> RuleCurve:
 
 @dataclass(frozen=True, eq=False)
 class Coverage:
-    """How often a class's test points have it in their set. Curves are (classes, levels)."""
+    """How often the test points of some parts, such as the classes, have their class in their set.
 
-    observed: Floats  # NaN for a class without test points.
-    expected: Floats  # 1 − ⌊α(n+1)⌋/(n+1), the mean over splits if there are no ties.
+    Curves are (parts, levels), and NaN for a part without test points.
+    """
+
+    observed: Floats
+    set_size: Floats  # The mean number of labels.
+    # The mean over splits if there are no ties, and how far one split strays from it by calibration
+    # and test noise. Both are NaN for a part to which these sets promise nothing.
+    expected: Floats
+    standard_error: Floats
     calibration_counts: Ints
     test_counts: Ints
 
-    @property
-    def smallest_alpha(self) -> Floats:
-        """Below this level, a class is in every set."""
-        return np.asarray(1 / (self.calibration_counts + 1))
 
-    @property
-    def standard_error(self) -> Floats:
-        """How far one split's coverage strays from `expected`, by calibration and test noise."""
-        n, m = self.calibration_counts[:, None], self.test_counts[:, None]
-        variance = self.expected * (1 - self.expected) * (n + 1 + m) / (n + 2)
-        return np.asarray(np.sqrt(variance / np.where(m > 0, m, np.nan)))
+def coverage_of(
+    parts: Ints, passed: Ints, codes: Ints, counts: Ints, alphas: Floats, *, promised: bool
+) -> Coverage:
+    """From the number of levels at which each class is in each point's set.
 
-
-def class_coverage(passed: Ints, codes: Ints, calibration_counts: Ints, alphas: Floats) -> Coverage:
-    """From the number of levels at which each class is in each point's set."""
-    own = [column[codes == code] for code, column in enumerate(passed.T)]
-    return Coverage(
-        np.array([ratio(count_passing(levels, len(alphas)), len(levels)) for levels in own]),
-        np.array([1 - missed_ranks(n, alphas) / (n + 1) for n in calibration_counts]),
-        calibration_counts,
-        np.array([len(levels) for levels in own]),
+    ``parts`` has each test point's, and ``counts`` the calibration points of each part. It is
+    ``promised`` 1 − ⌊α(n+1)⌋/(n+1) if its scores are ranked among just those n.
+    """
+    own = passed[np.arange(len(codes)), codes]
+    members = [(parts == part) & (codes >= 0) for part in range(len(counts))]
+    n, m = counts[:, None], np.sum(members, axis=1)[:, None]
+    observed, set_size = (
+        ratio(np.array([count_passing(one[rows].ravel(), len(alphas)) for rows in members]), m)
+        for one in (own, passed)
     )
+    expected = 1 - np.array([missed_ranks(count, alphas) for count in counts]) / (n + 1)
+    expected = np.where(promised, expected, np.nan)
+    variance = expected * (1 - expected) * (n + 1 + m) / (n + 2) / np.where(m > 0, m, np.nan)
+    return Coverage(observed, set_size, expected, np.sqrt(variance), counts, m[:, 0])
+
+
+def with_promise_of(overall: Coverage, classes: Coverage) -> Coverage:
+    """What is promised to each class is promised to any mix of them. Their luck is independent."""
+    tested = classes.test_counts > 0
+    shares = classes.test_counts[None, tested] / classes.test_counts.sum()
+    error = np.sqrt(shares**2 @ classes.standard_error[tested] ** 2)
+    return replace(overall, expected=shares @ classes.expected[tested], standard_error=error)
+
+
+def regions_of(probabilities: Floats) -> Ints:
+    """Each point's position among `REGIONS`."""
+    return np.asarray(probabilities.max(axis=1) < SURE, np.intp)

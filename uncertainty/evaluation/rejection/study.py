@@ -15,11 +15,19 @@ from uncertainty.data.rows import LabeledRows
 from uncertainty.data.sampling import Stream, random_stream
 from uncertainty.data.source import check_source
 from uncertainty.errors import InputError, listed, share, whole_number
-from uncertainty.evaluation.conformal.p_values import scarce_calibration_notes
+from uncertainty.evaluation.conformal.chance import no_shift_limit
 from uncertainty.evaluation.conformal.predictor import ConformalPredictor
 from uncertainty.evaluation.conformal.set_model import SetModel, fit_and_calibrate
 from uncertainty.evaluation.conformal.shift import ShiftTest
-from uncertainty.evaluation.rejection.curves import Coverage, RuleCurve, class_coverage, rule_curve
+from uncertainty.evaluation.rejection.curves import (
+    REGIONS,
+    Coverage,
+    RuleCurve,
+    coverage_of,
+    regions_of,
+    rule_curve,
+    with_promise_of,
+)
 from uncertainty.evaluation.rejection.metrics import SetMetrics, levels_passed, set_metric_curves
 from uncertainty.limits import FLOAT, Work
 from uncertainty.models.cost import COPIES_OF_SCORES, checked_cost
@@ -45,7 +53,9 @@ class RejectionStudy:
     alphas: Floats
     metrics: SetMetrics[Floats]
     rules: dict[str, RuleCurve]  # "density", "aleatoric" and "both"
-    coverage: Coverage
+    coverage: Coverage  # By class.
+    overall: Coverage  # One part: the test points of all known classes.
+    regions: Coverage  # Those with a top probability of 0.9 or more, and the others.
     fitting_rejection_rate: Floats
     band: Floats  # Without shift, the test points' rejection rate lies between 0 and this.
     shift: ShiftTest
@@ -59,10 +69,19 @@ class RejectionStudy:
         """Where the most probable class is right."""
         return np.asarray(self.predicted == self.test.codes)
 
+    @property
+    def conformity(self) -> str:
+        """The kind of the sets."""
+        return self._calibration.conformity
+
+    @property
+    def smallest_alpha(self) -> Floats:
+        """For each class, the level below which it is in every set."""
+        return np.asarray(1 / (self._calibration.ranked_among + 1))
+
     def notes_at(self, alpha: float) -> list[str]:
-        """A sentence for each class that is accepted everywhere at this level."""
-        counts = self.coverage.calibration_counts
-        return scarce_calibration_notes(self.classes.tolist(), counts, share("alpha", alpha))
+        """Sentences on the classes that are accepted everywhere at this level."""
+        return self._calibration.notes(self.classes.tolist(), share("alpha", alpha))
 
     def to_frame(self, *, beta: float = 1.0) -> pd.DataFrame:
         """Every curve, with a row for each level of α. ``beta`` is that of ``f_beta``."""
@@ -74,10 +93,17 @@ class RejectionStudy:
             table[f"{rule}_accuracy"] = curve.kept_accuracy
         for label, coverage in zip(self.classes, self.coverage.observed, strict=True):
             table[f"coverage_{label}"] = coverage
+        table["overall_coverage"] = self.overall.observed[0]
+        table["set_size"] = self.overall.set_size[0]
+        for region, coverage in zip(REGIONS, self.regions.observed, strict=True):
+            table[f"{region}_coverage"] = coverage
         return pd.DataFrame(table)
 
     def grid_p_values(self, grid: Grid) -> Floats:
-        """Each class's p-value on a grid in the source's own units, (rows, columns, classes)."""
+        """Each class's p-value on a grid in the source's own units, (rows, columns, classes).
+
+        For APS and RAPS it is the median over the lots that a point there may draw.
+        """
         grid.require(Work(memory=FLOAT * grid.size * (5 * len(self.classes) + 4)))
         return self._calibration.p_values(self._scoring.scores(grid)).reshape(*grid.shape, -1)
 
@@ -159,6 +185,10 @@ def rejection_study(
     by_rule["both"] = np.minimum(by_rule["density"], by_rule["aleatoric"])
     fitting_p = np.sort(calibration.p_values(scoring.scores(fitting.X)).max(axis=1))
     shift = calibration.shift(calibration.tally(test_scores))
+    band = shift.band(levels)
+    if calibration.is_pooled:  # The alarm's band is that of class-wise sets.
+        band = no_shift_limit((len(calibration.codes),), shift.n_independent, levels)
+    coverage, overall, regions = _coverages(calibration, probabilities, passed, codes, levels)
     return RejectionStudy(
         classes,
         fitting,
@@ -171,15 +201,37 @@ def rejection_study(
         alphas=levels,
         metrics=set_metric_curves(passed, codes, predicted, len(levels)),
         rules={rule: rule_curve(kept, correct, len(levels)) for rule, kept in by_rule.items()},
-        coverage=class_coverage(passed, codes, calibration.counts, levels),
+        coverage=coverage,
+        overall=overall,
+        regions=regions,
         fitting_rejection_rate=np.searchsorted(fitting_p, levels, side="right") / len(fitting_p),
-        band=shift.band(levels),
+        band=band,
         shift=shift,
         notes=(*inputs.source.notes, *split_notes, *notes, *notes_of(scoring.model)),
         model=scoring.model,
         _scoring=scoring,
         _calibration=calibration,
     )
+
+
+def _coverages(
+    calibration: ConformalPredictor,
+    probabilities: Floats,
+    passed: Ints,
+    codes: Ints,
+    levels: Floats,
+) -> tuple[Coverage, Coverage, Coverage]:
+    """By class, over all, and by region."""
+
+    def by(parts: Ints, counts: Ints, *, promised: bool) -> Coverage:
+        return coverage_of(parts, passed, codes, counts, levels, promised=promised)
+
+    pooled, counts = calibration.is_pooled, calibration.counts
+    classes = by(codes, counts, promised=not pooled)
+    overall = by(np.zeros_like(codes), counts.sum(keepdims=True), promised=pooled)
+    in_regions = np.bincount(regions_of(calibration.known.probabilities), minlength=len(REGIONS))
+    regions = by(regions_of(probabilities), in_regions, promised=False)
+    return classes, overall if pooled else with_promise_of(overall, classes), regions
 
 
 def _train_and_test(

@@ -1,1 +1,1 @@
-"""A Gaussian process on the logits, by Laplace's approximation."""
+"""A Gaussian process on the logits, with a normal approximation of its posterior."""

@@ -14,6 +14,7 @@ from uncertainty.errors import InputError, positive_number
 from uncertainty.models.batched import BatchClassifier
 from uncertainty.models.declaration import Estimator, Values
 from uncertainty.models.gaussian_process import laplace
+from uncertainty.models.gaussian_process.learning import USUAL_AMPLITUDE, learned
 from uncertainty.models.gaussian_process.posterior import LengthScales, Posterior
 from uncertainty.models.gaussian_process.prior import Basis
 from uncertainty.settings import Choice, Number
@@ -24,7 +25,7 @@ NOTED_SHARE = 0.02  # Of the prior's variance, left unexplained at the mean trai
 
 
 class GaussianProcess(BatchClassifier):
-    """A Gaussian process on the logits, fitted by Laplace's approximation.
+    """A Gaussian process on the logits, with a normal approximation of its posterior.
 
     The log-odds of any two classes have the prior covariance amplitude² exp(−d² / 2 length_scale²).
     In an ensemble, a member is one function from the posterior, and far from the data that is the
@@ -35,8 +36,10 @@ class GaussianProcess(BatchClassifier):
     length_scale : float or "auto"
         How far a label's influence reaches, in the rows' units. ``"auto"`` gives each of d features
         its standard deviation times d / √(d + 8).
-    amplitude : float
-        The prior's standard deviation of the log-odds, at most 100.
+    amplitude : float or "auto"
+        The prior's standard deviation of the log-odds. ``"auto"`` learns it from the labels,
+        centers the prior at the classes' shares, and fits a variational posterior. A number, at
+        most 100, gives a fixed prior that favors no class, and Laplace's approximation.
 
     Examples
     --------
@@ -48,7 +51,7 @@ class GaussianProcess(BatchClassifier):
 
     is_second_order: ClassVar[bool] = True
 
-    def __init__(self, length_scale: float | str = "auto", amplitude: float = 3.0) -> None:
+    def __init__(self, length_scale: float | str = "auto", amplitude: float | str = "auto") -> None:
         self.length_scale = length_scale
         self.amplitude = amplitude
 
@@ -62,25 +65,36 @@ class GaussianProcess(BatchClassifier):
         self, X: Floats, codes: Ints, n_classes: int, seeds: Sequence[int]
     ) -> list[Posterior]:
         """One posterior for each set. Nothing in a fit depends on its seed."""
+        return [self._fit_one(*one, n_classes) for one in zip(X, codes, strict=True)]
+
+    def _fixed_amplitude(self) -> float | None:
+        if isinstance(self.amplitude, str) and self.amplitude == "auto":
+            return None
         amplitude = positive_number("amplitude", self.amplitude)
         if amplitude > MOST_AMPLITUDE:
             raise InputError(f"amplitude must be at most {MOST_AMPLITUDE:g}, not {amplitude:g}.")
-        mixing = amplitude * laplace.logit_mixing(n_classes)
-        return [self._fit_one(*one, mixing) for one in zip(X, codes, strict=True)]
+        return amplitude
 
-    def _fit_one(self, X: Floats, codes: Ints, mixing: Floats) -> Posterior:
-        units = self._units(X)
-        tolerance = LEFT_VARIANCE / max(self.amplitude, 3.0) ** 2
-        basis, features = Basis.spanning(units.of(X), tolerance, most_inducing_points(len(mixing)))
-        mode, p = laplace.find_mode(features, codes, mixing)
-        roots = [laplace.covariance_root(features, p, group) for group in mixing.swapaxes(0, 1)]
+    def _fit_one(self, X: Floats, codes: Ints, n_classes: int) -> Posterior:
+        fixed, units = self._fixed_amplitude(), self._units(X)
+        tolerance = LEFT_VARIANCE / max(fixed or 0, USUAL_AMPLITUDE) ** 2
+        basis, features = Basis.spanning(units.of(X), tolerance, most_inducing_points(n_classes))
+        if fixed:
+            mixing, offsets = fixed * laplace.logit_mixing(n_classes), np.zeros(n_classes)
+            objective = laplace.Objective(features, codes, mixing, offsets, np.ones(len(X)))
+            mode = objective.mode()
+        else:
+            objective, mode = learned(features, codes, n_classes)
+        roots = np.array([laplace.covariance_root(features, one) for one in objective.bends(mode)])
         notes = []
         if 1 - np.vdot(features, features) / len(X) > NOTED_SHARE:
             notes.append(
                 f"The Gaussian process rests on {len(features):,} of the training points, too few "
                 "for this length scale, so it overstates its uncertainty. A longer one needs fewer."
             )
-        return Posterior(units, basis, mixing, mode, np.array(roots), tuple(notes))
+        return Posterior(
+            units, basis, objective.mixing, objective.offsets, mode, roots, tuple(notes)
+        )
 
     def _units(self, X: Floats) -> LengthScales:
         center = np.median(X, axis=0)
@@ -118,16 +132,26 @@ LENGTH = Number(
     (0.5, 0.7, 1.0, 1.5, 2.0, 3.0, 5.0, 7.0, 10.0),
     only_if=(LENGTH_AS.id, "number"),
 )
+AMPLITUDE = Choice(
+    "amplitude",
+    "Amplitude",
+    "How sure the functions may be: learned from the labels, around the classes' shares, or "
+    "fixed, around even odds.",
+    "auto",
+    {"auto": "Learned", "fixed": "Fixed at 3"},
+    compact=True,
+)
 
 
 def _build(values: Values, _: Source) -> BaseEstimator:
-    return GaussianProcess(values.get(LENGTH.id, "auto"))
+    amplitude = USUAL_AMPLITUDE if values[AMPLITUDE.id] == "fixed" else "auto"
+    return GaussianProcess(values.get(LENGTH.id, "auto"), amplitude)
 
 
 GAUSSIAN_PROCESS = Estimator(
     "gaussian-process",
     "Gaussian process",
-    (LENGTH_AS, LENGTH),
+    (LENGTH_AS, LENGTH, AMPLITUDE),
     _build,
     prominent=2,
     group="Boundaries",

@@ -1,12 +1,14 @@
 """Laplace's approximation for a softmax of linear functions with standard normal weights."""
 
+from dataclasses import dataclass
 from itertools import combinations_with_replacement
+from typing import NamedTuple
 
 import numpy as np
 from scipy.linalg import helmert
 from scipy.optimize import minimize
 
-from uncertainty.arrays import Floats, Ints, log_sum_exp, softmax
+from uncertainty.arrays import Floats, Ints, log_sum_exp
 
 MOST_COUPLED_CLASSES = 5  # The joint covariance costs the cube of their number.
 
@@ -27,34 +29,81 @@ def logit_mixing(n_classes: int) -> Floats:
     return np.asarray(np.eye(n_classes)[:, :, None] / 2**0.5)
 
 
-def find_mode(features: Floats, codes: Ints, mixing: Floats) -> tuple[Floats, Floats]:
-    """The most probable weights, (functions, features), and their p(k|x), (classes, points)."""
-    mixing = mixing.reshape(len(mixing), -1)
-    own = codes, np.arange(len(codes))
+class Normal(NamedTuple):
+    """Weights, (functions, features), with the covariance RᵀR for each group's R in ``roots``."""
 
-    def loss(flat: Floats) -> tuple[float, Floats]:
-        logits = mixing @ (flat.reshape(-1, len(features)) @ features)
-        logits -= log_sum_exp(logits.copy(), axis=0)
-        errors = np.exp(logits)
-        errors[own] -= 1
-        return flat @ flat / 2 - logits[own].sum(), flat + (mixing.T @ errors @ features.T).ravel()
-
-    start = np.zeros(mixing.shape[1] * len(features))
-    # The curvature is at least 1, so the weights are no further from the mode than the gradient.
-    options = {"gtol": 1e-4, "ftol": 0.0}
-    best = minimize(loss, start, jac=True, method="L-BFGS-B", options=options)
-    weights = best.x.reshape(-1, len(features))
-    return weights, softmax(mixing @ (weights @ features), axis=0)
+    mean: Floats
+    roots: Floats
 
 
-def covariance_root(features: Floats, p: Floats, mixing: Floats) -> Floats:
-    """The symmetric root of one group's covariance. ``mixing`` is (classes, functions)."""
-    size, count = len(features), mixing.shape[1]
-    means = mixing.T @ p
-    curvature = np.zeros((count, size, count, size))
+@dataclass(frozen=True, eq=False)
+class Objective:
+    """|w|²/2 − Σ ln softmax(κ · logits)[label] / κ, where logits = offsets + mixing · w·φ(x).
+
+    With κ = 1 that is the negative log-posterior. `learning.py` has the use of a smaller one.
+    """
+
+    features: Floats  # φ, (features, points).
+    codes: Ints
+    mixing: Floats  # As from `logit_mixing`, with the amplitude.
+    offsets: Floats  # The prior's mean logits, (classes,).
+    kappa: Floats  # (points,)
+
+    def _log_p(self, weights: Floats) -> Floats:
+        logits = self.mixing.reshape(len(self.mixing), -1) @ (weights @ self.features)
+        logits = (logits + self.offsets[:, None]) * self.kappa
+        return np.asarray(logits - log_sum_exp(logits.copy(), axis=0))
+
+    def mode(self, near: Normal | None = None, tolerance: float = 1e-4) -> Floats:
+        """The best weights, (functions, features). In the units of a normal ``near`` the posterior,
+        the search takes a few steps instead of hundreds.
+        """
+        features, mixing = self.features, self.mixing.reshape(len(self.mixing), -1)
+        own, shape = (self.codes, np.arange(len(self.codes))), (mixing.shape[1], len(features))
+
+        def weights_at(flat: Floats) -> Floats:
+            if near is None:
+                return flat.reshape(shape)
+            steps = np.vecmat(flat.reshape(len(near.roots), -1), near.roots)
+            return np.asarray(near.mean + steps.reshape(shape))
+
+        def loss(flat: Floats) -> tuple[float, Floats]:
+            log_p = self._log_p(weights := weights_at(flat))
+            errors = np.exp(log_p)
+            errors[own] -= 1
+            gradient = weights + mixing.T @ errors @ features.T
+            if near is not None:
+                gradient = np.matvec(near.roots, gradient.reshape(len(near.roots), -1))
+            return np.vdot(weights, weights) / 2 - (log_p[own] / self.kappa).sum(), gradient.ravel()
+
+        # The curvature is at least about 1, so the mode is no further away than the gradient.
+        options = {"gtol": tolerance, "ftol": 0.0}
+        best = minimize(loss, np.zeros(shape).ravel(), jac=True, method="L-BFGS-B", options=options)
+        return weights_at(best.x)
+
+    def bends(self, weights: Floats) -> Floats:
+        """Each point's second derivatives by a group's functions, (groups, ·, ·, points)."""
+        p = np.exp(self._log_p(weights))
+        means = np.einsum("kgi,kn->gin", self.mixing, p)
+        products = np.einsum("kgi,kgj,kn->gijn", self.mixing, self.mixing, p)
+        return np.asarray((products - means[:, :, None] * means[:, None]) * self.kappa)
+
+
+def curvature(features: Floats, bends: Floats) -> Floats:
+    """The lower triangle of what the points add to the precision of one group's weights."""
+    size, count = len(features), len(bends)
+    blocks = np.zeros((count, size, count, size))
     for j, i in combinations_with_replacement(range(count), 2):
-        weights = (mixing[:, i] * mixing[:, j]) @ p - means[i] * means[j]
-        curvature[i, :, j] = (features * weights) @ features.T
-    values, vectors = np.linalg.eigh(curvature.reshape(count * size, -1), UPLO="L")
+        if i == j:  # A matrix times its own transpose takes half the time.
+            half = features * np.sqrt(np.maximum(bends[i, i], 0))
+            blocks[i, :, i] = half @ half.T
+        else:
+            blocks[i, :, j] = (features * bends[i, j]) @ features.T
+    return blocks.reshape(count * size, -1)
+
+
+def covariance_root(features: Floats, bends: Floats) -> Floats:
+    """The symmetric root of the covariance of one group's weights."""
+    values, vectors = np.linalg.eigh(curvature(features, bends), UPLO="L")
     vectors *= (1 + np.maximum(values, 0)) ** -0.25
     return np.asarray(vectors @ vectors.T)

@@ -39,11 +39,12 @@ class LengthScales:
 
 @dataclass(frozen=True, eq=False)
 class Posterior(SecondOrder):
-    """Logits = mixing · (w·φ(x) + what φ leaves of the prior), with normal weights w."""
+    """Logits = offsets + mixing · (w·φ(x) + what φ leaves of the prior), with normal weights w."""
 
     units: LengthScales
     basis: Basis
     mixing: Floats  # (classes, groups, functions in a group), with the amplitude.
+    offsets: Floats  # The prior's mean logits, (classes,).
     mode: Floats  # Of w, (functions, features).
     roots: Floats  # The symmetric root of each group's covariance of w.
     notes: tuple[str, ...] = ()
@@ -52,6 +53,12 @@ class Posterior(SecondOrder):
     def flat_mixing(self) -> Floats:
         """(classes, functions)."""
         return self.mixing.reshape(len(self.mixing), -1)
+
+    def logits(self, values: Floats) -> Floats:
+        """From the functions' values, (functions, ...), to (classes, ...)."""
+        logits = np.tensordot(self.flat_mixing, values, 1)
+        logits.T[...] += self.offsets
+        return logits
 
     def moments(self, X: Floats) -> tuple[Floats, Floats]:
         """The functions' means, (points, functions), and (points, groups, ·, ·) covariances."""
@@ -78,12 +85,12 @@ class Posterior(SecondOrder):
             means, covariances = self.moments(X[rows])
             values = np.linalg.cholesky(covariances) @ noise
             values = values.reshape(*means.shape, -1) + means[..., None]
-            logits = np.tensordot(self.flat_mixing, values, (1, 1))
+            logits = self.logits(values.swapaxes(0, 1))
             logits -= logits.max(axis=0)
             p = clamped_exp(logits.copy(), LEAST_EXPONENT)
             p /= (totals := p.sum(axis=0))
             nats = np.log(totals).sum(axis=1) - np.vecdot(p, logits).sum(axis=0)
-            sums[:-2, rows] = count * _without_ties(p.mean(axis=2), self.flat_mixing @ means.T)
+            sums[:-2, rows] = count * _without_ties(p.mean(axis=2), self.logits(means.T))
             sums[-2:, rows] = nats / np.log(2), count - np.vecdot(p, p).sum(axis=0)
         return np.asarray(np.maximum(sums / count, 0.0))
 
@@ -152,7 +159,7 @@ class Draw(Member):
                 for place in own:
                     draw = members[place]
                     values = draw.updates @ kernels + [prior.at(points) for prior in draw.priors]
-                    out[place, :, rows] = fit.flat_mixing @ values
+                    out[place, :, rows] = fit.logits(values)
 
     @classmethod
     def write_grids(cls, members: Sequence[Self], grid: Grid, out: Floats) -> None:
@@ -168,4 +175,4 @@ class Draw(Member):
                         members[place].priors, members[place].updates, strict=True
                     )
                 ]
-                out[place] = fit.flat_mixing @ values
+                out[place] = fit.logits(np.array(values))

@@ -1,4 +1,4 @@
-"""`GaussianProcess` for two classes and a few labels, fitted to many training sets at once.
+"""`GaussianProcess` with a fixed amplitude, for two classes and many small training sets at once.
 
 One rule needs 3,000 fits. With their measures they take 1 s here, whereas the fits alone take 19 s
 with `GaussianProcess` and 13 s with scikit-learn. Every array has the sets along its first axis.

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from uncertainty.arrays import Floats
-from uncertainty.evaluation.rejection.curves import RuleCurve
+from uncertainty.evaluation.rejection.curves import REGIONS, RuleCurve
 from uncertainty.evaluation.rejection.study import ALPHAS, RejectionStudy
 from uncertainty.figures.jobs import Job
 from uncertainty.figures.plots.scales import plot_text
@@ -30,6 +30,7 @@ Study = Job[RejectionStudy]
 STOPS = (0.0, 0.005, 0.01, 0.02, 0.03, 0.05, 0.07, *(n / 100 for n in range(10, 95, 5)))
 LEVELS = [ALPHAS.index(alpha) for alpha in STOPS]
 FEW_POINTS = 30
+OTHER_PARTS = ("All", *map(str.capitalize, REGIONS))
 METRICS = {
     "kept_accuracy": "Accuracy of the kept points",
     "set_accuracy": "True class is in the set",
@@ -98,18 +99,25 @@ def shift_payload(study: RejectionStudy) -> Curves:
     }
 
 
+def parts_at(study: RejectionStudy, curve: str, level: int) -> Floats:
+    """A curve of `Coverage` at one level: for each class, and then for `OTHER_PARTS`."""
+    coverages = study.coverage, study.overall, study.regions
+    return np.concatenate([getattr(one, curve)[:, level] for one in coverages])
+
+
 def coverage_payload(study: RejectionStudy) -> Curves:
-    """Each class's coverage, and two standard errors around what is expected, less the promise.
+    """Each part's coverage, and two standard errors around what is expected, less the promise.
 
     So the axis holds only the differences, and need not follow the slider from 100% down to 10%.
     """
-    coverage, count = study.coverage, len(study.classes)
+    count = len(study.classes) + len(OTHER_PARTS)
     places, gaps = np.arange(count), np.full(count, np.nan)
     observed, chance = [], []
     for level, alpha in zip(LEVELS, STOPS, strict=True):
-        expected, margin = coverage.expected[:, level], 2 * coverage.standard_error[:, level]
+        expected = parts_at(study, "expected", level)
+        margin = 2 * parts_at(study, "standard_error", level)
         ends = np.clip([expected - margin, expected + margin, gaps], 0, 1).T.ravel()
-        shares, promise = coverage.observed[:, level], 1 - alpha
+        shares, promise = parts_at(study, "observed", level), 1 - alpha
         y = rounded(shares - promise)
         observed.append(Curve(x=places.tolist(), y=y, customdata=rounded(shares)))
         chance.append(Curve(x=places.repeat(3).tolist(), y=rounded(ends - promise)))
@@ -162,8 +170,8 @@ def rules_chart(study: Study) -> Chart:
     return Chart("rules", "Which rule should reject?", traces, RATE, y, steady=True)
 
 
-def shift_chart(study: Study) -> Chart:
-    """Above the band, more is rejected than chance explains."""
+def shift_chart(study: Study, *, pooled: bool) -> Chart:
+    """Above the band, more is rejected than chance explains. The alarm tests no pooled sets."""
     payload, test = Job(shift_payload, study), "#e03131"
     traces = [
         Series(_band("No shift", "#808080") | {"fill": "tozeroy"}, payload, "band", id="no_shift"),
@@ -173,6 +181,7 @@ def shift_chart(study: Study) -> Chart:
         Series(line("Test points", test), payload, "test", id="test_points"),
         Series(_dot("Test points", test) | {"showlegend": False}, payload, "dot", id="test_points"),
     ]
+    traces = [one for one in traces if not (pooled and one.pick == "tested")]
     return Chart("shift", "Is more rejected than α?", traces, ALPHA, RATE)
 
 
@@ -180,14 +189,24 @@ def coverage_chart(study: Study, classes: Sequence[object]) -> Chart:
     payload, bar = Job(coverage_payload, study), {"color": MUTED, "dash": "solid", "width": 9}
     hover = {"hovertemplate": "Coverage %{customdata:.1%}<extra></extra>"}
     traces = [
-        Series(line("Chance", MUTED) | {"line": bar, "opacity": 0.45}, payload, "chance"),
-        Series(line("Promised 1 − α", INK, "dot"), payload, "promise"),
+        Series(line("Promised", MUTED) | {"line": bar, "opacity": 0.45}, payload, "chance"),
+        Series(line("1 − α", INK, "dot"), payload, "promise"),
         Series(_dot("Test points", ROW_COLORS[2]) | hover, payload, "observed", id="test_points"),
     ]
     count = len(classes)
     # A few names stand side by side, and Plotly turns more than that. It would hide long ones.
-    labels = plot_names(classes, 36 // count, 3) if count <= 4 else plot_names(classes, 14)
+    labels = plot_names(classes, 20 // count, 3) if count <= 4 else plot_names(classes, 14)
+    divide = {
+        "type": "line",
+        "x0": count - 0.5,
+        "x1": count - 0.5,
+        "yref": "paper",
+        "y0": 0,
+        "y1": 1,
+    }
+    layout = {"shapes": [divide | {"line": {"color": MUTED, "width": 1}}]}
+    labels, count = [*labels, *OTHER_PARTS], count + len(OTHER_PARTS)
     names = {"tickvals": list(range(count)), "ticktext": labels, "ticklabeloverflow": "allow"}
     x = names | {"range": [-0.5, count - 0.5], "showgrid": False}
-    y = titled("Coverage − promised", tickformat="+.1~%")
-    return Chart("coverage", "Is each class in its own set?", traces, x, y, steady=True)
+    y = titled("Coverage − (1 − α)", tickformat="+.1~%")
+    return Chart("coverage", "Whose class is in the set?", traces, x, y, steady=True, layout=layout)

@@ -8,6 +8,7 @@ from PIL import Image
 
 from uncertainty.arrays import Bools, Floats, Ints
 from uncertainty.data.pictures import Pictures, pictures_of
+from uncertainty.evaluation.conformal.pooled import POOLED
 from uncertainty.evaluation.rejection.study import RejectionStudy
 from uncertainty.figures.scene.payloads import Gallery, Sheet, Words
 
@@ -55,8 +56,9 @@ def galleries_payload(study: RejectionStudy, dataset_id: str, alpha: float) -> W
         answer = " or ".join(map(str, study.classes[sets[point]]))
         return f"{study.test.y[point]} → {answer}" if answer else str(study.test.y[point])
 
+    rejected = "Given no label" if study.conformity in POOLED else "Rejected as unfamiliar"
     galleries = [
-        gallery("Rejected as unfamiliar", sizes == 0, study.p_values.max(axis=1)),
+        gallery(rejected, sizes == 0, study.p_values.max(axis=1)),
         gallery("Given several labels", sizes > 1, confidence),
         gallery("Confidently wrong", is_wrong, -confidence),
     ]

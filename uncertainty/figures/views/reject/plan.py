@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from uncertainty.data import Scenario, Source
+from uncertainty.evaluation.conformal.pooled import POOLED
 from uncertainty.evaluation.rejection.study import RejectionStudy, rejection_study
 from uncertainty.figures.jobs import Job
 from uncertainty.models.catalog import ESTIMATORS, Model
@@ -33,10 +34,12 @@ TRAIN = Number(
 CONFORMITY = Choice(
     "conformity",
     "Sets from",
-    "Densities notice empty space, and class probabilities give smaller sets; a model without a "
-    "density takes both, with distances to the training points in its place.",
+    "The first three cover each class: densities notice empty space, probabilities give smaller "
+    "sets, and a model without a density takes both. LAC, APS and RAPS cover only all classes "
+    "together: LAC is smallest, APS is even over easy and hard points, and RAPS lies between.",
     "density",
-    {"density": "Density", "probability": "Probability", "combined": "Both"},
+    {"density": "Density", "probability": "Probability", "combined": "Both"}
+    | {id_: id_.upper() for id_ in POOLED},
     compact=True,
 )
 ALEATORIC = Choice(

@@ -9,16 +9,18 @@ from uncertainty.arrays import Floats
 from uncertainty.data.grid import Grid
 from uncertainty.data.pictures import pictures_of
 from uncertainty.errors import InputError
+from uncertainty.evaluation.conformal.pooled import POOLED, RANDOMIZED
+from uncertainty.evaluation.rejection.curves import REGIONS, SURE
 from uncertainty.evaluation.rejection.study import RejectionStudy
 from uncertainty.figures.jobs import Given, Job
 from uncertainty.figures.scene.layers import set_layer
 from uncertainty.figures.scene.packing import pack_points, pack_sets
-from uncertainty.figures.scene.payloads import Map, Points, Words
+from uncertainty.figures.scene.payloads import Map, Points, TableCells, Words
 from uncertainty.figures.scene.style import class_marks
 from uncertainty.figures.scene.types import Axis, Mark, Row, Scene, Steps, Text
 from uncertainty.figures.views.candidates import candidates_table
 from uncertainty.figures.views.reject import charts
-from uncertainty.figures.views.reject.charts import LEVELS, STOPS
+from uncertainty.figures.views.reject.charts import LEVELS, OTHER_PARTS, STOPS, parts_at
 from uncertainty.figures.views.reject.galleries import galleries_payload, sheet_payload
 from uncertainty.figures.views.reject.settings import ALPHA, RejectSettings
 from uncertainty.models.base import member_of
@@ -32,6 +34,7 @@ OUTCOMES = [
     Mark("rejected", "#6b7280", "diamond"),
 ]
 MEANING = "One color: one label. Stripes: one of these. Blank: none of these."
+BY_LOT = "The usual set; a point's own is drawn by lot. Stripes: one of these."
 AROUND_ROWS = "Around each test row, its set. Stripes: one of these. Blank: none, or no row."
 ROW_REACH = 0.025  # As a share of the map.
 
@@ -58,7 +61,9 @@ def verdict_payload(study: RejectionStudy) -> Words:
     """The alarm tests one level, and the chart shows all: say what the others are worth."""
     shift, excess = study.shift, study.metrics.rejection_rate - study.band
     sentence = shift.verdict
-    if not shift.alarm and excess.max() > 0:
+    if study.conformity in POOLED:
+        sentence += f" It tests class-wise sets, not {study.conformity.upper()}'s."
+    elif not shift.alarm and excess.max() > 0:
         sentence += (
             f" At other levels the curve leaves its band, most at α = "
             f"{study.alphas[excess.argmax()]:.2g}, by {excess.max():.1%} of the points. That is no "
@@ -68,22 +73,39 @@ def verdict_payload(study: RejectionStudy) -> Words:
     return Words(sentences=[sentence], tone="alarm" if shift.alarm else "calm")
 
 
+def sizes_payload(study: RejectionStudy, level: int) -> Words:
+    """What tells the kinds of set apart, in a line."""
+    if not study.overall.test_counts[0]:
+        return Words(sentences=[])
+    size, *sizes = parts_at(study, "set_size", level)[len(study.classes) :]
+    regions = zip(sizes, REGIONS, strict=True)
+    where = [f"{one:.2f} where the model is {name}" for one, name in regions if np.isfinite(one)]
+    whom = "only to all classes together" if study.conformity in POOLED else "to each class"
+    sentence = (
+        f"Mean set size {size:.2f}: {', '.join(where)}. Coverage of the known classes "
+        f"{study.overall.observed[0, level]:.1%}; {1 - study.alphas[level]:.1%} is promised {whom}."
+    )
+    return Words(sentences=[sentence])
+
+
 def coverage_table_payload(study: RejectionStudy, level: int) -> Words:
-    """Coverage in numbers, and the classes that this level cannot reject."""
-    coverage, alpha = study.coverage, float(study.alphas[level])
-    columns = ("Class", "Coverage", "Promised", "Test points", "Calibration points", "Smallest α")
+    """Coverage and size in numbers, and the classes that this level cannot reject."""
+    alpha, coverages = float(study.alphas[level]), (study.coverage, study.overall, study.regions)
+    promised = np.where(np.isnan(parts_at(study, "expected", level)), np.nan, 1 - alpha)
+    numbers = {
+        "Coverage": (parts_at(study, "observed", level), ".1%"),
+        "Promised": (promised, ".1%"),
+        "Set size": (parts_at(study, "set_size", level), ".2f"),
+        "Test points": (np.concatenate([one.test_counts for one in coverages]), ","),
+        "Calibration points": (np.concatenate([one.calibration_counts for one in coverages]), ","),
+        "Smallest α": (np.append(study.smallest_alpha, [np.nan] * len(OTHER_PARTS)), ".3g"),
+    }
     rows = [
-        [
-            str(name),
-            f"{coverage.observed[k, level]:.1%}" if coverage.test_counts[k] else "–",
-            f"{1 - alpha:.1%}",
-            f"{coverage.test_counts[k]:,}",
-            f"{coverage.calibration_counts[k]:,}",
-            f"{coverage.smallest_alpha[k]:.3g}",
-        ]
-        for k, name in enumerate(study.classes)
+        [str(name), *("–" if np.isnan(v[row]) else format(v[row], f) for v, f in numbers.values())]
+        for row, name in enumerate([*study.classes, *OTHER_PARTS])
     ]
-    return Words(sentences=study.notes_at(alpha), table={"columns": columns, "rows": rows})
+    table: TableCells = {"columns": ("Class or region", *numbers), "rows": rows}
+    return Words(sentences=study.notes_at(alpha), table=table)
 
 
 def notes_payload(study: RejectionStudy, more: tuple[str, ...]) -> Words:
@@ -112,13 +134,14 @@ def _with_map(scene: Scene, settings: RejectSettings) -> Scene:
         p_values = Job(nearest_p_values, study, coordinates, grid)
     sets = Steps(Job(map_payload, p_values, grid, alpha) for alpha in STOPS)
     points = Steps(Job(points_payload, study, grid, alpha, coordinates) for alpha in STOPS)
+    meaning = BY_LOT if settings.conformity in RANDOMIZED else MEANING
     return replace(
         scene,
         view=replace(scene.view, maps=["sets"]),
         shape="beside",
         frame=settings.frame,
         marks=OUTCOMES,
-        layers={"sets": set_layer("Prediction sets", AROUND_ROWS if coordinates else MEANING)},
+        layers={"sets": set_layer("Prediction sets", AROUND_ROWS if coordinates else meaning)},
         overlays={"points": "Test points"},
         rows=[Row({"sets": sets}, {"points": points})],
     )
@@ -138,7 +161,19 @@ def reject_scene(settings: RejectSettings) -> Scene:
     marks = zip(source.classes.tolist(), class_marks(source.classes.tolist()), strict=True)
     classes = [mark for label, mark in marks if label != plan.hidden]
     notes = [f"Bands are one standard error; dotted curves keep under {charts.FEW_POINTS} points."]
-    if not all(one.model.estimator.has_density for one in plans):
+    notes.append(
+        f"The model is sure where its top probability is {SURE} or more. Coverage and set size are "
+        "of the known classes. A gray bar is what is promised, give or take chance."
+    )
+    if pooled := plan.conformity in POOLED:
+        notes.append(
+            f"{plan.conformity.upper()}'s promise, and the band for no shift, hold only while the "
+            "classes keep their shares. An empty set does not mean that a point is unfamiliar."
+        )
+    if any(
+        one.arguments["conformity"] == "combined" and not one.model.estimator.has_density
+        for one in plans
+    ):
         notes.append("A model without a density joins its probabilities with nearest neighbors.")
     dataset_id = settings.scenario.id
     if dataset_id == "fashion-mnist" and plan.hidden is not None:
@@ -151,7 +186,7 @@ def reject_scene(settings: RejectSettings) -> Scene:
         charts=[
             charts.metric_chart([p.job for p in plans], [p.model.title for p in plans], *metric),
             charts.rules_chart(study),
-            charts.shift_chart(study),
+            charts.shift_chart(study, pooled=pooled),
             charts.coverage_chart(study, [mark.name for mark in classes]),
         ],
         shape="charts",
@@ -172,6 +207,7 @@ def reject_scene(settings: RejectSettings) -> Scene:
         *_galleries(study, dataset_id),
         Text(Steps(Job(coverage_table_payload, study, level) for level in LEVELS), "coverage"),
         Text(Job(notes_payload, study, tuple(notes)), "notes"),
+        Text(Steps(Job(sizes_payload, study, level) for level in LEVELS), "sizes", leads=True),
     ]
     if plan.model.is_automatic(source):
         texts.append(Text(Job(choices_payload, study), title="Automatic choice", folded=True))

@@ -12,7 +12,7 @@ from uncertainty.figures.views.settings import MapSettings
 from uncertainty.models.catalog import SLOT, Model
 from uncertainty.settings import Choice, Number, Query
 
-ALPHA = Number("alpha", "Level α", "The share of each class that may be missed.", 0.1, STOPS)
+ALPHA = Number("alpha", "Level α", "The share of points whose class may be missed.", 0.1, STOPS)
 METRIC = Choice("metric", "Metric", "What the first curve measures.", "kept_accuracy", METRICS)
 BETA = Number("beta", "β", "A larger β forgives larger sets more.", 1.0, (0.25, 0.5, 1.0, 2.0, 4.0))
 ALONG = Choice(
