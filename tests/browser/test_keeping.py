@@ -33,7 +33,7 @@ SLEEPER = """
 
 def corrected(user):
     user.upload(TABLE)
-    expect(user.page.get_by_text("3 features and 2 classes")).to_be_visible()
+    expect(user.page.get_by_text("4 features and 2 classes")).to_be_visible()
     user.choose("Label", "batch")
     user.linked("table.label", "batch")
     return user
