@@ -59,6 +59,11 @@ def test_an_estimator_that_a_student_picks_has_them_too():
     ]
 
 
+def test_the_gaussian_process_keeps_its_fixed_amplitude():
+    one = lesson('figure = "explore"\n[settings]\nestimator = "gaussian-process"')
+    assert shown("explore", one.settings, "amplitude") == ["fixed"]
+
+
 def test_numbers_sets_and_the_further_link_have_them_too():
     one = lesson(
         'figure = "reject"\nfurther = { page = "explore" }\n[settings]\nestimator = "forest"\n'

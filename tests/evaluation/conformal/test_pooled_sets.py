@@ -12,6 +12,7 @@ from sklearn.naive_bayes import GaussianNB
 
 import uncertainty as um
 from tests.support import load_reference
+from uncertainty.cli import main
 from uncertainty.data.frames import SparseRows
 from uncertainty.data.rows import LabeledRows
 from uncertainty.data.splitter import Splitter
@@ -57,7 +58,7 @@ def test_lac_is_smallest_and_aps_is_even_over_the_regions():
     sizes = {"n_train": 8000, "n_test": 8000, "alphas": [0.1]}
     lac, aps, raps = (um.rejection_study(NEW_CLASS, QDA, conformity=c, **sizes) for c in POOLED)
     assert lac.overall.set_size < raps.overall.set_size < aps.overall.set_size
-    assert lac.regions.observed[1] < 0.8 < 0.97 < lac.regions.observed[0]
+    assert lac.regions.observed[1] < 0.8 < 0.95 < lac.regions.observed[0]
     assert aps.regions.observed.ravel() == pytest.approx([0.9, 0.9], abs=0.02)
     for study in lac, aps, raps:
         assert abs(study.overall.observed - 0.9) < 3 * study.overall.standard_error
@@ -164,3 +165,12 @@ def test_score_has_one_alarm_for_all_sets_and_says_why_a_set_is_empty():
     assert [verdict[:6] for verdict in verdicts] == ["Alarm:"]
     assert "by lot" in remarks["aps"]
     assert remarks["density"].endswith("unusual")
+
+
+def test_the_command_takes_the_kind_of_set(tmp_path):
+    new, out = tmp_path / "new.csv", tmp_path / "out.csv"
+    new.write_text(",".join(NEW_CLASS.feature_names) + "\n40,40\n")
+    for flags, size in ([], 0), (["--conformity", "lac"], 1):
+        words = ["score", "new-class", new, "--estimator", "gaussian", "--members", 2, "--out", out]
+        assert main([*map(str, words), *flags]) == 0
+        assert pd.read_csv(out)["set_size"].tolist() == [size]

@@ -15,7 +15,8 @@ def test_coverage_is_drawn_as_its_distance_from_the_promise():
     for alpha, dots, bars in steps:
         shares = [(study.p_values[codes == k, k] > alpha).mean() for k in range(len(study.classes))]
         covered = study.p_values[np.arange(len(codes)), codes] > alpha
-        known, sure = codes >= 0, study.probabilities.max(axis=1) >= 0.9
+        top = study.probabilities.max(axis=1)
+        known, sure = codes >= 0, top >= np.sort(top)[len(top) // 4 - 1]
         shares += [covered[part].mean() for part in (known, known & sure, known & ~sure)]
         assert_close(dots["y"], np.subtract(shares, 1 - alpha), 1e-5)
         assert_close(dots["customdata"], shares, 1e-5)

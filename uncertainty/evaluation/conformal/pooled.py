@@ -60,5 +60,5 @@ def _hashes(column: pd.Series) -> np.ndarray:
         return cell_hashes(np.where(np.isnan(numbers), np.nan, numbers + 0.0))
     cells = column.astype(object)
     is_number = cells.isna() | cells.map(pd.api.types.is_number).astype(bool)
-    numbers = cells.where(is_number & cells.notna(), np.nan).astype(np.float64)
-    return np.where(is_number.to_numpy()[:, None], _hashes(numbers), cell_hashes(cells))
+    numeric = cells.where(is_number & cells.notna(), np.nan).astype(np.float64)
+    return np.where(is_number.to_numpy()[:, None], _hashes(numeric), cell_hashes(cells))

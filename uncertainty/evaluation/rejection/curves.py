@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from uncertainty.arrays import Bools, Floats, Ints
+from uncertainty.arrays import Bools, Floats, Ints, log_odds
 from uncertainty.evaluation.conformal.p_values import missed_ranks
 from uncertainty.evaluation.rejection.metrics import count_passing, ratio
 
 REGIONS = ("sure", "unsure")
-SURE = 0.9  # The least top probability of the first.
+UNSURE_SHARE = 0.25
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,6 +89,10 @@ def with_promise_of(overall: Coverage, classes: Coverage) -> Coverage:
     return replace(overall, expected=shares @ classes.expected[tested], standard_error=error)
 
 
-def regions_of(probabilities: Floats) -> Ints:
-    """Each point's position among `REGIONS`."""
-    return np.asarray(probabilities.max(axis=1) < SURE, np.intp)
+def regions_of(log_joint: Floats, test: Floats) -> Ints:
+    """Each point's position among `REGIONS`, from (classes, points).
+
+    The line is drawn by rank among the ``test`` points, since some models are sure of nearly all.
+    """
+    line = np.quantile(log_odds(test).max(axis=0), UNSURE_SHARE, method="lower")
+    return np.asarray(log_odds(log_joint).max(axis=0) < line, np.intp)

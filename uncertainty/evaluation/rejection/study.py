@@ -55,7 +55,7 @@ class RejectionStudy:
     rules: dict[str, RuleCurve]  # "density", "aleatoric" and "both"
     coverage: Coverage  # By class.
     overall: Coverage  # One part: the test points of all known classes.
-    regions: Coverage  # Those with a top probability of 0.9 or more, and the others.
+    regions: Coverage  # The three quarters with the highest top probability, and the others.
     fitting_rejection_rate: Floats
     band: Floats  # Without shift, the test points' rejection rate lies between 0 and this.
     shift: ShiftTest
@@ -188,7 +188,9 @@ def rejection_study(
     band = shift.band(levels)
     if calibration.is_pooled:  # The alarm's band is that of class-wise sets.
         band = no_shift_limit((len(calibration.codes),), shift.n_independent, levels)
-    coverage, overall, regions = _coverages(calibration, probabilities, passed, codes, levels)
+    coverage, overall, regions = _coverages(
+        calibration, test_scores.log_joint, passed, codes, levels
+    )
     return RejectionStudy(
         classes,
         fitting,
@@ -216,7 +218,7 @@ def rejection_study(
 
 def _coverages(
     calibration: ConformalPredictor,
-    probabilities: Floats,
+    log_joint: Floats,
     passed: Ints,
     codes: Ints,
     levels: Floats,
@@ -229,8 +231,8 @@ def _coverages(
     pooled, counts = calibration.is_pooled, calibration.counts
     classes = by(codes, counts, promised=not pooled)
     overall = by(np.zeros_like(codes), counts.sum(keepdims=True), promised=pooled)
-    in_regions = np.bincount(regions_of(calibration.known.probabilities), minlength=len(REGIONS))
-    regions = by(regions_of(probabilities), in_regions, promised=False)
+    known, tested = (regions_of(one, log_joint) for one in (calibration.known.log_joint, log_joint))
+    regions = by(tested, np.bincount(known, minlength=len(REGIONS)), promised=False)
     return classes, overall if pooled else with_promise_of(overall, classes), regions
 
 

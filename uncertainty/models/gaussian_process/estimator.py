@@ -45,7 +45,7 @@ class GaussianProcess(BatchClassifier):
     --------
     >>> model = GaussianProcess(length_scale=1.0).fit([[0], [1], [4], [5]], ["a", "a", "b", "b"])
     >>> model.predict_proba([[0.5], [50]]).round(1)
-    array([[0.8, 0.2],
+    array([[0.9, 0.1],
            [0.5, 0.5]])
     """
 

@@ -11,14 +11,16 @@ from dataclasses import replace
 import numpy as np
 from scipy.linalg import cholesky
 from scipy.linalg.lapack import dtrtri
+from sklearn.utils import gen_batches
 
 from uncertainty.arrays import Floats, Ints
 from uncertainty.models.gaussian_process.laplace import Normal, Objective, curvature, logit_mixing
+from uncertainty.models.gaussian_process.posterior import ROWS_AT_ONCE
 
 USUAL_AMPLITUDE = 3.0
 USUAL_WEIGHT = 2.0  # As many well-determined weights. A few labels cannot outvote the usual one.
 AMPLITUDES = 1.0, 20.0  # Labels that are all noise would take it to 0, and clean ones to infinity.
-ROUNDS = 3
+ROUNDS = 3  # Each costs a third of a plain fit, and more of them hardly change the answers.
 FIRST_SHARE_LEFT = 0.5  # Of the prior's variance: a guess for the first round.
 ROUGHLY, CLOSELY = 0.1, 1e-3
 
@@ -58,8 +60,11 @@ def _root(features: Floats, bends: Floats) -> Floats:
 
 def _determined(features: Floats, bends: Floats, root: Floats) -> Floats:
     """Each point's part in the number of one group's weights that the labels determine."""
-    blocks = root.reshape(len(root), len(bends), -1).swapaxes(0, 1)
-    parts = blocks.astype(np.float32) @ features.astype(np.float32)  # Twice as fast, and enough.
-    covariances = np.einsum("iwn,jwn->ijn", parts, parts)
+    single = root.astype(np.float32)  # Twice as fast, and precise enough.
+    blocks = single.reshape(len(root), len(bends), -1).swapaxes(0, 1)
+    covariances = np.empty_like(bends)
+    for rows in gen_batches(features.shape[1], ROWS_AT_ONCE):
+        parts = blocks @ features[:, rows].astype(np.float32)
+        covariances[..., rows] = np.einsum("iwn,jwn->ijn", parts, parts)
     unexplained = 1 - np.einsum("wn,wn->n", features, features)
     return np.asarray(np.einsum("ijn,ijn->n", bends, covariances) + np.trace(bends) * unexplained)

@@ -10,7 +10,7 @@ from uncertainty.data.grid import Grid
 from uncertainty.data.pictures import pictures_of
 from uncertainty.errors import InputError
 from uncertainty.evaluation.conformal.pooled import POOLED, RANDOMIZED
-from uncertainty.evaluation.rejection.curves import REGIONS, SURE
+from uncertainty.evaluation.rejection.curves import REGIONS, UNSURE_SHARE
 from uncertainty.evaluation.rejection.study import RejectionStudy
 from uncertainty.figures.jobs import Given, Job
 from uncertainty.figures.scene.layers import set_layer
@@ -162,8 +162,9 @@ def reject_scene(settings: RejectSettings) -> Scene:
     classes = [mark for label, mark in marks if label != plan.hidden]
     notes = [f"Bands are one standard error; dotted curves keep under {charts.FEW_POINTS} points."]
     notes.append(
-        f"The model is sure where its top probability is {SURE} or more. Coverage and set size are "
-        "of the known classes. A gray bar is what is promised, give or take chance."
+        f"Unsure are the {UNSURE_SHARE:.0%} of the test points with the lowest top probability. "
+        "Coverage and set size are of the known classes. A gray bar is what is promised, give or "
+        "take chance."
     )
     if pooled := plan.conformity in POOLED:
         notes.append(
