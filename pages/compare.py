@@ -24,7 +24,7 @@ with page("compare", CompareSettings) as settings:
         controls.source_controls(settings)
         controls.slider_controls(settings)
         with controls.more_popover():
-            controls.show(settings, "rows", "by", *controls.ENSEMBLE, "log")
+            controls.show(settings, "rows", "draws", "by", *controls.ENSEMBLE, "log")
         controls.show(settings, "wide")
         controls.closing_controls(settings)
     with st.container(horizontal=True, key="rows"):

@@ -5,6 +5,7 @@ from .data.grid import Grid
 from .data.tables import read_table
 from .ensemble import Ensemble, as_ensemble, fit_ensemble
 from .errors import InputError
+from .evaluation.benchmark.study import benchmark
 from .evaluation.calibration.study import calibration_study
 from .evaluation.conformal.cautious import CautiousClassifier
 from .evaluation.rejection.study import rejection_study
@@ -57,6 +58,7 @@ __all__ = [
     "Scenario",
     "VariationalNetwork",
     "as_ensemble",
+    "benchmark",
     "calibration_study",
     "explore",
     "fit_ensemble",

@@ -1,24 +1,34 @@
 // A table of numbers that follows the slider, put together from a payload for each row and stop.
 
 import { div, element, formatNumber, setText } from "./dom.js";
+import { clearlyBest, mean, variance } from "./spread.js";
 
 /** @typedef {import("./payloads.js").Payloads} Payloads */
-/** @typedef {{ text: string, value?: number, detail?: string }} Reading */
+/** @typedef {Record<string, number>} Numbers */
+/** @typedef {import("./spread.js").Sample} Sample */
+/** @typedef {{ text: string, detail?: string, sample?: Sample }} Reading */
 
+// Each draw has one payload, or for a fall those of both ends.
 /** @returns {Reading} */
-function read(
+export function read(
   /** @type {Py.CardColumn} */ { pick, format, digits },
-  /** @type {(Record<string, number> | undefined)[]} */ payloads,
+  /** @type {(Numbers | undefined)[][]} */ found,
 ) {
-  if (!payloads.every((payload) => payload !== undefined)) return { text: "…" };
-  const [first, last] = payloads.map((payload) => payload[pick]);
-  const exact = format === "fall" ? 1 - last / first : first;
-  if (!Number.isFinite(exact)) return { text: "–" };
-  // Numbers that look the same are equally good.
-  const value = Number((format === "decimal" ? exact : 100 * exact).toFixed(digits));
-  const text = value.toFixed(digits).replace("-", "−") + (format === "decimal" ? "" : "%");
-  const detail = format === "fall" ? `${formatNumber(first, 2)} → ${formatNumber(last, 2)}` : "";
-  return { text, value, detail };
+  if (found.flat().includes(undefined)) return { text: "…" };
+  const payloads = /** @type {Numbers[][]} */ (found);
+  const picked = (end, name = pick) => payloads.map((ends) => ends[end][name]);
+  const draws = format === "fall" ? picked(1).map((last, k) => 1 - last / picked(0)[k]) : picked(0);
+  if (!draws.every(Number.isFinite)) return { text: "–" };
+  const written = (exact) => {
+    const value = Number((format === "decimal" ? exact : 100 * exact).toFixed(digits));
+    return value.toFixed(digits).replace("-", "−") + (format === "decimal" ? "" : "%");
+  };
+  const ends = () => [0, 1].map((end) => formatNumber(mean(picked(end)), 2)).join(" → ");
+  const spread = draws.length > 1 ? `± ${written(Math.sqrt(variance(draws)))}` : "";
+  const names = Object.keys(payloads[0][0]).filter((name) => name.startsWith(`${pick}@`));
+  const parts = Object.fromEntries(names.map((name) => [name, mean(picked(0, name))]));
+  const detail = spread || (format === "fall" ? ends() : "");
+  return { text: written(mean(draws)), detail, sample: { draws, parts } };
 }
 
 function cell() {
@@ -50,18 +60,25 @@ export class Card {
   paint(/** @type {Payloads} */ payloads, /** @type {Py.Axis} */ { symbol, values }, step) {
     setText(this.heading, `${this.title} at ${symbol} = ${values[step]}`);
     this.card.columns.forEach((column, j) => {
-      const readings = this.card.rows.map((row) => {
-        const sources = column.format === "fall" ? [row.first, row.last] : [row.values];
-        const found = sources.map((source) => payloads.at(source, step));
-        return read(column, found);
-      });
-      const numbers = readings.flatMap(({ value }) => value ?? []);
-      const best = column.lower_is_better ? Math.min(...numbers) : Math.max(...numbers);
-      readings.forEach(({ text, value, detail }, i) => {
+      const sources = (/** @type {Py.CardDraw} */ draw) =>
+        column.format === "fall" ? [draw.first, draw.last] : [draw.values];
+      const readings = this.card.rows.map(({ draws }) =>
+        read(
+          column,
+          draws.map((draw) => sources(draw).map((source) => payloads.at(source, step))),
+        ),
+      );
+      const samples = readings.map(({ sample }) => sample);
+      const best = clearlyBest(samples, column.lower_is_better ? -1 : 1, this.card.margin);
+      // A number that is still to come may be better, and one that looks the same is as good.
+      const isOpen = readings.some(
+        ({ text }, i) => text === "…" || (i !== best && text === readings[best]?.text),
+      );
+      readings.forEach(({ text, detail }, i) => {
         const shown = this.cells[i][j];
         setText(shown.number, text);
         setText(shown.detail, detail ?? "");
-        shown.node.classList.toggle("best", numbers.length > 1 && value === best);
+        shown.node.classList.toggle("best", i === best && !isOpen);
       });
     });
   }

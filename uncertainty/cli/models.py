@@ -2,7 +2,7 @@
 
 import argparse
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
@@ -39,6 +39,11 @@ def add_model_flags(parser: argparse.ArgumentParser, default: str = SLOT.default
             text += f" One of {', '.join([*setting.options, *setting.advanced])}."
         text += f" Default: {as_text(setting.default)}"
         add(f"--{name}", dest=f"setting.{name}", metavar="VALUE", help=text.replace("%", "%%"))
+    add_member_flags(parser, group)
+
+
+def add_member_flags(parser: argparse.ArgumentParser, group: "argparse._ActionsContainer") -> None:
+    add = group.add_argument
     add("--members", type=int, default=25, metavar="N", help="size of the ensemble; default: 25")
     add("--seed", type=int, default=0, metavar="N", help="fixes all random draws; default: 0")
     add_jobs_flag(group)
@@ -46,33 +51,45 @@ def add_model_flags(parser: argparse.ArgumentParser, default: str = SLOT.default
     parser.add_argument("--scheduler", metavar="ADDRESS", help=cluster)
 
 
-def chosen_model(given: argparse.Namespace, slider: str | None = None) -> Model:
-    """The model that the flags describe. A flag that would have no effect is refused."""
+def check_member_flags(given: argparse.Namespace) -> None:
     if whole_number("--members", given.members, least=2) > MOST_MEMBERS:
         raise InputError(f"--members must be at most {MOST_MEMBERS}, not {given.members}.")
     whole_number("--seed", given.seed, least=0)
     check_jobs(given)
+
+
+def chosen_model(given: argparse.Namespace, slider: str | None = None) -> Model:
+    """The model that the flags describe. A flag that would have no effect is refused."""
+    check_member_flags(given)
     declared = _declared()
     texts = {
         name: text for name in declared if (text := vars(given)[f"setting.{name}"]) is not None
     }
     # A setting on its own is one of the pages' default estimator.
     given.estimator = given.estimator or (SLOT.default if texts else given.usual_estimator)
+    return checked_model(given.estimator, texts, slider)
+
+
+def checked_model(
+    estimator: str, texts: Mapping[str, str], slider: str | None = None, dashes: str = "--"
+) -> Model:
+    """From the texts of some settings, which a refusal names with ``dashes`` in front."""
+    declared = _declared()
     for name, text in texts.items():
-        if given.estimator not in declared[name]:
+        if estimator not in declared[name]:
             users = " or ".join(declared[name])
-            raise InputError(f"--{name} needs --estimator {users}, not {given.estimator}.")
+            raise InputError(f"--{name} needs --estimator {users}, not {estimator}.")
         try:
-            declared[name][given.estimator].parse(text)
+            declared[name][estimator].parse(text)
         except InputError as allowed:
-            raise InputError(f"--{name} must be {allowed}, not {text!r}.") from allowed
-    model = SLOT.read(Query({"estimator": given.estimator, **texts}), needed=slider)
-    moved = declared.get(slider or "", {}).get(given.estimator)
+            raise InputError(f"{dashes}{name} must be {allowed}, not {text!r}.") from allowed
+    model = SLOT.read(Query({"estimator": estimator, **texts}), needed=slider)
+    moved = declared.get(slider or "", {}).get(estimator)
     if moved and (need := moved.only_if) and texts.get(need[0], need[1]) != need[1]:
         raise InputError(f"--slider {slider} applies only with --{need[0]} {need[1]}.")
     for name in texts:
-        if (need := declared[name][given.estimator].only_if) and name not in dict(model.values):
-            raise InputError(f"--{name} applies only with --{need[0]} {need[1]}.")
+        if (need := declared[name][estimator].only_if) and name not in dict(model.values):
+            raise InputError(f"{dashes}{name} applies only with {dashes}{need[0]} {need[1]}.")
     return model
 
 

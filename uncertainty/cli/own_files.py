@@ -45,5 +45,12 @@ SCORES: Kinds = {
         rf"row,(?>(?:{_NAME},)*?prediction,set,set_size,)(?:{_NAME},)*?reason,remark\n"
     )
 }
+RUNS: Kinds = {".csv": _starts_like(r"source,model,n,seed,accuracy,log_loss,[^\n]*,error\n")}
+SUMMARIES: Kinds = dict.fromkeys(
+    (".md", ".tex"), _starts_like("(<!--|%) Written by uncertainty-maps benchmark")
+)
+RUNS_FIGURES: Kinds = {
+    ".html": _starts_like("<!doctype html>\n<!-- Written by uncertainty-maps benchmark")
+}
 FEATURES: Kinds = {".csv": _starts_like(r"image(,feature_\d+)+(,class)?\n")}
 NETWORKS: Kinds = {".npz": _holds_arrays("format", "version", "seen")}

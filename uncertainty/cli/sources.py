@@ -116,6 +116,21 @@ def load_source(name: str, given: argparse.Namespace) -> tuple[Source, Table | N
     return reading.dataset, table
 
 
+def load_sources(names: Sequence[str], given: argparse.Namespace) -> dict[str, Source]:
+    """By name. A flag goes to the sources that it suits, and is refused if it suits none."""
+    scenarios = {one for one in names if one in SCENARIOS or one.lower().endswith(".toml")}
+    files, sources = set(names) - scenarios - set(DATASETS), {}
+    for name in dict.fromkeys(names):
+        unsuited = ["noise"] if scenarios and name not in scenarios else []
+        if files and name not in files:
+            unsuited += [*Picks._fields, *vars(Dialect())]
+        elif name in scenarios and set(names) - scenarios:
+            unsuited += ["features"]
+        flags = argparse.Namespace(**vars(given) | dict.fromkeys(unsuited))
+        sources[os.fsencode(name).decode(errors="replace")] = load_source(name, flags)[0]
+    return sources
+
+
 def _flagged(scenario: Scenario, name: str, given: argparse.Namespace) -> Scenario:
     _refuse_table_flags(name, given)
     return scenario if given.noise is None else scenario.with_label_noise(given.noise)

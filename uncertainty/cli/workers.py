@@ -23,12 +23,12 @@ def check_jobs(given: argparse.Namespace) -> None:
 
 
 @contextmanager
-def workers(given: argparse.Namespace) -> Iterator[None]:
+def workers(given: argparse.Namespace, backend: str = "threading") -> Iterator[None]:
     """Ensembles that leave ``n_jobs`` open use the cores or the cluster that the flags give."""
     if given.scheduler is None:
         # Boosting's own threads would spend more time waiting for each other than they save.
         with (
-            parallel_config(backend="threading", n_jobs=given.jobs),
+            parallel_config(backend=backend, n_jobs=given.jobs),
             threadpool_limits(1, "openmp"),
         ):
             yield

@@ -23,13 +23,17 @@ def memory_of(**link):
     return memory
 
 
+def first_draws(scene):
+    return [row.draws[0] for row in scene.texts[0].card.rows]
+
+
 def origins(jobs):
     return {job.origin for job in jobs}
 
 
 def test_the_card_needs_no_fit_and_no_held_out_scores_of_its_own():
     scene = scene_of()
-    for row, curve in zip(scene.texts[0].card.rows, scene.charts[0].series, strict=True):
+    for row, curve in zip(first_draws(scene), scene.charts[0].series, strict=True):
         for cell, point in zip(row.values, curve.payloads, strict=True):
             assert cell.inputs[0].key == point.inputs[0].key
             assert origins(cell.inputs) == {point.origin}
@@ -38,9 +42,9 @@ def test_the_card_needs_no_fit_and_no_held_out_scores_of_its_own():
 
 def test_on_another_axis_the_fall_is_over_n_with_that_stops_value_and_comes_last():
     scene, run = scene_of(slider="bandwidth", scenario="iris"), Runner()
-    still, moved = scene.texts[0].card.rows
+    still, moved = first_draws(scene)
     step = scene.axis.values.index(2)
-    over_n = scene_of(scenario="iris", **{"b.bandwidth": 2}).texts[0].card.rows[1].values
+    over_n = first_draws(scene_of(scenario="iris", **{"b.bandwidth": 2}))[1].values
     ends = [run(one[step])["jsd"] for one in (moved.first, moved.last)]
     assert ends == [run(over_n[0])["jsd"], run(over_n[-1])["jsd"]]
     keys = {job.key for row in (still, moved) for job in row.first + row.last}
@@ -49,18 +53,20 @@ def test_on_another_axis_the_fall_is_over_n_with_that_stops_value_and_comes_last
 
 
 @pytest.mark.parametrize(
-    ("link", "count", "third"),
+    ("link", "count", "fifth"),
     [
-        ({}, 7, "Notices far points"),
-        ({"a": "logistic", "b": "forest"}, 6, "Notices far points"),
-        ({"scenario": "new-class"}, 7, "Notices the new class"),
-        ({"scenario": "iris"}, 3, "Epistemic falls by"),
+        ({}, 9, "Notices far points"),
+        ({"a": "logistic", "b": "forest"}, 8, "Notices far points"),
+        ({"scenario": "new-class"}, 9, "Notices the new class"),
+        ({"scenario": "iris"}, 5, "Epistemic falls by"),
     ],
 )
-def test_the_card_has_the_columns_that_can_be_filled(link, count, third):
+def test_the_card_has_the_columns_that_can_be_filled(link, count, fifth):
     card = scene_of(**link).texts[0].card
-    assert (len(card.columns), card.columns[2].title) == (count, third)
-    assert Runner()(card.rows[0].values[0]).keys() == {column.pick for column in card.columns}
+    assert (len(card.columns), card.columns[4].title) == (count, fifth)
+    assert Runner()(card.rows[0].draws[0].values[0]).keys() == {
+        column.pick for column in card.columns
+    }
 
 
 @pytest.mark.parametrize("id_", PRESETS)
@@ -89,3 +95,18 @@ def test_a_table_stays_and_is_offered_only_presets_that_it_allows():
         choose_preset(memory, id_)
         assert preset_entry(memory.settings()).value == id_
         assert memory.settings().whole.title == um.load_dataset("iris").title
+
+
+def test_each_further_draw_is_the_page_at_the_next_seed_and_comes_last():
+    link = {"scenario": "wine", "n": 30}
+    scene, run = scene_of(**link, draws=2, seed=3), Runner()
+    card, single = scene.texts[0].card, scene_of(**link, seed=4)
+    second, alone = card.rows[0].draws[1].values, first_draws(single)[0].values
+    numbers = run(second[0])
+    assert run(alone[0]).items() < numbers.items()
+    assert run(card.rows[0].draws[0].values[0])["log_loss"] != numbers["log_loss"]
+    parts = [numbers[f"accuracy@{k}"] for k in range(10)]
+    assert min(parts) < numbers["accuracy"] < max(parts)
+    assert (card.margin, single.texts[0].card.margin) == (pytest.approx(12.706, abs=1e-3), None)
+    late = {job.key for row in card.rows for job in row.draws[1].values}
+    assert {job.key for job in scene.jobs[-len(late) :]} == late

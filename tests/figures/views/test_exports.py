@@ -35,7 +35,7 @@ PAGES = [
     (
         "compare",
         {"scenario": "new-class", "rows": 2, "a": "gaussian", "b": "logistic"}
-        | {"slider": "noise", "noise": 0.1},
+        | {"slider": "noise", "noise": 0.1, "draws": 2, "seed": 4},
     ),
     ("calibrate", {"scenario": "moons", "estimator": "gaussian", "noise": 0.2}),
     ("reject", {"scenario": "moons", "new.share": 0.05, "train": 200, "noise": 0.1}),

@@ -19,6 +19,7 @@ It overwrites nothing: if a name is taken, the new file gets a number.
 import io
 import sys
 
+import numpy as np
 import pandas as pd
 import uncertainty as um'''
 _OUTPUT = """

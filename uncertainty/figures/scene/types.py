@@ -175,23 +175,35 @@ class CardColumn:
 
 
 @dataclass(frozen=True)
-class CardRow:
-    """One model's numbers at each stop, and those that it has there at the least and greatest N."""
+class CardDraw:
+    """One seed's numbers at each stop, and those that it has there at the least and greatest N.
 
-    title: str
-    color: str
+    ``PICK@0``, ``PICK@1``, … are a number on each of some parts of the held-out points.
+    """
+
     values: Steps[Mapping[str, float]]
     first: Steps[Mapping[str, float]]
     last: Steps[Mapping[str, float]]
 
 
 @dataclass(frozen=True)
+class CardRow:
+    title: str
+    color: str
+    draws: Sequence[CardDraw]
+
+
+@dataclass(frozen=True)
 class Card:
-    """A table that the viewer puts together, since no one worker has the fits of all its cells."""
+    """A table that the viewer puts together, since no one worker has the fits of all its cells.
+
+    A number is bold if it leads every other by ``margin`` standard errors of their difference.
+    """
 
     columns: Sequence[CardColumn]
     rows: Sequence[CardRow]
     caption: str
+    margin: float | None = None
 
 
 @dataclass(frozen=True)
@@ -270,7 +282,7 @@ class Scene:
         rest: list[Any] = [one.payloads for chart in self.charts for one in chart.series]
         rest += [one for text in self.texts for one in (text.payloads, text.sheet)]
         cards = [row for text in self.texts if text.card for row in text.card.rows]
-        rest += [row.values for row in cards]
+        rest += [row.draws[0].values for row in cards]
         shown, last = self.axis.values.index(self.view.stop), len(self.axis.values) - 1
         # The last stop tends to take longest, and begun last it would leave the other cores idle.
         stops = sorted(range(last + 1), key=lambda i: (i != shown, i != last, abs(i - shown)))
@@ -286,8 +298,9 @@ class Scene:
             )
             seen |= {job.key: job for job in jobs}
             stages.append(list(seen.values())[before:])
-        # A card's ends may need fits that nothing else does, so nothing waits for them.
-        ends = {one[i].key: one[i] for i in stops for row in cards for one in (row.first, row.last)}
+        # A card's ends and other draws need fits that nothing else does, so nothing waits for them.
+        late = [one for row in cards for d in row.draws for one in (d.values, d.first, d.last)]
+        ends = {one[i].key: one[i] for i in stops for one in late}
         stages[-1] += [job for key, job in ends.items() if key not in seen]
         return stages
 

@@ -3,14 +3,19 @@
 from collections.abc import Sequence
 from math import isfinite
 
+import numpy as np
+
+from uncertainty.arrays import Bools
 from uncertainty.ensemble import Ensemble
+from uncertainty.evaluation.spread import critical_ratio, parts_of
 from uncertainty.figures.jobs import Job
-from uncertainty.figures.scene.types import Card, CardColumn, CardRow, Row, Steps, Text
+from uncertainty.figures.scene.types import Card, CardColumn, CardDraw, CardRow, Row, Steps, Text
 from uncertainty.figures.views.compare.settings import CompareSettings
 from uncertainty.figures.views.sweep.jobs import Sweep
 from uncertainty.figures.views.sweep.results import HeldOutMetrics
 from uncertainty.figures.views.sweep.slider import SIZE
 from uncertainty.figures.views.view import Numbers
+from uncertainty.measures.curves import area_under_risk
 
 FALLING = "jsd"
 
@@ -21,6 +26,20 @@ _ANYWHERE = (
         "How often the prediction is right on held-out points: higher is better.",
         "percent",
         digits=1,
+    ),
+    CardColumn(
+        "log_loss",
+        "Log loss",
+        "The surprise at the labels, in bits: lower is better.",
+        digits=3,
+        lower_is_better=True,
+    ),
+    CardColumn(
+        "brier",
+        "Brier score",
+        "The squared error of the probabilities: lower is better.",
+        digits=3,
+        lower_is_better=True,
     ),
     CardColumn(
         "aurc.total_entropy",
@@ -66,19 +85,37 @@ def stop_columns(settings: CompareSettings) -> list[CardColumn]:
     return [*_ANYWHERE, *noticing, *_AGAINST_THE_TRUTH]
 
 
-def card_payload(metrics: HeldOutMetrics, ensemble: Ensemble) -> Numbers:
-    """Only the far points are new to the members. A number that is not defined is left out."""
+def _by_labels(metrics: HeldOutMetrics, chosen: Bools) -> dict[str, float]:
+    assert metrics.evidence
+    assert metrics.answers
+    correct, answers = metrics.evidence.correct[chosen], metrics.answers[chosen]
+    doubt = metrics.evidence.doubts["total_entropy"][chosen]
+    return {
+        "accuracy": float(correct.mean()),
+        "log_loss": answers.log_loss,
+        "brier": answers.brier,
+        "aurc.total_entropy": area_under_risk(doubt, correct),
+    }
+
+
+def card_payload(metrics: HeldOutMetrics, ensemble: Ensemble, in_parts: bool) -> Numbers:
+    """Only the far points are new to the members. A number that is not defined is left out.
+
+    All draws are judged by the same labels, whose luck shows only from one part to the next.
+    """
     evidence = metrics.evidence
     assert evidence
+    assert metrics.answers
     noticed = evidence.unfamiliar_aurocs(ensemble, ("jsd", "log_count_density"))
     numbers = {
-        "accuracy": metrics.means["accuracy"],
-        "aurc.total_entropy": evidence.aurc("total_entropy"),
+        **_by_labels(metrics, np.ones_like(evidence.correct)),
         **{f"unfamiliar_auroc.{id_}": value for id_, value in noticed.items()},
         "truth_correlation.expected_entropy": evidence.truth_correlation("expected_entropy"),
         "truth_correlation.jsd": evidence.truth_correlation("jsd"),
         FALLING: metrics.means[FALLING],
     }
+    for part, chosen in parts_of(ensemble, metrics.answers) if in_parts else ():
+        numbers |= {f"{pick}@{part}": one for pick, one in _by_labels(metrics, chosen).items()}
     return {pick: value for pick, value in numbers.items() if isfinite(value)}
 
 
@@ -86,9 +123,15 @@ def end_payload(ensemble: Ensemble) -> Numbers:
     return {FALLING: float(ensemble.held_out().scores[FALLING].mean())}
 
 
-def card_steps(settings: CompareSettings, sweep: Sweep) -> list[Steps[Numbers]]:
+def card_draws(settings: CompareSettings, sweep: Sweep) -> list[CardDraw]:
+    sweeps = [sweep, *map(sweep.with_seed, settings.seeds[1:])]
+    return [CardDraw(*_steps(settings, one)) for one in sweeps]
+
+
+def _steps(settings: CompareSettings, sweep: Sweep) -> list[Steps[Numbers]]:
     """For each stop: a row's numbers, and its mean JSD at the least N and at the greatest."""
-    values = Steps(Job(card_payload, sweep.metrics(at), fit) for at, fit in sweep.judges.items())
+    fits, in_parts = sweep.judges.items(), settings.draws > 1
+    values = Steps(Job(card_payload, sweep.metrics(at), fit, in_parts) for at, fit in fits)
     if settings.slider == SIZE.id:
         return [values, *(Steps([values[end]] * len(values)) for end in (0, -1))]
     ends = map(sweep.at_size, (settings.sizes[0], settings.sizes[-1]))
@@ -105,8 +148,15 @@ def scorecard_text(settings: CompareSettings, rows: Sequence[Row]) -> Text:
         digits=1,
     )
     lines = [
-        CardRow(row.title, row.color, *card_steps(settings, sweep))
+        CardRow(row.title, row.color, card_draws(settings, sweep))
         for row, sweep in zip(rows, settings.sweeps, strict=True)
     ]
-    card = Card([*stop_columns(settings), fall], lines, "The best of each column is bold.")
+    caption, margin = "One draw, so a lead may be chance: ask for several under More.", None
+    if settings.draws > 1:
+        caption = (
+            f"Mean ± standard deviation of {settings.draws} draws. "
+            "A number is bold if it beats all others by more than chance."
+        )
+        margin = critical_ratio(settings.draws)
+    card = Card([*stop_columns(settings), fall], lines, caption, margin)
     return Text(None, "scorecard", "Scorecard", card=card)

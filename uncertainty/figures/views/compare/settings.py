@@ -13,6 +13,15 @@ from uncertainty.models.catalog import SLOTS, Model, Slot
 from uncertainty.settings import Choice, Count, Entry, Query, Titles
 
 ROWS = Count("rows", "Estimators", "How many estimators are compared.", 3, 2, len(SLOTS))
+DRAWS = Count(
+    "draws",
+    "Draws for the scorecard",
+    "With several training sets, the scorecard shows their mean and spread, and which lead is "
+    "more than chance. Each takes as many fits again.",
+    1,
+    1,
+    10,
+)
 REJECT_BY = Choice(
     "by",
     "Reject by",
@@ -57,6 +66,7 @@ class CompareSettings(SweepSettings):
     rows: int = parameter(ROWS)
     models: tuple[ModelRow, ...] = parameter(lambda self: Rows(SLOTS[: self.rows], self.whole))
     by: str = parameter(REJECT_BY)
+    draws: int = parameter(DRAWS, scope="page")
     log: bool = parameter(LOG)
     slider: str = parameter(lambda self: slider_setting(self.movables), scope="page")
 
@@ -77,6 +87,11 @@ class CompareSettings(SweepSettings):
             is_named = way != own if (own := model.estimator.resampling) else ways != {"bootstrap"}
             titles.append(title + f", {way}" * is_named)
         return titles
+
+    @property
+    def seeds(self) -> range:
+        """Those of the scorecard's draws. The first is that of the maps."""
+        return range(self.seed, self.seed + self.draws)
 
     @property
     def rejected_by(self) -> list[str]:

@@ -1,11 +1,12 @@
 """Compare's tables: those of any sweep, and the scorecard. Also the program that writes them."""
 
+from dataclasses import replace
 from math import nan
 
 import pandas as pd
 
 from uncertainty.figures.jobs import Run
-from uncertainty.figures.views.compare.scorecard import FALLING, card_steps, stop_columns
+from uncertainty.figures.views.compare.scorecard import FALLING, card_draws, stop_columns
 from uncertainty.figures.views.compare.settings import CompareSettings
 from uncertainty.figures.views.sweep import tables
 from uncertainty.figures.views.sweep.slider import SIZE
@@ -13,17 +14,24 @@ from uncertainty.figures.views.view import CsvFile, Program
 
 _BODY = """
 cards = []
-for title, classifier, resampling in scored_models:
-    ensemble, *ends = (
-        um.fit_ensemble({source}, classifier, n_train=size, resampling=resampling, **shared)
-        for size in scored_sizes
-    )
-    card = {"estimator": title, **scored_at, "accuracy": ensemble.held_out().means()["accuracy"]}
-    found = um.scorecard(ensemble).unstack()
-    card |= {name: found.get(tuple(name.split(".")), float("nan")) for name in judged}
-    first, last = (end.held_out().means()["jsd"] for end in ends)
-    fall = 1 - last / first if first else float("nan")
-    cards.append(card | {"jsd_least_n": first, "jsd_greatest_n": last, "jsd_fall": fall})
+for title, classifiers, resampling in scored_models:
+    for seed, classifier in classifiers.items():
+        options = shared | {"resampling": resampling, "seed": seed}
+        ensemble, *ends = (
+            um.fit_ensemble({source}, classifier, n_train=size, **options) for size in scored_sizes
+        )
+        held_out = ensemble.held_out()
+        is_label = held_out.y[:, None] == ensemble.classes
+        known = is_label.any(axis=1)  # A class that occurs only at test time has no probability.
+        p, is_label = held_out.scores.probabilities[known], is_label[known]
+        card = {"estimator": title, **scored_at, "seed": seed, "accuracy": held_out.correct.mean()}
+        card["log_loss"] = -np.log2(p[is_label].clip(2.0**-52)).mean()
+        card["brier"] = np.square(p - is_label).sum(axis=1).mean()
+        found = um.scorecard(ensemble).unstack()
+        card |= {name: found.get(tuple(name.split(".")), np.nan) for name in judged}
+        first, last = (end.held_out().means()["jsd"] for end in ends)
+        fall = 1 - last / first if first else np.nan
+        cards.append(card | {"jsd_least_n": first, "jsd_greatest_n": last, "jsd_fall": fall})
 save(pd.DataFrame(cards), "scorecard.csv")
 """
 
@@ -33,14 +41,16 @@ def _stop(settings: CompareSettings) -> dict[str, object]:
 
 
 def _scorecard(settings: CompareSettings, run: Run) -> pd.DataFrame:
+    """A row for each estimator and draw."""
     step, cards = settings.axis.values.index(settings.place), []
     for title, sweep in settings.named_sweeps:
-        values, *ends = (run(steps[step]) for steps in card_steps(settings, sweep))
-        card = {"estimator": title, **_stop(settings)}
-        card |= {one.pick: values.get(one.pick, nan) for one in stop_columns(settings)}
-        first, last = (end[FALLING] for end in ends)
-        fall = 1 - last / first if first else nan
-        cards.append(card | {"jsd_least_n": first, "jsd_greatest_n": last, "jsd_fall": fall})
+        for seed, draw in zip(settings.seeds, card_draws(settings, sweep), strict=True):
+            values, *ends = (run(steps[step]) for steps in (draw.values, draw.first, draw.last))
+            card = {"estimator": title, **_stop(settings), "seed": seed}
+            card |= {one.pick: values.get(one.pick, nan) for one in stop_columns(settings)}
+            first, last = (end[FALLING] for end in ends)
+            fall = 1 - last / first if first else nan
+            cards.append(card | {"jsd_least_n": first, "jsd_greatest_n": last, "jsd_fall": fall})
     return pd.DataFrame(cards)
 
 
@@ -52,7 +62,10 @@ def program(settings: CompareSettings) -> Program:
     shown = [(title, sweep.recipes[settings.place]) for title, sweep in settings.named_sweeps]
     shown = [(title, settings.judged(recipe) or recipe) for title, recipe in shown]
     values = {
-        "scored_models": [(title, r.chosen.classifier, r.resampling) for title, r in shown],
+        "scored_models": [
+            (title, {k: replace(r, seed=k).chosen.classifier for k in settings.seeds}, r.resampling)
+            for title, r in shown
+        ],
         "scored_at": _stop(settings),
         "scored_sizes": [
             min(n, shown[0][1].source.n_rows or n)

@@ -172,6 +172,15 @@ class Sweep:
     def at_size(self, n: int) -> "Sweep":
         return replace(self, stops={at: stop._replace(n=n) for at, stop in self.stops.items()})
 
+    def with_seed(self, seed: int) -> "Sweep":
+        """Another draw of a registered model."""
+        stops = {
+            at: Stop(replace(one, seed=seed), n, prior, judged and replace(judged, seed=seed))
+            for at, one in self.recipes.items()
+            for _, n, prior, judged in [self.stops[at]]
+        }
+        return replace(self, recipe=replace(cast(Recipe, self.recipe), seed=seed), stops=stops)
+
     @property
     def recipes(self) -> dict[Place, Recipe]:
         """Each stop's, if the model is a registered one."""

@@ -16,6 +16,7 @@ from uncertainty.ensemble import Ensemble
 from uncertainty.ensemble.scores import Maps
 from uncertainty.errors import InputError
 from uncertainty.evaluation.scorecard import Evidence, evidence_of
+from uncertainty.evaluation.spread import Answers
 from uncertainty.figures.views.sweep.outlines import class_boundary, contours
 from uncertainty.figures.views.sweep.uncertain import uncertain_rows
 from uncertainty.measures.catalog import MEASURES
@@ -108,6 +109,7 @@ class HeldOutMetrics:
     rows: pd.DataFrame | None = None
     evidence: Evidence | None = None
     choice: str = ""  # The model's title, if it was chosen automatically.
+    answers: Answers | None = None
 
 
 def held_out_metrics(
@@ -128,8 +130,9 @@ def held_out_metrics(
         )
     rows = uncertain_rows(ensemble, held) if with_rows else None
     evidence = evidence_of(ensemble, held, ids)
+    answers = Answers.of(ensemble, held)
     return HeldOutMetrics(
-        curves, held.means(ids), tuple(notes), rows, evidence, ensemble.draws.choice
+        curves, held.means(ids), tuple(notes), rows, evidence, ensemble.draws.choice, answers
     )
 
 

@@ -1,0 +1,1 @@
+"""Models compared on the same samples, over sources, sizes and seeds."""
