@@ -110,7 +110,8 @@ def _places(error: BaseException | None) -> Iterator[tuple[Path, int]]:
     if error is None:
         return
     for frame, line in traceback.walk_tb(error.__traceback__):
-        yield Path(frame.f_code.co_filename), line
+        # Code that has been pickled for a worker keeps its file's name only among its globals.
+        yield Path(frame.f_globals.get("__file__") or frame.f_code.co_filename), line
     if isinstance(error, SyntaxError) and error.filename:
         yield Path(error.filename), error.lineno or 1
     yield from _places(error.__cause__)

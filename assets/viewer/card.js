@@ -69,7 +69,7 @@ export class Card {
         ),
       );
       const samples = readings.map(({ sample }) => sample);
-      const best = clearlyBest(samples, column.lower_is_better ? -1 : 1, this.card.margin);
+      const best = clearlyBest(samples, column.lower_is_better ? -1 : 1, this.card.critical_ratio);
       // A number that is still to come may be better, and one that looks the same is as good.
       const isOpen = readings.some(
         ({ text }, i) => text === "…" || (i !== best && text === readings[best]?.text),

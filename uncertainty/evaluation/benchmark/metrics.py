@@ -46,7 +46,7 @@ METRICS = {
     "brier": Metric("Brier score", "lower", lambda run: run.answers.brier),
     "aurc": Metric("AURC", "lower", partial(_aurc, "total_entropy")),
     "jsd": Metric("Mean JSD", "neither", partial(_mean, "jsd")),
-    "expected_entropy": Metric("Mean entropy", "neither", partial(_mean, "expected_entropy")),
+    "expected_entropy": Metric("Expected entropy", "neither", partial(_mean, "expected_entropy")),
 }
 # Of each measure that the user names: its mean, and the columns of `scorecard`.
 JUDGMENTS: dict[str, tuple[str, Better, Callable[[str, Run], float]]] = {

@@ -197,13 +197,13 @@ class CardRow:
 class Card:
     """A table that the viewer puts together, since no one worker has the fits of all its cells.
 
-    A number is bold if it leads every other by ``margin`` standard errors of their difference.
+    A number is bold if it leads every other by ``critical_ratio`` standard errors of the lead.
     """
 
     columns: Sequence[CardColumn]
     rows: Sequence[CardRow]
     caption: str
-    margin: float | None = None
+    critical_ratio: float | None = None
 
 
 @dataclass(frozen=True)
