@@ -107,6 +107,9 @@ def test_each_further_draw_is_the_page_at_the_next_seed_and_comes_last():
     assert run(card.rows[0].draws[0].values[0])["log_loss"] != numbers["log_loss"]
     parts = [numbers[f"accuracy@{k}"] for k in range(10)]
     assert min(parts) < numbers["accuracy"] < max(parts)
-    assert (card.critical_ratio, single.texts[0].card.critical_ratio) == (pytest.approx(12.706, abs=1e-3), None)
+    assert (card.critical_ratio, single.texts[0].card.critical_ratio) == (
+        pytest.approx(12.706, abs=1e-3),
+        None,
+    )
     late = {job.key for row in card.rows for job in row.draws[1].values}
     assert {job.key for job in scene.jobs[-len(late) :]} == late

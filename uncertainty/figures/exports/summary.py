@@ -44,7 +44,11 @@ def _markdown_table(title: str, caption: str, head: Sequence[str], blocks: Seque
 
 def _latex_table(title: str, caption: str, head: Sequence[str], blocks: Sequence[Cells]) -> str:
     """It needs no package."""
-    lines = [r"\begin{table}", r"\centering\footnotesize\setlength{\tabcolsep}{4pt}", rf"\caption{{{title}. {caption}}}"]
+    lines = [
+        r"\begin{table}",
+        r"\centering\footnotesize\setlength{\tabcolsep}{4pt}",
+        rf"\caption{{{title}. {caption}}}",
+    ]
     lines += [rf"\begin{{tabular}}{{rl{'r' * (len(head) - 2)}}}", r"\hline"]
     for block in ([head], *blocks):
         lines += [*(" & ".join(row) + r" \\" for row in block), r"\hline"]
