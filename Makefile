@@ -15,7 +15,7 @@ SLOW_TESTS := browser test_tooling.py app/dashboard/test_launcher.py app/workers
 	data/images/test_backbone.py data/images/test_training.py models/networks/test_findings.py \
 	evaluation/conformal/test_guarantees.py
 
-.PHONY: run test test-quick test-viewer lint
+.PHONY: run test test-quick test-viewer lint docs
 
 run: .venv/run-installed
 	$(BIN)/python -m uncertainty.cli
@@ -41,6 +41,12 @@ lint: .venv/dev-installed node_modules/installed
 	node tools/untyped.mjs
 	$(NODE_BIN)/stylelint 'assets/**/*.css'
 
+# A warning, such as a broken link, is an error. Docstrings are no pages, so every build is a fresh one.
+docs: .venv/docs-installed
+	$(BIN)/python -m sphinx --quiet --fail-on-warning --fresh-env --conf-dir docs \
+		--doctree-dir build/doctrees . build/manual
+	@echo "The manual is at build/manual/index.html"
+
 # An environment whose Python is too old is made anew.
 .venv/made:
 	@$(BIN)/python $(IS_RECENT) 2>/dev/null || $(PYTHON) $(IS_RECENT) || { \
@@ -55,7 +61,11 @@ lint: .venv/dev-installed node_modules/installed
 	touch $@
 
 .venv/dev-installed: requirements.txt pyproject.toml | .venv/made
-	$(BIN)/python -m pip install --quiet --editable '.[dev]'
+	$(BIN)/python -m pip install --quiet --editable '.[dev,docs]'
+	touch $@ .venv/docs-installed
+
+.venv/docs-installed: requirements.txt pyproject.toml | .venv/made
+	$(BIN)/python -m pip install --quiet --editable '.[docs]'
 	touch $@
 
 node_modules/installed: package.json

@@ -39,13 +39,13 @@ class Server:
 
 @contextmanager
 def served(
-    *, classroom: bool = False, warmed: bool = False, folder: Path | None = None
+    *flags: str, classroom: bool = False, warmed: bool = False, folder: Path | None = None
 ) -> Iterator[Server]:
     """A fresh server, of the code in ``folder``. ``warmed`` waits for a classroom's lessons."""
     with socket.create_server((HOST, 0)) as unused:
         port = unused.getsockname()[1]
     command = [sys.executable, "-m", "uncertainty.cli", "--no-browser", "--port", str(port)]
-    command += ["--classroom", "--address", HOST] * classroom
+    command += ["--classroom", "--address", HOST] * classroom + list(flags)
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, cwd=folder) as process:
         try:
             while not _answers(port):

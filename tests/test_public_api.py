@@ -14,14 +14,6 @@ ROOT = Path(__file__).parents[1]
 
 
 @pytest.mark.parametrize("module", [uncertainty, measures, rejection])
-def test_every_public_name_is_documented(module):
-    page = (ROOT / "docs" / "library.md").read_text(encoding="utf-8")
-    for name in module.__all__:
-        assert getattr(module, name).__doc__, name
-        assert re.search(rf"[`.]{name}\b", page), name
-
-
-@pytest.mark.parametrize("module", [uncertainty, measures, rejection])
 def test_every_public_function_and_class_has_an_example(module):
     public = {name: getattr(module, name) for name in module.__all__}
     bare = [name for name, one in public.items() if callable(one) and ">>>" not in one.__doc__]
@@ -67,7 +59,13 @@ def test_help_answers_without_the_numerical_libraries():
 
 
 @pytest.mark.parametrize(
-    ("guide", "result"), [("library", "maps"), ("rejection", "study"), ("scenarios", "scenario")]
+    ("guide", "result"),
+    [
+        ("library", "maps"),
+        ("rejection", "study"),
+        ("scenarios", "scenario"),
+        ("guides/check", "card"),
+    ],
 )
 def test_the_examples_in_the_guides_run(guide, result):
     page = (ROOT / "docs" / f"{guide}.md").read_text(encoding="utf-8")

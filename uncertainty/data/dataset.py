@@ -54,6 +54,11 @@ class Dataset:
     label_name, title, notes
         What figures and exports call the label and the table, and remarks to show with them.
 
+    Attributes
+    ----------
+    X, y, classes, feature_names
+        The features, the labels, the sorted classes, and the features' names.
+
     Examples
     --------
     >>> Dataset([[0, 7], [1, 7], [2, 7]], ["a", "a", "b"], feature_names=["u", "v"]).dropped

@@ -49,7 +49,7 @@ class Ensemble:
     """Fitted members, from `fit_ensemble` or `as_ensemble`. Queries are in the source's units.
 
     ``dirichlet_prior``, wherever it is taken, is added to each class's count in the Dirichlet
-    measures. ``notes`` lists what had to be adjusted in fitting.
+    measures. ``notes`` lists what had to be adjusted in fitting, a sentence each.
 
     Examples
     --------
@@ -85,7 +85,7 @@ class Ensemble:
 
     @property
     def training_sets(self) -> list[tuple[Rows, Labels]]:
-        """Each member's ``(X, y)``."""
+        """Each member's ``(X, y)``. For the Bayesian bootstrap, a resample by its weights."""
         sets = self.draws.training_sets(range(len(self.members)))
         return [(X, self.classes[codes]) for X, codes in sets]
 

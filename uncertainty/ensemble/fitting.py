@@ -38,9 +38,11 @@ def fit_ensemble(
     source
         A scenario, or a dataset.
     classifier
-        Any scikit-learn classifier with ``predict_proba``. It is not modified.
+        Any scikit-learn classifier with ``predict_proba``. It is not modified: an open
+        ``random_state`` is fixed in a copy. The measures that need a density take a bare
+        `GenerativeClassifier` or `GaussianClassifier`.
     n_train
-        By default 250 for a scenario, and all rows for a dataset.
+        By default 250 for a scenario, and for a dataset all rows, which is also the most.
     resampling
         ``"bootstrap"``, the default, resamples one sample within each class. ``"bayesian"``
         gives its rows random weights instead, so that no member lacks a row. ``"same"`` gives all
@@ -52,7 +54,8 @@ def fit_ensemble(
     seed
         With the source, it fixes the training sets. Those of a larger size contain the smaller.
     n_jobs
-        As in joblib. It does not change the result.
+        Threads for the fit, and later for maps and scores; −1 uses every core. The default is one,
+        or what ``joblib.parallel_config`` says. It does not change the result.
     regions
         Rectangles ``(left, right, bottom, top)`` in a scenario. The sample gets 40 more points in
         each, placed uniformly and labeled by the truth.

@@ -28,8 +28,16 @@ USUAL_MEASURES = ("expected_entropy", "jsd")
 class HeldOut:
     """Held-out points and their scores. It unpacks as ``scores, correct``.
 
-    ``members_correct`` is the share of the out-of-bag members that are right. ``left_out`` counts a
-    table's rows that fewer than two members had left out.
+    Attributes
+    ----------
+    scores
+        Measure id → one value per point.
+    X, y
+        The points and their labels.
+    members_correct
+        The share of the out-of-bag members that are right.
+    left_out
+        How many of a table's rows are skipped, since fewer than two members had left them out.
     """
 
     scores: Scores

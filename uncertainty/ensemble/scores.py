@@ -39,7 +39,8 @@ def points_to_draw(draws: Draws, member: int = 0) -> tuple[Rows, Ints]:
 class Scores(Mapping[str, Floats]):
     """Measure id → one value per point. It lists the measures that this ensemble can give.
 
-    If the predictions are too large to hold, ``blocks`` gives them for a run of points at a time.
+    A measure is computed when it is first read. Predictions that are too large to hold are worked
+    through in blocks of points, so ask for several measures together, with `to_frame`.
     """
 
     _shape: tuple[int, ...] = (-1,)
@@ -81,7 +82,7 @@ class Scores(Mapping[str, Floats]):
 
     @property
     def probabilities(self) -> Floats:
-        """The prediction, (points, classes)."""
+        """The prediction, (points, classes). It is the members' mean, by formula if possible."""
         return self.measured(lambda said, _: said.mean)[0]
 
     @property
@@ -143,7 +144,15 @@ class Scores(Mapping[str, Floats]):
 
 
 class Maps(Scores):
-    """Measure id → array of ``grid.shape``, whose ``[i, j]`` is at ``(grid.xs[j], grid.ys[i])``."""
+    """Measure id → array of ``grid.shape``, whose ``[i, j]`` is at ``(grid.xs[j], grid.ys[i])``.
+
+    Attributes
+    ----------
+    grid
+        The `Grid` of the maps.
+    held
+        In a slice, the values of the features that stay fixed.
+    """
 
     def __init__(self, at: Scores, grid: Grid, draws: Draws, plane: Slice | None = None) -> None:
         super().__init__(at.predictions, at.background, blocks=at.blocks)

@@ -63,7 +63,7 @@ def entropy_gap(p: ArrayLike) -> Floats:
 
 
 def generalized_hartley(p: ArrayLike) -> Floats:
-    """Σ_A m(A) log2 |A|, with m the Möbius inverse of the lower probability min_j p_j(A).
+    """Σ_A m(A) log2 ``|A|``, with m the Möbius inverse of the lower probability min_j p_j(A).
 
     The sum runs over all sets of classes, so there may be ten classes at most.
     Takes the members' probabilities, (members, ..., classes), and returns bits, (...).

@@ -26,7 +26,8 @@ def accuracy_rejection_curve(scores: ArrayLike, correct: ArrayLike) -> Rejection
     Parameters
     ----------
     scores : (points,)
-        Equal scores are rejected in proportion, so the order of the rows never matters.
+        Equal scores are rejected in proportion, so the order of the rows never matters. Negate a
+        measure whose low values are the uncertain ones, such as ``log_count_density``.
     correct : (points,)
         Booleans, or shares such as that of the members who are right.
 

@@ -17,6 +17,7 @@ class ShiftTest:
     """The share of points that every class rejects, against the most that chance explains.
 
     A class rejects at ``alpha``, or if it has few calibration points, at its least level.
+    ``rejection_rate`` is that share, and above ``limit`` it raises the `alarm`.
     """
 
     alpha: float

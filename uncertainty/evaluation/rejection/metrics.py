@@ -18,14 +18,27 @@ class SetMetrics(Generic[Value]):
 
     ``rejection_rate`` is the share of empty sets, and ``n_kept`` counts the others. The rest are
     taken over those kept points, and are NaN if there are none.
+
+    Attributes
+    ----------
+    set_accuracy
+        How often the set holds the true class.
+    kept_accuracy
+        How often the most probable class is the true one.
+    label_precision
+        True labels given, over all labels given.
+    discounted_accuracy
+        The mean of 1/size, counting a set without the true class as 0.
+    mean_inverse_set_size
+        The mean of 1/size.
     """
 
     rejection_rate: Value
     n_kept: Value
-    set_accuracy: Value  # The true label is in the set.
-    kept_accuracy: Value  # The most probable class is right.
-    label_precision: Value  # Right labels over all labels.
-    discounted_accuracy: Value  # The mean of 1[true label in set] / set size.
+    set_accuracy: Value
+    kept_accuracy: Value
+    label_precision: Value
+    discounted_accuracy: Value
     mean_inverse_set_size: Value
 
     def f_beta(self, beta: float = 1.0) -> Value:

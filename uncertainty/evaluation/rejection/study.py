@@ -32,7 +32,22 @@ ALPHAS = (0.0, 0.002, 0.005, *(step / 100 for step in range(1, 101)))
 
 @dataclass(frozen=True, eq=False)
 class RejectionStudy:
-    """Per-point arrays describe the test points, and curves have a value for each of ``alphas``."""
+    """Per-point arrays describe the test points, and curves have a value for each of ``alphas``.
+
+    Attributes
+    ----------
+    p_values, probabilities : (points, classes)
+        The set at level α holds the classes with p > α.
+    metrics
+        The `SetMetrics` at each level.
+    rules
+        A curve each for ``"density"``, ``"aleatoric"`` and ``"both"``, whose
+        ``accuracy_at(shares)`` is the accuracy that is left when those shares are rejected.
+    shift
+        The `ShiftTest` of the test points.
+    notes
+        What had to be adjusted.
+    """
 
     classes: Labels
     fitting: LabeledRows
