@@ -28,7 +28,7 @@ def test_the_tutorial_prints_and_draws_what_it_shows(tmp_path, monkeypatch, caps
 
     (link,) = re.findall(r"compare\?([^`\s]+)", text)
     settings = opened(VIEWS["compare"].settings, dict(one.split("=") for one in link.split("&")))
-    assert [model.id for _, model in settings.models] == ["tree", "deep-ensemble"]
+    assert [model.id for model, _ in settings.models] == ["tree", "deep-ensemble"]
     assert (settings.maps, settings.slider) == (("expected_entropy", "spread"), "depth")
 
 

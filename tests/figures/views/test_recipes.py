@@ -15,8 +15,8 @@ from uncertainty.figures.jobs import Runner
 from uncertainty.figures.locations import SITE
 from uncertainty.figures.scene.types import as_json
 from uncertainty.figures.views.explore.settings import ExploreSettings
-from uncertainty.measures.catalog import MEASURES
-from uncertainty.models.catalog import ESTIMATORS
+from uncertainty.measures.catalog import MEASURES, known_measures
+from uncertainty.models.catalog import ESTIMATORS, known_estimators
 
 GUIDE = (SITE / "docs" / "extending.md").read_text(encoding="utf-8")
 ESTIMATOR, POSTERIOR, MEASURE, VIEW, _ = re.findall(r"```python\n(.*?)```", GUIDE, re.DOTALL)
@@ -64,7 +64,7 @@ def test_the_model_with_its_own_posterior(add):
 
 def test_the_measure(add, monkeypatch):
     measure = new_in(add("measures", MEASURE), MEASURES)
-    monkeypatch.setitem(MEASURES, measure.id, measure)
+    monkeypatch.setitem(known_measures, measure.id, measure)
     ensemble = fit_ensemble(BLOBS, ESTIMATORS["logistic"].build({"ridge": 0.1}, BLOBS), n_members=3)
     on_boundary, inside = ensemble.scores([[0, 0], [3, 0]])[measure.id]
     assert inside < 0.01 < 0.4 < on_boundary
@@ -77,7 +77,7 @@ def test_an_id_cannot_be_declared_twice(add):
 
 def test_a_setting_cannot_take_the_id_of_a_pages_own(add, monkeypatch):
     estimator = new_in(add("models", ESTIMATOR.replace('"smoothing"', '"prior"')), ESTIMATORS)
-    monkeypatch.setitem(ESTIMATORS, estimator.id, estimator)
+    monkeypatch.setitem(known_estimators, estimator.id, estimator)
     with pytest.raises(ValueError, match="Two settings have the id 'prior'"):
         opened(ExploreSettings, {"estimator": estimator.id}).to_query()
 
