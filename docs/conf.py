@@ -3,6 +3,8 @@
 Its source is the whole repository, so that a page's relative links work there and on the site.
 """
 
+import re
+
 import uncertainty
 from tools.reference import INTERNAL, MARK, reference
 
@@ -37,5 +39,11 @@ def fill_reference(_app, _page, source):
         source[0] = source[0].replace(MARK, reference())
 
 
+def shorten_defaults(_app, _kind, _name, _object, _options, signature, returns):
+    """A long run of numbers keeps its first and its last."""
+    return signature and re.sub(r"(?<=\d, )([\d.]+, ){8,}", "..., ", signature), returns
+
+
 def setup(app):
+    app.connect("autodoc-process-signature", shorten_defaults)
     app.connect("source-read", fill_reference)

@@ -66,7 +66,9 @@ def _entry(path: str, one: Any, *, is_result: bool = False) -> str:
         ids = ", ".join(f"``{id_}``" for id_ in one)
         text = f".. data:: {name}\n\n   A read-only mapping by id, with yours and these: {ids}."
     elif inspect.isclass(one):
-        bare = "()" if is_result else ""  # Users never construct a result.
+        bare = (
+            "()" if is_result or one is uncertainty.Ensemble else ""
+        )  # Users never construct these.
         text = f".. autoclass:: {name}{bare}\n   :inherited-members: {FOREIGN}"
     else:
         text = f".. autofunction:: {name}"
