@@ -194,8 +194,7 @@ def coverage_chart(study: Study, classes: Sequence[object]) -> Chart:
         Series(_dot("Test points", ROW_COLORS[2]) | hover, payload, "observed", id="test_points"),
     ]
     count = len(classes)
-    # A few names stand side by side, and Plotly turns more than that. It would hide long ones.
-    labels = plot_names(classes, 20 // count, 3) if count <= 4 else plot_names(classes, 14)
+    labels = plot_names(classes, 14)  # Plotly turns names that lack room. It would hide long ones.
     divide = {
         "type": "line",
         "x0": count - 0.5,
