@@ -4,6 +4,7 @@ from .data.csv_text import save_csv
 from .data.grid import Grid
 from .data.tables import read_table
 from .ensemble import Ensemble, as_ensemble, fit_ensemble
+from .ensemble.saved import from_predictions
 from .errors import InputError
 from .evaluation.calibration.study import calibration_study
 from .evaluation.conformal.cautious import CautiousClassifier
@@ -60,6 +61,7 @@ __all__ = [
     "calibration_study",
     "explore",
     "fit_ensemble",
+    "from_predictions",
     "load_dataset",
     "load_scenario",
     "measures",

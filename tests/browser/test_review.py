@@ -14,7 +14,7 @@ def test_from_an_upload_to_the_rows_to_review(visit):
     )
     user.upload(content)
     user.page.get_by_role("link", name="Map it on Explore").click()
-    rows = user.viewer.locator(".row-list tbody tr")
+    rows = user.viewer.locator(".row-list").first.locator("tbody tr")
     expect(rows.first).to_contain_text("<i>")
     expect(user.complete().viewer).to_contain_text("an accuracy of 80%")
 
@@ -36,6 +36,11 @@ def test_from_an_upload_to_the_rows_to_review(visit):
     saved = user.download("Download CSV")
     assert saved.suggested_filename == "rows-to-review.csv"
     assert pd.read_csv(saved.path())["id"].tolist() == rows.get_by_role("button").all_inner_texts()
+
+    user.viewer.get_by_text("Labels that may be wrong").click()
+    suspect = user.viewer.locator("details .row-list tbody tr").first
+    suspect.click()
+    user.linked("probe", place_of(suspect))
 
     user.press("Export")
     expect(user.page.get_by_text("holds training points")).to_be_visible()

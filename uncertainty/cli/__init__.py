@@ -19,6 +19,7 @@ COMMANDS = {
     "inspect": "show what is read from a table",
     "maps": "write maps of uncertainty to a file",
     "score": "predict new rows, with sets and uncertainties",
+    "judge": "check a model by its saved outputs, and write a report",
     "features": "turn images into a table of learned features",
     "course": "write the lessons as a site that needs no server",
 }

@@ -45,5 +45,14 @@ SCORES: Kinds = {
         rf"row,(?>(?:{_NAME},)*?prediction,set,set_size,)(?:{_NAME},)*?reason,remark\n"
     )
 }
+REPORTS: Kinds = {
+    ".html": _starts_like(
+        r'(?s)<!doctype html>.{,300}<meta name="generator" content="Uncertainty Maps report" />'
+    )
+}
+JUDGMENTS: Kinds = {
+    **REPORTS,
+    ".csv": _starts_like(r"row,(id,)?predicted,confidence,(label,correct,suspicion,)?(?!label\b)"),
+}
 FEATURES: Kinds = {".csv": _starts_like(r"image(,feature_\d+)+(,class)?\n")}
 NETWORKS: Kinds = {".npz": _holds_arrays("format", "version", "seen")}

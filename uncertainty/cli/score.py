@@ -6,6 +6,7 @@ rows a person should review.
 import argparse
 import csv
 from collections.abc import Iterator
+from contextlib import nullcontext
 from itertools import compress
 from typing import NamedTuple, TextIO
 
@@ -14,7 +15,7 @@ import numpy as np
 from uncertainty.cli.models import add_model_flags, chosen_model, warnings_as_notes
 from uncertainty.cli.new_rows import NewRows, RowStream
 from uncertainty.cli.output import Show, progress, say, say_notes
-from uncertainty.cli.own_files import SCORES
+from uncertainty.cli.own_files import REPORTS, SCORES
 from uncertainty.cli.sources import (
     SOURCE_HELP,
     about,
@@ -51,6 +52,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("train", metavar="TRAIN", help=SOURCE_HELP)
     add("new", metavar="NEW", help="a table with TRAIN's features, by name; labels are optional")
     add("--out", required=True, metavar="FILE.csv", help="written whole or not at all")
+    report = "also write a report on the model, as judged on the held-out rows of TRAIN"
+    add("--report", metavar="FILE.html", help=report)
+    add("--with-ids", action="store_true", help="list the report's rows under their ids")
     add_force_flag(parser)
     add(
         "--alpha", type=float, default=0.1, help="share of a class that sets may miss; default: 0.1"
@@ -69,11 +73,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(given: argparse.Namespace) -> None:
     model, dialect = chosen_model(given), chosen_dialect(given, "new-")
     share("--alpha", given.alpha)
-    target = chosen_target(given)
+    target, inputs = chosen_target(given), [given.train, given.new]
+    if given.with_ids and not given.report:
+        raise InputError("--with-ids applies only with --report. For --out, use --keep.")
     with (
         warnings_as_notes(),
         progress() as show,
-        whole_file(given.out, SCORES, force=given.force, inputs=[given.train, given.new]) as draft,
+        whole_file(given.out, SCORES, force=given.force, inputs=inputs) as draft,
+        whole_file(given.report, REPORTS, force=given.force, inputs=inputs, flag="--report")
+        if given.report
+        else nullcontext() as report,
         open_file(given.new) as file,
         workers(given),
     ):
@@ -100,10 +109,17 @@ def run(given: argparse.Namespace) -> None:
             sheet = _Sheet(scorer, reviewer, stream)
             sheet.write(out, show)
         shift = scorer.shift()
+        if report:
+            from uncertainty.cli.report import write_model_report  # Plotly takes a while to load.
+
+            show("Writing the report")
+            write_model_report(report, scorer.ensemble, source, given, shift.verdict)
     say_notes([*columns_used(source), *(reviewer or scorer).notes], given.train)
     say_notes([*stream.notes, *sheet.notes], given.new)
     others = "; the column “reason” explains the others" if shift.n_points < stream.n_rows else ""
     say(f"Scored {shift.n_points:,} of {stream.n_rows:,} rows into {given.out}{others}.")
+    if report:
+        say(f"Wrote a report into {given.report}, {'with' if given.with_ids else 'without'} ids.")
     if reviewer:
         say_promise(reviewer, sheet.n_reviewed, stream.n_rows, n_labeled=source.n_rows)
     say(shift.verdict)

@@ -24,7 +24,7 @@ def add_force_flag(parser: argparse.ArgumentParser) -> None:
 
 @contextmanager
 def whole_file(
-    out: str, kinds: Kinds, *, force: bool = False, inputs: Sequence[str] = ()
+    out: str, kinds: Kinds, *, force: bool = False, inputs: Sequence[str] = (), flag: str = "--out"
 ) -> Iterator[Path]:
     """An empty draft with the same suffix, which becomes ``out`` if the block succeeds.
 
@@ -32,7 +32,7 @@ def whole_file(
     """
     suffix = Path(out).suffix.lower()
     if suffix not in kinds:
-        raise InputError(f"--out must end in {' or '.join(kinds)}, and {out} does not.")
+        raise InputError(f"{flag} must end in {' or '.join(kinds)}, and {out} does not.")
 
     def require_replaceable() -> None:
         if not target.exists():

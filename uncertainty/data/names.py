@@ -1,7 +1,9 @@
 """What columns are called, and finding one by its name."""
 
+import re
 import unicodedata
 from collections.abc import Sequence
+from itertools import takewhile
 from numbers import Integral
 
 from uncertainty.errors import InputError, listed
@@ -10,6 +12,12 @@ from uncertainty.errors import InputError, listed
 def shortened(text: str, most: int = 40) -> str:
     line = " ".join(text.split())
     return line if len(line) <= most else f"{line[: most - 1]}…"
+
+
+def shared_words(names: Sequence[str]) -> str:
+    """The whole words that all names start with, and what separates them from the rest."""
+    alike = takewhile(lambda letters: len(set(letters)) == 1, zip(*names, strict=False))
+    return re.sub(r"[^\W_]*$", "", "".join(letters[0] for letters in alike))
 
 
 def tidy(text: str) -> str:

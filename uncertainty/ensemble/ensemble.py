@@ -10,11 +10,11 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from uncertainty.arrays import Floats, Labels, Rows
+from uncertainty.arrays import Bools, Floats, Labels, Rows
 from uncertainty.data import Source
 from uncertainty.data.frames import take_rows
 from uncertainty.data.grid import Grid
-from uncertainty.data.rows import N_HELD_OUT
+from uncertainty.data.rows import N_HELD_OUT, LabeledRows
 from uncertainty.data.slices import slice_of
 from uncertainty.ensemble.asking import (
     Ask,
@@ -25,9 +25,10 @@ from uncertainty.ensemble.asking import (
     fill_in,
 )
 from uncertainty.ensemble.blocks import block_size, divided
-from uncertainty.ensemble.draws import Draws
+from uncertainty.ensemble.draws import Draws, Fold
 from uncertainty.ensemble.error_predictor import LABELED_POINTS, ErrorPredictor, observed_excess
 from uncertainty.ensemble.held_out import HeldOut, OutOfBagScores, cross_validated
+from uncertainty.ensemble.label_issues import WholeTable
 from uncertainty.ensemble.scores import Block, Maps, Scores
 from uncertainty.errors import InputError, positive_number, whole_number
 from uncertainty.limits import FLOAT, Work
@@ -146,21 +147,30 @@ class Ensemble:
         if not enough.any():
             raise InputError(self.draws.why_none_held_out)
         test, out_of_bag = offered[enough], out_of_bag.compress(enough, axis=1)
-        points = deepcopy(self.draws.inputs.points(test.X))
+        scores = self.unseen_scores(
+            test, out_of_bag, dirichlet_prior, self.draws.folds(test, self.members)
+        )
+        right = (scores.predictions.log_joint.argmax(axis=1) == test.codes) & out_of_bag
+        share_right = right.sum(axis=0) / out_of_bag.sum(axis=0)
+        known = test.X, test.y, len(offered) - len(test), test.codes
+        whole = WholeTable(self) if len(test) < (self.source.n_rows or 0) else None
+        return HeldOut(scores, share_right, *known, self.classes, test.rows, whole)
+
+    def unseen_scores(
+        self, test: LabeledRows, out_of_bag: Bools, prior: float = 1.0, folds: Sequence[Fold] = ()
+    ) -> Scores:
+        """From the members that are ``out_of_bag``, (members, rows), or from those of ``folds``."""
+        points, count = deepcopy(self.draws.inputs.points(test.X)), len(self.members)
         seconds = self._work(len(points), self._cost.point * out_of_bag.mean()).seconds
         Work(seconds, 5 * FLOAT * self._values_a_point * len(points)).require(
             f"Scoring {len(points):,} held-out points with {count:,} members", "use fewer members"
         )
         ask = ask_all if out_of_bag.all() else partial(ask_out_of_bag, out_of_bag)
         said = self._predictions(points, len(points), ask)
-        if folds := self.draws.folds(test, self.members):
+        if folds:
             said = cross_validated(said, folds, points, self.draws.inputs.fills(points))
-        parts = said, self._background(points, dirichlet_prior), test.index
-        scores = Scores(*parts) if out_of_bag.all() else OutOfBagScores(*parts, out_of_bag)
-        right = (said.log_joint.argmax(axis=1) == test.codes) & out_of_bag
-        share_right = right.sum(axis=0) / out_of_bag.sum(axis=0)
-        known = test.X, test.y, len(offered) - len(test), test.codes
-        return HeldOut(scores, share_right, *known, self.classes, test.rows)
+        parts = said, self._background(points, prior), test.index
+        return Scores(*parts) if out_of_bag.all() else OutOfBagScores(*parts, out_of_bag)
 
     @property
     def _values_a_point(self) -> int:

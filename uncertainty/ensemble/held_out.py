@@ -11,6 +11,12 @@ from uncertainty.arrays import Bools, Floats, Ints, Labels, Rows
 from uncertainty.data.frames import take_rows
 from uncertainty.ensemble.asking import answers_of, ask_all, closed_form_of
 from uncertainty.ensemble.draws import Fold
+from uncertainty.ensemble.label_issues import (
+    SUPPORT,
+    WholeTable,
+    label_probability,
+    most_suspect_first,
+)
 from uncertainty.ensemble.scores import Scores
 from uncertainty.measures import rescaled_error
 from uncertainty.measures.catalog import MEASURES
@@ -40,6 +46,12 @@ class HeldOut:
     _codes: Ints = field(repr=False)
     _classes: Labels = field(repr=False)
     rows: Ints | None = field(default=None, repr=False)  # Their 0-based places in a table.
+    _whole: WholeTable | None = field(default=None, repr=False)  # If it has other rows too.
+
+    @property
+    def classes(self) -> Labels:
+        """The labels, in the order of every probability's columns."""
+        return self._classes
 
     @property
     def predicted(self) -> Labels:
@@ -50,6 +62,28 @@ class HeldOut:
     def correct(self) -> Bools:
         """Where `predicted` is the label."""
         return np.asarray(self.scores.predicted_codes == self._codes)
+
+    @cached_property
+    def label_probability(self) -> Floats:
+        """The probability that the prediction gives to each label."""
+        return label_probability(self.scores, self._codes)
+
+    def label_issues(self) -> pd.DataFrame:
+        """``label``, ``predicted`` and ``suspicion``, which is 1 − p(label): the highest first.
+
+        It has all of a table's rows, also those that are not held out here, each judged by members
+        that did not train on it. That may take a refit. The only row or group of a class cannot be
+        judged, and comes last with NaN.
+
+        Examples
+        --------
+        >>> import uncertainty as um
+        >>> ensemble = um.fit_ensemble(um.load_dataset("iris"), um.GaussianClassifier())
+        >>> ensemble.held_out().label_issues().shape
+        (150, 3)
+        """
+        rows = self.to_frame(["total_entropy"]).assign(**{SUPPORT: self.label_probability})
+        return most_suspect_first(self._whole(rows, self.rows) if self._whole else rows)
 
     def __iter__(self) -> Iterator[Scores | Bools]:
         return iter((self.scores, self.correct))

@@ -84,6 +84,12 @@ class Scores(Mapping[str, Floats]):
         """The prediction, (points, classes)."""
         return self.measured(lambda said, _: said.mean)[0]
 
+    def probability_blocks(self) -> Iterator[tuple[slice, Floats]]:
+        """Runs of points and their `probabilities`, which may be too many to hold at once."""
+        start = 0
+        for p in (said.mean for said, _ in self.blocks()) if self.blocks else [self.probabilities]:
+            yield slice(start, start := start + len(p)), p
+
     @property
     def predicted_codes(self) -> Ints:
         """The position among the classes of each point's predicted one, as a flat array."""

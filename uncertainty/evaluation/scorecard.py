@@ -80,11 +80,24 @@ def evidence_of(ensemble: Ensemble, held: HeldOut, ids: Iterable[str]) -> Eviden
     return Evidence(_doubts(held.scores, ids), held.correct, is_known, targets)
 
 
-def scorecard(ensemble: Ensemble, *, unfamiliar: ArrayLike | None = None) -> pd.DataFrame:
+def measure_scores(held: HeldOut, ids: Iterable[str]) -> pd.DataFrame:
+    """The scorecard's columns that need only labels."""
+    correct = held.correct
+    return _by_labels(Evidence(_doubts(held.scores, ids), correct, np.ones_like(correct), {}))
+
+
+def _by_labels(evidence: Evidence) -> pd.DataFrame:
+    rows = {id_: (evidence.aurc(id_), evidence.error_auroc(id_)) for id_ in evidence.doubts}
+    return pd.DataFrame(rows.values(), pd.Index(rows, name="measure"), ["aurc", "error_auroc"])
+
+
+def scorecard(ensemble: Ensemble | HeldOut, *, unfamiliar: ArrayLike | None = None) -> pd.DataFrame:
     """Judge every measure of an ensemble on its held-out points.
 
     Parameters
     ----------
+    ensemble
+        Or what `from_predictions` gives, which has ``aurc`` and ``error_auroc`` only.
     unfamiliar
         Rows that ought to look uncertain, such as those of a class that was kept out of training.
         For a scenario, the default is its test-only class, or else points far from all clusters.
@@ -107,14 +120,18 @@ def scorecard(ensemble: Ensemble, *, unfamiliar: ArrayLike | None = None) -> pd.
     >>> um.scorecard(ensemble).columns.tolist()
     ['aurc', 'error_auroc']
     """
+    if isinstance(ensemble, HeldOut):
+        if unfamiliar is not None:
+            raise InputError("Only an Ensemble can be asked about unfamiliar rows: leave them out.")
+        return measure_scores(ensemble, ensemble.scores)
     if not isinstance(ensemble, Ensemble):
-        raise InputError("scorecard takes an Ensemble: see fit_ensemble and as_ensemble.")
+        raise InputError(
+            "scorecard takes an Ensemble or its predictions: see fit_ensemble, as_ensemble and "
+            "from_predictions."
+        )
     held = ensemble.held_out()
     evidence = evidence_of(ensemble, held, ids := list(held.scores))
-    columns = {
-        "aurc": {id_: evidence.aurc(id_) for id_ in ids},
-        "error_auroc": {id_: evidence.error_auroc(id_) for id_ in ids},
-    }
+    columns = {str(name): one.to_dict() for name, one in _by_labels(evidence).items()}
     if aurocs := evidence.unfamiliar_aurocs(ensemble, ids, unfamiliar):
         columns["unfamiliar_auroc"] = aurocs
     if evidence.targets:

@@ -99,7 +99,7 @@ class Scorer:
         self.alpha, self.classes = share("alpha", alpha), source.classes
         if n_train is None:
             n_train = source.n_rows or STUDY_SIZE
-        self._ensemble = fit_ensemble(
+        self.ensemble = fit_ensemble(
             source,
             classifier,
             n_train=n_train,
@@ -110,15 +110,15 @@ class Scorer:
             standardize=True,
         )
         self._chunk_rows = max(1, CHUNK_VALUES // (n_members * len(self.classes)))
-        sample = self._ensemble.draws.sample
-        offered = self._ensemble.scores(take_rows(sample.X, np.arange(1)))
+        sample = self.ensemble.draws.sample
+        offered = self.ensemble.scores(take_rows(sample.X, np.arange(1)))
         self.measures = tuple(
             offered if "all" in (measures or ()) else offered.chosen(measures, USUAL)
         )
 
         fitting, aside = sample.set_aside(CALIBRATION_SIZE, random_stream(seed, Stream.CALIBRATION))
         n_aside = len(aside)
-        if self._ensemble.draws.cost.visits_all_rows and aside.splitter.is_independent:
+        if self.ensemble.draws.cost.visits_all_rows and aside.splitter.is_independent:
             aside = _enough_of(aside, self.alpha, seed)
         self._model, self._calibration = fit_and_calibrate(
             classifier, seed, fitting, aside, "combined", Inputs(source)
@@ -127,7 +127,7 @@ class Scorer:
         self._alarm = replace(self._calibration, conformity="density")
 
         counts = self._calibration.counts
-        notes = [*self._ensemble.notes, *notes_of(self._model.model)]
+        notes = [*self.ensemble.notes, *notes_of(self._model.model)]
         notes += scarce_calibration_notes(self.classes.tolist(), counts, self.alpha)
         if len(aside) < n_aside:
             notes.append(
@@ -148,7 +148,7 @@ class Scorer:
         rows = take_rows(X, places)
         try:
             with np.errstate(over="ignore", invalid="ignore"):
-                scores = self._ensemble.scores(rows)
+                scores = self.ensemble.scores(rows)
                 p = self._calibration.p_values(asked := self._model.scores(rows))
                 measures = np.column_stack([scores[name] for name in self.measures])
                 prediction = scores.probabilities, scores.predicted_codes

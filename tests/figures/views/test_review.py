@@ -161,3 +161,17 @@ def test_a_target_is_drawn_only_if_the_link_has_one():
 
     assert "target" not in opened(ExploreSettings).to_query()
     assert names({"target": "0.995"}) - names({}) == {"Target 99.5%", "target"}
+
+
+def test_the_suspect_labels_are_those_of_the_library_and_set_the_probe():
+    table, run = read_table(table_file("N")), Runner()
+    settings = opened(ExploreSettings, QUICK | {"plane": "pca"}, table)
+    (text,) = (one for one in explore_scene(settings).texts if one.id == "labels")
+    payload = run(text.payloads[0])
+    expected = run(settings.sweep.judges[150]).held_out().label_issues()[:100]
+    saved = pd.read_csv(io.StringIO(payload["file"]["text"]), index_col="id")
+    assert [row[0] for row in payload["table"]["rows"]] == expected.index.tolist()
+    assert_close(saved["suspicion"], expected["suspicion"], 1e-12)
+    places = table.index.get_indexer(saved.index)
+    assert_close(payload["table"]["points"], settings.source.X[places], 1e-5)
+    assert "of 150 rows" in payload["sentences"][0]

@@ -19,7 +19,8 @@ def with_ties(log_odds: Floats) -> Floats:
 
 def brier_score(p: Floats, codes: Ints) -> float:
     """The mean of ‖p − one-hot label‖², from 0 to 2."""
-    return float(np.square(p - np.eye(p.shape[1])[codes]).sum(axis=1).mean())
+    is_label = codes[:, None] == np.arange(p.shape[1])
+    return float(np.square(p - is_label).sum(axis=1).mean())
 
 
 def log_loss(p: Floats, codes: Ints) -> float:

@@ -67,16 +67,18 @@ def offline_viewer(view: View[Any], settings: MapSettings, run: Run, *, ids: boo
 
 def viewer_page(scene: Scene, title: str, notice: str, run: Run) -> str:
     """A page that holds the viewer, Plotly and the result of each of the scene's jobs."""
-    content = {
-        "scene": as_json(scene),
-        "payloads": {job.key: run(job) for job in scene.jobs},
-        "plotly": deflated(get_plotlyjs().encode(), level=6),
-    }
+    content = {"scene": as_json(scene), "payloads": {job.key: run(job) for job in scene.jobs}}
+    return filled_page(ASSETS / "export.html", content, title=escape(title), notice=escape(notice))
+
+
+def filled_page(template: Path, content: dict[str, Any], *folders: Path, **markup: str) -> str:
+    """With Plotly, the viewer, and the modules and styles in further ``folders``."""
+    content = content | {"plotly": deflated(get_plotlyjs().encode(), level=6)}
     styles = [ASSETS / "export.css", *(_VIEWER / name for name in VIEWER_STYLES)]
-    return Template((ASSETS / "export.html").read_text(encoding="utf-8")).substitute(
-        title=escape(title),
-        notice=escape(notice),
+    styles += [path for folder in folders for path in sorted(folder.glob("*.css"))]
+    return Template(template.read_text(encoding="utf-8")).substitute(
+        markup,
         styles="\n".join(path.read_text(encoding="utf-8") for path in styles),
-        modules=as_script(import_map(_VIEWER)),
+        modules=as_script(import_map(_VIEWER, *folders)),
         content=as_script(content),
     )

@@ -16,7 +16,7 @@ def plot_rejection(held_out: HeldOut, *, measures: Sequence[str] | None = None) 
     Parameters
     ----------
     held_out
-        What ``ensemble.held_out()`` gives.
+        What ``ensemble.held_out()`` or `from_predictions` gives.
     measures
         Ids. By default, one of each kind that the ensemble has. The figure also shows the oracle,
         which rejects the wrong answers first, and rejection at random.

@@ -1,10 +1,9 @@
 """Class names where a chart has little room for them."""
 
-import re
 from collections.abc import Iterable
-from itertools import takewhile
 from textwrap import wrap
 
+from uncertainty.data.names import shared_words
 from uncertainty.figures.plots.scales import plot_text
 
 
@@ -14,8 +13,7 @@ def short_names(classes: Iterable[object], width: int, lines: int = 1) -> list[s
     They lose their ends, or else the words that all start with, or else they are numbered.
     """
     names = [" ".join(str(name).split()) for name in classes]
-    alike = takewhile(lambda letters: len(set(letters)) == 1, zip(*names, strict=False))
-    shared = re.sub(r"[^\W_]*$", "", "".join(letters[0] for letters in alike))
+    shared = shared_words(names)
     tails = [f"…{name.removeprefix(shared)}" for name in names]
     numbered = [f"{k}: {name}" for k, name in enumerate(tails if shared else names, start=1)]
     for versions in (names, tails if shared else names, numbered):

@@ -1,5 +1,7 @@
 """The curves and tables of the Calibrate page."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from uncertainty.ensemble import Ensemble
@@ -25,7 +27,7 @@ from uncertainty.figures.scene.style import (
     titled,
     translucent,
 )
-from uncertainty.figures.scene.types import Chart, Series, Steps, Text
+from uncertainty.figures.scene.types import Chart, Lazy, Series, Steps, Text
 from uncertainty.figures.views.calibrate.cells import REACH, interval_curves
 from uncertainty.figures.views.calibrate.jobs import CALIBRATOR, CalibrationSweep
 from uncertainty.figures.views.sweep.charts import size_chart
@@ -68,30 +70,43 @@ def _assessed(study: CalibrationSweep, method: str) -> Steps[Curves]:
     return Steps(Job(assessment_payload, study.assessments(n)[method]) for n in study.answers)
 
 
-def assessment_charts(study: CalibrationSweep, score: str) -> list[Chart]:
-    """The reliability diagram, its counts, and one score against the training size."""
-    n_classes = len(study.partition.source.classes)
+def reliability_charts(
+    n_classes: int, lines: Sequence[tuple[str, str, str, Lazy[Curves]]]
+) -> list[Chart]:
+    """The diagram and its counts. A line has an id, a name, a color and `assessment_payload`s."""
     # The most probable class has at least 1/K.
     least = float(BIN_EDGES[np.searchsorted(BIN_EDGES, 1 / n_classes, side="right") - 1])
     x = titled("Stated confidence", range=[least - 0.01, 1.01], tickformat=".0%")
     y = titled("Share that is right", tickformat=".0%", **UNIT)
     hover = {"hovertemplate": "%{y:.1%} right at %{x:.1%}<br>%{customdata:.3~r} points"}
-    curves, counts, scores = [], [], []
-    for method, color in ((UNCALIBRATED, BEFORE), (study.method, AFTER)):
-        payloads, dotted = _assessed(study, method), line(NAMES[method], color, markers=True)
-        large = dotted | hover | {"marker": {"color": color, "size": 8}}
-        id_ = "uncalibrated" if method == UNCALIBRATED else method
+    curves, counts = [], []
+    for id_, name, color, payloads in lines:
+        large = line(name, color, markers=True) | hover | {"marker": {"color": color, "size": 8}}
         curves.append(Series(large, payloads, "reliability", id=id_))
-        counts.append(Series(line(NAMES[method], color), payloads, "counts", id=id_))
-        scores.append(Series(dotted, payloads, score, across=True, id=id_))
-    if study.partition.source.truth:
-        truth = line(NAMES["truth"], INK, "dot")
-        scores.append(Series(truth, _assessed(study, "truth"), score, across=True, id="truth"))
+        counts.append(Series(line(name, color), payloads, "counts", id=id_))
     count_axis = titled("Points", type="log", range=[-0.1, 3.4], dtick=1, tickformat="~g")
     title = "Reliability: below the line is too sure"
     return [
         Chart("reliability", title, curves, x, y, layout={"shapes": [DIAGONAL]}),
         Chart("counts", "Test points in each bin", counts, x, count_axis, width=0.8),
+    ]
+
+
+def assessment_charts(study: CalibrationSweep, score: str) -> list[Chart]:
+    """The reliability diagram, its counts, and one score against the training size."""
+    lines = [
+        ("uncalibrated", NAMES[UNCALIBRATED], BEFORE, _assessed(study, UNCALIBRATED)),
+        (study.method, NAMES[study.method], AFTER, _assessed(study, study.method)),
+    ]
+    scores = [
+        Series(line(name, color, markers=True), payloads, score, across=True, id=id_)
+        for id_, name, color, payloads in lines
+    ]
+    if study.partition.source.truth:
+        truth = line(NAMES["truth"], INK, "dot")
+        scores.append(Series(truth, _assessed(study, "truth"), score, across=True, id="truth"))
+    return [
+        *reliability_charts(len(study.partition.source.classes), lines),
         size_chart("score", SCORES[score], scores, titled("Lower is better", rangemode="tozero")),
     ]
 

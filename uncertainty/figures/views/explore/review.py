@@ -1,5 +1,6 @@
-"""The rows of a table that a person should review, as a list to go through."""
+"""The rows of a table that a person should review, and those whose labels look wrong."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -9,6 +10,8 @@ from uncertainty.arrays import Bools, Floats
 from uncertainty.data.csv_text import as_csv
 from uncertainty.data.grid import Grid
 from uncertainty.data.names import shortened
+from uncertainty.ensemble import Ensemble
+from uncertainty.ensemble.label_issues import SUPPORT, every_verdict, most_suspect_first
 from uncertainty.figures.jobs import Given, Job
 from uncertainty.figures.scene.payloads import Words
 from uncertainty.figures.scene.types import Scene, Steps, Text
@@ -16,7 +19,9 @@ from uncertainty.figures.views.explore.settings import ExploreSettings
 from uncertainty.figures.views.settings import DEEPEST_ZOOM, is_near
 from uncertainty.figures.views.sweep.results import HeldOutMetrics
 
-ID = "review"
+ID, ISSUES_ID = "review", "labels"
+ISSUE_TITLES = ("Label", "Predicted", "Suspicion")
+STRONG_SUSPICION = 0.9
 TITLES = ("Label", "Predicted", "Total entropy", "Why")
 WITHOUT_TARGET, MOST_SHOWN = 100, 2000
 
@@ -68,30 +73,88 @@ def list_payload(
     count, sentence = _opening(metrics.rows, target)
     if not count:
         return Words(sentences=[sentence])
-    table = metrics.rows.drop(columns="correct").iloc[:count]
-    ranks = pd.DataFrame({"rank": map(str, range(1, count + 1))}, table.index)
-    ids, shown = ranks if ids is None else ids.iloc[table.index], table.iloc[:MOST_SHOWN]
+    table = metrics.rows.drop(columns=["correct", SUPPORT]).iloc[:count]
     cells = [
-        [*map(shortened, names), str(label), str(predicted), f"{bits:.2f} bits", why]
-        for names, (label, predicted, bits, why) in zip(
-            ids.to_numpy().tolist(), shown.itertuples(index=False), strict=False
-        )
+        [str(label), str(predicted), f"{bits:.2f} bits", why]
+        for label, predicted, bits, why in table.iloc[:MOST_SHOWN].itertuples(index=False)
     ]
-    sentence += " Each is judged by members that did not train on it. Choose one to set the probe."
-    sentence += f" The first {MOST_SHOWN:,} are shown, and the file has all." * (count > MOST_SHOWN)
-    return Words(
-        sentences=[sentence],
-        table={
-            "columns": [*map(shortened, map(str, ids)), *TITLES],
-            "rows": cells,
-            "points": [_probe_at(point, window) for point in points[shown.index]],
-        },
-        file={"name": "rows-to-review.csv", "text": as_csv(pd.concat([ids, table], axis=1))},
+    listing = _listing(table, TITLES, cells, ids, points, window, "rows-to-review.csv")
+    return listing | {"sentences": [sentence + _how_to_use(len(cells), count)]}
+
+
+def _how_to_use(n_shown: int, count: int) -> str:
+    more = f" The first {n_shown:,} are shown, and the file has all." * (count > n_shown)
+    return (
+        f" Each is judged by members that did not train on it. Choose one to set the probe.{more}"
     )
 
 
-def review_list(settings: ExploreSettings) -> Text:
-    """It is of the whole table, whatever the training size on the slider."""
+def _listing(
+    table: pd.DataFrame,
+    titles: Sequence[str],
+    cells: list[list[str]],
+    ids: pd.DataFrame | None,
+    points: Floats,
+    window: Grid,
+    file: str,
+) -> Words:
+    """The first rows of ``table`` have ``cells`` to show, and the file has all."""
+    ranks = pd.DataFrame({"rank": map(str, range(1, len(table) + 1))}, table.index)
+    ids = ranks if ids is None else ids.iloc[table.index]
+    named = zip(ids.iloc[: len(cells)].to_numpy().tolist(), cells, strict=True)
+    return Words(
+        table={
+            "columns": [*map(shortened, map(str, ids)), *titles],
+            "rows": [[*map(shortened, names), *own] for names, own in named],
+            "points": [_probe_at(point, window) for point in points[table.index[: len(cells)]]],
+        },
+        file={"name": file, "text": as_csv(pd.concat([ids, table], axis=1))},
+    )
+
+
+def suspect_rows(ensemble: Ensemble, metrics: HeldOutMetrics, most: int) -> pd.DataFrame:
+    """`HeldOut.label_issues` by place in the table, without asking about held-out rows again."""
+    assert metrics.rows is not None
+    return most_suspect_first(every_verdict(ensemble, metrics.rows, most))
+
+
+def issues_found(issues: pd.DataFrame) -> str:
+    judged = issues.dropna(subset="suspicion")
+    is_strong = (judged["suspicion"] > STRONG_SUSPICION) & (judged["label"] != judged["predicted"])
+    sentence = (
+        f"For {f'{is_strong.sum():,}' if is_strong.any() else 'none'} of {len(judged):,} rows, the "
+        f"model predicts another class and gives the label less than {1 - STRONG_SUSPICION:.0%}."
+    )
+    if rest := len(issues) - len(judged):
+        sentence += (
+            f" Another {rest:,} cannot be checked: their class is too rare to do without them."
+        )
+    return sentence
+
+
+def issue_cells(issues: pd.DataFrame) -> list[list[str]]:
+    return [
+        [shortened(str(label)), shortened(str(predicted)), f"{suspicion:.3f}"]
+        for label, predicted, suspicion in issues.itertuples(index=False)
+    ]
+
+
+def issues_payload(
+    issues: pd.DataFrame, ids: pd.DataFrame | None, points: Floats, window: Grid
+) -> Words:
+    """It holds only the most suspect rows, since a page that is sent on should not hold all."""
+    sentence, judged = issues_found(issues), issues.dropna(subset="suspicion")
+    n_strong = int((judged["suspicion"] > STRONG_SUSPICION).sum())
+    if (table := judged.iloc[: max(WITHOUT_TARGET, n_strong)]).empty:
+        return Words(sentences=[sentence])
+    cells = issue_cells(table.iloc[:MOST_SHOWN])
+    sentence += f" These are the {len(table):,} most suspect, by 1 − the label's probability."
+    listing = _listing(table, ISSUE_TITLES, cells, ids, points, window, "suspect-labels.csv")
+    return listing | {"sentences": [sentence + _how_to_use(len(cells), len(table))]}
+
+
+def row_lists(settings: ExploreSettings) -> list[Text]:
+    """They are of the whole table, whatever the training size on the slider."""
     table, points = settings.whole_table, settings.coordinates
     assert table
     # The ids come from the chosen table: those that differ in nothing else share their ensembles.
@@ -100,19 +163,32 @@ def review_list(settings: ExploreSettings) -> Text:
         index, points = index[mapped], points[mapped]
     names = ["index" if name is None else str(name) for name in index.names]
     levels = (list(map(str, index.get_level_values(k).tolist())) for k in range(index.nlevels))
-    rest = Job(_id_table, names, *levels), Given(points), settings.window, settings.target_accuracy
+    rest, target = (
+        (Job(_id_table, names, *levels), Given(points), settings.window),
+        settings.target_accuracy,
+    )
     sweep = settings.sweep.at_size(settings.sizes[-1])
-    payloads = Steps(Job(list_payload, sweep.metrics(at), *rest) for at in sweep.stops)
-    return Text(payloads, ID, "Rows to review", leads=bool(settings.target_accuracy))
+    review = Steps(Job(list_payload, sweep.metrics(at), *rest, target) for at in sweep.stops)
+    suspects = (
+        Job(suspect_rows, sweep.judges[at], sweep.metrics(at), sweep.n_held_out(at))
+        for at in sweep.stops
+    )
+    issues = Steps(Job(issues_payload, rows, *rest) for rows in suspects)
+    return [
+        Text(review, ID, "Rows to review", leads=bool(target)),
+        Text(issues, ISSUES_ID, "Labels that may be wrong", folded=True),
+    ]
 
 
 def without_ids(scene: Scene) -> Scene:
-    """The same scene, in which no job gets the table's ids. Only this list has them."""
+    """The same scene, in which no job gets the table's ids. Only these lists have them."""
 
     def nameless(text: Text) -> Text:
         assert isinstance(text.payloads, Steps)
-        calls = (job.arguments for job in text.payloads)
-        jobs = (Job(list_payload, metrics, None, *rest) for metrics, _, *rest in calls)
+        jobs = (
+            Job(job.function, job.arguments[0], None, *job.arguments[2:]) for job in text.payloads
+        )
         return replace(text, payloads=Steps(jobs))
 
-    return replace(scene, texts=[nameless(one) if one.id == ID else one for one in scene.texts])
+    texts = [nameless(one) if one.id in (ID, ISSUES_ID) else one for one in scene.texts]
+    return replace(scene, texts=texts)

@@ -10,7 +10,7 @@ from uncertainty.figures.scene.layers import TRUTH_LAYERS
 from uncertainty.figures.scene.payloads import Curves
 from uncertainty.figures.scene.style import titled
 from uncertainty.figures.scene.types import Axis, Brush, Chart, Scene, Steps
-from uncertainty.figures.views.explore.review import review_list
+from uncertainty.figures.views.explore.review import row_lists
 from uncertainty.figures.views.explore.settings import REGIONS, ExploreSettings
 from uncertainty.figures.views.explore.target import cost_text, target_series
 from uncertainty.figures.views.sweep import charts as curves
@@ -70,7 +70,7 @@ def explore_scene(settings: ExploreSettings) -> Scene:
         scene = replace(scene, hint=curves.PROBE_HINT, prediction=prediction)
     texts = list(scene.texts)
     if settings.whole_table:
-        texts.insert(bool(target), review_list(settings))
+        texts[bool(target) : bool(target)] = row_lists(settings)
     subject = ", ".join(filter(None, (*settings.titles, scene.subject)))
     scene = replace(scene, texts=texts, subject=subject)
     scene = settings.saying_whose(scene, sweep.metrics(next(iter(sweep.stops))))
