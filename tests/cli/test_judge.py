@@ -144,7 +144,7 @@ def test_the_findings_are_true_of_a_known_model(sharpness, verdict):
 def test_a_report_needs_neither_many_rows_nor_errors(y):
     parts = report_parts(from_predictions([[1.0, 0.0]] * len(y), y), ids=True)
     assert "no measure can be told" in parts[3].finding
-    assert not any("nan" in part.finding for part in parts)
+    assert not any(re.search(r"\bnan", part.finding) for part in parts)
 
 
 @pytest.mark.parametrize("flags", ["", "--with-ids --target-accuracy 0.7"])
@@ -153,5 +153,5 @@ def test_score_reports_on_all_labeled_rows(flags):
     quick = "score t.csv t.csv --out s.csv --report r.html --estimator gaussian --members 4"
     assert main([*quick.split(), *flags.split()]) == 0
     page = Path("r.html").read_text(encoding="utf-8")
-    assert " of 90 rows" in findings(page)["Labels that may be wrong"]
+    assert " of 90 rows look" in findings(page)["Labels that may be wrong"]
     assert ("patient-" in page) == bool(flags)

@@ -90,8 +90,11 @@ def _opened(path: str, *, of_labels: bool = False) -> Iterator[tuple[str, Arrays
             if re.match(rb"\x80[\x02-\x05]", head):
                 raise InputError(f"The file {_PICKLE}.")
             if head.startswith(b"\x93NUMPY"):
-                source, mode = (path, "r") if Path(path).is_file() else (file, None)
-                yield "arrays", {VALUES[2]: partial(np.load, source, mode, allow_pickle=False)}
+                is_mapped = Path(path).is_file()  # A pipe cannot be.
+                array = np.load(
+                    path if is_mapped else file, "r" if is_mapped else None, allow_pickle=False
+                )
+                yield "arrays", {VALUES[2]: lambda: array}
             elif head.startswith(b"PK"):
                 yield "arrays", _archive(file)
             elif re.match(rb"PAR1[\x00-\x08\x15]", head):
@@ -259,7 +262,7 @@ def _matched(wanted: Labels, given: Labels, what: str) -> Ints:
         raise InputError(f"{what} cannot be matched by id, since ids repeat: make them unique.")
     if ((places := others.get_indexer(own)) < 0).any():
         raise InputError(f"{what} lack the id {listed(own[places < 0].tolist(), 3)}.")
-    return places
+    return np.asarray(places)
 
 
 def _typed(cells: Labels) -> Labels:

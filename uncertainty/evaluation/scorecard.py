@@ -88,7 +88,9 @@ def measure_scores(held: HeldOut, ids: Iterable[str]) -> pd.DataFrame:
 
 def _by_labels(evidence: Evidence) -> pd.DataFrame:
     rows = {id_: (evidence.aurc(id_), evidence.error_auroc(id_)) for id_ in evidence.doubts}
-    return pd.DataFrame(rows.values(), pd.Index(rows, name="measure"), ["aurc", "error_auroc"])
+    return pd.DataFrame(
+        rows.values(), pd.Index(list(rows), name="measure"), ["aurc", "error_auroc"]
+    )
 
 
 def scorecard(ensemble: Ensemble | HeldOut, *, unfamiliar: ArrayLike | None = None) -> pd.DataFrame:
@@ -131,12 +133,12 @@ def scorecard(ensemble: Ensemble | HeldOut, *, unfamiliar: ArrayLike | None = No
         )
     held = ensemble.held_out()
     evidence = evidence_of(ensemble, held, ids := list(held.scores))
-    columns = {str(name): one.to_dict() for name, one in _by_labels(evidence).items()}
+    columns = _by_labels(evidence)
     if aurocs := evidence.unfamiliar_aurocs(ensemble, ids, unfamiliar):
-        columns["unfamiliar_auroc"] = aurocs
+        columns["unfamiliar_auroc"] = pd.Series(aurocs)
     if evidence.targets:
-        columns["truth_correlation"] = {id_: evidence.truth_correlation(id_) for id_ in ids}
-    return pd.DataFrame(columns).rename_axis("measure")
+        columns["truth_correlation"] = [evidence.truth_correlation(id_) for id_ in ids]
+    return columns
 
 
 def _doubts(scores: Scores, ids: Iterable[str]) -> dict[str, Floats]:

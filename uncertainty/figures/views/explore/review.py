@@ -121,9 +121,11 @@ def suspect_rows(ensemble: Ensemble, metrics: HeldOutMetrics, most: int) -> pd.D
 def issues_found(issues: pd.DataFrame) -> str:
     judged = issues.dropna(subset="suspicion")
     is_strong = (judged["suspicion"] > STRONG_SUSPICION) & (judged["label"] != judged["predicted"])
+    count = int(is_strong.sum())
     sentence = (
-        f"For {f'{is_strong.sum():,}' if is_strong.any() else 'none'} of {len(judged):,} rows, the "
-        f"model predicts another class and gives the label less than {1 - STRONG_SUSPICION:.0%}."
+        f"{f'{count:,}' if count else 'None'} of {len(judged):,} rows look{'s' * (count < 2)} "
+        "mislabeled, in that the model predicts another class and gives the label less than "
+        f"{1 - STRONG_SUSPICION:.0%}."
     )
     if rest := len(issues) - len(judged):
         sentence += (
