@@ -96,6 +96,6 @@ def test_the_plots_show_the_points_the_slice_and_the_curves():
     held = ensemble.held_out()
     curve = um.plot_rejection(held).data[3]
     assert_close(curve.y, held.rejection_curves(["log_count_density"]).log_count_density, 0)
-    for refused in (lambda: um.plot_rejection(ensemble), lambda: scorecard(held)):
+    for refused in (lambda: um.plot_rejection(ensemble), lambda: scorecard(held.scores)):
         with pytest.raises(um.InputError, match="takes"):
             refused()
