@@ -122,6 +122,8 @@ def _calibration(held: HeldOut, assessment: Assessment) -> Part:
         f"{verdict}: it states {_percent(stated)} on average, and {_percent(right)} are right. "
         f"The calibration error is {100 * bins.ece:.1f} percentage points."
     )
+    if unknown := len(held.y) - int(bins.counts.sum()):
+        finding += f" This and the scores above leave out {unknown:,} rows of an unknown class."
     explanation = (
         "Confidence is the probability of the predicted class. Rows are put in ten bins by it, and "
         "the calibration error (ECE) is the mean gap between a bin's confidence and its accuracy."
