@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import KW_ONLY, dataclass
 from functools import cached_property
+from sys import maxsize
 from typing import Any
 
 from sklearn.base import BaseEstimator
@@ -24,6 +25,7 @@ class Estimator:
 
     One at the top of any module in this folder is found. Pickers list it by its ``place``, under
     its ``group`` and with its ``description``. Members that differ ``by_seeds`` share one sample.
+    The slider of a slow one ends at ``most_points``.
     """
 
     id: str
@@ -36,6 +38,7 @@ class Estimator:
     description: str = ""
     place: int = 1000
     by_seeds: bool = False
+    most_points: int = maxsize
 
     @cached_property
     def _example(self) -> BaseEstimator:

@@ -1,15 +1,17 @@
-"""The five networks as classifiers: conventions, repeatability, awkward data and bad arguments."""
+"""The networks as classifiers: conventions, repeatability, awkward data and bad arguments."""
 
 import numpy as np
 import pytest
 from sklearn.base import clone
-from sklearn.datasets import load_digits
+from sklearn.datasets import load_digits, load_wine
+from sklearn.metrics import log_loss
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import uncertainty as um
-from uncertainty.models.networks import classifiers
+from uncertainty.models import networks
+from uncertainty.models.networks import base
 
-KINDS = um.Network, um.DropoutNetwork, um.VariationalNetwork, um.EvidentialNetwork, um.PriorNetwork
+KINDS = (getattr(um, name) for name in networks.__all__ if name != "HamiltonianNetwork")
 QUICK = [kind(n_steps=40) for kind in KINDS]
 X, Y = um.load_scenario("two-blobs").sample(200)
 
@@ -20,22 +22,22 @@ def model(request):
 
 
 @pytest.mark.slow
-@parametrize_with_checks(QUICK)
+@parametrize_with_checks([*QUICK, um.HamiltonianNetwork()])
 def test_scikit_learn_conventions(estimator, check):
     check(estimator)
 
 
 def test_a_fit_depends_on_its_own_set_and_seed_alone(model, monkeypatch):
     rng = np.random.default_rng(0)
-    sets, codes = rng.normal(size=(5, 37, 2)), rng.integers(3, size=(5, 37))
+    sets, codes = rng.normal(size=(5, 37, 3)), rng.integers(3, size=(5, 37))
     model.set_params(width=13)
-    monkeypatch.setattr(classifiers, "UNITS_AT_ONCE", 3 * 13)
+    monkeypatch.setattr(base, "UNITS_AT_ONCE", 3 * 13)
     together = model.fit_sets(sets, codes, 3, range(5))
     for seed, fit in enumerate(together):
         (alone,) = model.fit_sets(sets[[seed]].copy(order="F"), codes[[seed]], 3, [seed])
-        np.testing.assert_array_equal(alone.log_joint(X), fit.log_joint(X))
+        np.testing.assert_array_equal(alone.log_joint(sets[0]), fit.log_joint(sets[0]))
     (other,) = model.fit_sets(sets[:1], codes[:1], 3, [9])
-    assert not np.allclose(other.log_joint(X), together[0].log_joint(X))
+    assert not np.allclose(other.log_joint(sets[0]), together[0].log_joint(sets[0]))
 
 
 @pytest.mark.parametrize("resampling", [None, "same"])
@@ -94,9 +96,25 @@ def test_many_features_and_classes(model):
     assert model.score(pixels[1::2], digits[1::2]) > 0.9
 
 
+@pytest.mark.parametrize("kind", [um.Network, um.EvidentialNetwork, um.PosteriorNetwork])
+def test_noise_is_not_learned_by_heart_but_a_few_clear_rows_are_learned(kind):
+    rng = np.random.default_rng(0)
+    noise, coins = rng.normal(size=(1400, 10)), rng.integers(2, size=1400)
+    copies = rng.integers(400, size=400)
+    fitted = kind(random_state=0).fit(noise[copies], coins[copies])
+    assert log_loss(coins[400:], fitted.predict_proba(noise[400:])) < 0.8
+    wines, grapes = load_wine(return_X_y=True)
+    assert kind(random_state=0).fit(wines[::6], grapes[::6]).score(wines, grapes) > 0.85
+
+
 @pytest.mark.parametrize(
     ("bad", "words"),
     [
+        (um.Network(prior="flat"), "prior must be one of weak, fan-in"),
+        (um.HamiltonianNetwork(n_draws=5), "n_draws must be a whole number"),
+        (um.HamiltonianNetwork(n_draws=10**9), "fewer rows"),
+        (um.LaplaceNetwork(2000), "narrower network"),
+        (um.HeteroscedasticNetwork(1), "dropout must be below 1"),
         (um.Network(0), "width must be a whole number"),
         (um.VariationalNetwork(2.5), "width must be a whole number"),
         (um.Network(n_steps="many"), "n_steps must be a whole number"),

@@ -6,6 +6,7 @@ its input ends in a row of ones, so that it takes one product.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -19,6 +20,7 @@ Array = NDArray[Any]  # Of either precision.
 HIDDEN_LAYERS = 2
 # The length of a first-layer unit's weights at the start, and how far out its kink may lie.
 FIRST_SLOPE, KINK_REACH = 1.5, 1.5
+PRIOR_GAIN, PRIOR_BIAS = 2.5, 1.5
 
 
 @dataclass(frozen=True)
@@ -28,11 +30,15 @@ class Body:
     n_features: int
     width: int
     n_classes: int
+    n_outputs: int = 0  # By default, a logit for each class.
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "n_outputs", self.n_outputs or self.n_classes)
 
     @property
     def shapes(self) -> list[tuple[int, int]]:
         width = self.width
-        return [(width, self.n_features + 1), (width, width + 1), (self.n_classes, width + 1)]
+        return [(width, self.n_features + 1), (width, width + 1), (self.n_outputs, width + 1)]
 
     @property
     def n_weights(self) -> int:
@@ -45,6 +51,14 @@ class Body:
             own = weights[..., start : (start := start + rows * columns)]
             layers.append(own.reshape(*weights.shape[:-1], rows, columns, copy=False))
         return layers
+
+    @cached_property
+    def prior_deviations(self) -> Singles:
+        """Of each weight's Gaussian prior. Over the root of the fan-in, width hardly counts."""
+        deviations = np.full(self.n_weights, PRIOR_BIAS, np.float32)
+        for layer in self.layers(deviations):
+            layer[:, :-1] = PRIOR_GAIN / (layer.shape[1] - 1) ** 0.5
+        return deviations
 
     def initial_weights(self, rng: np.random.Generator) -> Singles:
         """He's, but with the first layer's kinks spread over the data, not all through its mean."""

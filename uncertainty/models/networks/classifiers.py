@@ -1,61 +1,29 @@
-"""The five networks, as scikit-learn classifiers."""
+"""The networks that are trained and no more, as scikit-learn classifiers."""
 
-from abc import abstractmethod
 from collections.abc import Sequence
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, replace
 from typing import Any, ClassVar
 
 import numpy as np
 
-from uncertainty.arrays import Floats, Ints, Labels
-from uncertainty.errors import InputError, one_of, share, whole_number
-from uncertainty.limits import FLOAT
+from uncertainty.arrays import Floats, Ints
+from uncertainty.errors import InputError, one_of, share
 from uncertainty.models.base import Member
-from uncertainty.models.batched import BatchClassifier
-from uncertainty.models.cost import PASS, PRODUCT, Cost, model_cost
 from uncertainty.models.networks import training
+from uncertainty.models.networks.base import N_STEPS, BaseNetwork
 from uncertainty.models.networks.body import Body, Singles
 from uncertainty.models.networks.dirichlet import DirichletFit
-from uncertainty.models.networks.members import DropoutFit, FittedNetwork, VariationalFit, pieces
-from uncertainty.models.networks.scaling import Scaling
+from uncertainty.models.networks.latent_density import LatentDensity, LatentObjective, n_dimensions
+from uncertainty.models.networks.logit_noise import LogitNoiseFit, LogitNoiseObjective
+from uncertainty.models.networks.members import DropoutFit, FittedNetwork, VariationalFit
 
-N_STEPS = 600
 LOSSES = ("cross-entropy", "brier")
-UNITS_AT_ONCE = 1024  # In a layer of all networks that train together. More gain nothing.
-STEP_OVERHEAD = 2e-6  # Seconds, for one network of many.
 
 
-class BaseNetwork(BatchClassifier):
-    """Standardizes each set, and trains a network on it."""
-
-    width: int
-    n_steps: int
-
-    @abstractmethod
-    def _objective(
-        self, body: Body, inputs: Singles, codes: Ints, seeds: Sequence[int]
-    ) -> training.Objective: ...
-
-    @abstractmethod
-    def _fitted(self, body: Body, scaling: Scaling, parameters: Floats) -> Member: ...
-
-    def fit_sets(
-        self, X: Floats, codes: Ints, n_classes: int, seeds: Sequence[int]
-    ) -> list[Member]:
-        _, n, d = X.shape
-        body, n_steps = _sizes(self, d, n_classes)
-        at_once = max(1, UNITS_AT_ONCE // body.width)
-        cost = model_cost(self, n, d, np.arange(n_classes))
-        cost.fitting(len(X), at_once=at_once).require("Training the networks", cost.remedy)
-        members = []
-        for piece in pieces(len(X), at_once):
-            scalings = [Scaling.of(rows) for rows in X[piece]]
-            inputs = np.array(list(map(Scaling.training_inputs, scalings, X[piece])))
-            objective = self._objective(body, inputs, codes[piece], seeds[piece])
-            trained = training.train(objective, n_steps)
-            for scaling, parameters in zip(scalings, trained, strict=True):
-                members.append(self._fitted(body, scaling, parameters.astype(np.float64)))
-        return members
+def _checked_dropout(dropout: float) -> float:
+    if share("dropout", dropout) == 1:
+        raise InputError("dropout must be below 1, or no unit is left.")
+    return float(dropout)
 
 
 @dataclass(eq=False, repr=False)
@@ -68,8 +36,12 @@ class Network(BaseNetwork):
     ----------
     width
         The units in each hidden layer.
+    prior
+        ``"weak"`` is a slight weight decay. With over two features, training then also stops
+        early, when a trial shows that it gets worse on held-out rows. ``"fan-in"`` is the Gaussian
+        prior of `HamiltonianNetwork`, for a fair comparison with it.
     n_steps
-        Steps of Adam, each on a batch of 128 rows.
+        The most steps of Adam, each on a batch of 128 rows.
     random_state
         Chooses the initial weights and the batches.
 
@@ -83,6 +55,7 @@ class Network(BaseNetwork):
 
     width: int = 32
     _: KW_ONLY
+    prior: str = "weak"
     n_steps: int = N_STEPS
     random_state: Any = None
 
@@ -91,8 +64,8 @@ class Network(BaseNetwork):
     ) -> training.Objective:
         return training.Objective(body, inputs, codes, seeds)
 
-    def _fitted(self, body: Body, scaling: Scaling, parameters: Floats) -> Member:
-        return FittedNetwork(body, scaling, parameters)
+    def _fitted(self, trained: FittedNetwork, X: Floats, codes: Ints) -> Member:
+        return trained
 
 
 @dataclass(eq=False, repr=False)
@@ -105,7 +78,7 @@ class DropoutNetwork(BaseNetwork):
     ----------
     dropout
         The chance that a hidden unit is dropped, in training and in a member. Below 1.
-    width, n_steps, random_state
+    width, prior, n_steps, random_state
         As in `Network`.
 
     Examples
@@ -121,18 +94,18 @@ class DropoutNetwork(BaseNetwork):
     dropout: float = 0.2
     width: int = 32
     _: KW_ONLY
+    prior: str = "weak"
     n_steps: int = N_STEPS
     random_state: Any = None
 
     def _objective(
         self, body: Body, inputs: Singles, codes: Ints, seeds: Sequence[int]
     ) -> training.Objective:
-        if (dropout := share("dropout", self.dropout)) == 1:
-            raise InputError("dropout must be below 1, or no unit is left.")
+        dropout = _checked_dropout(self.dropout)
         return training.DropoutObjective(body, inputs, codes, seeds, dropout)
 
-    def _fitted(self, body: Body, scaling: Scaling, parameters: Floats) -> Member:
-        return DropoutFit(FittedNetwork(body, scaling, parameters), float(self.dropout))
+    def _fitted(self, trained: FittedNetwork, X: Floats, codes: Ints) -> Member:
+        return DropoutFit(trained, float(self.dropout))
 
 
 @dataclass(eq=False, repr=False)
@@ -143,6 +116,8 @@ class VariationalNetwork(BaseNetwork):
 
     Parameters
     ----------
+    prior
+        ``"fan-in"`` puts the prior of `HamiltonianNetwork` in place of the standard normal one.
     width, n_steps, random_state
         As in `Network`.
 
@@ -158,17 +133,21 @@ class VariationalNetwork(BaseNetwork):
 
     width: int = 32
     _: KW_ONLY
+    prior: str = "weak"
     n_steps: int = N_STEPS
     random_state: Any = None
+
+    def stops_early(self, n_features: int) -> bool:
+        return super().stops_early(0)  # Its prior holds it back, and its spreads need every step.
 
     def _objective(
         self, body: Body, inputs: Singles, codes: Ints, seeds: Sequence[int]
     ) -> training.Objective:
         return training.VariationalObjective(body, inputs, codes, seeds)
 
-    def _fitted(self, body: Body, scaling: Scaling, parameters: Floats) -> Member:
-        means, log_deviations = parameters
-        return VariationalFit(FittedNetwork(body, scaling, means), np.exp(log_deviations))
+    def _fitted(self, trained: FittedNetwork, X: Floats, codes: Ints) -> Member:
+        means, log_deviations = trained.weights
+        return VariationalFit(replace(trained, weights=means), np.exp(log_deviations))
 
 
 @dataclass(eq=False, repr=False)
@@ -211,8 +190,8 @@ class EvidentialNetwork(BaseNetwork):
         loss, penalty = one_of("loss", self.loss, LOSSES), share("penalty", self.penalty)
         return training.EvidentialObjective(body, inputs, codes, seeds, loss, penalty)
 
-    def _fitted(self, body: Body, scaling: Scaling, parameters: Floats) -> Member:
-        return DirichletFit(FittedNetwork(body, scaling, parameters))
+    def _fitted(self, trained: FittedNetwork, X: Floats, codes: Ints) -> Member:
+        return DirichletFit(trained, trained.body.n_classes)
 
 
 @dataclass(eq=False, repr=False)
@@ -248,26 +227,86 @@ class PriorNetwork(BaseNetwork):
     ) -> training.Objective:
         return training.PriorObjective(body, inputs, codes, seeds, share("penalty", self.penalty))
 
-    def _fitted(self, body: Body, scaling: Scaling, parameters: Floats) -> Member:
-        return DirichletFit(FittedNetwork(body, scaling, parameters))
+    def _fitted(self, trained: FittedNetwork, X: Floats, codes: Ints) -> Member:
+        return DirichletFit(trained, trained.body.n_classes)
 
 
-def _sizes(model: BaseNetwork, n_features: int, n_classes: int) -> tuple[Body, int]:
-    body = Body(n_features, whole_number("width", model.width, least=1), n_classes)
-    return body, whole_number("n_steps", model.n_steps, least=1)
+@dataclass(eq=False, repr=False)
+class PosteriorNetwork(BaseNetwork):
+    """A Dirichlet from a learned density, α_k = 1 + N_k p(z | k) (Charpentier et al. 2020).
+
+    The network maps a point to z. Evidence grows with the counts N_k, and fades where z is far
+    from every class. A member is a draw from that Dirichlet, and ``predict_proba`` its mean.
+
+    Parameters
+    ----------
+    width, n_steps, random_state
+        As in `Network`.
+
+    Examples
+    --------
+    >>> import uncertainty as um
+    >>> X, y = um.load_scenario("two-blobs").sample(100)
+    >>> um.PosteriorNetwork(random_state=0).fit(X, y).predict_proba([[50, 0]]).round(1)
+    array([[0.5, 0.5]])
+    """
+
+    is_second_order: ClassVar[bool] = True
+    has_dirichlet: ClassVar[bool] = True
+
+    width: int = 32
+    _: KW_ONLY
+    n_steps: int = N_STEPS
+    random_state: Any = None
+
+    def _n_outputs(self, n_classes: int) -> int:
+        return n_dimensions(n_classes)
+
+    def _objective(
+        self, body: Body, inputs: Singles, codes: Ints, seeds: Sequence[int]
+    ) -> training.Objective:
+        return LatentObjective(body, inputs, codes, seeds)
+
+    def _fitted(self, trained: FittedNetwork, X: Floats, codes: Ints) -> Member:
+        return DirichletFit(LatentDensity.of(trained, X, codes), trained.body.n_classes)
 
 
-@model_cost.register
-def _network(model: BaseNetwork, n: float, d: int, classes: Labels) -> Cost:
-    body, n_steps = _sizes(model, d, len(classes))
-    point = body.n_weights * PRODUCT + (body.width / 4 + len(classes)) * PASS
-    units = d + body.width + len(classes)
-    step = STEP_OVERHEAD + training.BATCH * point + body.n_weights * PASS / 2
-    return Cost(
-        n_steps * step + 4 * n * d * PASS,
-        point,
-        point,
-        kept=FLOAT * body.n_weights,
-        scratch=FLOAT * (2 * n * (d + 1) + 6 * body.n_weights + 4 * training.BATCH * units),
-        remedy="use a narrower network, or fewer steps or members",
-    )
+@dataclass(eq=False, repr=False)
+class HeteroscedasticNetwork(BaseNetwork):
+    """A `DropoutNetwork` that also learns a Gaussian noise on each logit (Kendall and Gal 2017).
+
+    A member is one choice of hidden units, and its probabilities are averaged over that noise.
+
+    Parameters
+    ----------
+    dropout
+        As in `DropoutNetwork`.
+    width, n_steps, random_state
+        As in `Network`.
+
+    Examples
+    --------
+    >>> import uncertainty as um
+    >>> X, y = um.load_scenario("two-blobs").sample(100)
+    >>> um.HeteroscedasticNetwork(random_state=0).fit(X, y).predict_proba(X).shape
+    (100, 2)
+    """
+
+    is_second_order: ClassVar[bool] = True
+
+    dropout: float = 0.2
+    width: int = 32
+    _: KW_ONLY
+    n_steps: int = N_STEPS
+    random_state: Any = None
+
+    def _n_outputs(self, n_classes: int) -> int:
+        return 2 * n_classes
+
+    def _objective(
+        self, body: Body, inputs: Singles, codes: Ints, seeds: Sequence[int]
+    ) -> training.Objective:
+        return LogitNoiseObjective(body, inputs, codes, seeds, _checked_dropout(self.dropout))
+
+    def _fitted(self, trained: FittedNetwork, X: Floats, codes: Ints) -> Member:
+        return LogitNoiseFit(DropoutFit(trained, float(self.dropout)), trained.body.n_classes)

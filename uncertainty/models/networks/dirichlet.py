@@ -18,7 +18,7 @@ from uncertainty.measures.predictions import DirichletPredictions
 from uncertainty.models.base import Member
 from uncertainty.models.batched import SecondOrder
 from uncertainty.models.networks.losses import evidence_of
-from uncertainty.models.networks.members import FittedNetwork, pieces
+from uncertainty.models.networks.members import pieces
 
 DEGREE = 11
 NODES = chebpts1(DEGREE + 1)
@@ -31,7 +31,8 @@ POINTS_AT_ONCE = 2048
 class DirichletFit(SecondOrder):
     """α = 1 + exp(z), of a network's logits z."""
 
-    network: FittedNetwork
+    network: Member
+    n_classes: int
 
     def concentrations(self, X: Floats) -> Floats:
         return 1 + evidence_of(self.network.log_joint(X))
@@ -40,8 +41,7 @@ class DirichletFit(SecondOrder):
         return np.log(self.concentrations(X))
 
     def draws(self, seeds: Sequence[int]) -> list[Member]:
-        n_classes = self.network.body.n_classes
-        uniforms = (np.random.default_rng(seed).uniform(1e-12, 1, n_classes) for seed in seeds)
+        uniforms = (np.random.default_rng(seed).uniform(1e-12, 1, self.n_classes) for seed in seeds)
         return [QuantileDraw(self, quantile_series(own)) for own in uniforms]
 
 

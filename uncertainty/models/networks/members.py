@@ -30,7 +30,7 @@ class FittedNetwork(Member):
     weights: Floats
 
     def log_joint(self, X: Floats) -> Floats:
-        logits = np.empty((1, self.body.n_classes, len(X)))
+        logits = np.empty((1, self.body.n_outputs, len(X)))
         self.write_points([self], X, logits)
         return np.asarray(logits[0])
 

@@ -1,5 +1,6 @@
 """The networks, as pages, links and commands offer them."""
 
+from dataclasses import replace
 from functools import partial
 
 from sklearn.base import BaseEstimator
@@ -7,7 +8,7 @@ from sklearn.base import BaseEstimator
 from uncertainty.data import Source
 from uncertainty.models import networks
 from uncertainty.models.declaration import Estimator, Values
-from uncertainty.settings import Count, Number
+from uncertainty.settings import Choice, Count, Number
 
 UNITS = Count(
     "units",
@@ -32,7 +33,15 @@ PENALTY = Number(
     0.05,
     (0.001, 0.003, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1.0),
 )
-_ARGUMENTS = {UNITS.id: "width", DROPOUT.id: "dropout", PENALTY.id: "penalty"}
+WEIGHTS = Choice(
+    "weights",
+    "Prior",
+    "What holds the weights back. A fair comparison with the exact posterior needs its prior.",
+    "weak",
+    {"weak": "weak", "fan-in": "as HMC"},
+)
+FEW_UNITS = replace(UNITS, default=networks.HamiltonianNetwork.width)
+_ARGUMENTS = {UNITS.id: "width", DROPOUT.id: "dropout", PENALTY.id: "penalty", WEIGHTS.id: "prior"}
 
 
 def _network(kind: type[BaseEstimator], values: Values, _: Source) -> BaseEstimator:
@@ -41,18 +50,26 @@ def _network(kind: type[BaseEstimator], values: Values, _: Source) -> BaseEstima
 
 _offered = partial(Estimator, group="Networks", place=90)
 
+EXACT = _offered(
+    "hmc",
+    "Exact posterior (HMC)",
+    (FEW_UNITS,),
+    partial(_network, networks.HamiltonianNetwork),
+    description="A member is a draw from the true posterior of the weights. N goes up to 1,000.",
+    most_points=1000,
+)
 NETWORKS = (
     _offered(
         "network",
         "Neural network",
-        (UNITS,),
+        (UNITS, WEIGHTS),
         partial(_network, networks.Network),
         description="A member is a network on a bootstrap sample of its own.",
     ),
     _offered(
         "deep-ensemble",
         "Deep ensemble",
-        (UNITS,),
+        (UNITS, WEIGHTS),
         partial(_network, networks.Network),
         description="A member is a network on the same sample, from another start.",
         by_seeds=True,
@@ -60,17 +77,32 @@ NETWORKS = (
     _offered(
         "dropout",
         "MC dropout",
-        (DROPOUT, UNITS),
+        (DROPOUT, UNITS, WEIGHTS),
         partial(_network, networks.DropoutNetwork),
         description="A member is the one network with some units switched off.",
     ),
     _offered(
         "variational",
         "Variational network",
-        (UNITS,),
+        (UNITS, WEIGHTS),
         partial(_network, networks.VariationalNetwork),
         description="A member is a draw from the learned distribution of weights.",
     ),
+    _offered(
+        "heteroscedastic",
+        "Learned logit noise",
+        (DROPOUT, UNITS),
+        partial(_network, networks.HeteroscedasticNetwork),
+        description="MC dropout, in a network that also learns how noisy its logits are.",
+    ),
+    _offered(
+        "laplace",
+        "Laplace approximation",
+        (FEW_UNITS,),
+        partial(_network, networks.LaplaceNetwork),
+        description="A member is a draw from a Gaussian around the likeliest weights.",
+    ),
+    EXACT,
     _offered(
         "evidential",
         "Evidential network",
@@ -84,5 +116,12 @@ NETWORKS = (
         (PENALTY, UNITS),
         partial(_network, networks.PriorNetwork),
         description="A member is a draw from a Dirichlet that is taught to be flat far away.",
+    ),
+    _offered(
+        "posterior-network",
+        "Posterior network",
+        (UNITS,),
+        partial(_network, networks.PosteriorNetwork),
+        description="A member is a draw from a Dirichlet whose counts come from a learned density.",
     ),
 )

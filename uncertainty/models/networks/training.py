@@ -1,6 +1,7 @@
 """One trainer for all networks: Adam on small batches, for many networks at once."""
 
 from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
 from math import prod
 
 import numpy as np
@@ -24,7 +25,7 @@ Generators = Sequence[np.random.Generator]
 class Objective:
     """Mean cross-entropy with weight decay. Subclasses change the loss, or add noise."""
 
-    decay = WEIGHT_DECAY
+    decay: float | Singles = WEIGHT_DECAY
     n_points = BATCH
 
     def __init__(self, body: Body, inputs: Singles, codes: Ints, seeds: Sequence[int]) -> None:
@@ -35,6 +36,10 @@ class Objective:
         self.parameters = self.weights  # What Adam moves.
         self.batches = batches(inputs, codes, body.n_classes, for_batches)
         self._passes = Backpropagation(body, self.weights, self.n_points)
+
+    def use_prior(self, body: Body, n: int) -> None:
+        """Make it minus the log-posterior per training point, under the body's prior."""
+        self.decay = body.prior_deviations**-2 / n
 
     def gradient(self) -> Singles:
         """In the parameters, on the next batch."""
@@ -74,6 +79,7 @@ class VariationalObjective(Objective):
     """
 
     decay = 0.0  # The prior does that.
+    _precision: float | Singles = 1.0
 
     def __init__(self, body: Body, inputs: Singles, codes: Ints, seeds: Sequence[int]) -> None:
         super().__init__(body, inputs, codes, seeds)
@@ -82,13 +88,16 @@ class VariationalObjective(Objective):
         self.normals = noise(self._for_noise, (body.n_weights,), normal)
         self._n = codes.shape[1]
 
+    def use_prior(self, body: Body, n: int) -> None:
+        self._precision = body.prior_deviations**-2
+
     def gradient(self) -> Singles:
         means, deviations = self.parameters[:, 0], np.exp(self.parameters[:, 1])
         offsets = deviations * next(self.normals)
         np.add(means, offsets, out=self.weights)
         of_draw = super().gradient()
-        of_means = of_draw + means / self._n
-        of_log_deviations = of_draw * offsets + (deviations**2 - 1) / self._n
+        of_means = of_draw + self._precision * means / self._n
+        of_log_deviations = of_draw * offsets + (self._precision * deviations**2 - 1) / self._n
         return np.stack([of_means, of_log_deviations], axis=1)
 
 
@@ -128,8 +137,18 @@ class PriorObjective(EvidentialObjective):
         )
 
 
-def train(objective: Objective, n_steps: int) -> Singles:
-    """The parameters after ``n_steps`` of Adam."""
+def train(objective: Objective, n_steps: int, ends: Ints | None = None) -> Singles:
+    """The parameters after ``n_steps`` of Adam, or for each network at its step in ``ends``."""
+    ends = np.full(len(objective.parameters), n_steps) if ends is None else ends
+    trained, distinct = np.empty_like(objective.parameters), set(ends.tolist())
+    for step in islice(descend(objective, n_steps), ends.max()):
+        if step in distinct:
+            trained[ends == step] = objective.parameters[ends == step]
+    return trained
+
+
+def descend(objective: Objective, n_steps: int) -> Iterator[int]:
+    """Move the objective's parameters by Adam, and count the steps."""
     parameters = objective.parameters
     # Sums, not means, of the fading gradients and squares: that saves two passes.
     total, squares, move = (np.zeros_like(parameters) for _ in range(3))
@@ -146,7 +165,7 @@ def train(objective: Objective, n_steps: int) -> Singles:
         np.divide(total, move, out=move)
         move *= RATE * (1 - (step - 1) / n_steps) * to_mean / to_root
         parameters -= move
-    return parameters
+        yield step
 
 
 def batches(

@@ -16,7 +16,7 @@ from uncertainty.figures.views.calibrate.maps import (
     default_maps,
     lacking_layers,
 )
-from uncertainty.figures.views.sweep.jobs import resampling_setting, sizes_for
+from uncertainty.figures.views.sweep.jobs import resampling_setting
 from uncertainty.figures.views.sweep.settings import SweepSettings
 from uncertainty.models.catalog import SLOT, Model
 from uncertainty.settings import Choice, Choices
@@ -40,7 +40,7 @@ class CalibrateSettings(SweepSettings):
     def sizes(self) -> Sequence[int]:
         """A table trains on half of its rows only."""
         try:
-            return sizes_for(Partition(self.whole, 0, self.seed).fitting)
+            return self.sizes_from(Partition(self.whole, 0, self.seed).fitting)
         except InputError:  # There are too few rows, which the scene will say.
             return super().sizes
 

@@ -71,12 +71,13 @@ def members_setting(source: Source) -> Count:
     return replace(MEMBERS, adjust=lambda count: min(count, most))
 
 
-def sizes_for(source: Source) -> tuple[int, ...]:
-    """The slider's stops. A table's end at its number of rows, or at `LARGEST_SIZE`."""
+def sizes_for(source: Source, most: int = LARGEST_SIZE) -> tuple[int, ...]:
+    """The slider's stops. A table's end at its number of rows, and all at ``most``."""
     sizes: tuple[int, ...] = SIZES
     if n_rows := source.n_rows:
-        sizes = (*(n for n in SIZES + LARGE_SIZES if n < n_rows), min(n_rows, LARGEST_SIZE))
-    return tuple(n for n in sizes if n >= len(source.classes))
+        last = min(n_rows, most, LARGEST_SIZE)
+        sizes = (*(n for n in SIZES + LARGE_SIZES if n < last), last)
+    return tuple(n for n in sizes if len(source.classes) <= n <= most)
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from uncertainty.data import Source
 from uncertainty.figures.jobs import Job
 from uncertainty.figures.scene.layers import across_priors, layers_for
 from uncertainty.figures.scene.style import class_marks
@@ -12,6 +13,7 @@ from uncertainty.figures.settings.page import optional, parameter
 from uncertainty.figures.settings.sources import NOISE
 from uncertainty.figures.views.settings import OVERLAYS, MapSettings
 from uncertainty.figures.views.sweep.jobs import (
+    LARGEST_SIZE,
     MEMBERS,
     PRIOR,
     Place,
@@ -63,7 +65,7 @@ class SweepSettings(MapSettings):
 
     members: int = parameter(lambda self: members_setting(self.whole))
     prior: float = parameter(PRIOR)
-    n: int = parameter(lambda self: self.size_setting, scope="table")
+    n: int = parameter(lambda self: self.size_setting, late=True, scope="table")
     judge: str | None = optional(lambda self: bool(self.plane) and self.judge_setting)
     maps: tuple[str, ...] = parameter(lambda self: self.maps_setting, late=True, scope="page")
     member: int = parameter(lambda self: _at_most(MEMBER, self.members))
@@ -71,7 +73,11 @@ class SweepSettings(MapSettings):
 
     @property
     def sizes(self) -> Sequence[int]:
-        return sizes_for(self.whole)
+        return self.sizes_from(self.whole)
+
+    def sizes_from(self, source: Source) -> Sequence[int]:
+        limits = (model.estimator.most_points for _, model in self.slotted_models)
+        return sizes_for(source, min(limits, default=LARGEST_SIZE))
 
     @property
     def size_setting(self) -> Count:
