@@ -1,5 +1,9 @@
-"""Record each lesson's picture for the table of contents, and then that table for the README."""
+"""Record each lesson's picture for the table of contents, and then that table for the README.
 
+python -m benchmarks.lesson_pictures [ID ...]
+"""
+
+import sys
 from io import BytesIO
 
 from PIL import Image
@@ -29,6 +33,8 @@ PARTS = {
 def main() -> None:
     with served() as server, chromium_page() as page:
         for id_, path in lesson_files():
+            if sys.argv[1:] and id_ not in sys.argv[1:]:
+                continue
             slide, part = PARTS.get(id_, (2, MAP))
             page.goto(f"{server.url}lessons?lesson={id_}&present=1&slide={slide}")
             page.wait_for_selector(COMPLETE)

@@ -1,10 +1,7 @@
-"""The networks: a deep ensemble against a PyTorch loop, each one's time, and what each gets wrong.
-
-python -m benchmarks.networks [speed | findings]
-"""
+"""The networks: a deep ensemble against a PyTorch loop, and each one's time."""
 
 import argparse
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
@@ -13,14 +10,12 @@ from threadpoolctl import threadpool_limits
 
 import uncertainty as um
 from benchmarks.common import N_MEMBERS, print_header, print_row, race
-from uncertainty.arrays import Floats
 from uncertainty.models.networks import training
 from uncertainty.models.networks.body import Body
 from uncertainty.models.networks.scaling import Scaling
 
 MOONS = um.load_scenario("moons")
-SIZES = 30, 250, 5000
-SEEDS = range(5)
+SIZE = 5000
 MODELS = {
     "Deep ensemble": um.Network(),
     "Dropout": um.DropoutNetwork(),
@@ -30,11 +25,9 @@ MODELS = {
 }
 
 
-def fit(model: BaseEstimator, n: int, seed: int = 0, source: um.Scenario = MOONS) -> um.Ensemble:
+def fit(model: BaseEstimator, n: int) -> um.Ensemble:
     resampling = "same" if isinstance(model, um.Network) else None
-    return um.fit_ensemble(
-        source, model, n_train=n, n_members=N_MEMBERS, resampling=resampling, seed=seed
-    )
+    return um.fit_ensemble(MOONS, model, n_train=n, n_members=N_MEMBERS, resampling=resampling)
 
 
 def fit_and_map(model: BaseEstimator, n: int) -> None:
@@ -83,7 +76,7 @@ def speed(rounds: int) -> None:
     import torch
 
     torch.optim.Adam([torch.zeros(1)])  # It imports for seconds at its first use.
-    n, accuracies = SIZES[-1], []
+    n, accuracies = SIZE, []
     contenders: dict[str, Callable[[], object]] = {
         "ours": partial(fit, um.Network(), n),
         "torch": lambda: accuracies.extend(torch_loop(n)),
@@ -100,37 +93,12 @@ def speed(rounds: int) -> None:
         print_row([name, *race(contenders, rounds).values()])
 
 
-def measures(model: BaseEstimator, seed: int) -> Iterator[float]:
-    ensembles = [fit(model, n, seed) for n in SIZES]
-    for ensemble in ensembles:
-        yield ensemble.held_out().scores["jsd"].mean()
-    yield float(um.scorecard(ensembles[1])["unfamiliar_auroc"]["jsd"])
-    noisy = fit(model, SIZES[-1], seed, MOONS.with_label_noise(0.2))
-    for ensemble in (ensembles[-1], noisy):
-        yield ensemble.held_out().scores["expected_entropy"].mean()
-    for ensemble in (ensembles[-1], fit(model, SIZES[-1], seed, um.load_scenario("spirals"))):
-        held_out = ensemble.held_out()
-        yield float(np.mean(held_out.predicted == held_out.y))
-
-
-def findings() -> None:
-    jsds = [f"JSD at {n}" for n in SIZES]
-    print_header("model", *jsds, "far AUROC", "aleatoric", "with noise", "moons", "spirals")
-    for name, model in MODELS.items():
-        means: Floats = np.mean([list(measures(model, seed)) for seed in SEEDS], axis=0)
-        print_row([name, *means])
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("part", nargs="?", choices=("speed", "findings"), default="speed")
     parser.add_argument("--rounds", type=int, default=3, help="runs per contender")
     arguments = parser.parse_args()
     with threadpool_limits(1):
-        if arguments.part == "speed":
-            speed(arguments.rounds)
-        else:
-            findings()
+        speed(arguments.rounds)
 
 
 if __name__ == "__main__":

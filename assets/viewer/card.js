@@ -60,16 +60,17 @@ export class Card {
   paint(/** @type {Payloads} */ payloads, /** @type {Py.Axis} */ { symbol, values }, step) {
     setText(this.heading, `${this.title} at ${symbol} = ${values[step]}`);
     this.card.columns.forEach((column, j) => {
-      const sources = (/** @type {Py.CardDraw} */ draw) =>
-        column.format === "fall" ? [draw.first, draw.last] : [draw.values];
+      const sources = (/** @type {Py.CardDraw} */ { values, first, last, paired }) =>
+        column.format === "fall" ? [first, last] : [column.is_paired ? paired : values];
       const readings = this.card.rows.map(({ draws }) =>
         read(
           column,
-          draws.map((draw) => sources(draw).map((source) => payloads.at(source, step))),
+          draws.map((draw) => sources(draw).map((source) => (source ? payloads.at(source, step) : {}))),
         ),
       );
       const samples = readings.map(({ sample }) => sample);
-      const best = clearlyBest(samples, column.lower_is_better ? -1 : 1, this.card.critical_ratio);
+      const ratio = column.lower_is_better === null ? null : this.card.critical_ratio;
+      const best = clearlyBest(samples, column.lower_is_better ? -1 : 1, ratio);
       // A number that is still to come may be better, and one that looks the same is as good.
       const isOpen = readings.some(
         ({ text }, i) => text === "…" || (i !== best && text === readings[best]?.text),

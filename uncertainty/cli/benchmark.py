@@ -25,7 +25,7 @@ from uncertainty.data import Source
 from uncertainty.data.csv_text import as_csv
 from uncertainty.ensemble.resampling import checked_draws
 from uncertainty.errors import InputError, one_of, whole_number
-from uncertainty.evaluation.benchmark.metrics import METRICS, metrics_with
+from uncertainty.evaluation.benchmark.metrics import CHECKS, METRICS, metrics_with
 from uncertainty.evaluation.benchmark.running import Outcome, failures, long_table, outcomes_of
 from uncertainty.evaluation.benchmark.summary import summary_of
 from uncertainty.evaluation.benchmark.trials import Trial, checked_sizes, shared_variance
@@ -41,13 +41,15 @@ MOST_SEEDS = 1000
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("sources", nargs="+", metavar="SOURCE", help=SOURCE_HELP)
-    estimators = f"each as {FORM}, such as knn:k=5. The ids: {', '.join(ESTIMATORS)}"
+    estimators = f"each as {FORM}, such as knn:k=5, or all. The ids: {', '.join(ESTIMATORS)}"
     add("--estimators", nargs="+", required=True, metavar="ID", help=estimators)
     sizes = "training sizes; default: 250, or all of a table's rows but the test rows"
     add("--sizes", nargs="+", type=int, metavar="N", help=sizes)
     add("--seeds", type=int, default=5, metavar="N", help="how many, from --seed on; default: 5")
     measures = f"measures to judge, of {', '.join(MEASURES)}"
     add("--measures", nargs="+", choices=MEASURES, default=[], metavar="ID", help=measures)
+    checks = f"on scenarios, also test each estimator's uncertainty: {', '.join(CHECKS)}"
+    add("--checks", action="store_true", help=checks)
     metrics = (
         f"the columns of the summary and the figure, of {', '.join(METRICS)}, and with --measures "
         "such as error_auroc.jsd; default: all"
@@ -65,7 +67,7 @@ def run(given: argparse.Namespace) -> None:
     check_member_flags(given)
     if whole_number("--seeds", given.seeds, least=1) > MOST_SEEDS:
         raise InputError(f"--seeds must be at most {MOST_SEEDS}, not {given.seeds}.")
-    entrants, known = entrants_of(given.estimators), metrics_with(given.measures)
+    entrants, known = entrants_of(given.estimators), metrics_with(given.measures, given.checks)
     shown = {k: known[one_of("--metrics", k, tuple(known))] for k in given.metrics or known}
     stem = given.out.removesuffix(Path(given.out).suffix)
     outputs = {
@@ -105,7 +107,7 @@ def _planned(
     """Each trial, under a digest of all that its numbers depend on. Its names are not among it."""
     seeds = range(given.seed, given.seed + given.seeds)
     code = __version__, plugins.fingerprint(), *map(version, ("numpy", "scipy", "scikit-learn"))
-    shared = code, sorted(metrics_with(given.measures)), given.members
+    shared = code, sorted(metrics_with(given.measures, given.checks)), given.members
     for title, source in sources.items():
         with about(title):
             sizes, content = checked_sizes(source, given.sizes, seeds), Given(source)
@@ -114,7 +116,17 @@ def _planned(
         for name, (model, way) in entrants.items():
             classifier = model.build(source)
             for n, seed in product(sizes, seeds):
-                trial = Trial((title, name), source, classifier, n, seed, given.members, way, True)
+                trial = Trial(
+                    (title, name),
+                    source,
+                    classifier,
+                    n,
+                    seed,
+                    given.members,
+                    way,
+                    True,
+                    given.checks,
+                )
                 yield Given((shared, content, model, way, n, seed)).key, trial
 
 

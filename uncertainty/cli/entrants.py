@@ -40,7 +40,7 @@ def _entrant(text: str) -> tuple[str, Entrant]:
 def entrants_of(texts: Sequence[str]) -> dict[str, Entrant]:
     """By name, which is the title on the pages unless one is given."""
     entrants: dict[str, Entrant] = {}
-    for text in texts:
+    for text in (one for word in texts for one in (ESTIMATORS if word == "all" else [word])):
         with about(text):
             name, entrant = _entrant(os.fsencode(text).decode(errors="replace"))
             if name in entrants:

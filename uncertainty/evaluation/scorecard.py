@@ -7,13 +7,13 @@ from functools import lru_cache
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
-from scipy.stats import rankdata
 
 from uncertainty.arrays import Bools, Floats
 from uncertainty.data import Scenario
 from uncertainty.data.grid import Grid
 from uncertainty.ensemble import Ensemble, HeldOut, Scores
 from uncertainty.errors import InputError
+from uncertainty.evaluation.agreement import rank_correlation
 from uncertainty.measures.catalog import MEASURES
 from uncertainty.measures.curves import area_under_risk
 from uncertainty.measures.probabilities import entropy
@@ -44,8 +44,7 @@ class Evidence:
         """The truth says nothing about a class that occurs only at test time."""
         if (target := self.targets.get(MEASURES[id_].kind)) is None:
             return np.nan
-        ranks = rankdata([self.doubts[id_][self.is_known], target[self.is_known]], axis=1)
-        return float(np.corrcoef(ranks)[0, 1]) if np.ptp(ranks, axis=1).all() else np.nan
+        return rank_correlation(self.doubts[id_][self.is_known], target[self.is_known])
 
     def unfamiliar_aurocs(
         self, ensemble: Ensemble, ids: Iterable[str], rows: ArrayLike | None = None

@@ -56,12 +56,21 @@ def networks_far_away(n, settings, run, **_):
     assert min(n.ensemble_agrees, n.ensemble_agrees_many) > 0.5
     assert max(n.prior_agrees, n.process_agrees) < 0.005
     far = settings.source.is_far(settings.window.points)
-    ordinary, *others = (
+    assert n.posterior_agrees < n.ensemble_agrees / 3
+    ordinary, *others, counting = (
         run(sweep.fields(250, settings.window)).values["total_entropy"].ravel()[far]
         for sweep in settings.sweeps
     )
     assert np.median(ordinary) < 0.01
-    assert np.min(others) > 0.9
+    assert min(np.min(others), np.median(counting)) > 0.9
+
+
+def exact_posterior(n, again, **_):
+    for size in (30, 100):
+        laplace, *others = (again(name, n=size) for name in ("laplace", "ensemble", "dropout"))
+        assert 0.5 < laplace < 2
+        assert max(others) < 0.5
+    assert n.laplace_shape > max(0.6, n.dropout_shape)
 
 
 def network_doubt(n, again, **_):

@@ -83,7 +83,7 @@ def test_r_hat_sees_a_chain_that_is_elsewhere_or_drifts():
 
 def test_chains_that_disagree_run_longer_and_then_give_no_map(monkeypatch):
     monkeypatch.setattr(Chains, "_move", lambda *_: 0.65)
-    with pytest.raises(um.InputError, match="still disagree after 320 draws"):
+    with pytest.raises(um.InputError, match="still disagree after 480 draws"):
         um.fit_ensemble(MOONS, um.HamiltonianNetwork(), n_train=30)
 
 

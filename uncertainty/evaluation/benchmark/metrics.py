@@ -6,6 +6,7 @@ from math import nan
 from typing import Literal, NamedTuple
 
 from uncertainty.errors import one_of
+from uncertainty.evaluation.benchmark import checks
 from uncertainty.evaluation.benchmark.trials import Run
 from uncertainty.measures.catalog import MEASURES
 
@@ -48,6 +49,17 @@ METRICS = {
     "jsd": Metric("Mean JSD", "neither", partial(_mean, "jsd")),
     "expected_entropy": Metric("Expected entropy", "neither", partial(_mean, "expected_entropy")),
 }
+CHECKS: dict[str, tuple[str, Better, Callable[[Run], float]]] = {
+    "jsd_left": (f"JSD left at {checks.GROWTH} N", "lower", checks.jsd_left),
+    "far_auroc": ("Notices empty space", "higher", partial(_unfamiliar_auroc, "jsd")),
+    "noise_followed": ("Follows label noise", "neither", checks.noise_followed),
+    "hmc_correlation": (
+        "Shaped like HMC",
+        "higher",
+        partial(checks.against_exact, "hmc_correlation"),
+    ),
+    "hmc_ratio": ("As strong as HMC", "neither", partial(checks.against_exact, "hmc_ratio")),
+}
 # Of each measure that the user names: its mean, and the columns of `scorecard`.
 JUDGMENTS: dict[str, tuple[str, Better, Callable[[str, Run], float]]] = {
     "mean": ("Mean", "neither", _mean),
@@ -62,11 +74,24 @@ def _if_offered(judge: Callable[[str, Run], float], measure: str, run: Run) -> f
     return judge(measure, run) if measure in run.held.scores else nan
 
 
-def metrics_with(measures: Iterable[str]) -> dict[str, Metric]:
-    """`METRICS`, and each judgment of each measure, as in ``error_auroc.jsd``."""
+def _on_scenarios(check: Callable[[Run], float], run: Run) -> float:
+    return check(run) if run.trial.source.truth else nan
+
+
+def metrics_with(measures: Iterable[str], has_checks: bool = False) -> dict[str, Metric]:
+    """`METRICS`, perhaps `CHECKS`, and each judgment of each measure, as in ``error_auroc.jsd``."""
     ids = [one_of("A measure", id_, tuple(MEASURES)) for id_ in measures]
-    return METRICS | {
-        f"{name}.{id_}": Metric(f"{title}: {id_}", better, partial(_if_offered, judge, id_))
-        for id_ in ids
-        for name, (title, better, judge) in JUDGMENTS.items()
+    checked = {
+        name: Metric(title, better, partial(_on_scenarios, check))
+        for name, (title, better, check) in CHECKS.items()
+        if has_checks
     }
+    return (
+        METRICS
+        | checked
+        | {
+            f"{name}.{id_}": Metric(f"{title}: {id_}", better, partial(_if_offered, judge, id_))
+            for id_ in ids
+            for name, (title, better, judge) in JUDGMENTS.items()
+        }
+    )

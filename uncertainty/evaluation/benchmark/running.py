@@ -59,7 +59,7 @@ def _measured(trial: Trial, order: _Order) -> Outcome:
     except Exception as error:
         return Outcome({}, order.explained(error))
     values, first = {}, ""
-    for name, metric in metrics_with(order.measures).items():
+    for name, metric in metrics_with(order.measures, trial.has_checks).items():
         try:
             values[name] = metric.function(run)
         except Exception as error:
@@ -104,7 +104,7 @@ def outcomes_of(
 def long_table(
     trials: Sequence[Trial], outcomes: Sequence[Outcome], measures: Sequence[str]
 ) -> pd.DataFrame:
-    blank = dict.fromkeys(metrics_with(measures), nan)
+    blank = dict.fromkeys(metrics_with(measures, trials[0].has_checks), nan)
     pairs = zip(trials, outcomes, strict=True)
     return pd.DataFrame(
         [{**t.labels, **blank, **one.values, "error": one.error} for t, one in pairs]

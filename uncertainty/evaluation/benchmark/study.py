@@ -23,6 +23,7 @@ def benchmark(
     n_members: int = 25,
     n_jobs: int | None = None,
     measures: Sequence[str] = (),
+    checks: bool = False,
     resampling: Mapping[str, str] | None = None,
 ) -> pd.DataFrame:
     """Fit and test an ensemble of each classifier, for each source, size and seed.
@@ -44,6 +45,9 @@ def benchmark(
     measures
         Ids of measures to judge, your registered ones too. Each adds its mean and the columns of
         `scorecard`, such as ``mean.jsd`` and ``error_auroc.jsd``.
+    checks
+        On scenarios, also see whether the uncertainty shrinks with data, notices empty space,
+        follows label noise and agrees with the exact posterior. That takes three more fits.
     resampling
         For some of the classifiers' names, how they get members: see `fit_ensemble`. A deep
         ensemble is a `Network` with ``"same"``.
@@ -77,7 +81,7 @@ def benchmark(
     metrics_with(measures)
     seeds, count = checked_seeds(seeds), whole_number("n_members", n_members, least=2)
     trials = [
-        Trial((title, name), source, classifier, n, seed, count, ways.get(name))
+        Trial((title, name), source, classifier, n, seed, count, ways.get(name), None, checks)
         for title, source in sources.items()
         for own_sizes in [checked_sizes(source, sizes, seeds)]
         for name, classifier in classifiers.items()

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 from sklearn.base import BaseEstimator
 
-from uncertainty.arrays import label_positions
+from uncertainty.arrays import Floats, label_positions
 from uncertainty.data import Source
 from uncertainty.data.inputs import Inputs
 from uncertainty.data.rows import N_HELD_OUT, LabeledRows
@@ -16,6 +16,7 @@ from uncertainty.data.source import check_source
 from uncertainty.ensemble import Ensemble, HeldOut, fit_ensemble
 from uncertainty.ensemble.resampling import DEFAULT_SIZE
 from uncertainty.errors import InputError, whole_number
+from uncertainty.evaluation.agreement import jsd_map
 from uncertainty.evaluation.scorecard import Evidence, evidence_of
 from uncertainty.evaluation.spread import N_PARTS, Answers
 
@@ -34,6 +35,7 @@ class Trial:
     n_members: int
     resampling: str | None = None
     standardize: bool | None = None
+    has_checks: bool = False
 
     @property
     def labels(self) -> dict[str, object]:
@@ -108,6 +110,10 @@ class Run:
     @cached_property
     def answers(self) -> Answers:
         return Answers.of(self.ensemble, self.held)
+
+    @cached_property
+    def jsd_map(self) -> Floats:
+        return jsd_map(self.ensemble)
 
     def evidence(self, measure: str) -> Evidence:
         """For one measure alone, so that a faulty one costs no other its numbers."""

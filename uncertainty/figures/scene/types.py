@@ -164,14 +164,18 @@ class Chart:
 
 @dataclass(frozen=True)
 class CardColumn:
-    """The number under ``pick``. A "fall" is the share lost from a row's ``first`` to ``last``."""
+    """The number under ``pick``. A "fall" is the share lost from a row's ``first`` to ``last``.
+
+    If neither lower nor higher is better, ``lower_is_better`` is None.
+    """
 
     pick: str
     title: str
     meaning: str
     format: Literal["percent", "decimal", "fall"] = "decimal"
     digits: int = 2
-    lower_is_better: bool = False
+    lower_is_better: bool | None = False
+    is_paired: bool = False
 
 
 @dataclass(frozen=True)
@@ -179,11 +183,13 @@ class CardDraw:
     """One seed's numbers at each stop, and those that it has there at the least and greatest N.
 
     ``PICK@0``, ``PICK@1``, … are a number on each of some parts of the held-out points.
+    ``paired`` are those that need another row's fit too.
     """
 
     values: Steps[Mapping[str, float]]
     first: Steps[Mapping[str, float]]
     last: Steps[Mapping[str, float]]
+    paired: Steps[Mapping[str, float]] | None = None
 
 
 @dataclass(frozen=True)

@@ -27,7 +27,7 @@ WIDTH = 16
 class HamiltonianNetwork(BatchClassifier):
     """The exact posterior of a network's weights, by Hamiltonian Monte Carlo (Neal 1996).
 
-    A member is a draw. ``predict_proba`` and the mean entropies are over 120 draws of six chains.
+    A member is a draw. ``predict_proba`` and the mean entropies are over 240 draws of six chains.
     If the chains disagree, they run longer. If they still do, `fit` raises an `InputError`.
 
     Parameters
@@ -35,7 +35,7 @@ class HamiltonianNetwork(BatchClassifier):
     width
         The units in each of two hidden layers.
     n_draws
-        From each chain, at first. At least 20.
+        From each chain, at first. At least 40.
     random_state
         Chooses the chains' starts and moves.
 
@@ -51,7 +51,7 @@ class HamiltonianNetwork(BatchClassifier):
 
     width: int = WIDTH
     _: KW_ONLY
-    n_draws: int = 40
+    n_draws: int = 60
     random_state: Any = None
 
     def body_for(self, n_features: int, n_classes: int) -> Body:

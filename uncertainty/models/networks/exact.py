@@ -20,7 +20,7 @@ from uncertainty.models.networks.losses import cross_entropy_slopes
 from uncertainty.models.networks.members import FittedNetwork, pieces
 from uncertainty.models.networks.scaling import Scaling
 
-N_CHAINS, N_KEPT = 6, 120
+N_CHAINS, N_KEPT = 6, 240
 STARTING_STEPS = 60  # Of Adam, which finds the posterior's bulk far sooner than the chains.
 MOST_DOUBLINGS = 3
 # The chains agree if R-hat is at most this much at this share of the points.

@@ -33,6 +33,12 @@ PRESETS = {
         | {"d": "gaussian-process"},
         "moons",
     ),
+    "exact": Preset(
+        "Against the exact posterior",
+        {"rows": "4", "a": "hmc", "b": "laplace", "c": "deep-ensemble", "d": "dropout"}
+        | {"c.units": "16", "d.units": "16", "c.weights": "fan-in", "d.weights": "fan-in"},
+        "moons",
+    ),
     "bandwidths": Preset(
         "One KDE, three bandwidths",
         dict.fromkeys("abc", "kde")

@@ -1,12 +1,14 @@
 """Compare's scorecard: a few of `scorecard`'s numbers for each row, at every stop."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from math import isfinite
 
 import numpy as np
 
 from uncertainty.arrays import Bools
 from uncertainty.ensemble import Ensemble
+from uncertainty.evaluation.agreement import agreement, jsd_map
 from uncertainty.evaluation.spread import critical_ratio, parts_of
 from uncertainty.figures.jobs import Job
 from uncertainty.figures.scene.types import Card, CardColumn, CardDraw, CardRow, Row, Steps, Text
@@ -61,6 +63,30 @@ _AGAINST_THE_TRUTH = (
         "The JSD should rank points as the excess loss does: 1 is perfect.",
     ),
 )
+_AGAINST_THE_EXACT = (
+    CardColumn(
+        "hmc_correlation",
+        "Shaped like the exact JSD",
+        "The JSD should rank the map's cells as HMC's does: a second run of HMC gets about 0.9.",
+        is_paired=True,
+    ),
+    CardColumn(
+        "hmc_ratio",
+        "As strong as the exact JSD",
+        "The map's mean JSD over that of HMC: 1 is right, and less is too sure.",
+        lower_is_better=None,
+        is_paired=True,
+    ),
+)
+
+
+def paired_columns(settings: CompareSettings) -> list[CardColumn]:
+    return [] if settings.exact_row is None else list(_AGAINST_THE_EXACT)
+
+
+def agreement_job(exact: Job[Ensemble], other: Job[Ensemble]) -> Job[Numbers]:
+    """The exact one comes first, so that this runs where that slow fit is."""
+    return Job(agreement, Job(jsd_map, exact), Job(jsd_map, other))
 
 
 def _noticing(what: str, *, with_counts: bool) -> list[CardColumn]:
@@ -124,8 +150,16 @@ def end_payload(ensemble: Ensemble) -> Numbers:
 
 
 def card_draws(settings: CompareSettings, sweep: Sweep) -> list[CardDraw]:
-    sweeps = [sweep, *map(sweep.with_seed, settings.seeds[1:])]
-    return [CardDraw(*_steps(settings, one)) for one in sweeps]
+    def seeded(one: Sweep) -> list[Sweep]:
+        return [one, *map(one.with_seed, settings.seeds[1:])]
+
+    draws = [CardDraw(*_steps(settings, one)) for one in seeded(sweep)]
+    if settings.exact_row is None or (exact := settings.sweeps[settings.exact_row]) is sweep:
+        return draws
+    return [
+        replace(draw, paired=Steps(map(agreement_job, a.ensembles.values(), b.ensembles.values())))
+        for draw, a, b in zip(draws, seeded(exact), seeded(sweep), strict=True)
+    ]
 
 
 def _steps(settings: CompareSettings, sweep: Sweep) -> list[Steps[Numbers]]:
@@ -158,5 +192,5 @@ def scorecard_text(settings: CompareSettings, rows: Sequence[Row]) -> Text:
             "A number is bold if it beats all others by more than chance."
         )
         margin = critical_ratio(settings.draws)
-    card = Card([*stop_columns(settings), fall], lines, caption, margin)
+    card = Card([*paired_columns(settings), *stop_columns(settings), fall], lines, caption, margin)
     return Text(None, "scorecard", "Scorecard", card=card)

@@ -10,6 +10,7 @@ from uncertainty.figures.views.sweep.settings import LOG, SweepSettings
 from uncertainty.figures.views.sweep.slider import SlidingSlot, slider_setting
 from uncertainty.measures.catalog import MEASURES
 from uncertainty.models.catalog import SLOTS, Model, Slot
+from uncertainty.models.networks.settings import EXACT
 from uncertainty.settings import Choice, Count, Entry, Query, Titles
 
 ROWS = Count("rows", "Estimators", "How many estimators are compared.", 3, 2, len(SLOTS))
@@ -73,6 +74,16 @@ class CompareSettings(SweepSettings):
     @property
     def slotted_models(self) -> list[tuple[Slot, Model]]:
         return [(slot, model) for slot, (model, _) in zip(SLOTS, self.models, strict=False)]
+
+    @property
+    def exact_row(self) -> int | None:
+        """The first row with the exact posterior, if the scorecard is of the maps' own models."""
+        rows = (
+            k
+            for k, (one, way) in enumerate(self.models)
+            if (one.id, way) == (EXACT.id, "posterior")
+        )
+        return None if self.judged(self.recipes[0]) else next(rows, None)
 
     @property
     def recipes(self) -> list[Recipe]:

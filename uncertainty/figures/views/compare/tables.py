@@ -6,14 +6,19 @@ from math import nan
 import pandas as pd
 
 from uncertainty.figures.jobs import Run
-from uncertainty.figures.views.compare.scorecard import FALLING, card_draws, stop_columns
+from uncertainty.figures.views.compare.scorecard import (
+    FALLING,
+    card_draws,
+    paired_columns,
+    stop_columns,
+)
 from uncertainty.figures.views.compare.settings import CompareSettings
 from uncertainty.figures.views.sweep import tables
 from uncertainty.figures.views.sweep.slider import SIZE
 from uncertainty.figures.views.view import CsvFile, Program
 
 _BODY = """
-cards = []
+cards, jsd_maps = [], []
 for title, classifiers, resampling in scored_models:
     for seed, classifier in classifiers.items():
         options = shared | {"resampling": resampling, "seed": seed}
@@ -32,6 +37,14 @@ for title, classifiers, resampling in scored_models:
         first, last = (end.held_out().means()["jsd"] for end in ends)
         fall = 1 - last / first if first else np.nan
         cards.append(card | {"jsd_least_n": first, "jsd_greatest_n": last, "jsd_fall": fall})
+        if exact_row is not None:
+            jsd_maps.append(pd.Series(ensemble.maps()["jsd"].ravel()))
+for place, own in enumerate(jsd_maps):
+    row, draw = divmod(place, len(classifiers))
+    exact = jsd_maps[exact_row * len(classifiers) + draw]
+    found = own.corr(exact, method="spearman"), own.mean() / exact.mean()
+    for name, value in zip(("hmc_correlation", "hmc_ratio"), found, strict=True):
+        cards[place][name] = np.nan if row == exact_row else value
 save(pd.DataFrame(cards), "scorecard.csv")
 """
 
@@ -50,7 +63,9 @@ def _scorecard(settings: CompareSettings, run: Run) -> pd.DataFrame:
             card |= {one.pick: values.get(one.pick, nan) for one in stop_columns(settings)}
             first, last = (end[FALLING] for end in ends)
             fall = 1 - last / first if first else nan
-            cards.append(card | {"jsd_least_n": first, "jsd_greatest_n": last, "jsd_fall": fall})
+            card |= {"jsd_least_n": first, "jsd_greatest_n": last, "jsd_fall": fall}
+            paired = run(draw.paired[step]) if draw.paired else {}
+            cards.append(card | {c.pick: paired.get(c.pick, nan) for c in paired_columns(settings)})
     return pd.DataFrame(cards)
 
 
@@ -66,6 +81,7 @@ def program(settings: CompareSettings) -> Program:
             (title, {k: replace(r, seed=k).chosen.classifier for k in settings.seeds}, r.resampling)
             for title, r in shown
         ],
+        "exact_row": settings.exact_row,
         "scored_at": _stop(settings),
         "scored_sizes": [
             min(n, shown[0][1].source.n_rows or n)

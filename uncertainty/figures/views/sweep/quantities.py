@@ -25,7 +25,7 @@ _SLOTS = {slot.name: slot for slot in (SLOT, *SLOTS)}
 _ROW = Choice("row", "Row", "Which of Compare's rows.", SLOT.name, dict.fromkeys(_SLOTS, ""))
 
 
-def _sweep(query: Query) -> tuple[Sweep, SweepSettings]:
+def row_sweep(query: Query) -> tuple[Sweep, SweepSettings]:
     slot, view = _SLOTS[_ROW.read(query)], SweepSettings.read(query)
     model = SlidingSlot(slot).read(query)
     resampling = resampling_setting(view.whole, slot, model).read(query)
@@ -36,14 +36,14 @@ def why_unmeasured(query: Query, name: str) -> str:
     """A sentence, if ``name`` is a measure that the number's estimator never has."""
     if name not in MEASURES:
         return ""
-    sweep, view = _sweep(query)
+    sweep, view = row_sweep(query)
     estimator = sweep.recipes[view.n].model.estimator
     is_had = name in estimator.measures(view.whole)
     return "" if is_had else f"{estimator.title} has no {name} on {view.whole.title}."
 
 
 def _mean(query: Query, name: str) -> Job[Numbers]:
-    sweep, view = _sweep(query)
+    sweep, view = row_sweep(query)
     return Job(getattr, sweep.metrics(view.n, name), "means")
 
 
@@ -53,12 +53,12 @@ def _accuracies(metrics: HeldOutMetrics, rejected: float) -> Numbers:
 
 
 def _curve(query: Query, name: str) -> Job[Numbers]:
-    sweep, view = _sweep(query)
+    sweep, view = row_sweep(query)
     return Job(_accuracies, sweep.metrics(view.n, name), REJECTED.read(query))
 
 
 def _probe(query: Query, name: str) -> Job[Numbers]:
-    sweep, view = _sweep(query)
+    sweep, view = row_sweep(query)
     if not view.probe:
         raise InputError("A number of the probe needs a probe in the window.")
     return Job(readout_payload, sweep.reading(view.n, view.probe, (name,)))
@@ -77,7 +77,7 @@ def _far_cells(fields: MapValues, scenario: Scenario) -> Numbers:
 
 
 def _far(query: Query, _: str) -> Job[Numbers]:
-    sweep, view = _sweep(query)
+    sweep, view = row_sweep(query)
     if not (scenario := view.source.truth):
         raise InputError("Only a scenario knows which cells are far from its classes.")
     return Job(_far_cells, sweep.fields(view.n, view.window), scenario)
