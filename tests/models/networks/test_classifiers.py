@@ -22,7 +22,7 @@ def model(request):
 
 
 @pytest.mark.slow
-@parametrize_with_checks([*QUICK, um.HamiltonianNetwork(n_draws=40)])
+@parametrize_with_checks([*QUICK, um.HamiltonianNetwork(n_draws=30)])
 def test_scikit_learn_conventions(estimator, check):
     check(estimator)
 

@@ -15,7 +15,7 @@ from uncertainty.models.cost import PRODUCT, Cost, model_cost
 from uncertainty.models.networks import training
 from uncertainty.models.networks.base import N_STEPS, BaseNetwork, point_seconds, training_cost
 from uncertainty.models.networks.body import Body, Singles
-from uncertainty.models.networks.exact import N_CHAINS, N_KEPT, SampledPosterior
+from uncertainty.models.networks.exact import MOST_KEPT, N_CHAINS, SampledPosterior
 from uncertainty.models.networks.hamiltonian import MOST_LEAPFROGS
 from uncertainty.models.networks.laplace import LaplaceFit
 from uncertainty.models.networks.members import POINTS_AT_ONCE, FittedNetwork
@@ -27,7 +27,7 @@ WIDTH = 16
 class HamiltonianNetwork(BatchClassifier):
     """The exact posterior of a network's weights, by Hamiltonian Monte Carlo (Neal 1996).
 
-    A member is a draw. ``predict_proba`` and the mean entropies are over 240 draws of six chains.
+    A member is a draw. ``predict_proba`` and the mean entropies are over 480 draws of six chains.
     If the chains disagree, they run longer. If they still do, `fit` raises an `InputError`.
 
     Parameters
@@ -35,7 +35,7 @@ class HamiltonianNetwork(BatchClassifier):
     width
         The units in each of two hidden layers.
     n_draws
-        From each chain, at first. At least 40.
+        From each chain, at first. At least 20.
     random_state
         Chooses the chains' starts and moves.
 
@@ -51,7 +51,7 @@ class HamiltonianNetwork(BatchClassifier):
 
     width: int = WIDTH
     _: KW_ONLY
-    n_draws: int = 60
+    n_draws: int = 120
     random_state: Any = None
 
     def body_for(self, n_features: int, n_classes: int) -> Body:
@@ -107,13 +107,13 @@ class LaplaceNetwork(BaseNetwork):
 @model_cost.register
 def _hamiltonian(model: HamiltonianNetwork, n: float, d: int, classes: Labels) -> Cost:
     body = model.body_for(d, len(classes))
-    n_draws = whole_number("n_draws", model.n_draws, least=N_KEPT // N_CHAINS)
+    n_draws = whole_number("n_draws", model.n_draws, least=20)
     point = point_seconds(body)
     return Cost(
         n_draws * MOST_LEAPFROGS * N_CHAINS * n * point / 2,
         point,
         point,
-        kept=FLOAT * N_KEPT * body.n_weights,
+        kept=FLOAT * N_CHAINS * MOST_KEPT * body.n_weights,
         scratch=FLOAT * N_CHAINS * (n * (d + 2 * body.width) + 16 * n_draws * body.n_weights),
         remedy="use fewer rows, or an approximation such as the Laplace network",
     )

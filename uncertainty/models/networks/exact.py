@@ -20,15 +20,15 @@ from uncertainty.models.networks.losses import cross_entropy_slopes
 from uncertainty.models.networks.members import FittedNetwork, pieces
 from uncertainty.models.networks.scaling import Scaling
 
-N_CHAINS, N_KEPT = 6, 240
+N_CHAINS, MOST_KEPT = 6, 80  # Of each chain.
 STARTING_STEPS = 60  # Of Adam, which finds the posterior's bulk far sooner than the chains.
-MOST_DOUBLINGS = 3
+WARM_UP, MOST_DOUBLINGS = 40, 2
 # The chains agree if R-hat is at most this much at this share of the points.
 MOST_R_HAT, AGREEING_SHARE = 1.1, 0.9
 # Chains that hardly leave similar starts predict alike too. The weights' length shows that.
 MOST_R_HAT_OF_LENGTH = 1.3
 N_WATCHED = 64
-POINTS_AT_ONCE = 2048
+POINTS_AT_ONCE = 1024
 
 
 class NetworkEnergy:
@@ -54,7 +54,7 @@ class NetworkEnergy:
 
 @dataclass(frozen=True, eq=False)
 class SampledPosterior(SecondOrder):
-    """Neighbors among the ``networks`` are of different chains."""
+    """The ``networks`` are the draws of all chains, shuffled."""
 
     networks: tuple[FittedNetwork, ...]
 
@@ -76,8 +76,7 @@ class SampledPosterior(SecondOrder):
     def draws(self, seeds: Sequence[int]) -> list[Member]:
         if len(seeds) > len(self.networks):
             raise InputError(f"The sampler keeps {len(self.networks)} draws: use fewer members.")
-        # A stride that shares no factor with the count reaches every draw, and spreads the first.
-        chosen = (self.networks[37 * k % len(self.networks)] for k in range(len(seeds)))
+        chosen = self.networks[: len(seeds)]
         return [ChainDraw(one.body, one.scaling, one.weights, self) for one in chosen]
 
     @classmethod
@@ -89,7 +88,7 @@ class SampledPosterior(SecondOrder):
         start = training.train(training.Objective(body, *each, seeds), STARTING_STEPS)
         energy = NetworkEnergy(body, inputs, codes, N_CHAINS)
         chains = Chains(energy, start / body.prior_deviations, rng)
-        chains.warm_up(max(n_draws // 2, 10))
+        chains.warm_up(WARM_UP)
         # Training points, and the same twice as far out: a map shows what lies around them too.
         watched = inputs[rng.permutation(len(inputs))[:N_WATCHED]]
         watched = np.vstack([watched, watched * np.append([2] * body.n_features, 1)])
@@ -101,8 +100,9 @@ class SampledPosterior(SecondOrder):
             found = float(np.quantile(r_hat(p).max(axis=0), AGREEING_SHARE))
             of_length = float(r_hat(np.square(drawn).sum(axis=2)))
             if found <= MOST_R_HAT and of_length <= MOST_R_HAT_OF_LENGTH:
-                kept = weights[np.linspace(0, len(weights) - 1, N_KEPT // N_CHAINS).astype(int)]
-                networks = (FittedNetwork(body, scaling, one) for one in np.vstack(kept))
+                spread = np.linspace(0, len(weights) - 1, min(len(weights), MOST_KEPT)).astype(int)
+                kept = rng.permutation(np.vstack(weights[spread]))
+                networks = (FittedNetwork(body, scaling, one) for one in kept)
                 return cls(tuple(networks))
             if doubling < MOST_DOUBLINGS:
                 drawn = np.concatenate([drawn, chains.draws(len(drawn))])
