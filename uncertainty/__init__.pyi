@@ -4,6 +4,7 @@ from .data.csv_text import save_csv
 from .data.grid import Grid
 from .data.tables import read_table
 from .ensemble import Ensemble, as_ensemble, fit_ensemble
+from .ensemble.saved import from_predictions
 from .errors import InputError
 from .evaluation.benchmark.study import benchmark
 from .evaluation.calibration.study import calibration_study
@@ -23,7 +24,11 @@ from .models.generative import GenerativeClassifier
 from .models.networks import (
     DropoutNetwork,
     EvidentialNetwork,
+    HamiltonianNetwork,
+    HeteroscedasticNetwork,
+    LaplaceNetwork,
     Network,
+    PosteriorNetwork,
     PriorNetwork,
     VariationalNetwork,
 )
@@ -49,11 +54,15 @@ __all__ = [
     "GenerativeClassifier",
     "Grid",
     "Group",
+    "HamiltonianNetwork",
+    "HeteroscedasticNetwork",
     "InputError",
     "KNNDensity",
+    "LaplaceNetwork",
     "Mixture",
     "Network",
     "Polyline",
+    "PosteriorNetwork",
     "PriorNetwork",
     "Scenario",
     "VariationalNetwork",
@@ -62,6 +71,7 @@ __all__ = [
     "calibration_study",
     "explore",
     "fit_ensemble",
+    "from_predictions",
     "load_dataset",
     "load_scenario",
     "measures",

@@ -45,6 +45,15 @@ SCORES: Kinds = {
         rf"row,(?>(?:{_NAME},)*?prediction,set,set_size,)(?:{_NAME},)*?reason,remark\n"
     )
 }
+REPORTS: Kinds = {
+    ".html": _starts_like(
+        r'(?s)<!doctype html>.{,300}<meta name="generator" content="Uncertainty Maps report" />'
+    )
+}
+JUDGMENTS: Kinds = {
+    **REPORTS,
+    ".csv": _starts_like(r"row,(id,)?predicted,confidence,(label,correct,suspicion,)?(?!label\b)"),
+}
 RUNS: Kinds = {".csv": _starts_like(r"source,model,n,seed,accuracy,log_loss,[^\n]*,error\n")}
 SUMMARIES: Kinds = dict.fromkeys(
     (".md", ".tex"), _starts_like("(<!--|%) Written by uncertainty-maps benchmark")

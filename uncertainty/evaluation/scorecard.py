@@ -7,13 +7,13 @@ from functools import lru_cache
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
-from scipy.stats import rankdata
 
 from uncertainty.arrays import Bools, Floats
 from uncertainty.data import Scenario
 from uncertainty.data.grid import Grid
 from uncertainty.ensemble import Ensemble, HeldOut, Scores
 from uncertainty.errors import InputError
+from uncertainty.evaluation.agreement import rank_correlation
 from uncertainty.measures.catalog import MEASURES
 from uncertainty.measures.curves import area_under_risk
 from uncertainty.measures.probabilities import entropy
@@ -44,8 +44,7 @@ class Evidence:
         """The truth says nothing about a class that occurs only at test time."""
         if (target := self.targets.get(MEASURES[id_].kind)) is None:
             return np.nan
-        ranks = rankdata([self.doubts[id_][self.is_known], target[self.is_known]], axis=1)
-        return float(np.corrcoef(ranks)[0, 1]) if np.ptp(ranks, axis=1).all() else np.nan
+        return rank_correlation(self.doubts[id_][self.is_known], target[self.is_known])
 
     def unfamiliar_aurocs(
         self, ensemble: Ensemble, ids: Iterable[str], rows: ArrayLike | None = None
@@ -80,11 +79,26 @@ def evidence_of(ensemble: Ensemble, held: HeldOut, ids: Iterable[str]) -> Eviden
     return Evidence(_doubts(held.scores, ids), held.correct, is_known, targets)
 
 
-def scorecard(ensemble: Ensemble, *, unfamiliar: ArrayLike | None = None) -> pd.DataFrame:
+def measure_scores(held: HeldOut, ids: Iterable[str]) -> pd.DataFrame:
+    """The scorecard's columns that need only labels."""
+    correct = held.correct
+    return _by_labels(Evidence(_doubts(held.scores, ids), correct, np.ones_like(correct), {}))
+
+
+def _by_labels(evidence: Evidence) -> pd.DataFrame:
+    rows = {id_: (evidence.aurc(id_), evidence.error_auroc(id_)) for id_ in evidence.doubts}
+    return pd.DataFrame(
+        rows.values(), pd.Index(list(rows), name="measure"), ["aurc", "error_auroc"]
+    )
+
+
+def scorecard(ensemble: Ensemble | HeldOut, *, unfamiliar: ArrayLike | None = None) -> pd.DataFrame:
     """Judge every measure of an ensemble on its held-out points.
 
     Parameters
     ----------
+    ensemble
+        Or what `from_predictions` gives, which has ``aurc`` and ``error_auroc`` only.
     unfamiliar
         Rows that ought to look uncertain, such as those of a class that was kept out of training.
         For a scenario, the default is its test-only class, or else points far from all clusters.
@@ -107,19 +121,23 @@ def scorecard(ensemble: Ensemble, *, unfamiliar: ArrayLike | None = None) -> pd.
     >>> um.scorecard(ensemble).columns.tolist()
     ['aurc', 'error_auroc']
     """
+    if isinstance(ensemble, HeldOut):
+        if unfamiliar is not None:
+            raise InputError("Only an Ensemble can be asked about unfamiliar rows: leave them out.")
+        return measure_scores(ensemble, ensemble.scores)
     if not isinstance(ensemble, Ensemble):
-        raise InputError("scorecard takes an Ensemble: see fit_ensemble and as_ensemble.")
+        raise InputError(
+            "scorecard takes an Ensemble or its predictions: see fit_ensemble, as_ensemble and "
+            "from_predictions."
+        )
     held = ensemble.held_out()
     evidence = evidence_of(ensemble, held, ids := list(held.scores))
-    columns = {
-        "aurc": {id_: evidence.aurc(id_) for id_ in ids},
-        "error_auroc": {id_: evidence.error_auroc(id_) for id_ in ids},
-    }
+    columns = _by_labels(evidence)
     if aurocs := evidence.unfamiliar_aurocs(ensemble, ids, unfamiliar):
-        columns["unfamiliar_auroc"] = aurocs
+        columns["unfamiliar_auroc"] = pd.Series(aurocs)
     if evidence.targets:
-        columns["truth_correlation"] = {id_: evidence.truth_correlation(id_) for id_ in ids}
-    return pd.DataFrame(columns).rename_axis("measure")
+        columns["truth_correlation"] = [evidence.truth_correlation(id_) for id_ in ids]
+    return columns
 
 
 def _doubts(scores: Scores, ids: Iterable[str]) -> dict[str, Floats]:

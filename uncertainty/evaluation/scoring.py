@@ -113,7 +113,7 @@ class Scorer:
         self.alpha, self.classes = share("alpha", alpha), source.classes
         if n_train is None:
             n_train = source.n_rows or STUDY_SIZE
-        self._ensemble = fit_ensemble(
+        self.ensemble = fit_ensemble(
             source,
             classifier,
             n_train=n_train,
@@ -124,15 +124,15 @@ class Scorer:
             standardize=True,
         )
         self._chunk_rows = max(1, CHUNK_VALUES // (n_members * len(self.classes)))
-        sample = self._ensemble.draws.sample
-        offered = self._ensemble.scores(take_rows(sample.X, np.arange(1)))
+        sample = self.ensemble.draws.sample
+        offered = self.ensemble.scores(take_rows(sample.X, np.arange(1)))
         self.measures = tuple(
             offered if "all" in (measures or ()) else offered.chosen(measures, USUAL)
         )
 
         fitting, aside = sample.set_aside(CALIBRATION_SIZE, random_stream(seed, Stream.CALIBRATION))
         n_aside = len(aside)
-        if self._ensemble.draws.cost.visits_all_rows and aside.splitter.is_independent:
+        if self.ensemble.draws.cost.visits_all_rows and aside.splitter.is_independent:
             aside = _enough_of(aside, self.alpha, seed, pooled=conformity in POOLED)
         self._model, self._calibration = fit_and_calibrate(
             classifier, seed, fitting, aside, conformity, Inputs(source), stand_in=True
@@ -140,7 +140,7 @@ class Scorer:
         # The alarm asks only whether rows are unfamiliar, so it gives density the whole level.
         self._alarm = replace(self._calibration, conformity="density")
 
-        notes = [*self._ensemble.notes, *notes_of(self._model.model)]
+        notes = [*self.ensemble.notes, *notes_of(self._model.model)]
         notes += self._calibration.notes(self.classes.tolist(), self.alpha)
         if len(aside) < n_aside:
             notes.append(
@@ -161,7 +161,7 @@ class Scorer:
         rows = take_rows(X, places)
         try:
             with np.errstate(over="ignore", invalid="ignore"):
-                scores = self._ensemble.scores(rows)
+                scores = self.ensemble.scores(rows)
                 p = self._calibration.p_values(asked := self._model.scores(rows))
                 measures = np.column_stack([scores[name] for name in self.measures])
                 prediction = scores.probabilities, scores.predicted_codes

@@ -53,7 +53,12 @@ class ConformalPredictor:
         if splitter.is_independent or not len(self.codes):
             return self
         own = np.arange(len(self.codes)), self.codes
-        step = splitter.step(*(one.p_values(self.known)[own] for one in {self, self._alarm}))
+        series = [self.p_values(self.known)[own]]
+        if self.conformity != "combined":  # The alarm may rank by density, which can remember more.
+            series.append(
+                (self.by_density if self.has_density else self.by_probability)(self.known)[own]
+            )
+        step = splitter.step(*series)
         kept = splitter.thinned(step, by_class=not self.is_pooled)
         known = ClassScores._make(None if one is None else one[..., kept] for one in self.known)
         return replace(self, known=known, codes=self.codes[kept], step=step)

@@ -20,7 +20,7 @@ from uncertainty.models.gaussian_process.posterior import ROWS_AT_ONCE
 USUAL_AMPLITUDE = 3.0
 USUAL_WEIGHT = 2.0  # As many well-determined weights. A few labels cannot outvote the usual one.
 AMPLITUDES = 1.0, 20.0  # Labels that are all noise would take it to 0, and clean ones to infinity.
-ROUNDS = 3  # Each costs a third of a plain fit, and more of them hardly change the answers.
+ROUNDS = 3  # Each factorizes the covariance, and more of them change the answers little.
 FIRST_SHARE_LEFT = 0.5  # Of the prior's variance: a guess for the first round.
 ROUGHLY, CLOSELY = 0.1, 1e-3
 
@@ -33,9 +33,11 @@ def learned(features: Floats, codes: Ints, n_classes: int) -> tuple[Objective, F
     kappa = _kappa(np.full(len(codes), FIRST_SHARE_LEFT * amplitude**2))
     objective = Objective(features, codes, amplitude * unit, offsets, kappa)
     weights = objective.mode(tolerance=ROUGHLY)
+    roots = np.empty((unit.shape[1], *[unit.shape[2] * len(features)] * 2))
     for _ in range(ROUNDS):
         bends = objective.bends(weights)
-        roots = np.array([_root(features, group) for group in bends])
+        for root, group in zip(roots, bends, strict=True):
+            root[:] = _root(features, group)
         determined = sum(_determined(features, *group) for group in zip(bends, roots, strict=True))
         left = np.clip(determined / np.maximum(np.einsum("giin->n", bends), 1e-12), 0, 1)
         # MacKay's update: the evidence is greatest where |w|² is the number of determined weights.
