@@ -1,5 +1,9 @@
-"""Record each lesson's picture for the table of contents, and then that table for the README."""
+"""Record each lesson's picture for the table of contents, and then that table for the README.
 
+Lessons' ids as arguments leave the other pictures as they are.
+"""
+
+import sys
 from io import BytesIO
 
 from PIL import Image
@@ -23,12 +27,15 @@ PARTS = {
     "real-images": (2, ".gallery canvas"),
     "calibrated": (2, f"{MAP} >> nth=1"),
     "credal-sets": (2, f"{MAP} >> nth=2"),
+    "shift": (4, f"{MAP} >> nth=2"),
 }
 
 
 def main() -> None:
     with served() as server, chromium_page() as page:
         for id_, path in lesson_files():
+            if sys.argv[1:] and id_ not in sys.argv[1:]:
+                continue
             slide, part = PARTS.get(id_, (2, MAP))
             page.goto(f"{server.url}lessons?lesson={id_}&present=1&slide={slide}")
             page.wait_for_selector(COMPLETE)

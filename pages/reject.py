@@ -15,6 +15,10 @@ with page("reject", RejectSettings) as settings:
         fold_button(settings.whole.title, settings.model.estimator.title)
         controls.source_controls(settings)
         controls.model_controls(settings, settings.model)
+        if settings.whole.truth:
+            controls.show(settings, "slider", width=controls.NARROW_WIDTH)
+        if settings.slider != "alpha":
+            controls.show(settings, "alpha", width=controls.NARROW_WIDTH)
         with st.popover("New class", icon=":material/add_circle:", key="new-class"):
             controls.show(settings, "new.share", "new.x", "new.y", "new.spread")
             if len(settings.whole.classes) > 2:
@@ -28,6 +32,6 @@ with page("reject", RejectSettings) as settings:
             controls.show(settings, "along", "against", "aleatoric")
         with controls.more_popover():
             controls.other_model_controls(settings, settings.model)
-            controls.show(settings, "train", "noise", "conformity", "seed", "wide")
+            controls.show(settings, "train", "noise", "shift", "conformity", "seed", "wide")
         controls.closing_controls(settings)
     show_viewer(reject_scene)

@@ -7,6 +7,7 @@ from .ensemble import Ensemble, as_ensemble, fit_ensemble
 from .errors import InputError
 from .evaluation.calibration.study import calibration_study
 from .evaluation.conformal.cautious import CautiousClassifier
+from .evaluation.drift import shift_study
 from .evaluation.rejection.study import rejection_study
 from .evaluation.scorecard import scorecard
 from .figures.exports.notebook import explore
@@ -73,4 +74,5 @@ __all__ = [
     "rejection_study",
     "save_csv",
     "scorecard",
+    "shift_study",
 ]

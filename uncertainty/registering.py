@@ -29,8 +29,8 @@ RESERVED = frozenset(
     confidence conformity curves d decimal draws drawn encoding estimator features figure file force
     groups header help hidden hide jobs judge keep label lesson log maps measures member members
     metric missing n noise only out plane plugin present prior probe regions rejected report
-    resampling row rows scenario scheduler score seed seeds separator sheet show sizes skip slider
-    summary target time train wide x y zoom""".split()  # noqa: SIM905
+    resampling row rows scenario scheduler score seed seeds separator sheet shift show sizes skip
+    slider summary target time train wide x y zoom""".split()  # noqa: SIM905
 )
 _NO_MEASURES = ("predicted", "true_entropy", "true_class", "accuracy", "oracle", "random", "all")
 

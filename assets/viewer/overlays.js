@@ -1,6 +1,7 @@
 // Points, lines, brushed regions and the probe, drawn over a map.
 
 const DARK = "#14141c";
+const GRAY = "#9a9aa4";
 const SPECK_RADIUS = 1.1;
 
 /** @type {Record<string, { color: string } & Style>} */
@@ -93,6 +94,18 @@ function paintPoints(context, surface, { positions, codes, leastRadius }, marks)
   }
 }
 
+/** @type {(context, surface: Surface, positions: ArrayLike<number>) => void} */
+function paintBehind(context, surface, positions) {
+  const fitting = (0.11 * surface.size) / Math.sqrt(positions.length / 2 + 20);
+  const side = Math.max(1, Math.min(3, 1.6 * fitting));
+  Object.assign(context, { fillStyle: GRAY, globalAlpha: 0.85 });
+  for (let i = 0; i < positions.length; i += 2) {
+    const [x, y] = [surface.x(positions[i]), surface.y(positions[i + 1])];
+    context.fillRect(x - side / 2, y - side / 2, side, side);
+  }
+  context.globalAlpha = 1;
+}
+
 function strokeWithHalo(context, /** @type {Style} */ { color, alpha = 1, width, halo }) {
   if (halo) {
     Object.assign(context, { strokeStyle: DARK, lineWidth: width + 1.2, globalAlpha: 0.6 });
@@ -145,6 +158,7 @@ export function paintOverlays(context, surface, { payloads, marks, probe, region
   const named = (wanted) => payloads.find(({ name }) => name === wanted);
   context.lineJoin = "round";
   const points = named("points");
+  if (points?.behind) paintBehind(context, surface, points.behind);
   if (points?.positions) paintPoints(context, surface, points, marks);
   for (const [name, style] of Object.entries(LINE_STYLES)) {
     const payload = named(name);

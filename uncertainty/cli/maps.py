@@ -50,7 +50,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--slider",
         default=SIZE.id,
         metavar="SETTING",
-        help="for .html: n, prior, noise, or a numeric setting of the estimator; default: n",
+        help="for .html: n, prior, noise, shift, or a number of the estimator; default: n",
     )
     add(
         "--measures",

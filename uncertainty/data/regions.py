@@ -36,5 +36,6 @@ def region_points(
     low, high = corners[:, ::2], corners[:, 1::2]
     uniform = rng.random((len(corners), 3))
     X = low + uniform[:, :2] * (high - low)
-    thresholds = scenario.with_label_noise(0).predict_proba(X).cumsum(axis=1)[:, :-1]
+    as_trained = scenario.with_label_noise(0).shifted(0)
+    thresholds = as_trained.predict_proba(X).cumsum(axis=1)[:, :-1]
     return X, scenario.labels_of((thresholds <= uniform[:, 2:]).sum(axis=1), rng)

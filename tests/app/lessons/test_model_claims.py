@@ -32,6 +32,14 @@ def label_noise(n, again, settings, run):
     assert (said.argmax(axis=1) == (X[:, 0] > 0)).mean() > 0.97
 
 
+def shift(n, again, **_):
+    assert n.accuracy_after < 0.65 < 0.9 < n.accuracy_before
+    assert n.doubt < 0.1 < n.disagreement < 0.25 < 0.6 < n.density
+    assert again("disagreement", components=4) > n.disagreement
+    for name in ("doubt", "disagreement", "density"):
+        assert again(name, shift=0) == approx(0.1, abs=0.03)
+
+
 def error_predictor(n, settings, run, **_):
     assert n.wrong_variance < n.wrong_true / 100
     assert n.wrong_predicted == approx(n.wrong_true, rel=1 / 3)

@@ -40,6 +40,9 @@ PAGES = [
     ("calibrate", {"scenario": "moons", "estimator": "gaussian", "noise": 0.2}),
     ("reject", {"scenario": "moons", "new.share": 0.05, "train": 200, "noise": 0.1}),
     ("reject", {"scenario": "cross", "new.share": 0.05, "train": 400, "beta": 2}),
+    ("explore", {"scenario": "xor", "slider": "shift", "shift": 0.25, "maps": "noise,jsd"}),
+    ("compare", {"rows": 2, "a": "gaussian", "b": "logistic", "slider": "noise", "shift": 0.5}),
+    ("reject", {"slider": "shift", "shift": 0.3, "train": 200, "against": "none", "hide": 2}),
     ("reject", {"scenario": "wine", "hide": 3, "against": "logistic", "covariance": "auto"}),
 ]
 

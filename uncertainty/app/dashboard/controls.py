@@ -20,7 +20,7 @@ from uncertainty.figures.views.sweep.slider import SIZE, SLIDER
 from uncertainty.models.catalog import SLOTS, Model, Slot
 from uncertainty.settings import Choice
 
-ENSEMBLE = ("noise", "members", "seed", "prior")
+ENSEMBLE = ("noise", "shift", "members", "seed", "prior")
 # With these, the usual row of controls fits on one line of a laptop.
 NARROW_WIDTH, SLIDER_WIDTH = 130, 150
 

@@ -123,6 +123,8 @@ def _scenario(document: Mapping[str, Any]) -> Scenario:
 
 def scenario_text(scenario: Scenario) -> str:
     """The TOML that `parse_scenario` reads back as an equal scenario."""
+    if scenario.shift:
+        raise InputError("A scenario file holds no shift: write scenario.shifted(0).")
     check_limits(scenario)
     window = asdict(scenario.window)
     if scenario.window.shape == Grid.shape:

@@ -2,6 +2,7 @@
 
 from dataclasses import KW_ONLY, dataclass, fields, replace
 from functools import cached_property, lru_cache
+from numbers import Real
 from typing import ClassVar
 
 import numpy as np
@@ -22,6 +23,9 @@ from uncertainty.limits import FLOAT, Work
 
 STUDY_SIZE = 2000  # A study's training points, and its test points, unless it says otherwise.
 FAR_SPREADS = 6
+MOST_SHIFT = 100
+# In radii of the training points. It is slanted, so that it runs along no upright or level border.
+DRIFT = 1.5 * np.array([0.8, 0.6])
 _FEW_GAUSSIANS = 12  # Up to here, comparing with every threshold is quicker than a search.
 
 
@@ -98,6 +102,8 @@ class Scenario:
         The `Grid` that maps use by default.
     label_noise
         See `with_label_noise`.
+    shift
+        See `shifted`.
 
     Examples
     --------
@@ -113,6 +119,7 @@ class Scenario:
     description: str = ""
     unseen: Group | None = None
     label_noise: float = 0.0
+    shift: float = 0.0
 
     feature_names: ClassVar[tuple[str, ...]] = ("x", "y")
     label_name: ClassVar[str] = "class"
@@ -132,10 +139,16 @@ class Scenario:
         if self.unseen and self.unseen.prior >= 1:
             raise InputError(f"The share of the test-only class {names[-1]} must be below 1.")
         object.__setattr__(self, "label_noise", checked_rate(self.label_noise, len(self.groups)))
+        shift: object = self.shift
+        if isinstance(shift, bool) or not (
+            isinstance(shift, Real) and 0 <= float(shift) <= MOST_SHIFT
+        ):
+            raise InputError(f"A shift must be a number from 0 to {MOST_SHIFT}, not {shift!r}.")
+        object.__setattr__(self, "shift", abs(float(shift)))
 
     def __repr__(self) -> str:
-        # A scenario's id in links is a digest of this text, so it names no noise unless it has any.
-        names = [one.name for one in fields(self) if one.name != "label_noise" or self.label_noise]
+        # A scenario's id in links is a digest of this text, so it leaves out what is zero.
+        names = [one.name for one in fields(self) if getattr(self, one.name) != 0]
         return f"Scenario({', '.join(f'{name}={getattr(self, name)!r}' for name in names)})"
 
     @property
@@ -218,6 +231,34 @@ class Scenario:
         same = checked_rate(rate, len(self.groups)) == self.label_noise
         return self if same else replace(self, label_noise=rate)
 
+    def shifted(self, amount: float) -> "Scenario":
+        """A copy whose test points have drifted up and to the right, and keep their labels.
+
+        The truth moves with them. Training and calibration points stay. At 1, a severe shift, the
+        drift is 1.5 times the root mean square distance of the training points from their mean.
+        ``amount`` counts from those points, so 0 undoes a shift.
+
+        Examples
+        --------
+        >>> import uncertainty as um
+        >>> blobs = um.load_scenario("two-blobs")
+        >>> (blobs.shifted(1).sample_test(1)[0] - blobs.sample_test(1)[0]).round(2)
+        array([[2.47, 1.86]])
+        """
+        moved = replace(self, shift=amount)
+        return self if moved.shift == self.shift else moved
+
+    @cached_property
+    def _offset(self) -> Floats:
+        """How far each test point has moved."""
+        densities = [group.density for group in self.groups]
+        shares = zip(self.priors, densities, strict=True)
+        weights = np.concatenate([prior * one.weights for prior, one in shares])
+        means = np.concatenate([one.means for one in densities])
+        spreads = np.concatenate([one.covariances for one in densities]).trace(axis1=1, axis2=2)
+        radius = np.sqrt(weights @ (np.square(means - weights @ means).sum(axis=1) + spreads))
+        return np.asarray(self.shift * radius * DRIFT)
+
     def sample(self, n: int, seed: int = 0) -> tuple[Floats, Labels]:
         """``n`` stratified training points. A larger sample starts with every smaller one."""
         drawn = self.draw(whole_number("n", n, least=0), seed)
@@ -267,6 +308,7 @@ class Scenario:
         names = np.array([group.name for group in self._test_groups])
         rng = random_stream(seed, Stream.TEST)
         X, codes = self.points_of(codes, rng), self.labels_of(codes, rng)
+        X = X + self._offset if self.shift else X
         return LabeledRows(X, names[codes], np.where(codes < len(self.groups), codes, -1))
 
     def draw(self, n: int, seed: int) -> LabeledRows:
@@ -316,8 +358,8 @@ class Scenario:
         return points
 
     def log_joint(self, X: ArrayLike) -> Floats:
-        """ln(prior · density) of each label, (classes, points)."""
-        points = self.features_of(X)
+        """ln(prior · density) of each label at test time, (classes, points)."""
+        points = self.features_of(X) - self._offset if self.shift else self.features_of(X)
         arrays = 3 * len(self.groups) + max(len(group.density.weights) for group in self.groups)
         Work(memory=FLOAT * arrays * len(points)).require(
             f"The truth about {len(self.groups)} classes at {len(points):,} points",

@@ -52,6 +52,11 @@ class Reliability:
         return float(np.abs(self.right - self.stated).sum() / self.counts.sum())
 
 
+def calibration_error(p: Floats, codes: Ints) -> float:
+    """The expected one. A class that the model does not know, with the code −1, is never right."""
+    return reliability(np.pad(p, ((0, 0), (0, 1))), codes).ece
+
+
 def reliability(p: Floats, codes: Ints) -> Reliability:
     """Bins of equal width, closed above. Classes that tie for the lead share the answer."""
     confidence = p.max(axis=1)

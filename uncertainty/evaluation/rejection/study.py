@@ -15,6 +15,7 @@ from uncertainty.data.rows import LabeledRows
 from uncertainty.data.sampling import Stream, random_stream
 from uncertainty.data.source import check_source
 from uncertainty.errors import InputError, listed, share, whole_number
+from uncertainty.evaluation.calibration.scores import calibration_error
 from uncertainty.evaluation.conformal.p_values import scarce_calibration_notes
 from uncertainty.evaluation.conformal.predictor import ConformalPredictor
 from uncertainty.evaluation.conformal.set_model import SetModel, fit_and_calibrate
@@ -53,11 +54,17 @@ class RejectionStudy:
     model: BaseEstimator = field(repr=False)  # Fitted in the units that ``standardize`` chose.
     _scoring: SetModel = field(repr=False)
     _calibration: ConformalPredictor = field(repr=False)
+    _aleatoric: str = field(repr=False)
 
     @property
     def correct(self) -> Bools:
         """Where the most probable class is right."""
         return np.asarray(self.predicted == self.test.codes)
+
+    @property
+    def calibration_error(self) -> float:
+        """The expected calibration error of `probabilities`, in ten bins."""
+        return calibration_error(self.probabilities, self.test.codes)
 
     def notes_at(self, alpha: float) -> list[str]:
         """A sentence for each class that is accepted everywhere at this level."""
@@ -75,6 +82,12 @@ class RejectionStudy:
         for label, coverage in zip(self.classes, self.coverage.observed, strict=True):
             table[f"coverage_{label}"] = coverage
         return pd.DataFrame(table)
+
+    def retested(self, X: Floats) -> "RejectionStudy":
+        """The same fit and calibration, with the test points moved to ``X``."""
+        fitted = self._scoring, self._calibration
+        parts = [self.fitting, self.calibration, replace(self.test, X=X)]
+        return _tested(fitted, self.classes, parts, self.alphas, self._aleatoric, self.notes)
 
     def grid_p_values(self, grid: Grid) -> Floats:
         """Each class's p-value on a grid in the source's own units, (rows, columns, classes)."""
@@ -147,7 +160,19 @@ def rejection_study(
     checked_cost(classifier, len(fitting), inputs, n_scored=sum(map(len, parts)))
     with explaining_refusals(inputs):
         fitted = fit_and_calibrate(classifier, seed, fitting, aside, conformity, inputs)
-    scoring, calibration = fitted
+    said = (*inputs.source.notes, *split_notes, *notes, *notes_of(fitted[0].model))
+    return _tested(fitted, classes, parts, levels, aleatoric, said)
+
+
+def _tested(
+    fitted: tuple[SetModel, ConformalPredictor],
+    classes: Labels,
+    parts: list[LabeledRows],
+    levels: Floats,
+    aleatoric: str,
+    notes: tuple[str, ...],
+) -> RejectionStudy:
+    (scoring, calibration), (fitting, aside, test) = fitted, parts
     test_scores = scoring.scores(test.X)
 
     p, probabilities = calibration.p_values(test_scores), test_scores.probabilities
@@ -175,10 +200,11 @@ def rejection_study(
         fitting_rejection_rate=np.searchsorted(fitting_p, levels, side="right") / len(fitting_p),
         band=shift.band(levels),
         shift=shift,
-        notes=(*inputs.source.notes, *split_notes, *notes, *notes_of(scoring.model)),
+        notes=notes,
         model=scoring.model,
         _scoring=scoring,
         _calibration=calibration,
+        _aleatoric=aleatoric,
     )
 
 

@@ -58,15 +58,16 @@ def _source_steps(settings: SourceSettings, program: Program, imports: set[str])
 
 
 def _scenario_steps(scenario: Scenario, imports: set[str]) -> list[str]:
-    clean, rate = scenario.with_label_noise(0), scenario.label_noise
-    noise = [f"source.with_label_noise({rate!r})"] if rate else []
+    clean, rate = scenario.with_label_noise(0).shifted(0), scenario.label_noise
+    changes = [f"source.with_label_noise({rate!r})"] if rate else []
+    changes += [f"source.shifted({scenario.shift!r})"] if scenario.shift else []
     if ids := [id_ for id_ in SCENARIOS if load_scenario(id_) == clean]:
-        return [f"um.load_scenario({ids[0]!r})", *noise]
+        return [f"um.load_scenario({ids[0]!r})", *changes]
     groups = filter(None, (*clean.groups, clean.unseen))
     kinds = {type(component).__name__ for group in groups for component in group.components}
     names = sorted({"Grid", "Group", "Scenario", *kinds})
     imports.add(f"from uncertainty import {', '.join(names)}")
-    return [repr(clean), *noise]
+    return [repr(clean), *changes]
 
 
 def _expression(value: object, imports: set[str]) -> str:

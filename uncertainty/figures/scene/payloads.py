@@ -36,11 +36,12 @@ class Failure(TypedDict):
 
 
 class Points(TypedDict):
-    """``codes`` are positions in the scene's marks."""
+    """``codes`` are positions in the scene's marks. Points ``behind`` them are plain gray."""
 
     positions: PackedPositions
     codes: PackedValues
     leastRadius: float
+    behind: NotRequired[PackedPositions]
 
 
 class Lines(TypedDict):

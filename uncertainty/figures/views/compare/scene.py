@@ -9,7 +9,9 @@ from uncertainty.figures.scene.style import MUTED, ROW_COLORS, line, titled
 from uncertainty.figures.scene.types import Axis, Chart, Plotly, Scene, Series, Steps
 from uncertainty.figures.views.compare.scorecard import scorecard_text
 from uncertainty.figures.views.compare.settings import CompareSettings, numbered
+from uncertainty.figures.views.drift import SHIFT
 from uncertainty.figures.views.sweep import charts as curves
+from uncertainty.figures.views.sweep.drift import compared_charts
 from uncertainty.figures.views.sweep.maps import sweep_scene
 from uncertainty.figures.views.sweep.probe import members_chart
 from uncertainty.measures.catalog import MEASURES
@@ -47,6 +49,9 @@ def compare_scene(settings: CompareSettings) -> Scene:
         charts.append(against("map_error", "Map error against the truth", y, means, titles))
     y = titled("Accuracy", tickformat=".1~%")
     charts.append(against("accuracy", "Test accuracy", y, means, titles))
+    if is_shifting := settings.slider == SHIFT.id:
+        mapped = [id_ for id_ in dict.fromkeys(settings.maps) if id_ in MEASURES]
+        charts = compared_charts(settings.named_sweeps, mapped)
 
     measure = MEASURES[settings.by]
     traces = [
@@ -58,6 +63,8 @@ def compare_scene(settings: CompareSettings) -> Scene:
         return settings.saying_whose(replace(scene, charts=charts, hint=curves.PROBE_HINT))
 
     charts.append(members_chart(sweeps, titles, settings.probe))
+    if is_shifting:  # The models stay, and so does what they say at the probe.
+        return replace(scene, charts=charts)
     readouts = [row.readout for row in scene.rows if row.readout]
     y = titled("bits", rangemode="tozero")
     for pick, kind in (("jsd", "Epistemic"), ("expected_entropy", "Aleatoric")):

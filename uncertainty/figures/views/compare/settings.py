@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from uncertainty.data import Source
 from uncertainty.figures.settings.page import parameter
 from uncertainty.figures.views.sweep.jobs import Recipe, resampling_setting
-from uncertainty.figures.views.sweep.settings import LOG, SweepSettings
+from uncertainty.figures.views.sweep.settings import LOG, ShiftableSettings
 from uncertainty.figures.views.sweep.slider import SlidingSlot, slider_setting
 from uncertainty.measures.catalog import MEASURES
 from uncertainty.models.catalog import SLOTS, Model, Slot
@@ -51,7 +51,7 @@ class Rows:
 
 
 @dataclass(frozen=True)
-class CompareSettings(SweepSettings):
+class CompareSettings(ShiftableSettings):
     """Several models on the same sample."""
 
     rows: int = parameter(ROWS)

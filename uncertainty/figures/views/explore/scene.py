@@ -10,10 +10,12 @@ from uncertainty.figures.scene.layers import TRUTH_LAYERS
 from uncertainty.figures.scene.payloads import Curves
 from uncertainty.figures.scene.style import titled
 from uncertainty.figures.scene.types import Axis, Brush, Chart, Scene, Steps
+from uncertainty.figures.views.drift import SHIFT
 from uncertainty.figures.views.explore.review import review_list
 from uncertainty.figures.views.explore.settings import REGIONS, ExploreSettings
 from uncertainty.figures.views.explore.target import cost_text, target_series
 from uncertainty.figures.views.sweep import charts as curves
+from uncertainty.figures.views.sweep.drift import model_charts
 from uncertainty.figures.views.sweep.jobs import Sweep
 from uncertainty.figures.views.sweep.maps import field_payload, sweep_scene
 from uncertainty.figures.views.sweep.probe import members_chart
@@ -52,9 +54,14 @@ def model_scene(
     if len(axis.values) > 1:
         means = curves.metrics_steps(sweep)
         charts.append(_both_kinds(axis, "means", "Average over test points", means))
+    if axis.id == SHIFT.id:
+        rejection, averages = charts
+        charts = [*model_charts(sweep, rejected_by), averages]
+        charts += [replace(rejection, width=1, legend="above")]
     if readout := scene.rows[0].readout:
         charts.append(members_chart([sweep], [""], tuple(blank.view.probe)))
-        charts.append(_both_kinds(axis, "probe", "Uncertainty at the probe", readout))
+        if axis.id != SHIFT.id:  # The model stays, and so does what it says at the probe.
+            charts.append(_both_kinds(axis, "probe", "Uncertainty at the probe", readout))
     texts = [*([cost_text(sweep, target)] if target else []), *scene.texts]
     return replace(scene, charts=charts, texts=texts)
 

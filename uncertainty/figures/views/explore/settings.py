@@ -8,7 +8,7 @@ from uncertainty.figures.views.explore.target import TARGET
 from uncertainty.figures.views.settings import is_in_reach
 from uncertainty.figures.views.sweep.jobs import Recipe, Sweep, resampling_setting
 from uncertainty.figures.views.sweep.judge import JUDGE_OR_CHOOSE
-from uncertainty.figures.views.sweep.settings import LOG, SweepSettings
+from uncertainty.figures.views.sweep.settings import LOG, ShiftableSettings, SweepSettings
 from uncertainty.figures.views.sweep.slider import SlidingSlot, slider_setting
 from uncertainty.figures.views.sweep.uncertain import RANKED_BY
 from uncertainty.measures.catalog import MEASURES, ONE_OF_EACH_KIND
@@ -44,7 +44,7 @@ def _regions_setting(settings: SweepSettings) -> Coordinates:
 
 
 @dataclass(frozen=True)
-class ExploreSettings(SweepSettings):
+class ExploreSettings(ShiftableSettings):
     """One model, and the regions in which it gets more points."""
 
     judge_setting = JUDGE_OR_CHOOSE

@@ -1,7 +1,7 @@
 """The rejection studies that a user's settings ask for."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -134,8 +134,19 @@ class Plan:
             "standardize": True,
         }
 
+    def shifted(self, amount: float) -> "Plan":
+        """A table's test rows stay."""
+        return replace(self, source=truth.shifted(amount)) if (truth := self.source.truth) else self
+
+    def _retested(self, study: RejectionStudy) -> RejectionStudy:
+        test = self.source.split(self.n_train, TEST_POINTS, self.seed)[1]
+        return study.retested(test.X)
+
     @property
     def job(self) -> Job[RejectionStudy]:
+        """All shifts share one fit."""
+        if (truth := self.source.truth) and truth.shift:
+            return Job(Plan._retested, self, self.shifted(0).job)
         return Job(Plan.run, self)
 
     def run(self) -> RejectionStudy:

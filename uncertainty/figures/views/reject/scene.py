@@ -17,8 +17,10 @@ from uncertainty.figures.scene.payloads import Map, Points, Words
 from uncertainty.figures.scene.style import class_marks
 from uncertainty.figures.scene.types import Axis, Mark, Row, Scene, Steps, Text
 from uncertainty.figures.views.candidates import candidates_table
+from uncertainty.figures.views.drift import SHIFT
 from uncertainty.figures.views.reject import charts
 from uncertainty.figures.views.reject.charts import LEVELS, STOPS
+from uncertainty.figures.views.reject.drift import drift_charts
 from uncertainty.figures.views.reject.galleries import galleries_payload, sheet_payload
 from uncertainty.figures.views.reject.settings import ALPHA, RejectSettings
 from uncertainty.models.base import member_of
@@ -52,6 +54,10 @@ def points_payload(
     outcomes = np.where(sets.any(axis=1), ~right, 2)
     X = study.test.X if coordinates is None else coordinates[study.test.rows]
     return pack_points(X[shown], outcomes, grid, LEAST_RADIUS)
+
+
+def alarm_payload(study: RejectionStudy) -> Words:
+    return Words(sentences=[study.shift.verdict], tone="alarm" if study.shift.alarm else "calm")
 
 
 def verdict_payload(study: RejectionStudy) -> Words:
@@ -104,14 +110,33 @@ def nearest_p_values(study: RejectionStudy, coordinates: Floats, grid: Grid) -> 
     return p_values.reshape(*grid.shape, -1)
 
 
+def _studies(settings: RejectSettings) -> list[tuple[Job[RejectionStudy], float]]:
+    """The study and the level at each stop."""
+    if settings.slider == ALPHA.id:
+        study = settings.plan.job
+        return [(study, alpha) for alpha in STOPS]
+    return [(settings.plan.shifted(amount).job, settings.alpha) for amount in settings.amounts]
+
+
+def _against_shift(scene: Scene, settings: RejectSettings) -> Scene:
+    return replace(
+        scene,
+        axis=Axis(SHIFT.id, SHIFT.title, SHIFT.title, settings.amounts),
+        view=replace(scene.view, stop=settings.shift or 0.0),
+        charts=drift_charts(settings),
+        subject=f"{scene.subject}, α = {settings.alpha:g}",
+    )
+
+
 def _with_map(scene: Scene, settings: RejectSettings) -> Scene:
-    study, grid = settings.plan.job, replace(settings.grid, shape=CELLS)
+    stops = _studies(settings)
+    study, grid = settings.plan.shifted(0).job, replace(settings.grid, shape=CELLS)
     coordinates = Given(settings.coordinates) if settings.plane else None
     p_values = Job(RejectionStudy.grid_p_values, study, grid)
     if coordinates:
         p_values = Job(nearest_p_values, study, coordinates, grid)
-    sets = Steps(Job(map_payload, p_values, grid, alpha) for alpha in STOPS)
-    points = Steps(Job(points_payload, study, grid, alpha, coordinates) for alpha in STOPS)
+    sets = Steps(Job(map_payload, p_values, grid, alpha) for _, alpha in stops)
+    points = Steps(Job(points_payload, one, grid, alpha, coordinates) for one, alpha in stops)
     return replace(
         scene,
         view=replace(scene.view, maps=["sets"]),
@@ -132,7 +157,7 @@ def _galleries(study: Job[RejectionStudy], dataset_id: str) -> list[Text]:
 
 
 def reject_scene(settings: RejectSettings) -> Scene:
-    """A map of sets and four curves, at every level of α. All are of one model."""
+    """A map of sets and four curves, at every level of α or every shift. All are of one model."""
     source, plan, plans = settings.whole, settings.plan, settings.plans
     study = plan.job
     marks = zip(source.classes.tolist(), class_marks(source.classes.tolist()), strict=True)
@@ -158,6 +183,14 @@ def reject_scene(settings: RejectSettings) -> Scene:
         source=source.title,
         subject=plan.model.title,
     )
+    stops, verdict = _studies(settings), Text(Job(verdict_payload, study), "verdict", leads=True)
+    tables = (Job(coverage_table_payload, one, LEVELS[STOPS.index(alpha)]) for one, alpha in stops)
+    if settings.slider == SHIFT.id:
+        scene, notes = _against_shift(scene, settings), notes[1:]
+        verdict = replace(verdict, payloads=Steps(Job(alarm_payload, one) for one, _ in stops))
+    elif settings.shift:
+        scene = replace(scene, subject=f"{scene.subject}, shift {settings.shift:g}")
+        notes.append(f"The test points are shifted by {settings.shift:g}.")
     try:
         scene = _with_map(scene, settings)
         if settings.plane:
@@ -168,9 +201,9 @@ def reject_scene(settings: RejectSettings) -> Scene:
     except InputError as no_map:
         notes.append(str(no_map))
     texts = [
-        Text(Job(verdict_payload, study), "verdict", leads=True),
+        verdict,
         *_galleries(study, dataset_id),
-        Text(Steps(Job(coverage_table_payload, study, level) for level in LEVELS), "coverage"),
+        Text(Steps(tables), "coverage"),
         Text(Job(notes_payload, study, tuple(notes)), "notes"),
     ]
     if plan.model.is_automatic(source):

@@ -5,12 +5,14 @@ from functools import cached_property
 from typing import ClassVar
 
 from uncertainty.figures.settings.page import optional, parameter
+from uncertainty.figures.views.drift import SHIFT
 from uncertainty.figures.views.reject import plan as rejection_plan
 from uncertainty.figures.views.reject.charts import METRICS, STOPS
 from uncertainty.figures.views.reject.plan import NewClass, Plan
 from uncertainty.figures.views.settings import MapSettings
+from uncertainty.figures.views.sweep.slider import SLIDER
 from uncertainty.models.catalog import SLOT, Model
-from uncertainty.settings import Choice, Number, Query
+from uncertainty.settings import Choice, Entry, Number, Query
 
 ALPHA = Number("alpha", "Level α", "The share of each class that may be missed.", 0.1, STOPS)
 METRIC = Choice("metric", "Metric", "What the first curve measures.", "kept_accuracy", METRICS)
@@ -23,6 +25,11 @@ ALONG = Choice(
     {"alpha": "α", "rate": "Rejection rate"},
     compact=True,
 )
+
+
+def _slider_setting(settings: "RejectSettings") -> Choice:
+    movable = (ALPHA, SHIFT) if settings.whole.truth else (ALPHA,)
+    return replace(SLIDER, default=ALPHA.id, options={one.id: one.title for one in movable})
 
 
 @dataclass(frozen=True)
@@ -44,6 +51,19 @@ class RejectSettings(MapSettings):
     metric: str = parameter(METRIC)
     beta: float = parameter(BETA)
     along: str = parameter(ALONG)
+    shift: float | None = optional(lambda self: bool(self.whole.truth) and SHIFT)
+    slider: str = parameter(_slider_setting, scope="page")
+
+    @cached_property
+    def controls(self) -> dict[str, Entry]:
+        """While the slider shifts the test points, all curves run against that."""
+        idle = (SHIFT.id, ALONG.id) if self.slider == SHIFT.id else ()
+        return {id_: one for id_, one in self.entries.items() if id_ not in idle}
+
+    @property
+    def amounts(self) -> list[float]:
+        """The slider's stops while it shifts the test points. A link may add one."""
+        return sorted({*SHIFT.stops, self.shift or 0.0})
 
     @cached_property
     def plan(self) -> Plan:
@@ -51,7 +71,7 @@ class RejectSettings(MapSettings):
         source = self.whole
         hidden = source.classes.tolist()[int(self.hide) - 1] if int(self.hide) else None
         if self.new and source.truth:
-            source = NewClass(source.truth).applied(self.new)
+            source = NewClass(source.truth).applied(self.new).shifted(self.shift or 0)
         n_train = round(self.train) if self.train else None
         return Plan(source, self.model, n_train, self.seed, self.conformity, self.aleatoric, hidden)
 

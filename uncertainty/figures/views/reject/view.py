@@ -6,6 +6,8 @@ import pandas as pd
 from uncertainty.evaluation.rejection.metrics import SetMetrics
 from uncertainty.evaluation.rejection.study import RejectionStudy
 from uncertainty.figures.jobs import Job, Run
+from uncertainty.figures.views.drift import SHIFT
+from uncertainty.figures.views.reject.drift import drift_row
 from uncertainty.figures.views.reject.scene import reject_scene
 from uncertainty.figures.views.reject.settings import ALPHA, RejectSettings
 from uncertainty.figures.views.settings import REJECTED
@@ -21,16 +23,43 @@ for title, classifier, arguments in models:
     tables[title] = study.to_frame(beta=beta)
 save(pd.concat(tables, names=["estimator"]).reset_index(0), "rejection.csv")
 """
+_BODY_OF_SHIFTS = """
+tables = {}
+for title, classifier, arguments in models:
+    for amount in amounts:
+        study = um.rejection_study(source.shifted(amount), classifier, **arguments)
+        tables[title, amount] = study.to_frame(beta=beta).query("alpha == @alpha").assign(
+            accuracy=study.correct.mean(),
+            calibration_error=study.calibration_error,
+            unlike=study.shift.rejection_rate,
+            limit=study.shift.limit,
+            alarm=float(study.shift.alarm),
+        )
+save(pd.concat(tables, names=["estimator", "shift"]).reset_index([0, 1]), "rejection.csv")
+"""
 
 
 def _curves(settings: RejectSettings, run: Run) -> pd.DataFrame:
+    if settings.slider == SHIFT.id:
+        rows = {
+            (plan.model.title, amount): run(
+                Job(drift_row, plan.shifted(amount).job, settings.alpha, settings.beta)
+            )
+            for plan in settings.plans
+            for amount in settings.amounts
+        }
+        return pd.concat(rows, names=["estimator", SHIFT.id]).reset_index([0, 1])
     tables = {one.model.title: run(one.job).to_frame(beta=settings.beta) for one in settings.plans}
     return pd.concat(tables, names=["estimator"]).reset_index(0)
 
 
 def _program(settings: RejectSettings) -> Program:
     models = [(p.model.title, p.model.build_whole(p.source), p.arguments) for p in settings.plans]
-    return Program({"models": models, "beta": settings.beta}, _BODY, settings.plan.source)
+    values = {"models": models, "beta": settings.beta}
+    if settings.slider == SHIFT.id:
+        values |= {"alpha": settings.alpha, "amounts": settings.amounts}
+        return Program(values, _BODY_OF_SHIFTS, settings.plan.source)
+    return Program(values, _BODY, settings.plan.source)
 
 
 def _at_level(study: RejectionStudy, alpha: float) -> Numbers:
@@ -61,7 +90,7 @@ REJECT = View(
     reject_scene,
     title="Reject",
     place=30,
-    tables=[CsvFile("rejection.csv", "Curves at every level", _curves)],
+    tables=[CsvFile("rejection.csv", "Curves at every stop", _curves)],
     program=_program,
     quantities={
         "sets": Quantity(_sets, (*SetMetrics.__annotations__, *_MORE_OF_SETS)),

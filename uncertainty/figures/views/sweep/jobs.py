@@ -15,9 +15,11 @@ from uncertainty.ensemble import Ensemble, fit_ensemble
 from uncertainty.ensemble.draws import Draws
 from uncertainty.ensemble.fitting import choose_for
 from uncertainty.ensemble.resampling import RESAMPLINGS, resamplings_for
+from uncertainty.evaluation.drift import Monitor, under_shift
 from uncertainty.figures.jobs import Given, Job
 from uncertainty.figures.views.sweep import results
 from uncertainty.measures.catalog import FOUR_MAPS, MEASURES
+from uncertainty.measures.declaration import TRUTH
 from uncertainty.models.catalog import Model, Slot
 from uncertainty.models.members import Chosen
 from uncertainty.settings import Choice, Count, Number
@@ -146,6 +148,7 @@ class Sweep:
     recipe: Recipe | OwnRecipe
     stops: Mapping[Place, Stop]
     usual: tuple[str, ...] = USUAL
+    shifts: Mapping[Place, float] = field(default_factory=dict)  # Of a scenario's test points.
     # At this size the usual `metrics` also hold the rows to review, which need the same scores.
     lists_rows_at: int = field(default=0, compare=False)
     # A scene asks for the same job many times, and each would be hashed anew.
@@ -153,10 +156,23 @@ class Sweep:
     _given: Callable[..., Job[Any]] = field(default_factory=lambda: cache(Given), compare=False)
 
     @cached_property
-    def ensembles(self) -> dict[Place, Job[Ensemble]]:
+    def fits(self) -> dict[Place, Job[Ensemble]]:
+        """For what needs neither test points nor the truth. All shifts share one."""
         if isinstance(self.recipe, OwnRecipe):
             return {at: cast(OwnRecipe, stop.recipe).fit for at, stop in self.stops.items()}
         return {at: self._fit(stop.recipe, stop.n) for at, stop in self.stops.items()}
+
+    @cached_property
+    def ensembles(self) -> dict[Place, Job[Ensemble]]:
+        return {
+            at: self._job(under_shift, fit, amount) if (amount := self.shifts.get(at)) else fit
+            for at, fit in self.fits.items()
+        }
+
+    def source_at(self, place: Place) -> Source:
+        """With that stop's test points and truth."""
+        source, amount = self.stops[place].recipe.source, self.shifts.get(place)
+        return source.truth.shifted(amount) if amount and source.truth else source
 
     @cached_property
     def judges(self) -> dict[Place, Job[Ensemble]]:
@@ -185,7 +201,8 @@ class Sweep:
     def fields(self, place: Place, grid: Grid, layer: str = "predicted") -> Job[results.MapValues]:
         """The maps that include ``layer``."""
         ids = self.usual if layer == "predicted" or layer in self.usual else (layer,)
-        fit, prior = self.ensembles[place], self.stops[place].prior
+        needs_truth = any(TRUTH in MEASURES[id_].needs for id_ in ids if id_ in MEASURES)
+        fit, prior = (self.ensembles if needs_truth else self.fits)[place], self.stops[place].prior
         return self._job(results.map_measures, fit, grid, prior, ids, self.plane)
 
     def n_held_out(self, place: Place) -> int:
@@ -195,10 +212,18 @@ class Sweep:
             return N_HELD_OUT
         return MOST_HELD_OUT_BY_DENSITY if recipe.model.estimator.has_density else LARGEST_SIZE
 
+    def _including(self, measure: str) -> tuple[str, ...]:
+        return (measure,) if measure in MEASURES and measure not in self.usual else self.usual
+
+    def drift(self, place: Place, measure: str = "jsd") -> Job[dict[str, float]]:
+        """That stop's row of `shift_study`, which includes ``measure``."""
+        prior, ids = self.stops[place].prior, self._including(measure)
+        monitor = self._job(Monitor, self.fits[place], prior, ids)
+        return self._job(Monitor.at, monitor, self.shifts.get(place, 0.0))
+
     def metrics(self, place: Place, measure: str = "jsd") -> Job[results.HeldOutMetrics]:
         """The held-out results that include ``measure``. All include the baselines and means."""
-        ids = (measure,) if measure in MEASURES and measure not in self.usual else self.usual
-        stop = self.stops[place]
+        ids, stop = self._including(measure), self.stops[place]
         with_rows = stop.n == self.lists_rows_at and ids == self.usual
         judge = results.metrics_if_any if self.plane else results.held_out_metrics
         return self._job(

@@ -22,6 +22,8 @@ from uncertainty.figures.views.settings import zoomed
 from uncertainty.figures.views.sweep import results
 from uncertainty.figures.views.sweep.jobs import Recipe, Sweep
 
+TEST_POINTS_SHOWN = 250
+
 
 def field_payload(fields: results.MapValues, layer: str) -> Map | Missing:
     if layer in fields.missing:
@@ -61,6 +63,14 @@ def points_payload(
     return pack_points(X.clip(ends.min(axis=1), ends.max(axis=1)), codes, grid)
 
 
+def drifting_payload(ensemble: Ensemble, member: int, grid: Grid, source: Source) -> Points:
+    """Some test points of the known classes, over the training points in gray."""
+    X = points_to_draw(ensemble.draws, member)[0]
+    test = source.test_rows()
+    test = test[np.flatnonzero(test.codes >= 0)[:TEST_POINTS_SHOWN]]
+    return pack_points(test.X, test.codes, grid) | {"behind": pack_positions(X, grid)}
+
+
 def readout_payload(probe: results.ProbeValues) -> dict[str, float]:
     return probe.values
 
@@ -90,20 +100,20 @@ def _how_made(sweep: Sweep, title: str, member: int) -> Iterator[Text]:
         sizes = (stop.n for stop in sweep.stops.values())
         yield Text(Steps(Job(fresh_payload, recipe.members, n, member, title) for n in sizes))
     if any(one.model.is_automatic(one.source) for one in sweep.recipes.values()):
-        payloads = Steps(Job(choices_payload, fit, member - 1) for fit in sweep.ensembles.values())
+        payloads = Steps(Job(choices_payload, fit, member - 1) for fit in sweep.fits.values())
         heading = f"Automatic choice of member {member}" + (f": {title}" if title else "")
         yield Text(payloads, title=heading, folded=True)
 
 
 def _by_source(sweep: Sweep, job_of: Callable[[Source], Job[Payload]]) -> Lazy[Payload]:
     """One job, unless the slider changes the source."""
-    sources = [stop.recipe.source for stop in sweep.stops.values()]
+    sources = list(map(sweep.source_at, sweep.stops))
     is_fixed = all(source == sources[0] for source in sources)
     return job_of(sources[0]) if is_fixed else Steps(map(job_of, sources))
 
 
 def _row(sweep: Sweep, blank: Scene, window: Grid) -> Row:
-    view, places, fits = blank.view, list(sweep.stops), sweep.ensembles.values()
+    view, places, fits = blank.view, list(sweep.stops), sweep.fits.values()
     grid, member = zoomed(window, view.zoom), view.member - 1
 
     def field(layer: str) -> Lazy[Map | Missing]:
@@ -116,6 +126,9 @@ def _row(sweep: Sweep, blank: Scene, window: Grid) -> Row:
     def overlay(name: str) -> Lazy[Points | Lines]:
         if name == "truth":
             return _by_source(sweep, lambda one: Job(true_boundary_payload, one, grid))
+        if name == "points" and any(sweep.shifts.values()):
+            each = zip(fits, map(sweep.source_at, places), strict=True)
+            return Steps(Job(drifting_payload, fit, member, grid, one) for fit, one in each)
         if name == "points":
             return Steps(Job(points_payload, f, member, grid, window, sweep.plane) for f in fits)
         if name == "counts" or sweep.plane:

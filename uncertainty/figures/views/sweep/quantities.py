@@ -13,7 +13,7 @@ from uncertainty.figures.views.settings import REJECTED
 from uncertainty.figures.views.sweep.jobs import Sweep, resampling_setting
 from uncertainty.figures.views.sweep.maps import readout_payload
 from uncertainty.figures.views.sweep.results import HeldOutMetrics, MapValues
-from uncertainty.figures.views.sweep.settings import SweepSettings
+from uncertainty.figures.views.sweep.settings import ShiftableSettings
 from uncertainty.figures.views.sweep.slider import SlidingSlot
 from uncertainty.figures.views.view import Numbers, Quantity
 from uncertainty.measures.catalog import MEASURES, known_measures
@@ -25,8 +25,8 @@ _SLOTS = {slot.name: slot for slot in (SLOT, *SLOTS)}
 _ROW = Choice("row", "Row", "Which of Compare's rows.", SLOT.name, dict.fromkeys(_SLOTS, ""))
 
 
-def _sweep(query: Query) -> tuple[Sweep, SweepSettings]:
-    slot, view = _SLOTS[_ROW.read(query)], SweepSettings.read(query)
+def _sweep(query: Query) -> tuple[Sweep, ShiftableSettings]:
+    slot, view = _SLOTS[_ROW.read(query)], ShiftableSettings.read(query)
     model = SlidingSlot(slot).read(query)
     resampling = resampling_setting(view.whole, slot, model).read(query)
     return view.sweep_of(view.recipe_of(model, resampling)), view
@@ -83,6 +83,21 @@ def _far(query: Query, _: str) -> Job[Numbers]:
     return Job(_far_cells, sweep.fields(view.n, view.window), scenario)
 
 
+def _shift(query: Query, name: str) -> Job[Numbers]:
+    sweep, view = _sweep(query)
+    if not view.source.truth:
+        raise InputError("Only a scenario's test points can be shifted.")
+    return sweep.drift(view.n, name)
+
+
+def _flagged_shares(numbers: Numbers) -> Numbers:
+    return {id_: numbers[f"flagged_{id_}"] for id_ in numbers if id_ in MEASURES}
+
+
+def _flagged(query: Query, name: str) -> Job[Numbers]:
+    return Job(_flagged_shares, _shift(query, name))
+
+
 def _measures_and(*more: str) -> Collection[str]:
     """It follows the measures that are registered later."""
     return ChainMap[str, object](dict.fromkeys(more), known_measures)  # type: ignore[arg-type]
@@ -93,4 +108,6 @@ QUANTITIES = {
     "curve": Quantity(_curve, _measures_and("random", "oracle")),
     "probe": Quantity(_probe, _measures_and("predicted", "true_class", "true_entropy")),
     "far": Quantity(_far, ("agreeing", "count")),
+    "shift": Quantity(_shift, ("accuracy", "calibration_error", "coverage", "unlike", "alarm")),
+    "flagged": Quantity(_flagged, _measures_and()),
 }

@@ -10,6 +10,7 @@ from uncertainty.figures.scene.style import class_marks
 from uncertainty.figures.scene.types import Axis, Layer, Scene, ViewState
 from uncertainty.figures.settings.page import optional, parameter
 from uncertainty.figures.settings.sources import NOISE
+from uncertainty.figures.views.drift import SHIFT
 from uncertainty.figures.views.settings import OVERLAYS, MapSettings
 from uncertainty.figures.views.sweep.jobs import (
     MEMBERS,
@@ -160,7 +161,13 @@ class SweepSettings(MapSettings):
 
     def sweep_of(self, recipe: Recipe) -> Sweep:
         """One recipe at every size."""
-        return Sweep(recipe, {n: Stop(recipe, n, self.prior) for n in self.sizes})
+        stops = {n: Stop(recipe, n, self.prior) for n in self.sizes}
+        return Sweep(recipe, stops, shifts=dict.fromkeys(stops, self.amount))
+
+    @property
+    def amount(self) -> float:
+        """Of the test points' shift, on a page that has one."""
+        return 0.0
 
     def view_state(self, stop: float) -> ViewState:
         return replace(super().view_state(stop), maps=self.maps, member=self.member, only=self.only)
@@ -234,7 +241,8 @@ class SweepSettings(MapSettings):
             [Stop(one, p.n, p.prior, p.judged(one)) for one in p.recipes] for p in pages.values()
         ]
         rows = (dict(zip(pages, row, strict=True)) for row in zip(*stops, strict=True))
-        return [Sweep(row[self.place].recipe, row) for row in rows]
+        shifts = {at: page.amount for at, page in pages.items()}
+        return [Sweep(row[self.place].recipe, row, shifts=shifts) for row in rows]
 
     @property
     def titles(self) -> list[str]:
@@ -262,3 +270,28 @@ class SweepSettings(MapSettings):
     def rejected_by(self) -> list[str]:
         """The measures that have a rejection curve."""
         return [id_ for id_ in dict.fromkeys(self.maps) if id_ in MEASURES]
+
+
+@dataclass(frozen=True)
+class ShiftableSettings(SweepSettings):
+    """Of a page on which a scenario's test points can drift away from the model."""
+
+    shift: float | None = optional(lambda self: bool(self.whole.truth) and SHIFT)
+
+    @property
+    def amount(self) -> float:
+        return self.shift or 0.0
+
+    @cached_property
+    def movables(self) -> dict[str, Movable]:
+        shift = {} if self.shift is None else {SHIFT.id: Movable(SHIFT, (SHIFT.id,))}
+        return super().movables | shift
+
+    @property
+    def blank_scene(self) -> Scene:
+        scene, is_moving = super().blank_scene, self.slider == SHIFT.id
+        if not (is_moving or self.shift):
+            return scene
+        fixed = [scene.subject, "" if is_moving else f"shift {self.shift:g}"]
+        overlays = {**scene.overlays, "points": "Test points (training: gray)"}
+        return replace(scene, overlays=overlays, subject=", ".join(filter(None, fixed)))

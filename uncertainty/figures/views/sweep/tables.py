@@ -9,6 +9,7 @@ from uncertainty.data import Source
 from uncertainty.data.planes import axis_titles
 from uncertainty.figures.jobs import Job, Run
 from uncertainty.figures.settings.sources import NOISE
+from uncertainty.figures.views.drift import SHIFT
 from uncertainty.figures.views.sweep.jobs import Place, Sweep
 from uncertainty.figures.views.sweep.results import map_table
 from uncertainty.figures.views.sweep.settings import SweepSettings
@@ -24,7 +25,7 @@ for row, (title, classifier, resampling) in enumerate(models):
         options = {"n_train": $n, "resampling": resampling, "regions": $regions, **shared}
 $fitting
         key = title, $labels, row
-        means[key] = pd.DataFrame([held_out.means()]).filter(averaged)
+        means[key] = pd.DataFrame([$means]).filter(averaged)
         if stop == shown_stop:
             maps[key] = ensemble.maps(grid, dirichlet_prior=$prior).to_frame(mapped)
             curves[key] = held_out.rejection_curves(rejected_by)
@@ -35,6 +36,8 @@ for file, tables in {"maps.csv": maps, "curves.csv": curves, "sizes.csv": means}
 """)
 
 
+_DRIFT = """
+        drift = um.shift_study(ensemble, [stop], measures=watched, dirichlet_prior=$prior)"""
 _ONE_MODEL = """\
         ensemble = um.fit_ensemble($source, $classifier, **options)
         held_out = ensemble.held_out(dirichlet_prior=$prior$rows)"""
@@ -89,13 +92,32 @@ def _curves(settings: SweepSettings, run: Run) -> pd.DataFrame:
     return pd.concat(tables)
 
 
+def _watched(settings: SweepSettings) -> list[str]:
+    """The measures whose curves run against the shift."""
+    return list(dict.fromkeys([*_mapped(settings), *settings.rejected_by]))
+
+
+def _averaged(settings: SweepSettings) -> list[str]:
+    if settings.slider != SHIFT.id:
+        return MEANS
+    flagged = [f"flagged_{id_}" for id_ in _watched(settings)]
+    return [*MEANS, "calibration_error", "coverage", "unlike", "limit", "alarm", *flagged]
+
+
+def _means_at(settings: SweepSettings, sweep: Sweep, place: Place, run: Run) -> dict[str, float]:
+    means = dict(run(sweep.metrics(place)).means)
+    for id_ in ("jsd", *_watched(settings)) if settings.slider == SHIFT.id else ():
+        means |= run(sweep.drift(place, id_))
+    return means
+
+
 def _means(settings: SweepSettings, run: Run) -> pd.DataFrame:
     rows: list[Mapping[str, object]] = [
-        {**_labels(settings, title, sweep, place), **run(sweep.metrics(place)).means}
+        {**_labels(settings, title, sweep, place), **_means_at(settings, sweep, place, run)}
         for title, sweep in settings.named_sweeps
         for place in sweep.stops
     ]
-    return pd.DataFrame(rows).filter([*_label_names(settings), *MEANS])
+    return pd.DataFrame(rows).filter([*_label_names(settings), *_averaged(settings)])
 
 
 def _label_names(settings: SweepSettings) -> list[str]:
@@ -138,7 +160,7 @@ def program(settings: SweepSettings) -> Program:
         "axes": axis_columns(settings.source),
         "mapped": list(_mapped(settings)),
         "rejected_by": settings.rejected_by,
-        "averaged": MEANS,
+        "averaged": _averaged(settings),
     }
     labels = ", ".join(dict.fromkeys([code["n"], "stop"]))
     fitting, code["rows"] = _ONE_MODEL, ""
@@ -158,5 +180,11 @@ def program(settings: SweepSettings) -> Program:
         ]
         own = f"n_train={code['n']}, **shared" if settings.judge == "auto" else "**options"
         fitting, code["judge"] = _TWO_MODELS, f"judges[row][stop], {own}"
+    code["means"] = "held_out.means()"
+    if settings.slider == SHIFT.id:
+        code["source"] = "source.shifted(stop)"
+        code["means"] += " | dict(drift.iloc[0])"
+        fitting, values["watched"] = fitting + _DRIFT, _watched(settings)
     code["fitting"] = Template(fitting).substitute(code)
-    return Program(values, _BODY.substitute(code, labels=labels))
+    shifted = first.source_at(shown) if settings.amount else None
+    return Program(values, _BODY.substitute(code, labels=labels), shifted)
