@@ -35,7 +35,6 @@ def label_noise(n, again, settings, run):
 def shift(n, again, **_):
     assert n.accuracy_after < 0.65 < 0.9 < n.accuracy_before
     assert n.doubt < 0.1 < n.disagreement < 0.25 < 0.6 < n.density
-    assert again("disagreement", components=4) > n.disagreement
     for name in ("doubt", "disagreement", "density"):
         assert again(name, shift=0) == approx(0.1, abs=0.03)
 

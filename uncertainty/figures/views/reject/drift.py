@@ -21,7 +21,7 @@ from uncertainty.models.catalog import SLOTS
 
 def drift_row(study: RejectionStudy, alpha: float, beta: float) -> pd.DataFrame:
     scores = {"accuracy": study.correct.mean(), "calibration_error": study.calibration_error}
-    row = study.to_frame(beta=beta)[study.alphas == alpha]
+    row: pd.DataFrame = study.to_frame(beta=beta)[study.alphas == alpha]
     return row.assign(**scores, **alarm_numbers(study.shift))
 
 
