@@ -59,9 +59,11 @@ def model_scene(
         charts = [*model_charts(sweep, rejected_by), averages]
         charts += [replace(rejection, width=1, legend="above")]
     if readout := scene.rows[0].readout:
-        charts.append(members_chart([sweep], [""], tuple(blank.view.probe)))
-        if axis.id != SHIFT.id:  # The model stays, and so does what it says at the probe.
-            charts.append(_both_kinds(axis, "probe", "Uncertainty at the probe", readout))
+        members = members_chart([sweep], [""], tuple(blank.view.probe))
+        if axis.id == SHIFT.id:  # The model stays, so the probe has no curve.
+            charts.insert(-1, members)  # In the first row, so that a click shows something.
+        else:
+            charts += [members, _both_kinds(axis, "probe", "Uncertainty at the probe", readout)]
     texts = [*([cost_text(sweep, target)] if target else []), *scene.texts]
     return replace(scene, charts=charts, texts=texts)
 
