@@ -1,6 +1,6 @@
 """Record each lesson's picture for the table of contents, and then that table for the README.
 
-python -m benchmarks.lesson_pictures [ID ...]
+Lessons' ids as arguments leave the other pictures as they are.
 """
 
 import sys
@@ -27,6 +27,7 @@ PARTS = {
     "real-images": (2, ".gallery canvas"),
     "calibrated": (2, f"{MAP} >> nth=1"),
     "credal-sets": (2, f"{MAP} >> nth=2"),
+    "shift": (4, f"{MAP} >> nth=2"),
 }
 
 

@@ -9,6 +9,7 @@ from .errors import InputError
 from .evaluation.benchmark.study import benchmark
 from .evaluation.calibration.study import calibration_study
 from .evaluation.conformal.cautious import CautiousClassifier
+from .evaluation.drift import shift_study
 from .evaluation.rejection.study import rejection_study
 from .evaluation.scorecard import scorecard
 from .figures.exports.notebook import explore
@@ -85,4 +86,5 @@ __all__ = [
     "rejection_study",
     "save_csv",
     "scorecard",
+    "shift_study",
 ]
