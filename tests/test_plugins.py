@@ -81,6 +81,16 @@ def test_its_setting_goes_on_the_slider_and_the_script_repeats_the_page(file):
     assert_close(pd.read_csv("maps.csv")["spread"], page["spread"], 1e-12)
 
 
+def test_the_scorecard_judges_the_measure_as_the_library_does(file):
+    plugins.load([file])
+    view, run = VIEWS["compare"], Runner()
+    settings = opened(view.settings, LINK | {"n": 30})
+    card = view.tables[-1].make(settings, run).iloc[0]
+    expected = um.scorecard(run(settings.sweeps[0].ensembles[30])).loc["spread"]
+    for name in ("aurc", "unfamiliar_auroc", "truth_correlation"):
+        assert card[f"{name}.spread"] == pytest.approx(expected[name])
+
+
 def test_a_command_takes_them_and_their_settings(file):
     blobs(60).to_csv("t.csv", index=False)
     flags = "--estimator flat --flat-alpha 1 --measures spread --members 2"

@@ -60,8 +60,8 @@ export class Card {
   paint(/** @type {Payloads} */ payloads, /** @type {Py.Axis} */ { symbol, values }, step) {
     setText(this.heading, `${this.title} at ${symbol} = ${values[step]}`);
     this.card.columns.forEach((column, j) => {
-      const sources = (/** @type {Py.CardDraw} */ { values, first, last, paired }) =>
-        column.format === "fall" ? [first, last] : [column.is_paired ? paired : values];
+      const sources = (/** @type {Py.CardDraw} */ { values, first, last, apart }) =>
+        column.format === "fall" ? [first, last] : [column.apart ? apart[column.apart] : values];
       const readings = this.card.rows.map(({ draws }) =>
         read(
           column,

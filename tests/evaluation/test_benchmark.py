@@ -123,3 +123,15 @@ def test_the_best_is_marked_where_a_paired_t_test_finds_it():
     assert shared["is_best"].sum() < sum(are_best)
     runs.loc[(runs["model"] == "0") & (runs["seed"] == 0), "brier"] = np.nan
     assert not summary_of(runs, metrics, {"s": 0}).query("model == '0'")["is_best"].any()
+
+
+def test_the_checks_tell_a_sound_method_from_a_blind_one():
+    models = {"process": um.GaussianProcess(), "blind": DummyClassifier()}
+    sources = MOONS | {"table": um.load_dataset("iris")}
+    runs = um.benchmark(sources, models, sizes=[45], seeds=1, n_members=8, checks=True)
+    found = runs.set_index(["source", "model"]).loc[:, "jsd_left":"hmc_ratio"]
+    sound, blind = found.loc["moons", "process"], found.loc["moons", "blind"]
+    assert sound.jsd_left < 0.6 < 0.9 < sound.far_auroc
+    assert min(sound.noise_followed, sound.hmc_ratio, sound.hmc_correlation) > 0.2
+    assert (blind.far_auroc, blind.noise_followed) == pytest.approx((0.5, 0), abs=0.05)
+    assert found.loc["table"].isna().all(axis=None)

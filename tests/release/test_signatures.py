@@ -87,9 +87,10 @@ def parameters(function):
 def exported(id_):
     values = {name: getattr(MODULES[id_], name) for name in MODULES[id_].__all__}
     # Only `fit_ensemble` makes an Ensemble, from private parts.
-    uncalled = um.measures, um.rejection, um.InputError, um.Ensemble
+    uncalled = um.InputError, um.Ensemble
     return {
-        name: None if value in uncalled else parameters(value) for name, value in values.items()
+        name: parameters(value) if callable(value) and value not in uncalled else None
+        for name, value in values.items()
     }
 
 

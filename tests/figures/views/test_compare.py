@@ -1,6 +1,7 @@
 """Compare's scorecard and presets. `test_exports.py` holds the card's numbers to `scorecard`."""
 
 import pytest
+from scipy.stats import spearmanr
 
 import uncertainty as um
 from tests.support import opened
@@ -90,7 +91,7 @@ def test_a_slider_that_levels_the_bandwidths_is_no_longer_the_preset():
 def test_a_table_stays_and_is_offered_only_presets_that_it_allows():
     memory = memory_of(scenario="iris")
     offered = preset_entry(memory.settings()).setting.options
-    assert list(offered) == ["densities", "deep-learning", "bandwidths"]
+    assert list(offered) == ["densities", "deep-learning", "exact", "bandwidths"]
     for id_ in offered:
         choose_preset(memory, id_)
         assert preset_entry(memory.settings()).value == id_
@@ -113,3 +114,15 @@ def test_each_further_draw_is_the_page_at_the_next_seed_and_comes_last():
     )
     late = {job.key for row in card.rows for job in row.draws[1].values}
     assert {job.key for job in scene.jobs[-len(late) :]} == late
+
+
+def test_the_exact_posterior_ends_the_slider_and_judges_the_other_rows():
+    link = {"scenario": "moons", "rows": 2, "a": "gaussian", "b": "hmc", "members": 3}
+    assert opened(CompareSettings, link | {"n": 5000}).axis.values[-1] == 1000
+    settings, run = opened(CompareSettings, link | {"n": 30}), Runner()
+    (other,), (exact,) = (row.draws for row in compare_scene(settings).texts[0].card.rows)
+    (steps,) = other.apart.values()
+    own, true = (run(one.ensembles[30]).maps()["jsd"].ravel() for one in settings.sweeps)
+    expected = spearmanr(own, true).statistic, own.mean() / true.mean()
+    assert tuple(run(steps[0]).values()) == pytest.approx(expected)
+    assert not exact.apart

@@ -9,6 +9,7 @@ from tests.support import assert_close, opened
 from tests.tables import blobs, read
 from uncertainty import Dataset, read_table
 from uncertainty.figures.jobs import Runner
+from uncertainty.figures.views.explore.review import _opening
 from uncertainty.figures.views.explore.scene import explore_scene
 from uncertainty.figures.views.explore.settings import ExploreSettings
 from uncertainty.figures.views.explore.target import cost_payload, target_payload
@@ -175,3 +176,12 @@ def test_the_suspect_labels_are_those_of_the_library_and_set_the_probe():
     places = table.index.get_indexer(saved.index)
     assert_close(payload["table"]["points"], settings.source.X[places], 1e-5)
     assert "of 150 rows" in payload["sentences"][0]
+
+
+def test_the_list_says_which_class_the_target_fails():
+    rows = pd.DataFrame({"label": ["rare"] * 3 + ["usual"] * 17, "predicted": "usual"})
+    rows = rows.assign(correct=rows["label"] == "usual", entropy=np.linspace(1, 0, 20))
+    count, sentence = _opening(rows, 0.89, "Forest")
+    assert count == 1
+    assert "(Forest) is right for 85.0%" in sentence
+    assert "only 0% of those labeled rare" in sentence

@@ -16,7 +16,7 @@ from uncertainty.data.tables.cells import Block
 from uncertainty.data.tables.columns import Column
 from uncertainty.data.tables.features import as_categories, as_numbers, junk_rows
 from uncertainty.data.tables.limits import MOST_CLASSES
-from uncertainty.data.tables.words import Words, words_of
+from uncertainty.data.tables.words import Spellings, words_of
 from uncertainty.errors import InputError, listed
 
 # Fractions are classes, such as doses, only if there are few and they recur.
@@ -50,7 +50,7 @@ class Cast(NamedTuple):
     roles: Mapping[str, str]
 
 
-def _refuse_unless_classes(name: str, words: Words, *, is_declared: bool) -> None:
+def _refuse_unless_classes(name: str, words: Spellings, *, is_declared: bool) -> None:
     keys, counts = words.keys, np.bincount(words.codes[words.codes >= 0])
     count, n_rows = len(keys), int(counts.sum())
     is_numeric = 2 * sum(not isinstance(key, str) for key in keys) > count and not is_declared
@@ -78,7 +78,7 @@ def _refuse_unless_classes(name: str, words: Words, *, is_declared: bool) -> Non
     raise InputError(f"Column {name} {fault}: {remedy}.")
 
 
-def _labels(cast: Cast, words: Words) -> tuple[Any, list[str]]:
+def _labels(cast: Cast, words: Spellings) -> tuple[Any, list[str]]:
     """As whole numbers or text, and notes."""
     _refuse_unless_classes(bare(cast.label.name), words, is_declared=cast.label in cast.categories)
     is_whole = all(isinstance(key, int) and abs(key) < 2**63 for key in words.keys)

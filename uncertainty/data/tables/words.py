@@ -14,14 +14,14 @@ from uncertainty.data.tables.numbers import NO_WORD, OTHER_MARK, any_spelling, a
 Key = int | float | str
 
 
-class Words(NamedTuple):
+class Spellings(NamedTuple):
     codes: Ints  # Each row's value, or −1 for a gap.
     keys: list[Key]  # What all spellings of a value share,
     names: list[str]  # and the commonest one.
     merged: list[str]  # For a note.
 
 
-def words_of(column: Column, usable: Bools) -> Words:
+def words_of(column: Column, usable: Bools) -> Spellings:
     """In the ``usable`` rows. Values that the file declares stay apart, and may be called NA."""
     encoded = column.cells.cast(pa.string()).fill_null("").dictionary_encode()
     cells, codes = encoded.dictionary.to_pylist(), encoded.indices.to_numpy()
@@ -43,7 +43,7 @@ def words_of(column: Column, usable: Bools) -> Words:
         if len(group) > 1:
             merged.append(" = ".join(f"“{as_typed(cells[code])[:40]}”" for code in group[:4]))
     names = [texts[group[0]] for group in groups.values()]
-    return Words(np.where(filled, places[codes], -1), list(groups), names, merged)
+    return Spellings(np.where(filled, places[codes], -1), list(groups), names, merged)
 
 
 def key_of(text: str, value: float) -> Key:

@@ -166,7 +166,8 @@ class Chart:
 class CardColumn:
     """The number under ``pick``. A "fall" is the share lost from a row's ``first`` to ``last``.
 
-    If neither lower nor higher is better, ``lower_is_better`` is None.
+    If neither lower nor higher is better, ``lower_is_better`` is None. ``apart`` names the payloads
+    of a draw's own ``apart`` that hold the number.
     """
 
     pick: str
@@ -175,7 +176,7 @@ class CardColumn:
     format: Literal["percent", "decimal", "fall"] = "decimal"
     digits: int = 2
     lower_is_better: bool | None = False
-    is_paired: bool = False
+    apart: str = ""
 
 
 @dataclass(frozen=True)
@@ -183,13 +184,13 @@ class CardDraw:
     """One seed's numbers at each stop, and those that it has there at the least and greatest N.
 
     ``PICK@0``, ``PICK@1``, … are a number on each of some parts of the held-out points.
-    ``paired`` are those that need another row's fit too.
+    Numbers that may be slow or fail are ``apart``, so that the others do not depend on them.
     """
 
     values: Steps[Mapping[str, float]]
     first: Steps[Mapping[str, float]]
     last: Steps[Mapping[str, float]]
-    paired: Steps[Mapping[str, float]] | None = None
+    apart: Mapping[str, Steps[Mapping[str, float]]]
 
 
 @dataclass(frozen=True)

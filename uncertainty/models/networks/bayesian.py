@@ -64,7 +64,7 @@ class HamiltonianNetwork(BatchClassifier):
         cost, body = model_cost(self, n, d, np.arange(n_classes)), self.body_for(d, n_classes)
         cost.fitting(len(X)).require("Sampling the posterior", cost.remedy)
         sets = zip(X, codes, seeds, strict=True)
-        return [SampledPosterior.of(body, *rows, self.n_draws, seed) for *rows, seed in sets]
+        return [SampledPosterior.of(body, x, y, self.n_draws, seed) for x, y, seed in sets]
 
 
 @dataclass(eq=False, repr=False)

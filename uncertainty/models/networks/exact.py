@@ -90,8 +90,8 @@ class SampledPosterior(SecondOrder):
         chains = Chains(energy, start / body.prior_deviations, rng)
         chains.warm_up(WARM_UP)
         # Training points, and the same twice as far out: a map shows what lies around them too.
-        watched = inputs[rng.permutation(len(inputs))[:N_WATCHED]]
-        watched = np.vstack([watched, watched * np.append([2] * body.n_features, 1)])
+        some = inputs[rng.permutation(len(inputs))[:N_WATCHED]].astype(np.float64)
+        watched = np.vstack([some, some * np.append([2] * body.n_features, 1)])
         drawn = chains.draws(n_draws)
         for doubling in range(MOST_DOUBLINGS + 1):
             weights = (drawn * body.prior_deviations).astype(np.float64)

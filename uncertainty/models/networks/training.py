@@ -39,7 +39,7 @@ class Objective:
 
     def use_prior(self, body: Body, n: int) -> None:
         """Make it minus the log-posterior per training point, under the body's prior."""
-        self.decay = body.prior_deviations**-2 / n
+        self.decay = body.prior_deviations**-2 / np.float32(n)
 
     def gradient(self) -> Singles:
         """In the parameters, on the next batch."""

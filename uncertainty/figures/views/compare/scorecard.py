@@ -1,8 +1,7 @@
 """Compare's scorecard: a few of `scorecard`'s numbers for each row, at every stop."""
 
-from collections.abc import Sequence
-from dataclasses import replace
-from math import isfinite
+from collections.abc import Iterator, Sequence
+from math import isfinite, nan
 
 import numpy as np
 
@@ -17,9 +16,14 @@ from uncertainty.figures.views.sweep.jobs import Sweep
 from uncertainty.figures.views.sweep.results import HeldOutMetrics
 from uncertainty.figures.views.sweep.slider import SIZE
 from uncertainty.figures.views.view import Numbers
+from uncertainty.measures.catalog import MEASURES
 from uncertainty.measures.curves import area_under_risk
+from uncertainty.measures.declaration import Measure
+from uncertainty.models.declaration import OWN_GROUP
 
 FALLING = "jsd"
+TRUTHS = {"aleatoric": "entropy", "epistemic": "error"}
+EXACT = "exact posterior"  # No measure has such an id.
 
 _ANYWHERE = (
     CardColumn(
@@ -68,20 +72,16 @@ _AGAINST_THE_EXACT = (
         "hmc_correlation",
         "Shaped like the exact JSD",
         "The JSD should rank the map's cells as HMC's does: a second run of HMC gets about 0.9.",
-        is_paired=True,
+        apart=EXACT,
     ),
     CardColumn(
         "hmc_ratio",
         "As strong as the exact JSD",
         "The map's mean JSD over that of HMC: 1 is right, and less is too sure.",
         lower_is_better=None,
-        is_paired=True,
+        apart=EXACT,
     ),
 )
-
-
-def paired_columns(settings: CompareSettings) -> list[CardColumn]:
-    return [] if settings.exact_row is None else list(_AGAINST_THE_EXACT)
 
 
 def agreement_job(exact: Job[Ensemble], other: Job[Ensemble]) -> Job[Numbers]:
@@ -102,13 +102,35 @@ def _noticing(what: str, *, with_counts: bool) -> list[CardColumn]:
     return [by_jsd, by_counts] if with_counts else [by_jsd]
 
 
+def _own_measures() -> list[Measure]:
+    return [one for one in MEASURES.values() if one.group == OWN_GROUP]
+
+
+def _own_columns(measure: Measure, strange: str) -> Iterator[CardColumn]:
+    id_, title = measure.id, measure.title
+    meaning = "The error left as this measure rejects more and more: lower is better."
+    yield CardColumn(
+        f"aurc.{id_}", f"{title}: area under the risk curve", meaning, "decimal", 3, True, id_
+    )
+    if strange:
+        meaning = "It should be higher there than at familiar points: 1 is always, 0.5 is chance."
+        yield CardColumn(
+            f"unfamiliar_auroc.{id_}", f"{title}: notices {strange}", meaning, apart=id_
+        )
+    if strange and measure.kind in TRUTHS:
+        meaning = "It should rank points as that does: 1 is perfect."
+        title += f": agrees with the true {TRUTHS[measure.kind]}"
+        yield CardColumn(f"truth_correlation.{id_}", title, meaning, apart=id_)
+
+
 def stop_columns(settings: CompareSettings) -> list[CardColumn]:
-    """The columns that one fit gives. A pick is a column of `scorecard`, a dot, and a measure."""
-    if not (truth := settings.source.truth):
-        return list(_ANYWHERE)
-    with_counts = any(model.estimator.has_density for _, model in settings.slotted_models)
-    noticing = _noticing("the new class" if truth.unseen else "far points", with_counts=with_counts)
-    return [*_ANYWHERE, *noticing, *_AGAINST_THE_TRUTH]
+    """The columns that one stop gives. A pick is a column of `scorecard`, a dot, and a measure."""
+    columns, strange = [*_AGAINST_THE_EXACT * (settings.exact_row is not None), *_ANYWHERE], ""
+    if truth := settings.source.truth:
+        with_counts = any(model.estimator.has_density for _, model in settings.slotted_models)
+        strange = "the new class" if truth.unseen else "far points"
+        columns += [*_noticing(strange, with_counts=with_counts), *_AGAINST_THE_TRUTH]
+    return columns + [one for measure in _own_measures() for one in _own_columns(measure, strange)]
 
 
 def _by_labels(metrics: HeldOutMetrics, chosen: Bools) -> dict[str, float]:
@@ -149,17 +171,36 @@ def end_payload(ensemble: Ensemble) -> Numbers:
     return {FALLING: float(ensemble.held_out().scores[FALLING].mean())}
 
 
-def card_draws(settings: CompareSettings, sweep: Sweep) -> list[CardDraw]:
-    def seeded(one: Sweep) -> list[Sweep]:
-        return [one, *map(one.with_seed, settings.seeds[1:])]
+def measure_payload(metrics: HeldOutMetrics, ensemble: Ensemble, id_: str) -> Numbers:
+    evidence = metrics.evidence
+    assert evidence
+    numbers = {
+        f"aurc.{id_}": evidence.aurc(id_),
+        f"unfamiliar_auroc.{id_}": evidence.unfamiliar_aurocs(ensemble, [id_]).get(id_, nan),
+        f"truth_correlation.{id_}": evidence.truth_correlation(id_),
+    }
+    return {pick: value for pick, value in numbers.items() if isfinite(value)}
 
-    draws = [CardDraw(*_steps(settings, one)) for one in seeded(sweep)]
-    if settings.exact_row is None or (exact := settings.sweeps[settings.exact_row]) is sweep:
-        return draws
-    return [
-        replace(draw, paired=Steps(map(agreement_job, a.ensembles.values(), b.ensembles.values())))
-        for draw, a, b in zip(draws, seeded(exact), seeded(sweep), strict=True)
-    ]
+
+def card_draws(settings: CompareSettings, sweep: Sweep) -> list[CardDraw]:
+    exact = sweep if settings.exact_row is None else settings.sweeps[settings.exact_row]
+    draws = []
+    for seed in settings.seeds:
+        own, other = (s if seed == settings.seed else s.with_seed(seed) for s in (sweep, exact))
+        apart = {
+            id_: Steps(
+                Job(measure_payload, own.metrics(at, id_), fit, id_)
+                for at, fit in own.judges.items()
+            )
+            for id_ in (measure.id for measure in _own_measures())
+        }
+        if exact is not sweep:
+            apart[EXACT] = Steps(
+                map(agreement_job, other.ensembles.values(), own.ensembles.values())
+            )
+        values, first, last = _steps(settings, own)
+        draws.append(CardDraw(values, first, last, apart))
+    return draws
 
 
 def _steps(settings: CompareSettings, sweep: Sweep) -> list[Steps[Numbers]]:
@@ -192,5 +233,5 @@ def scorecard_text(settings: CompareSettings, rows: Sequence[Row]) -> Text:
             "A number is bold if it beats all others by more than chance."
         )
         margin = critical_ratio(settings.draws)
-    card = Card([*paired_columns(settings), *stop_columns(settings), fall], lines, caption, margin)
+    card = Card([*stop_columns(settings), fall], lines, caption, margin)
     return Text(None, "scorecard", "Scorecard", card=card)

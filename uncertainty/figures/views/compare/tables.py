@@ -9,7 +9,6 @@ from uncertainty.figures.jobs import Run
 from uncertainty.figures.views.compare.scorecard import (
     FALLING,
     card_draws,
-    paired_columns,
     stop_columns,
 )
 from uncertainty.figures.views.compare.settings import CompareSettings
@@ -29,7 +28,11 @@ for title, classifiers, resampling in scored_models:
         is_label = held_out.y[:, None] == ensemble.classes
         known = is_label.any(axis=1)  # A class that occurs only at test time has no probability.
         p, is_label = held_out.scores.probabilities[known], is_label[known]
-        card = {"estimator": title, **scored_at, "seed": seed, "accuracy": held_out.correct.mean()}
+        card = {"estimator": title, **scored_at, "seed": seed}
+        if exact_row is not None:
+            card |= {"hmc_correlation": np.nan, "hmc_ratio": np.nan}
+            jsd_maps.append(pd.Series(ensemble.maps()["jsd"].ravel()))
+        card["accuracy"] = held_out.correct.mean()
         card["log_loss"] = -np.log2(p[is_label].clip(2.0**-52)).mean()
         card["brier"] = np.square(p - is_label).sum(axis=1).mean()
         found = um.scorecard(ensemble).unstack()
@@ -37,14 +40,12 @@ for title, classifiers, resampling in scored_models:
         first, last = (end.held_out().means()["jsd"] for end in ends)
         fall = 1 - last / first if first else np.nan
         cards.append(card | {"jsd_least_n": first, "jsd_greatest_n": last, "jsd_fall": fall})
-        if exact_row is not None:
-            jsd_maps.append(pd.Series(ensemble.maps()["jsd"].ravel()))
 for place, own in enumerate(jsd_maps):
     row, draw = divmod(place, len(classifiers))
-    exact = jsd_maps[exact_row * len(classifiers) + draw]
-    found = own.corr(exact, method="spearman"), own.mean() / exact.mean()
-    for name, value in zip(("hmc_correlation", "hmc_ratio"), found, strict=True):
-        cards[place][name] = np.nan if row == exact_row else value
+    if row != exact_row:
+        exact = jsd_maps[exact_row * len(classifiers) + draw]
+        cards[place]["hmc_correlation"] = own.corr(exact, method="spearman")
+        cards[place]["hmc_ratio"] = own.mean() / exact.mean()
 save(pd.DataFrame(cards), "scorecard.csv")
 """
 
@@ -59,13 +60,13 @@ def _scorecard(settings: CompareSettings, run: Run) -> pd.DataFrame:
     for title, sweep in settings.named_sweeps:
         for seed, draw in zip(settings.seeds, card_draws(settings, sweep), strict=True):
             values, *ends = (run(steps[step]) for steps in (draw.values, draw.first, draw.last))
+            for steps in draw.apart.values():
+                values = {**values, **run(steps[step])}
             card = {"estimator": title, **_stop(settings), "seed": seed}
             card |= {one.pick: values.get(one.pick, nan) for one in stop_columns(settings)}
             first, last = (end[FALLING] for end in ends)
             fall = 1 - last / first if first else nan
-            card |= {"jsd_least_n": first, "jsd_greatest_n": last, "jsd_fall": fall}
-            paired = run(draw.paired[step]) if draw.paired else {}
-            cards.append(card | {c.pick: paired.get(c.pick, nan) for c in paired_columns(settings)})
+            cards.append(card | {"jsd_least_n": first, "jsd_greatest_n": last, "jsd_fall": fall})
     return pd.DataFrame(cards)
 
 

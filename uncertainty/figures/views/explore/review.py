@@ -44,10 +44,12 @@ def n_marked(doubt: Floats, correct: Bools, target: float) -> int:
     return int(is_enough.argmax()) if is_enough.any() else len(correct)
 
 
-def _opening(rows: pd.DataFrame, target: float | None) -> tuple[int, str]:
+def _opening(rows: pd.DataFrame, target: float | None, choice: str) -> tuple[int, str]:
     """How many of the rows are listed, and a sentence on that."""
     correct, total = rows["correct"].to_numpy(bool), f"{len(rows):,} held-out rows"
-    sentence = f"The model is right for {correct.mean():.1%} of {total}. "
+    sentence = (
+        f"The model{f' ({choice})' * bool(choice)} is right for {correct.mean():.1%} of {total}. "
+    )
     if target is None:
         count = min(len(rows), WITHOUT_TARGET)
         hint = "Set a target accuracy to list all the rows that it takes."
@@ -58,7 +60,11 @@ def _opening(rows: pd.DataFrame, target: float | None) -> tuple[int, str]:
     if not count:
         return count, f"{sentence}So none needs a review for {goal}."
     rest = f"the other {len(rows) - count:,} are {correct[count:].mean():.1%} right"
-    return count, f"{sentence}For {goal}, review these {count:,}: {rest}."
+    by_class = rows.iloc[count:].groupby("label")["correct"].mean()
+    if (worst := by_class.min()) < target:
+        rest += f", though only {worst:.0%} of those labeled {shortened(str(by_class.idxmin()))}"
+    caveat = "For new rows that is an estimate, not a promise."
+    return count, f"{sentence}For {goal}, review these {count:,}: {rest}. {caveat}"
 
 
 def list_payload(
@@ -70,7 +76,7 @@ def list_payload(
 ) -> Words:
     """Without ``ids`` the rows go by their rank, since even a row's number may be its id."""
     assert metrics.rows is not None
-    count, sentence = _opening(metrics.rows, target)
+    count, sentence = _opening(metrics.rows, target, metrics.choice)
     if not count:
         return Words(sentences=[sentence])
     table = metrics.rows.drop(columns=["correct", SUPPORT]).iloc[:count]
@@ -84,9 +90,8 @@ def list_payload(
 
 def _how_to_use(n_shown: int, count: int) -> str:
     more = f" The first {n_shown:,} are shown, and the file has all." * (count > n_shown)
-    return (
-        f" Each is judged by members that did not train on it. Choose one to set the probe.{more}"
-    )
+    probe = "Choose one to set the probe, which reads the maps' model."
+    return f" Each is judged by members that did not train on it. {probe}{more}"
 
 
 def _listing(
