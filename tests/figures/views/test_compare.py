@@ -126,3 +126,4 @@ def test_the_exact_posterior_ends_the_slider_and_judges_the_other_rows():
     expected = spearmanr(own, true).statistic, own.mean() / true.mean()
     assert tuple(run(steps[0]).values()) == pytest.approx(expected)
     assert not exact.apart
+    assert {job.key for job in steps} <= {job.key for job in compare_scene(settings).jobs}

@@ -306,7 +306,8 @@ class Scene:
             seen |= {job.key: job for job in jobs}
             stages.append(list(seen.values())[before:])
         # A card's ends and other draws need fits that nothing else does, so nothing waits for them.
-        late = [one for row in cards for d in row.draws for one in (d.values, d.first, d.last)]
+        draws = [draw for row in cards for draw in row.draws]
+        late = [one for d in draws for one in (d.values, *d.apart.values(), d.first, d.last)]
         ends = {one[i].key: one[i] for i in stops for one in late}
         stages[-1] += [job for key, job in ends.items() if key not in seen]
         return stages
