@@ -166,7 +166,8 @@ class Chart:
 class CardColumn:
     """The number under ``pick``. A "fall" is the share lost from a row's ``first`` to ``last``.
 
-    If neither lower nor higher is better, ``lower_is_better`` is None.
+    If neither lower nor higher is better, ``lower_is_better`` is None. ``apart`` names the payloads
+    of a draw's own ``apart`` that hold the number.
     """
 
     pick: str
@@ -175,7 +176,7 @@ class CardColumn:
     format: Literal["percent", "decimal", "fall"] = "decimal"
     digits: int = 2
     lower_is_better: bool | None = False
-    is_paired: bool = False
+    apart: str = ""
 
 
 @dataclass(frozen=True)
@@ -183,13 +184,13 @@ class CardDraw:
     """One seed's numbers at each stop, and those that it has there at the least and greatest N.
 
     ``PICK@0``, ``PICK@1``, … are a number on each of some parts of the held-out points.
-    ``paired`` are those that need another row's fit too.
+    Numbers that may be slow or fail are ``apart``, so that the others do not depend on them.
     """
 
     values: Steps[Mapping[str, float]]
     first: Steps[Mapping[str, float]]
     last: Steps[Mapping[str, float]]
-    paired: Steps[Mapping[str, float]] | None = None
+    apart: Mapping[str, Steps[Mapping[str, float]]]
 
 
 @dataclass(frozen=True)
@@ -305,7 +306,8 @@ class Scene:
             seen |= {job.key: job for job in jobs}
             stages.append(list(seen.values())[before:])
         # A card's ends and other draws need fits that nothing else does, so nothing waits for them.
-        late = [one for row in cards for d in row.draws for one in (d.values, d.first, d.last)]
+        draws = [draw for row in cards for draw in row.draws]
+        late = [one for d in draws for one in (d.values, *d.apart.values(), d.first, d.last)]
         ends = {one[i].key: one[i] for i in stops for one in late}
         stages[-1] += [job for key, job in ends.items() if key not in seen]
         return stages
