@@ -14,8 +14,8 @@ ASKS_THE_KIND = re.compile(
 # These draw from the truth, show it or edit it. Anywhere else, `.truth` only stands for the kind.
 NEED_THE_TRUTH = re.compile(
     r"uncertainty/(ensemble|models|measures|data/regions|evaluation/(scorecard|promise|calibration)"
-    r"|app/dashboard/editor"
-    r"|figures/views/(calibrate|compare|editor|explore|notebook|sweep|reject/settings))"
+    r"|evaluation/(benchmark|drift)|app/dashboard/(editor|drawing)"
+    r"|figures/views/(calibrate|compare|drift|editor|explore|notebook|sweep|reject/settings))"
 )
 
 

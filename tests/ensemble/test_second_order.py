@@ -11,6 +11,7 @@ from uncertainty import measures
 from uncertainty.ensemble import blocks
 from uncertainty.ensemble.one_sample import ALL_ALIKE
 from uncertainty.measures.predictions import DirichletPredictions
+from uncertainty.models.networks import base
 
 BLOBS, GRID = um.load_scenario("three-in-a-row"), um.Grid((-6, 6), (-4, 4), (12, 9))
 POINTS = BLOBS.sample(6, seed=9)[0]
@@ -79,7 +80,10 @@ def test_members_that_cannot_differ_get_a_note(model):
         (um.GaussianProcess(1.0), None),
     ],
 )
-def test_a_tables_rows_are_judged_by_members_that_have_not_seen_them(model, resampling):
+def test_a_tables_rows_are_judged_by_members_that_have_not_seen_them(
+    model, resampling, monkeypatch
+):
+    monkeypatch.setattr(base, "MOST_FEATURES_WITHOUT_STOPPING", 12)  # So that it learns by heart.
     rng = np.random.default_rng(0)
     coin_flips = um.Dataset(rng.normal(size=(80, 12)), rng.integers(2, size=80))
     ensemble = um.fit_ensemble(coin_flips, model, n_members=3, resampling=resampling)

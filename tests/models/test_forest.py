@@ -7,10 +7,11 @@ from sklearn.ensemble import ExtraTreesClassifier, RandomForestClassifier
 from uncertainty import Dataset, Grid, InputError, fit_ensemble, load_scenario
 from uncertainty.data.sampling import model_seed
 from uncertainty.models import forest
-from uncertainty.models.catalog import ESTIMATORS
+from uncertainty.models.catalog import SLOT
 from uncertainty.models.forest import ForestMember, fit_forest
 from uncertainty.models.scoring import ForeignMember, log_probabilities
 from uncertainty.models.seeding import fit_seeded
+from uncertainty.settings import Query
 
 ROW = load_scenario("three-in-a-row")
 
@@ -35,7 +36,9 @@ def assert_members_are_scikit_learns(source, model, n, kind):
 
 @pytest.mark.parametrize("n", [3, 45, 5000])
 def test_the_dashboards_forest_is_scikit_learns_to_the_last_bit(n):
-    assert_members_are_scikit_learns(ROW, ESTIMATORS["forest"].build({}, ROW), n, ForestMember)
+    assert_members_are_scikit_learns(
+        ROW, SLOT.read(Query({"estimator": "forest"})).build(ROW), n, ForestMember
+    )
 
 
 @pytest.mark.parametrize("d", [2, 10])

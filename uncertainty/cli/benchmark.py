@@ -26,7 +26,7 @@ from uncertainty.data.csv_text import as_csv
 from uncertainty.ensemble.resampling import checked_draws
 from uncertainty.errors import InputError, one_of, whole_number
 from uncertainty.evaluation.benchmark.metrics import CHECKS, METRICS, metrics_with
-from uncertainty.evaluation.benchmark.running import Outcome, failures, long_table, outcomes_of
+from uncertainty.evaluation.benchmark.running import RunNumbers, failures, long_table, outcomes_of
 from uncertainty.evaluation.benchmark.summary import summary_of
 from uncertainty.evaluation.benchmark.trials import Trial, checked_sizes, shared_variance
 from uncertainty.figures.exports.summary import summary_text
@@ -132,7 +132,7 @@ def _planned(
 
 def _finish(
     keys: Sequence[str], trials: Sequence[Trial], journal: Journal, given: argparse.Namespace
-) -> list[Outcome]:
+) -> list[RunNumbers]:
     """Run those that the journal lacks."""
     todo = {key: one for key, one in zip(keys, trials, strict=True) if key not in journal.outcomes}
     if done := sum(key not in todo for key in keys):
@@ -151,7 +151,7 @@ def _finish(
 
 
 def _notes(
-    trials: Sequence[Trial], outcomes: Sequence[Outcome]
+    trials: Sequence[Trial], outcomes: Sequence[RunNumbers]
 ) -> dict[tuple[str, str], dict[str, None]]:
     notes: dict[tuple[str, str], dict[str, None]] = {}
     for trial, outcome in zip(trials, outcomes, strict=True):

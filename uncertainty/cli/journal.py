@@ -8,7 +8,7 @@ from typing import BinaryIO
 
 from uncertainty.cli.output import unwritable
 from uncertainty.errors import InputError
-from uncertainty.evaluation.benchmark.running import Outcome
+from uncertainty.evaluation.benchmark.running import RunNumbers
 
 VERSION = 1
 _HEAD = json.dumps({"format": "uncertainty-maps benchmark runs", "version": VERSION}).encode()
@@ -18,7 +18,7 @@ class Journal:
     """``outcomes`` by key. Lines are only ever added, so those of other settings stay usable."""
 
     def __init__(self, path: Path, file: BinaryIO) -> None:
-        self._file, self.outcomes = file, dict[str, Outcome]()
+        self._file, self.outcomes = file, dict[str, RunNumbers]()
         file.seek(0)
         if not (head := file.readline(len(_HEAD) + 1)):
             file.write(_HEAD)
@@ -30,9 +30,9 @@ class Journal:
         for line in file:
             with suppress(ValueError, TypeError, KeyError):  # A run was killed in mid-line.
                 run = json.loads(line)
-                self.outcomes[run["key"]] = Outcome(run["values"], "", run["notes"])
+                self.outcomes[run["key"]] = RunNumbers(run["values"], "", run["notes"])
 
-    def add(self, key: str, outcome: Outcome) -> None:
+    def add(self, key: str, outcome: RunNumbers) -> None:
         """One with an error is not stored, so that the next start tries again."""
         self.outcomes[key] = outcome
         if not outcome.error:

@@ -21,7 +21,7 @@ def critical_ratio(count: int) -> float:
 
 
 @dataclass(frozen=True)
-class Answers:
+class LabeledProbabilities:
     """The prediction at each held-out point, and the label's position among the classes.
 
     A class that occurs only at test time has −1. It is left out of the proper scores, where it
@@ -33,11 +33,11 @@ class Answers:
     rows: Ints | None = None  # Their places in a table.
 
     @classmethod
-    def of(cls, ensemble: Ensemble, held: HeldOut) -> "Answers":
+    def of(cls, ensemble: Ensemble, held: HeldOut) -> "LabeledProbabilities":
         return cls(held.scores.probabilities, label_positions(held.y, ensemble.classes), held.rows)
 
-    def __getitem__(self, chosen: Bools) -> "Answers":
-        return Answers(self.p[chosen], self.codes[chosen])
+    def __getitem__(self, chosen: Bools) -> "LabeledProbabilities":
+        return LabeledProbabilities(self.p[chosen], self.codes[chosen])
 
     @property
     def log_loss(self) -> float:
@@ -50,7 +50,7 @@ class Answers:
         return brier_score(known.p, known.codes) if len(known.p) else nan
 
 
-def parts_of(ensemble: Ensemble, answers: Answers) -> Iterator[tuple[int, Bools]]:
+def parts_of(ensemble: Ensemble, answers: LabeledProbabilities) -> Iterator[tuple[int, Bools]]:
     """Random parts of the held-out points, the same for every model. Groups stay whole."""
     table = ensemble.source.dataset
     units = table.splitter.units if table else np.arange(len(answers.p))

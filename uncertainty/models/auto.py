@@ -35,7 +35,7 @@ ROWS_FOR_EACH_FURTHER_CLASS = 1500
 LEAST_PROBABILITY = 0.005  # A few trees say 0 where an ensemble of them would not.
 
 
-class Trial(NamedTuple):
+class Contest(NamedTuple):
     title: str
     classifier: BaseEstimator
     log_loss: float
@@ -57,7 +57,7 @@ def _candidates(sample: Sample) -> Iterator[tuple[str, BaseEstimator, int]]:
         yield "gradient boosting", boosting(), 1
 
 
-def _trials(sample: Sample, seed: int) -> list[Trial]:
+def _trials(sample: Sample, seed: int) -> list[Contest]:
     splitter = sample.splitter or Splitter(sample.codes)
     rows = splitter.order(len(sample.codes), random_stream(seed, Stream.MODEL, member=2**31))
     if len(rows) > MOST_ROWS:  # With a time, the latest rows end the order.
@@ -76,7 +76,7 @@ def _trials(sample: Sample, seed: int) -> list[Trial]:
         p, truth = np.hstack(answers), np.concatenate([codes[part] for part in left_out])
         own = np.maximum(p[truth, np.arange(len(truth))], LEAST_PROBABILITY)
         accuracy = float(np.mean(p.argmax(axis=0) == truth))
-        trials.append(Trial(title, classifier, float(-np.log(own).mean()), accuracy))
+        trials.append(Contest(title, classifier, float(-np.log(own).mean()), accuracy))
     return sorted(trials, key=lambda trial: trial.log_loss)
 
 

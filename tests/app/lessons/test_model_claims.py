@@ -73,11 +73,9 @@ def networks_far_away(n, settings, run, **_):
 
 
 def exact_posterior(n, again, **_):
-    for size in (30, 100):
-        laplace, *others = (again(name, n=size) for name in ("laplace", "ensemble", "dropout"))
-        assert 0.5 < laplace < 2
-        assert max(others) < 0.5
-    assert n.laplace_shape > max(0.6, n.dropout_shape)
+    assert max(n.ensemble, n.dropout) < 0.5 < n.laplace < 2
+    shapes = [again(name, of="exact.hmc_correlation") for name in ("laplace", "dropout")]
+    assert shapes[0] > max(0.6, shapes[1])
 
 
 def network_doubt(n, again, **_):

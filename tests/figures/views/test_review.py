@@ -100,6 +100,7 @@ def test_a_table_opens_whole_in_its_best_plane_and_is_judged_by_all_features(vie
     settings, run = opened(VIEWS[view].settings, link), Runner()
     assert (settings.plane, settings.n) == ("lda", 89 if view == "calibrate" else 178)
     whose = VIEWS[view].scene(settings).texts[-1].payloads
+    whose = whose[-1] if isinstance(whose, tuple) else whose
     assert "all 13 features" in run(whose)["sentences"][0]
     sweep = settings.judged_study.sweep if view == "calibrate" else settings.sweeps[0]
     assert len(run(sweep.judges[settings.n]).source.feature_names) == 13

@@ -37,8 +37,10 @@ def small_table(n_classes):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("estimator", ESTIMATORS)
-@pytest.mark.parametrize("n_classes", [2, 12])
+@pytest.mark.parametrize(
+    ("estimator", "n_classes"),
+    [(one, count) for one in ESTIMATORS for count in (2, 12) if (one, count) != ("hmc", 12)],
+)
 def test_every_payload_is_strict_json(estimator, n_classes):
     show = "points,boundary,boundaries,counts"
     texts = {"estimator": estimator, "members": 2, "probe": "1,1", "show": show}

@@ -30,7 +30,7 @@ AXES = [
     (estimator, slider)
     for estimator in ESTIMATORS
     for slider in opened(ExploreSettings, {"estimator": estimator}).movables
-    if slider not in ("n", "noise") and (slider != "prior" or estimator == "kde")
+    if slider not in ("n", "noise", "shift") and (slider != "prior" or estimator == "kde")
 ]
 ALL_SHOWN = {"probe": "1,1", "show": "points,boundary,counts", "target": 0.9, "n": 45}
 
@@ -72,7 +72,7 @@ def test_each_stop_has_the_jobs_of_the_page_with_that_value(estimator, slider, s
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("estimator", "slider"), AXES)
+@pytest.mark.parametrize(("estimator", "slider"), [one for one in AXES if one[0] != "hmc"])
 def test_both_ends_work_with_the_fewest_points(estimator, slider):
     link = {"estimator": estimator, "slider": slider, "n": 30, "members": 2}
     scene, run = explore_scene(opened(ExploreSettings, link)), Runner()

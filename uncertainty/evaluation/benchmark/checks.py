@@ -7,7 +7,7 @@ from math import nan
 from uncertainty.arrays import Floats
 from uncertainty.data import Scenario
 from uncertainty.evaluation.agreement import agreement, jsd_map
-from uncertainty.evaluation.benchmark.trials import Run, Trial, fitted
+from uncertainty.evaluation.benchmark.trials import FittedTrial, Trial, fitted
 from uncertainty.measures.probabilities import entropy
 from uncertainty.models.networks import HamiltonianNetwork
 from uncertainty.models.networks.settings import EXACT
@@ -16,7 +16,7 @@ GROWTH = 4
 ADDED_NOISE = 0.2
 
 
-def jsd_left(run: Run) -> float:
+def jsd_left(run: FittedTrial) -> float:
     """The share of the mean JSD that is left with `GROWTH` times the points."""
     if not (before := run.held.scores["jsd"].mean()):
         return nan
@@ -25,7 +25,7 @@ def jsd_left(run: Run) -> float:
     )
 
 
-def noise_followed(run: Run) -> float:
+def noise_followed(run: FittedTrial) -> float:
     """The rise of the aleatoric entropy under more label noise, over that of the true entropy."""
     scenario = run.trial.source.truth
     assert scenario
@@ -45,7 +45,7 @@ def _exact_map(scenario: Scenario, n: int, seed: int) -> Floats:
     return jsd_map(fitted(Trial(("", ""), scenario, sampler, n, seed, 2)).ensemble)
 
 
-def against_exact(which: str, run: Run) -> float:
+def against_exact(which: str, run: FittedTrial) -> float:
     trial = run.trial
     if trial.n > EXACT.most_points:
         return nan

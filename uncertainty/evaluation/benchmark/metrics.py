@@ -1,4 +1,4 @@
-"""The columns of a benchmark. A new one is a function of a `Run`, and a line in a table here."""
+"""The columns of a benchmark. A new one is a function of a `FittedTrial`, in a table here."""
 
 from collections.abc import Callable, Iterable
 from functools import partial
@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from uncertainty.errors import one_of
 from uncertainty.evaluation.benchmark import checks
-from uncertainty.evaluation.benchmark.trials import Run
+from uncertainty.evaluation.benchmark.trials import FittedTrial
 from uncertainty.measures.catalog import MEASURES
 
 Better = Literal["higher", "lower", "neither"]
@@ -18,26 +18,26 @@ class Metric(NamedTuple):
 
     title: str
     better: Better
-    function: Callable[[Run], float]
+    function: Callable[[FittedTrial], float]
 
 
-def _mean(measure: str, run: Run) -> float:
+def _mean(measure: str, run: FittedTrial) -> float:
     return float(run.held.scores[measure].mean())
 
 
-def _aurc(measure: str, run: Run) -> float:
+def _aurc(measure: str, run: FittedTrial) -> float:
     return run.evidence(measure).aurc(measure)
 
 
-def _error_auroc(measure: str, run: Run) -> float:
+def _error_auroc(measure: str, run: FittedTrial) -> float:
     return run.evidence(measure).error_auroc(measure)
 
 
-def _unfamiliar_auroc(measure: str, run: Run) -> float:
+def _unfamiliar_auroc(measure: str, run: FittedTrial) -> float:
     return run.evidence(measure).unfamiliar_aurocs(run.ensemble, [measure]).get(measure, nan)
 
 
-def _truth_correlation(measure: str, run: Run) -> float:
+def _truth_correlation(measure: str, run: FittedTrial) -> float:
     return run.evidence(measure).truth_correlation(measure)
 
 
@@ -49,7 +49,7 @@ METRICS = {
     "jsd": Metric("Mean JSD", "neither", partial(_mean, "jsd")),
     "expected_entropy": Metric("Expected entropy", "neither", partial(_mean, "expected_entropy")),
 }
-CHECKS: dict[str, tuple[str, Better, Callable[[Run], float]]] = {
+CHECKS: dict[str, tuple[str, Better, Callable[[FittedTrial], float]]] = {
     "jsd_left": (f"JSD left at {checks.GROWTH} N", "lower", checks.jsd_left),
     "far_auroc": ("Notices empty space", "higher", partial(_unfamiliar_auroc, "jsd")),
     "noise_followed": ("Follows label noise", "neither", checks.noise_followed),
@@ -61,7 +61,7 @@ CHECKS: dict[str, tuple[str, Better, Callable[[Run], float]]] = {
     "hmc_ratio": ("As strong as HMC", "neither", partial(checks.against_exact, "hmc_ratio")),
 }
 # Of each measure that the user names: its mean, and the columns of `scorecard`.
-JUDGMENTS: dict[str, tuple[str, Better, Callable[[str, Run], float]]] = {
+JUDGMENTS: dict[str, tuple[str, Better, Callable[[str, FittedTrial], float]]] = {
     "mean": ("Mean", "neither", _mean),
     "aurc": ("AURC", "lower", _aurc),
     "error_auroc": ("Error AUROC", "higher", _error_auroc),
@@ -70,11 +70,13 @@ JUDGMENTS: dict[str, tuple[str, Better, Callable[[str, Run], float]]] = {
 }
 
 
-def _if_offered(judge: Callable[[str, Run], float], measure: str, run: Run) -> float:
+def _if_offered(
+    judge: Callable[[str, FittedTrial], float], measure: str, run: FittedTrial
+) -> float:
     return judge(measure, run) if measure in run.held.scores else nan
 
 
-def _on_scenarios(check: Callable[[Run], float], run: Run) -> float:
+def _on_scenarios(check: Callable[[FittedTrial], float], run: FittedTrial) -> float:
     return check(run) if run.trial.source.truth else nan
 
 

@@ -26,7 +26,7 @@ from uncertainty.parallel import count_workers, one_blas_thread
 _THIS_PROCESS = uuid4().hex
 
 
-class Outcome(NamedTuple):
+class RunNumbers(NamedTuple):
     """A trial's numbers, the first error that cost it some, and what had to be adjusted."""
 
     values: Mapping[str, float]
@@ -52,12 +52,12 @@ def _no_scale(_: int) -> Scale:
     return Scale(0.0, 1.0, "linear")
 
 
-def _measured(trial: Trial, order: _Order) -> Outcome:
+def _measured(trial: Trial, order: _Order) -> RunNumbers:
     try:
         run = fitted(trial)
         run.answers  # noqa: B018 - A model that cannot predict fails once, not for each metric.
     except Exception as error:
-        return Outcome({}, order.explained(error))
+        return RunNumbers({}, order.explained(error))
     values, first = {}, ""
     for name, metric in metrics_with(order.measures, trial.has_checks).items():
         try:
@@ -65,10 +65,10 @@ def _measured(trial: Trial, order: _Order) -> Outcome:
         except Exception as error:
             first = first or f"{name}: {order.explained(error)}"
     notes = [note for note in run.ensemble.notes if note not in run.ensemble.source.notes]
-    return Outcome(values, first, notes)
+    return RunNumbers(values, first, notes)
 
 
-def _work(place: int, trial: Trial, order: _Order) -> tuple[int, Outcome, list[Warning | str]]:
+def _work(place: int, trial: Trial, order: _Order) -> tuple[int, RunNumbers, list[Warning | str]]:
     """Warnings in another process are sent back, to meet the caller's filters."""
     if is_away := order.sender != _THIS_PROCESS:
         known_measures.update(order.own_measures)
@@ -80,7 +80,7 @@ def _work(place: int, trial: Trial, order: _Order) -> tuple[int, Outcome, list[W
 
 def outcomes_of(
     trials: Sequence[Trial], measures: Sequence[str], n_jobs: int | None, done: int = 0
-) -> Generator[tuple[int, Outcome]]:
+) -> Generator[tuple[int, RunNumbers]]:
     """Each trial's place and outcome, as it ends. The progress bar starts at ``done``."""
     count_workers(n_jobs)
     own = {k: replace(m, scale=_no_scale) for k, m in MEASURES.items() if m.group == OWN_GROUP}
@@ -102,7 +102,7 @@ def outcomes_of(
 
 
 def long_table(
-    trials: Sequence[Trial], outcomes: Sequence[Outcome], measures: Sequence[str]
+    trials: Sequence[Trial], outcomes: Sequence[RunNumbers], measures: Sequence[str]
 ) -> pd.DataFrame:
     blank = dict.fromkeys(metrics_with(measures, trials[0].has_checks), nan)
     pairs = zip(trials, outcomes, strict=True)

@@ -18,7 +18,7 @@ from uncertainty.ensemble.resampling import DEFAULT_SIZE
 from uncertainty.errors import InputError, whole_number
 from uncertainty.evaluation.agreement import jsd_map
 from uncertainty.evaluation.scorecard import Evidence, evidence_of
-from uncertainty.evaluation.spread import N_PARTS, Answers
+from uncertainty.evaluation.spread import N_PARTS, LabeledProbabilities
 
 LABELS = ["source", "model", "n", "seed"]
 
@@ -91,7 +91,7 @@ def checked_sizes(source: Source, sizes: Sequence[int] | None, seeds: Sequence[i
 
 
 @dataclass(frozen=True, eq=False)
-class Run:
+class FittedTrial:
     """A fitted trial, with all that a metric may ask for."""
 
     trial: Trial
@@ -108,8 +108,8 @@ class Run:
         return HeldOut(scores, right, self.test.X, self.test.y, 0, codes, classes, self.test.rows)
 
     @cached_property
-    def answers(self) -> Answers:
-        return Answers.of(self.ensemble, self.held)
+    def answers(self) -> LabeledProbabilities:
+        return LabeledProbabilities.of(self.ensemble, self.held)
 
     @cached_property
     def jsd_map(self) -> Floats:
@@ -122,7 +122,7 @@ class Run:
         return self._evidence[measure]
 
 
-def fitted(trial: Trial) -> Run:
+def fitted(trial: Trial) -> FittedTrial:
     source, (train, test) = trial.source, _split(trial.source, trial.seed)
     if source.dataset and train.rows is not None:  # Not even its encoding may see the test rows.
         source = source.dataset.of_rows(train.rows)
@@ -136,4 +136,4 @@ def fitted(trial: Trial) -> Run:
         n_jobs=1,
         standardize=trial.standardize,
     )
-    return Run(trial, ensemble, Inputs(trial.source, ensemble.draws.form).given(test))
+    return FittedTrial(trial, ensemble, Inputs(trial.source, ensemble.draws.form).given(test))

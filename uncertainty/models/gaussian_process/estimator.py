@@ -81,7 +81,7 @@ class GaussianProcess(BatchClassifier):
         basis, features = Basis.spanning(units.of(X), tolerance, most_inducing_points(n_classes))
         if fixed:
             mixing, offsets = fixed * laplace.logit_mixing(n_classes), np.zeros(n_classes)
-            objective = laplace.Objective(features, codes, mixing, offsets, np.ones(len(X)))
+            objective = laplace.ModeObjective(features, codes, mixing, offsets, np.ones(len(X)))
             mode = objective.mode()
         else:
             objective, mode = learned(features, codes, n_classes)

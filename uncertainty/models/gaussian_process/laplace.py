@@ -37,7 +37,7 @@ class Normal(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Objective:
+class ModeObjective:
     """|w|²/2 − Σ ln softmax(κ · logits)[label] / κ, where logits = offsets + mixing · w·φ(x).
 
     With κ = 1 that is the negative log-posterior. `learning.py` has the use of a smaller one.

@@ -3,7 +3,7 @@
 Where classes separate, the posterior's mode lies far below its mean, so under Laplace's
 approximation no amplitude gives sure answers. Here the normal posterior is variational instead
 (Opper and Archambeau 2009): it fits the log-likelihood's mean over the logits. By the probit
-approximation, that mean is the `Objective` with κ = 1/√(1 + πv/8), for log-odds of variance v.
+approximation, that mean is the `ModeObjective` with κ = 1/√(1 + πv/8), for log-odds of variance v.
 """
 
 from dataclasses import replace
@@ -14,7 +14,12 @@ from scipy.linalg.lapack import dtrtri
 from sklearn.utils import gen_batches
 
 from uncertainty.arrays import Floats, Ints
-from uncertainty.models.gaussian_process.laplace import Normal, Objective, curvature, logit_mixing
+from uncertainty.models.gaussian_process.laplace import (
+    ModeObjective,
+    Normal,
+    curvature,
+    logit_mixing,
+)
 from uncertainty.models.gaussian_process.posterior import ROWS_AT_ONCE
 
 USUAL_AMPLITUDE = 3.0
@@ -25,13 +30,13 @@ FIRST_SHARE_LEFT = 0.5  # Of the prior's variance: a guess for the first round.
 ROUGHLY, CLOSELY = 0.1, 1e-3
 
 
-def learned(features: Floats, codes: Ints, n_classes: int) -> tuple[Objective, Floats]:
+def learned(features: Floats, codes: Ints, n_classes: int) -> tuple[ModeObjective, Floats]:
     """The objective under the learned prior, and its mode."""
     unit, amplitude = logit_mixing(n_classes), USUAL_AMPLITUDE
     counts = np.bincount(codes, minlength=n_classes) + 1  # An absent class stays possible.
     offsets = np.log(counts / counts.max())
     kappa = _kappa(np.full(len(codes), FIRST_SHARE_LEFT * amplitude**2))
-    objective = Objective(features, codes, amplitude * unit, offsets, kappa)
+    objective = ModeObjective(features, codes, amplitude * unit, offsets, kappa)
     weights = objective.mode(tolerance=ROUGHLY)
     roots = np.empty((unit.shape[1], *[unit.shape[2] * len(features)] * 2))
     for _ in range(ROUNDS):

@@ -36,7 +36,7 @@ PENALTY = Number(
 WEIGHTS = Choice(
     "weights",
     "Prior",
-    "What holds the weights back. A fair comparison with the exact posterior needs its prior.",
+    "What holds the weights back; a fair comparison with the exact posterior needs its prior.",
     "weak",
     {"weak": "weak", "fan-in": "as HMC"},
 )
@@ -50,14 +50,6 @@ def _network(kind: type[BaseEstimator], values: Values, _: Source) -> BaseEstima
 
 _offered = partial(Estimator, group="Networks", place=90)
 
-EXACT = _offered(
-    "hmc",
-    "Exact posterior (HMC)",
-    (FEW_UNITS,),
-    partial(_network, networks.HamiltonianNetwork),
-    description="A member is a draw from the true posterior of the weights. N goes up to 1,000.",
-    most_points=1000,
-)
 NETWORKS = (
     _offered(
         "network",
@@ -102,7 +94,14 @@ NETWORKS = (
         partial(_network, networks.LaplaceNetwork),
         description="A member is a draw from a Gaussian around the likeliest weights.",
     ),
-    EXACT,
+    _offered(
+        "hmc",
+        "Exact posterior (HMC)",
+        (FEW_UNITS,),
+        partial(_network, networks.HamiltonianNetwork),
+        description="A member is a draw from the true posterior of the weights. N ends at 1,000.",
+        most_points=1000,
+    ),
     _offered(
         "evidential",
         "Evidential network",
@@ -125,3 +124,4 @@ NETWORKS = (
         description="A member is a draw from a Dirichlet whose counts come from a learned density.",
     ),
 )
+EXACT = next(one for one in NETWORKS if one.id == "hmc")

@@ -82,5 +82,5 @@ def explore_scene(settings: ExploreSettings) -> Scene:
         texts[bool(target) : bool(target)] = row_lists(settings)
     subject = ", ".join(filter(None, (*settings.titles, scene.subject)))
     scene = replace(scene, texts=texts, subject=subject)
-    scene = settings.saying_whose(scene, sweep.metrics(next(iter(sweep.stops))))
+    scene = settings.saying_whose(scene, list(map(sweep.metrics, sweep.stops)))
     return _with_brush(scene, settings) if settings.source.truth else scene

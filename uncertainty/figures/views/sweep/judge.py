@@ -1,10 +1,11 @@
 """Which model the figures of a wide table are of. Only its maps need a plane."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from uncertainty.figures.jobs import Job
 from uncertainty.figures.scene.payloads import Words
-from uncertainty.figures.scene.types import Scene, Text
+from uncertainty.figures.scene.types import Lazy, Scene, Steps, Text
 from uncertainty.figures.views.sweep.results import HeldOutMetrics
 from uncertainty.settings import Choice
 
@@ -34,7 +35,7 @@ def saying_whose(
     judge: str | None,
     n_features: int,
     n_unmapped: int,
-    metrics: Job[HeldOutMetrics] | None = None,
+    metrics: Sequence[Job[HeldOutMetrics]] = (),
 ) -> Scene:
     """With a sentence on which model each figure shows, and the same in short on the charts."""
     if judge is None:
@@ -45,7 +46,9 @@ def saying_whose(
     rest = f"Everything else is of {{}}{'the same estimator ' * (judge == 'all')}on {features}."
     if judge == "plane":
         rest = f"So does everything else: a model on {features} may do much better."
-    payloads = Job(whose_payload, metrics if judge == "auto" else None, maps, rest)
+    payloads: Lazy[Words] = Job(whose_payload, None, maps, rest)
+    if judge == "auto" and metrics:
+        payloads = Steps(Job(whose_payload, one, maps, rest) for one in metrics)
     suffix = " (in the plane)" if judge == "plane" else " (all features)"
     charts = [
         one if "probe" in one.id or one.id == "members" else replace(one, title=one.title + suffix)

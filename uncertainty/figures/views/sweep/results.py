@@ -16,7 +16,7 @@ from uncertainty.ensemble import Ensemble
 from uncertainty.ensemble.scores import Maps
 from uncertainty.errors import InputError
 from uncertainty.evaluation.scorecard import Evidence, evidence_of
-from uncertainty.evaluation.spread import Answers
+from uncertainty.evaluation.spread import LabeledProbabilities
 from uncertainty.figures.views.sweep.outlines import class_boundary, contours
 from uncertainty.figures.views.sweep.uncertain import uncertain_rows
 from uncertainty.measures.catalog import MEASURES
@@ -109,7 +109,7 @@ class HeldOutMetrics:
     rows: pd.DataFrame | None = None
     evidence: Evidence | None = None
     choice: str = ""  # The model's title, if it was chosen automatically.
-    answers: Answers | None = None
+    answers: LabeledProbabilities | None = None
 
 
 def held_out_metrics(
@@ -130,7 +130,7 @@ def held_out_metrics(
         )
     rows = uncertain_rows(ensemble, held) if with_rows else None
     evidence = evidence_of(ensemble, held, ids)
-    answers = Answers.of(ensemble, held)
+    answers = LabeledProbabilities.of(ensemble, held)
     return HeldOutMetrics(
         curves, held.means(ids), tuple(notes), rows, evidence, ensemble.draws.choice, answers
     )

@@ -161,7 +161,7 @@ class SweepSettings(MapSettings):
             return Recipe(self.whole, Model(AUTO.id, ()), self.members, "bootstrap", self.seed)
         return replace(recipe, source=self.whole) if self.judge == "all" else None
 
-    def saying_whose(self, scene: Scene, metrics: Job[HeldOutMetrics] | None = None) -> Scene:
+    def saying_whose(self, scene: Scene, metrics: Sequence[Job[HeldOutMetrics]] = ()) -> Scene:
         unmapped = (self.whole.n_rows or 0) - (self.source.n_rows or 0)
         return saying_whose(scene, self.judge, len(self.whole.feature_names), unmapped, metrics)
 
