@@ -15,7 +15,8 @@ ASKS_THE_KIND = re.compile(
 NEED_THE_TRUTH = re.compile(
     r"uncertainty/(ensemble|models|measures|data/regions|evaluation/(scorecard|promise|calibration)"
     r"|evaluation/(benchmark|drift)|app/dashboard/(editor|drawing)"
-    r"|figures/views/(calibrate|compare|drift|editor|explore|notebook|sweep|reject/settings))"
+    r"|figures/views/(calibrate|compare|drift|editor|explore|notebook|sweep)"
+    r"|figures/views/reject/(plan|settings))"
 )
 
 
