@@ -52,7 +52,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--checks", action="store_true", help=checks)
     metrics = (
         f"the columns of the summary and the figure, of {', '.join(METRICS)}, and with --measures "
-        "such as error_auroc.jsd; default: all"
+        "such as aurc.jsd; default: the former, and each error_auroc"
     )
     add("--metrics", nargs="+", metavar="NAME", help=metrics)
     add("--out", required=True, metavar="FILE.csv", help="a row for each run")
@@ -68,7 +68,9 @@ def run(given: argparse.Namespace) -> None:
     if whole_number("--seeds", given.seeds, least=1) > MOST_SEEDS:
         raise InputError(f"--seeds must be at most {MOST_SEEDS}, not {given.seeds}.")
     entrants, known = entrants_of(given.estimators), metrics_with(given.measures, given.checks)
-    shown = {k: known[one_of("--metrics", k, tuple(known))] for k in given.metrics or known}
+    # A table of all would be too wide for a page.
+    usual = [k for k in known if k.partition(".")[0] in (k, "error_auroc")]
+    shown = {k: known[one_of("--metrics", k, tuple(known))] for k in given.metrics or usual}
     stem = given.out.removesuffix(Path(given.out).suffix)
     outputs = {
         "--out": (given.out, RUNS),

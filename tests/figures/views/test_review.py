@@ -9,7 +9,7 @@ from tests.support import assert_close, opened
 from tests.tables import blobs, read
 from uncertainty import Dataset, read_table
 from uncertainty.figures.jobs import Runner
-from uncertainty.figures.views.explore.review import _opening
+from uncertainty.figures.views.explore.review import _opening, n_marked
 from uncertainty.figures.views.explore.scene import explore_scene
 from uncertainty.figures.views.explore.settings import ExploreSettings
 from uncertainty.figures.views.explore.target import cost_payload, target_payload
@@ -186,3 +186,9 @@ def test_the_list_says_which_class_the_target_fails():
     assert count == 1
     assert "(Forest) is right for 85.0%" in sentence
     assert "only 0% of those labeled rare" in sentence
+
+
+def test_a_few_lucky_rows_do_not_reach_a_target():
+    doubt, correct = np.linspace(1, 0, 200), np.arange(200) % 10 != 5
+    assert n_marked(doubt, correct, 0.98) == 200
+    assert n_marked(doubt, correct | (doubt < 0.2), 0.999) == 156

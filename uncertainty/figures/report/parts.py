@@ -29,6 +29,7 @@ from uncertainty.figures.views.explore.review import (
     issue_cells,
     issues_found,
     n_marked,
+    n_mislabeled,
 )
 from uncertainty.figures.views.sweep.charts import curves_payload, rejection_chart, rejection_styles
 from uncertainty.figures.views.sweep.results import HeldOutMetrics
@@ -51,13 +52,14 @@ def report_parts(
     card = measure_scores(held, measures_to_compare(held.scores))
     card = card.sort_values("error_auroc", ascending=False, kind="stable")
     assessment = assessed(held.scores, label_positions(held.y, held.classes))
+    issues = held.label_issues() if issues is None else issues
     return [
-        _accuracy(held, assessment),
+        _accuracy(held, assessment, n_mislabeled(issues)),
         _calibration(held, assessment),
         _rejection(held, card.index[0]),
         _measures(held, card),
         _cost(held, target),
-        _suspects(held.label_issues() if issues is None else issues, ids),
+        _suspects(issues, ids),
     ]
 
 
@@ -75,7 +77,7 @@ def _percent(share: float) -> str:
     return f"{share:.{digits}%}"
 
 
-def _accuracy(held: HeldOut, assessment: Assessment) -> Part:
+def _accuracy(held: HeldOut, assessment: Assessment, n_suspect: int) -> Part:
     by_class = pd.Series(held.correct).groupby(held.y).agg(["size", "mean"])
     accuracy, guess = held.correct.mean(), by_class["size"].max() / len(held.y)
     finding = (
@@ -84,6 +86,8 @@ def _accuracy(held: HeldOut, assessment: Assessment) -> Part:
     )
     if len(by_class) > 1 and accuracy <= guess:
         finding += " So check that the rows and their labels are in the same order."
+    elif n_suspect:
+        finding += f" In {n_suspect:,} rows the label may be at fault: see the last part."
     scores = [f"{assessment.scores[id_]:.3f}" for id_ in ("log_loss", "brier")]
     overall = _table(
         ["Accuracy", SCORES["log_loss"], SCORES["brier"]], [[_percent(accuracy), *scores]]

@@ -43,7 +43,7 @@ def compare_scene(settings: CompareSettings) -> Scene:
     against = partial(_against, scene.axis)
     means = [curves.metrics_steps(sweep) for sweep in sweeps]
     bits = titled("bits", type="log")
-    charts = [against("jsd", "Mean JSD", bits, means, titles)]
+    charts = [against("jsd", "Mean JSD of test points", bits, means, titles)]
     if settings.source.truth:
         y = titled("Mean absolute error", rangemode="tozero")
         charts.append(against("map_error", "Map error against the truth", y, means, titles))

@@ -77,7 +77,7 @@ _AGAINST_THE_EXACT = (
     CardColumn(
         "hmc_ratio",
         "As strong as the exact JSD",
-        "The map's mean JSD over that of HMC: 1 is right, and less is too sure.",
+        "The JSD over the whole map, divided by HMC's: 1 is right, and less is too sure.",
         lower_is_better=None,
         apart=EXACT,
     ),
@@ -118,7 +118,7 @@ def _own_columns(measure: Measure, strange: str) -> Iterator[CardColumn]:
             f"unfamiliar_auroc.{id_}", f"{title}: notices {strange}", meaning, apart=id_
         )
     if strange and measure.kind in TRUTHS:
-        meaning = "It should rank points as that does: 1 is perfect."
+        meaning = "It should rank the points as the truth does: 1 is perfect."
         title += f": agrees with the true {TRUTHS[measure.kind]}"
         yield CardColumn(f"truth_correlation.{id_}", title, meaning, apart=id_)
 
@@ -218,7 +218,7 @@ def scorecard_text(settings: CompareSettings, rows: Sequence[Row]) -> Text:
         FALLING,
         "Epistemic falls by",
         f"The mean JSD should vanish from N = {settings.sizes[0]:,} to {settings.sizes[-1]:,}: "
-        "near 100% is good.",
+        "near 100% is good, and below 0 it rose.",
         "fall",
         digits=1,
     )

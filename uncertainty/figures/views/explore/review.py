@@ -23,6 +23,7 @@ ID, ISSUES_ID = "review", "labels"
 ISSUE_TITLES = ("Label", "Predicted", "Suspicion")
 STRONG_SUSPICION = 0.9
 TITLES = ("Label", "Predicted", "Total entropy", "Why")
+FEWEST_KEPT = 20  # A handful of rows reach any target by luck.
 WITHOUT_TARGET, MOST_SHOWN = 100, 2000
 
 
@@ -41,6 +42,7 @@ def n_marked(doubt: Floats, correct: Bools, target: float) -> int:
     """The fewest of the first rows without which the rest reach ``target``. Ties go together."""
     accuracy = np.cumsum(correct[::-1])[::-1] / np.arange(len(correct), 0, -1)
     is_enough = (accuracy >= target - 1e-12) & np.append(True, np.diff(doubt) < 0)
+    is_enough[len(correct) + 1 - min(FEWEST_KEPT, len(correct) // 5) :] = False
     return int(is_enough.argmax()) if is_enough.any() else len(correct)
 
 
@@ -123,10 +125,13 @@ def suspect_rows(ensemble: Ensemble, metrics: HeldOutMetrics, most: int) -> pd.D
     return most_suspect_first(every_verdict(ensemble, metrics.rows, most))
 
 
+def n_mislabeled(issues: pd.DataFrame) -> int:
+    is_strong = issues["suspicion"] > STRONG_SUSPICION
+    return int((is_strong & (issues["label"] != issues["predicted"])).sum())
+
+
 def issues_found(issues: pd.DataFrame) -> str:
-    judged = issues.dropna(subset="suspicion")
-    is_strong = (judged["suspicion"] > STRONG_SUSPICION) & (judged["label"] != judged["predicted"])
-    count = int(is_strong.sum())
+    judged, count = issues.dropna(subset="suspicion"), n_mislabeled(issues)
     sentence = (
         f"{f'{count:,}' if count else 'None'} of {len(judged):,} rows look{'s' * (count < 2)} "
         "mislabeled, in that the model predicts another class and gives the label less than "
