@@ -3,6 +3,7 @@ from .data import Arc, Component, Dataset, Group, Polyline, Scenario, load_datas
 from .data.csv_text import save_csv
 from .data.grid import Grid
 from .data.tables import read_table
+from .data.true_curves import load_curve
 from .ensemble import Ensemble, as_ensemble, fit_ensemble
 from .ensemble.saved import from_predictions
 from .errors import InputError
@@ -10,6 +11,7 @@ from .evaluation.benchmark.study import benchmark
 from .evaluation.calibration.study import calibration_study
 from .evaluation.conformal.cautious import CautiousClassifier
 from .evaluation.drift import shift_study
+from .evaluation.regression import fit_regression
 from .evaluation.rejection.study import rejection_study
 from .evaluation.scorecard import scorecard
 from .figures.exports.notebook import explore
@@ -34,6 +36,9 @@ from .models.networks import (
     VariationalNetwork,
 )
 from .models.projection import project
+from .models.regressors.network import NetworkRegressor
+from .models.regressors.polynomial import PolynomialRegressor
+from .models.regressors.process import GaussianProcessRegressor
 from .registering import register_estimator, register_measure
 
 __version__: str
@@ -52,6 +57,7 @@ __all__ = [
     "EvidentialNetwork",
     "GaussianClassifier",
     "GaussianProcess",
+    "GaussianProcessRegressor",
     "GenerativeClassifier",
     "Grid",
     "Group",
@@ -62,7 +68,9 @@ __all__ = [
     "LaplaceNetwork",
     "Mixture",
     "Network",
+    "NetworkRegressor",
     "Polyline",
+    "PolynomialRegressor",
     "PosteriorNetwork",
     "PriorNetwork",
     "Scenario",
@@ -72,7 +80,9 @@ __all__ = [
     "calibration_study",
     "explore",
     "fit_ensemble",
+    "fit_regression",
     "from_predictions",
+    "load_curve",
     "load_dataset",
     "load_scenario",
     "measures",

@@ -10,7 +10,7 @@ from numbers import Integral, Real
 from typing import Any, NamedTuple
 
 import numpy as np
-from sklearn.base import BaseEstimator
+from sklearn.base import BaseEstimator, is_regressor
 
 from uncertainty.arrays import Floats
 from uncertainty.data import Source
@@ -18,8 +18,9 @@ from uncertainty.errors import InputError, one_of
 from uncertainty.measures.catalog import MEASURES, known_measures
 from uncertainty.measures.declaration import COLORS, Background, Measure, Scale
 from uncertainty.measures.predictions import Predictions
-from uncertainty.models.catalog import ESTIMATORS, known_estimators
+from uncertainty.models.catalog import CATALOGS, known_estimators
 from uncertainty.models.declaration import OWN_GROUP, Estimator, Values
+from uncertainty.models.regressors.settings import known_regressors
 from uncertainty.models.scoring import require_probabilities
 from uncertainty.settings import Choice, Count, Number, Setting
 
@@ -30,7 +31,7 @@ RESERVED = frozenset(
     figure file force groups header help hidden hide jobs judge keep label lesson log maps measures
     member members metric metrics missing n noise only out plane plugin present prior probe regions
     rejected report resampling row rows scenario scheduler score seed seeds separator sheet shift
-    show sizes skip slider summary target time train wide x y zoom""".split()  # noqa: SIM905
+    show sizes skip slider task summary target time train wide x y zoom""".split()  # noqa: SIM905
 )
 _NO_MEASURES = ("predicted", "true_entropy", "true_class", "accuracy", "oracle", "random", "all")
 
@@ -40,6 +41,7 @@ class BuiltFrom(NamedTuple):
 
     id: str
     values: dict[str, Any]
+    task: str
 
 
 def _checked_id(id_: object, known: Mapping[str, Estimator | Measure]) -> str:
@@ -59,6 +61,8 @@ def register_estimator(
 ) -> None:
     """Offer a classifier wherever an estimator can be chosen. An earlier one of yours is replaced.
 
+    A regressor is offered on the Regress page, and by ``score`` for a measured target.
+
     Parameters
     ----------
     id
@@ -77,25 +81,31 @@ def register_estimator(
     >>> um.ESTIMATORS["vote"].settings[0].default
     5
     """
-    id_ = _checked_id(id, ESTIMATORS)
+    id_ = _checked_id(id, known_regressors | known_estimators)
     if not callable(build):
         raise InputError(f"build must be a class or a function, not a {type(build).__name__}.")
     declared = {
         name: _setting(id_, build, name, list(one)) for name, one in (settings or {}).items()
     }
 
+    task = "classification"
+    with suppress(Exception):  # A fault shows where it is fitted.
+        usual = build(**{name: read(one.default) for name, (one, read) in declared.items()})
+        task = "regression" if is_regressor(usual) else task
+
     def built(values: Values, _: Source) -> BaseEstimator:
         own = {name: read(values[one.id]) for name, (one, read) in declared.items()}
         classifier = build(**own)
         if not hasattr(classifier, "get_params"):
             raise InputError(f"The build of {id_} must give a scikit-learn classifier.")
-        require_probabilities(classifier)
-        vars(classifier)["_built_from"] = BuiltFrom(id_, dict(values))
+        if task == "classification":
+            require_probabilities(classifier)
+        vars(classifier)["_built_from"] = BuiltFrom(id_, dict(values), task)
         return classifier
 
     offered = tuple(one for one, _ in declared.values())
     description = "From a plug-in."
-    known_estimators[id_] = Estimator(
+    CATALOGS[task][id_] = Estimator(
         id_, str(title or id_), offered, built, group=OWN_GROUP, description=description
     )
 
@@ -187,6 +197,6 @@ def _scale(measured: Callable[[Floats], Floats], n_classes: int) -> Scale:
 
 
 def unregister_all() -> None:
-    for known in (known_estimators, known_measures):
+    for known in (known_estimators, known_regressors, known_measures):
         for id_ in [id_ for id_, one in known.items() if one.group == OWN_GROUP]:
             del known[id_]

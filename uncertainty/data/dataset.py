@@ -15,21 +15,28 @@ from uncertainty.data import frames
 from uncertainty.data.columns import Columns, Tie, checked_amounts
 from uncertainty.data.encoding import Encoding
 from uncertainty.data.grid import Grid
-from uncertainty.data.labels import encode_labels, label_array, looks_measured
+from uncertainty.data.labels import (
+    NO_CLASSES,
+    TASKS,
+    amount_array,
+    encode_labels,
+    label_array,
+    looks_measured,
+)
 from uncertainty.data.missing import gap_codes
 from uncertainty.data.rows import N_HELD_OUT, LabeledRows
 from uncertainty.data.sampling import Stream, random_stream
 from uncertainty.data.splitter import Splitter
 from uncertainty.data.table_cache import kept_with_table
 from uncertainty.data.ties import Ties, find_ties
-from uncertainty.errors import InputError, listed
+from uncertainty.errors import InputError, listed, one_of
 
 # A KDE in many dimensions takes training times test points, so a split's defaults stop here.
 MOST_TRAINING_ROWS, MOST_TEST_ROWS = 8000, 4000
 
 
 class Dataset:
-    """Rows with a class label each. It keeps a read-only copy of both.
+    """Rows with a class label each, or a measured target. It keeps a read-only copy of both.
 
     Each column has a role: a number, a category, free text, an id, the groups or the time. ``X``
     holds the features that vary, as floats if all are numbers, and otherwise as a frame. `notes`
@@ -41,6 +48,8 @@ class Dataset:
         A data frame of any library, an array, a sparse matrix or a list of texts. It may have gaps.
     y : (rows,)
         Labels, as text or whole numbers.
+    task
+        ``"regression"`` takes ``y`` as a measured number, for `fit_regression`.
     groups, time
         A column's name, or a value for each row. Rows of one group, and copies of a row, are never
         split between training and testing. With a time, the latest rows are held out. None
@@ -72,6 +81,7 @@ class Dataset:
         X: Rows,
         y: ArrayLike,
         *,
+        task: str = "classification",
         groups: Tie = None,
         time: Tie = None,
         missing: Sequence[float] | Literal[False] | None = None,
@@ -81,6 +91,7 @@ class Dataset:
         title: str = "Table",
         notes: Sequence[str] = (),
     ) -> None:
+        self.task = one_of("task", task, TASKS)
         self._adopt(columns := Columns(X, feature_names, features, groups, time), y)
         self.index: pd.Index = X.index if hasattr(X, "iloc") else pd.RangeIndex(len(self.y))
         if not columns.features:
@@ -90,15 +101,16 @@ class Dataset:
         self._finds_copies, self._missing = groups is not False, missing
         is_declared = isinstance(getattr(y, "dtype", None), pd.CategoricalDtype)
         name, counts = str(getattr(y, "name", "")), np.bincount(self.codes)
-        self._is_measured = not is_declared and looks_measured(name, self.classes, counts)
+        self._looks_measured = not is_declared and looks_measured(name, self.classes, counts)
 
     def _adopt(self, columns: Columns, y: ArrayLike) -> None:
-        self._columns, self.y = columns, label_array(y)
+        self._columns, self.y = columns, (amount_array if self.is_measured else label_array)(y)
         if self.y.shape != (len(columns.X),):
             raise InputError(
                 f"y needs a label for each of {len(columns.X)} rows, not {self.y.shape}."
             )
-        self.classes, self.codes = encode_labels(self.y, may_be_one=True)
+        strata = NO_CLASSES.repeat(len(self.y)) if self.is_measured else self.y
+        self.classes, self.codes = encode_labels(strata, may_be_one=True)
         self.y.flags.writeable = self.codes.flags.writeable = False
         self.X: Rows = columns.X
         self.feature_names, self.dropped = columns.features, columns.constant
@@ -108,6 +120,10 @@ class Dataset:
         return len(self.X)
 
     n_rows = property(__len__)
+
+    @property
+    def is_measured(self) -> bool:
+        return self.task == "regression"
 
     @property
     def dataset(self) -> "Dataset":
@@ -129,7 +145,7 @@ class Dataset:
         content = hashlib.sha256(repr((names, self.classes.tolist())).encode())
         is_array = isinstance(self.X, np.ndarray)
         content.update(self.X.data if is_array else frames.cell_hashes(self.X).data)
-        content.update(self.codes.data)
+        content.update((self.y if self.is_measured else self.codes).data)
         for part in (self._ties.groups, self._ties.time):
             content.update(b"" if part is None else part.tobytes())
         content.update(b"" if is_array else repr(self.kinds).encode())
@@ -157,7 +173,8 @@ class Dataset:
 
     @cached_property
     def splitter(self) -> Splitter:
-        return Splitter(self.codes, self._ties.groups, self._ties.time)
+        amounts = self.y if self.is_measured else None
+        return Splitter(self.codes, self._ties.groups, self._ties.time, amounts)
 
     @cached_property
     def is_plain(self) -> bool:
@@ -172,8 +189,13 @@ class Dataset:
 
     def require_classes(self) -> None:
         """Refuse unless a classifier can be fitted. Held-out rows need not pass this."""
+        if self.is_measured:
+            raise InputError(
+                f"{self.label_name} is taken as a measured number, and a classifier needs classes: "
+                'use fit_regression, or read the table with task="classification".'
+            )
         encode_labels(self.classes)
-        if self._is_measured:
+        if self._looks_measured:
             raise InputError(
                 f"y looks measured ({len(self.classes)} whole numbers in a row), and a classifier "
                 "needs classes: if they are classes, pass them as text or as a pandas category."
@@ -217,8 +239,9 @@ class Dataset:
 
     def _changed(self, columns: Columns, rows: Ints) -> "Dataset":
         other = object.__new__(Dataset)
+        other.task = self.task
         other._adopt(columns, self.y[rows])
-        other.index, other._is_measured = self.index[rows], self._is_measured
+        other.index, other._looks_measured = self.index[rows], self._looks_measured
         other.label_name, other.title, other._missing = self.label_name, self.title, self._missing
         other.given_notes, part = self.given_notes, self.splitter[rows]
         # Only the whole table can tell copies from rows that meet in a few columns.

@@ -6,11 +6,15 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import ArrayLike
 
-from uncertainty.arrays import Ints, Labels
+from uncertainty.arrays import Floats, Ints, Labels
 from uncertainty.errors import InputError
 
 LABEL_NAME = r"(?i:(class|label|target)(e?s|[ _.-]?(name|label|id))?)"
 MOST_NUMBERS_ALWAYS_CLASSES = 20
+TASKS = ("classification", "regression")
+CLASSES_ONLY = "classes"  # The task of a command that has no use for amounts, and refuses them.
+# With a measured target, all rows are one stratum. So what splits and resamples classes serves it.
+NO_CLASSES = np.array(["all"])
 
 
 def label_array(y: ArrayLike) -> Labels:
@@ -65,11 +69,24 @@ def encode_labels(y: Labels, *, may_be_one: bool = False) -> tuple[Labels, Ints]
     if y.dtype.kind == "f" and not np.isfinite(classes).all():
         raise InputError("y contains infinity: drop or label those rows.")
     if y.dtype.kind == "f" and (classes != classes.round()).any():
-        raise InputError("y is continuous, and a classifier needs classes: choose another label.")
+        raise InputError(
+            "y is continuous, and a classifier needs classes: choose another label, or pass "
+            'task="regression".'
+        )
     if len(classes) < 2 - may_be_one:
         found = f"only one class, {classes[0]}" if len(classes) else "no rows"
         raise InputError(f"The data has {found}: a classifier needs two classes.")
     return classes, codes
+
+
+def amount_array(y: ArrayLike) -> Floats:
+    """A copy of a measured target."""
+    labels = label_array(y)
+    if labels.dtype.kind not in "iufb":
+        raise InputError("A regression needs a number in y for each row, and y holds other values.")
+    if not (is_finite := np.isfinite(labels)).all():
+        raise InputError(f"y has NaN or infinity at row {is_finite.argmin()}: drop that row.")
+    return labels.astype(np.float64)
 
 
 def looks_measured(name: str, classes: Labels, counts: Ints) -> bool:

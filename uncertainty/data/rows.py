@@ -35,7 +35,8 @@ class LabeledRows:
 
     @property
     def splitter(self) -> Splitter:
-        return Splitter(self.codes, self.groups, self.time)
+        is_measured = self.y.dtype.kind == "f" and not self.codes.any()
+        return Splitter(self.codes, self.groups, self.time, self.y if is_measured else None)
 
     def positions_in(self, other: "LabeledRows") -> Ints:
         """Where each of these rows, or one of its group, stands in ``other``. Otherwise −1."""

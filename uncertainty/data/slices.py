@@ -1,4 +1,4 @@
-"""A plane through a wider model: two features vary, and the others are held fixed."""
+"""A plane or a line through a wider model: a feature or two vary, and the others are held."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -15,21 +15,49 @@ from uncertainty.data.dataset import Dataset
 from uncertainty.data.frames import as_pandas, labels_of, named_places, take_columns
 from uncertainty.data.grid import Grid
 from uncertainty.data.names import column_position, shortened
+from uncertainty.data.planes import number_names
 from uncertainty.data.source import Described, Source
+from uncertainty.data.table_cache import kept_with_table
+from uncertainty.data.true_curves import WIDTH
 from uncertainty.errors import InputError, listed
 from uncertainty.limits import FLOAT, Work
 
-MOST_NAMED = 8
+MOST_NAMED, N_PLACES = 8, 101
 
 
 @dataclass(frozen=True, eq=False)
-class Slice:
+class Section:
     """``rows`` are the source's under its feature names, and ``held`` has all but ``features``."""
 
     source: Source
     rows: pd.DataFrame
-    features: tuple[str, str]
+    features: tuple[str, ...]
     held: dict[str, Any]
+
+    def points(self, cells: Floats) -> pd.DataFrame:
+        """A whole row for each of the ``cells``, with the table's types."""
+        Work(memory=4 * FLOAT * len(cells) * self.rows.shape[1]).require(
+            f"A slice of {len(cells):,} cells and {self.rows.shape[1]:,} features",
+            "use fewer cells",
+        )
+        columns: dict[str, Any] = dict(zip(self.features, np.atleast_2d(cells.T), strict=True))
+        for name, value in self.held.items():
+            columns[name] = _one_cell(value, self.rows[name]).repeat(len(cells)).array
+        return pd.DataFrame(columns)[list(self.rows.columns)]
+
+    def coordinates(self, X: Rows) -> Floats:
+        """Rows of the source, seen along its features."""
+        return np.asarray(_named(self.source, X)[list(self.features)].astype(np.float64))
+
+    @property
+    def caption(self) -> str:
+        """What is held fixed, as a sentence."""
+        values = [f"{name} = {_shown(value)}" for name, value in self.held.items()]
+        return f"Held fixed: {listed(values, MOST_NAMED)}." if values else ""
+
+
+class Slice(Section):
+    """A plane."""
 
     @cached_property
     def window(self) -> Grid:
@@ -39,26 +67,41 @@ class Slice:
         plane = self.rows[list(self.features)].astype(np.float64)
         return Dataset(plane, self.source.all_test_rows().y, features=(0, 1)).window
 
-    def points(self, cells: Floats) -> pd.DataFrame:
-        """A whole row for each of the plane's ``cells``, with the table's types."""
-        Work(memory=4 * FLOAT * len(cells) * self.rows.shape[1]).require(
-            f"A slice of {len(cells):,} cells and {self.rows.shape[1]:,} features",
-            "use fewer cells",
+
+class Line(Section):
+    @cached_property
+    def places(self) -> Floats:
+        """Evenly over a curve's width, or over a feature's values without the wild ones."""
+        if not (table := self.source.dataset):
+            return np.linspace(0, WIDTH, N_PLACES)
+        values = table.numbers_in(table.feature_names.index(self.features[0]))
+        return np.linspace(*bulk_range(values[np.isfinite(values)]), N_PLACES)
+
+
+def bulk_range(values: Floats) -> tuple[float, float]:
+    """The least and the greatest value, but not far beyond the middle 98%."""
+    low, high = np.quantile(values, [0.01, 0.99], method="nearest")
+    reach = (high - low) / 2 or np.inf
+    return float(max(values.min(), low - reach)), float(min(values.max(), high + reach))
+
+
+@kept_with_table(2)
+def _table_line(table: Dataset, feature: str | int | None) -> Line:
+    names, numbers = table.feature_names, number_names(table)
+    name = next(iter(numbers), "") if feature is None else names[column_position(names, feature)]
+    if name not in numbers:
+        raise InputError(
+            f"A line needs a feature that holds numbers: there are {listed(numbers) or 'none'}."
         )
-        columns: dict[str, Any] = dict(zip(self.features, cells.T, strict=True))
-        for name, value in self.held.items():
-            columns[name] = _one_cell(value, self.rows[name]).repeat(len(cells)).array
-        return pd.DataFrame(columns)[list(self.rows.columns)]
+    rows = _named(table, table.X)
+    return Line(table, rows, (name,), {n: _typical(rows[n]) for n in names if n != name})
 
-    def coordinates(self, X: Rows) -> Floats:
-        """Rows of the source, seen in this plane."""
-        return np.asarray(_named(self.source, X)[list(self.features)].astype(np.float64))
 
-    @property
-    def caption(self) -> str:
-        """What is held fixed, as a sentence."""
-        values = [f"{name} = {_shown(value)}" for name, value in self.held.items()]
-        return f"Held fixed: {listed(values, MOST_NAMED)}." if values else ""
+def line_of(source: Source, feature: str | int | None) -> Line:
+    """Along a feature that holds numbers, by default the first."""
+    if source.dataset:
+        return _table_line(source.dataset, feature)
+    return Line(source, pd.DataFrame(columns=list(source.feature_names)), source.feature_names, {})
 
 
 def slice_of(source: Source, features: Sequence[str | int] | None, at: Any) -> Slice:

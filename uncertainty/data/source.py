@@ -21,6 +21,8 @@ class Described(Protocol):
     @property
     def feature_names(self) -> tuple[str, ...]: ...
     @property
+    def task(self) -> str: ...
+    @property
     def label_name(self) -> str: ...
     @property
     def title(self) -> str: ...
@@ -84,6 +86,8 @@ class Source(Described, Sampled, Divisible, Protocol):
 
 
 def check_source(source: object) -> None:
+    if isinstance(source, Dataset) and source.is_measured:
+        source.require_classes()
     if not hasattr(source, "held_back"):
         raise InputError(
             "source must be a Scenario or a Dataset: see load_scenario and Dataset(X, y)."

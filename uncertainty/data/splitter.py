@@ -21,16 +21,15 @@ class Splitter:
     codes: Ints
     groups: Ints | None = None
     time: Floats | None = None
+    amounts: Floats | None = None  # A measured target.
 
     @property
     def is_independent(self) -> bool:
         return self.groups is None and self.time is None
 
     def __getitem__(self, chosen: Bools | Ints) -> "Splitter":
-        groups = None if self.groups is None else self.groups[chosen]
-        return Splitter(
-            self.codes[chosen], groups, None if self.time is None else self.time[chosen]
-        )
+        rest = self.groups, self.time, self.amounts
+        return Splitter(self.codes[chosen], *(None if one is None else one[chosen] for one in rest))  # type: ignore[arg-type]
 
     @cached_property
     def units(self) -> Ints:
@@ -111,7 +110,8 @@ class Splitter:
         if self.groups is not None or self.time is None:
             return self
         ranks = np.argsort(np.argsort(self.time, kind="stable"))
-        length = self.step(*(self.codes == code for code in np.unique(self.codes)))
+        classes = (self.codes == code for code in np.unique(self.codes))
+        length = self.step(*classes) if self.amounts is None else self.step(self.amounts)
         length = max(1, min(round(length), len(ranks) // FEWEST_STRETCHES))
         return Splitter(self.codes, ranks // length)
 

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator
 from sklearn.exceptions import ConvergenceWarning
 
-from uncertainty.arrays import Floats, softmax
+from uncertainty.arrays import Bools, Floats, Ints, softmax
 from uncertainty.data.sampling import Stream, model_seed, random_stream
 from uncertainty.data.splitter import Splitter, parts
 from uncertainty.data.weights import Sample, Weights
@@ -57,14 +57,18 @@ def _candidates(sample: Sample) -> Iterator[tuple[str, BaseEstimator, int]]:
         yield "gradient boosting", boosting(), 1
 
 
-def _trials(sample: Sample, seed: int) -> list[Trial]:
-    splitter = sample.splitter or Splitter(sample.codes)
-    rows = splitter.order(len(sample.codes), random_stream(seed, Stream.MODEL, member=2**31))
+def trial_parts(splitter: Splitter, seed: int) -> tuple[Ints, list[Bools]]:
+    """The rows of a trial, and among them those that each fold leaves out."""
+    rows = splitter.order(len(splitter.codes), random_stream(seed, Stream.MODEL, member=2**31))
     if len(rows) > MOST_ROWS:  # With a time, the latest rows end the order.
         rows = rows[-MOST_ROWS:] if splitter.time is not None else rows[:MOST_ROWS]
-        rows = np.union1d(rows, np.unique(sample.codes, return_index=True)[1])
+        rows = np.union1d(rows, np.unique(splitter.codes, return_index=True)[1])
     folds = splitter[rows].folds(N_FOLDS)
-    left_out = list(parts(folds))[: -(-N_FOLDS * ENOUGH_JUDGED // len(rows))]
+    return rows, list(parts(folds))[: -(-N_FOLDS * ENOUGH_JUDGED // len(rows))]
+
+
+def _trials(sample: Sample, seed: int) -> list[Trial]:
+    rows, left_out = trial_parts(sample.splitter or Splitter(sample.codes), seed)
     X, codes, trials = sample.X[rows], sample.codes[rows], []
     for title, classifier, count in _candidates(sample) if left_out else ():
         answers = []

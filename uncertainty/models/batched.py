@@ -7,14 +7,13 @@ from typing import Any, ClassVar, Self
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import clone
-from sklearn.utils import check_random_state
 
 from uncertainty.arrays import LEAST_EXPONENT, Floats, Ints, softmax
 from uncertainty.data.sampling import model_seed
 from uncertainty.data.weights import Sample, Weights
-from uncertainty.errors import as_input_error
 from uncertainty.models.base import Fit, Member, OwnClassifier
 from uncertainty.models.density.base import checked
+from uncertainty.models.seeding import seed_from
 
 DRAWS_IN_MEAN = 32
 
@@ -53,7 +52,9 @@ class BatchClassifier(OwnClassifier):
     def fit_members(self, sample: Sample, weights: Weights, seeds: Iterable[int]) -> Fit:
         """See `members.py`. As for any classifier, its own ``random_state`` holds for all."""
         X, codes = map(np.array, zip(*sample.resampled(weights), strict=True))
-        seeds = seeds if self.random_state is None else [clone(self).new_seed()] * len(X)
+        seeds = (
+            seeds if self.random_state is None else [seed_from(clone(self).random_state)] * len(X)
+        )
         fits = self.fit_sets(X, codes, len(sample.classes), list(seeds))
         return fits, [note for fit in fits for note in getattr(fit, "notes", ())]
 
@@ -66,14 +67,9 @@ class BatchClassifier(OwnClassifier):
         assert isinstance(fit, SecondOrder)
         return fit.draws([model_seed(seed, 1 + member) for member in range(count)]), notes
 
-    def new_seed(self) -> int:
-        """From ``random_state``."""
-        with as_input_error():
-            return int(check_random_state(self.random_state).randint(2**31 - 1))
-
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Learn from rows of numbers, (points, features), and their labels."""
-        sample, seeds = self._sample_of(X, y)[0], [self.new_seed()]
+        sample, seeds = self._sample_of(X, y)[0], [seed_from(self.random_state)]
         fits = self.fit_sets(sample.X[None], sample.codes[None], len(self.classes_), seeds)
         (self._member,) = fits
         return self

@@ -11,6 +11,7 @@ from sklearn.ensemble import VotingClassifier
 from uncertainty.data import Source
 from uncertainty.discovery import declared_in
 from uncertainty.models.declaration import Estimator
+from uncertainty.models.regressors.settings import known_regressors
 from uncertainty.models.seeding import seeded
 from uncertainty.settings import Choice, Entry, Note, Query, as_text
 
@@ -18,6 +19,7 @@ VOTERS = 5
 
 known_estimators = declared_in("uncertainty.models", Estimator)  # A user may register more.
 ESTIMATORS = MappingProxyType(known_estimators)
+CATALOGS = {"classification": known_estimators, "regression": known_regressors}
 
 
 @dataclass(frozen=True)
@@ -26,10 +28,11 @@ class Model:
 
     id: str
     values: tuple[tuple[str, Any], ...]
+    task: str = "classification"
 
     @property
     def estimator(self) -> Estimator:
-        return ESTIMATORS[self.id]
+        return CATALOGS[self.task][self.id]
 
     @property
     def title(self) -> str:
@@ -49,7 +52,7 @@ class Model:
 
     def without(self, setting_id: str) -> "Model":
         """For a title that leaves one setting open."""
-        return Model(self.id, tuple(pair for pair in self.values if pair[0] != setting_id))
+        return replace(self, values=tuple(pair for pair in self.values if pair[0] != setting_id))
 
     def is_automatic(self, source: Source) -> bool:
         """Whether it tries several models and picks one."""
@@ -75,12 +78,13 @@ class Slot:
 
     name: str = "estimator"
     default: str = "mixture"
+    task: str = "classification"
 
     @property
     def picker(self) -> Choice:
         explanation = "The kind of model that is fitted to the training points."
-        titles = {id_: one.title for id_, one in ESTIMATORS.items()}
-        notes = {id_: Note(one.group, one.description) for id_, one in ESTIMATORS.items()}
+        titles = {id_: one.title for id_, one in CATALOGS[self.task].items()}
+        notes = {id_: Note(one.group, one.description) for id_, one in CATALOGS[self.task].items()}
         return Choice(self.name, "Estimator", explanation, self.default, titles, notes=notes)
 
     def key(self, setting_id: str) -> str:
@@ -89,7 +93,7 @@ class Slot:
 
     def read(self, query: Query, needed: str | None = None) -> Model:
         """The setting ``needed`` applies, if the estimator has it, whatever else the link says."""
-        estimator = ESTIMATORS[self.picker.read(query)]
+        estimator = CATALOGS[self.task][self.picker.read(query)]
         given = [one for one in estimator.settings if query.text(self.key(one.id)) is not None]
         # A link that gives only a bandwidth means that it should be used.
         implied = dict(one.only_if for one in given if one.only_if)
@@ -100,7 +104,7 @@ class Slot:
                 default = implied.get(one.id, one.default)
                 value = replace(one, id=self.key(one.id), default=default).read(query)
                 values[one.id] = forced.get(one.id, value)
-        return Model(estimator.id, tuple(values.items()))
+        return Model(estimator.id, tuple(values.items()), self.task)
 
     def entries(self, model: Model) -> Iterator[Entry]:
         """The picker, and each setting that applies, under its name in a link."""

@@ -13,6 +13,7 @@ from uncertainty.data import Source
 from uncertainty.data.inputs import Inputs
 from uncertainty.errors import InputError
 from uncertainty.models.base import BayesClassifier, OwnClassifier
+from uncertainty.models.regressors.base import OwnRegressor
 
 FROZEN = (
     "The model is frozen, so every fit gives the same one: members cannot disagree, and held-out "
@@ -32,11 +33,12 @@ def choose_inputs(
         )
     if standardize not in (None, True, False):
         raise InputError(f"standardize must be True, False or None, not {standardize!r}.")
-    is_ours = isinstance(classifier, OwnClassifier)
+    is_ours = isinstance(classifier, OwnClassifier | OwnRegressor)
     notes = [FROZEN] if not is_ours and _keeps_its_fit(classifier) else []
     if not (table := source.dataset):
         return Inputs(source), notes
-    table.require_classes()
+    if not table.is_measured:
+        table.require_classes()
     if is_ours or standardize:
         return Inputs(table, "standardized" if standardize in (None, True) else "numbers"), notes
     if any(map(_picks_columns, _parts(classifier))):

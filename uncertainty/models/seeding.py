@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import TypeVar
 
 from sklearn.base import BaseEstimator, clone
+from sklearn.utils import check_random_state
 
 from uncertainty.arrays import Labels, Rows
 from uncertainty.errors import as_input_error
@@ -27,6 +28,11 @@ def seeded(estimator: Estimator, seed: int) -> Estimator:
             inner = {k: seeded(v, seed) for k, v in value.items() if hasattr(v, "get_params")}
             copy.set_params(**{name: {**value, **inner}})
     return copy
+
+
+def seed_from(random_state: object) -> int:
+    with as_input_error():
+        return int(check_random_state(random_state).randint(2**31 - 1))
 
 
 def _hides_seed(value: object) -> bool:

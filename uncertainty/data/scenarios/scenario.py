@@ -345,6 +345,8 @@ class Scenario:
     def like_table(self, X: ArrayLike) -> pd.DataFrame:
         return pd.DataFrame(self.features_of(X), columns=list(self.feature_names))
 
+    task = "classification"
+
     def require_plane(self) -> None:
         pass
 

@@ -16,6 +16,7 @@ _LIKELY_LABEL = (
     "(?i:species|category|outcome|diagnosis|variety|cultivar|quality|type|group|cluster|survived"
     "|klasse|classe|clase)"
 )
+_LIKELY_TARGET = "(?i:response|outcome|progression|medv|(sale[ _]?)?price)"
 ROLE_NAME = re.compile(f"{LABEL_NAME}|{_LIKELY_LABEL}|(?i:id)")
 
 
@@ -44,7 +45,7 @@ def _holds_codes(column: Column) -> bool:
     return words.nunique() >= 5 and len(words) >= 0.1 * column.n_filled
 
 
-def guess_label(guesses: dict[Column, Guess]) -> str | None:
+def guess_label(guesses: dict[Column, Guess], task: str | None = None) -> str | None:
     """By name, or as declared, or else few repeated values: text before numbers, the ends first."""
     free = [column for column in guesses if column.kind != "empty"]
     others = [column for column in free if guesses[column].role not in ("id", "group", "time")]
@@ -64,6 +65,14 @@ def guess_label(guesses: dict[Column, Guess]) -> str | None:
     plausible = sorted(filter(_could_be_classes, reversed(free)), key=merit)
     # Even a column that cannot be the label will do: reading then says what is wrong with it.
     ranked = named or [column for column in free if column.categories] or plausible or others
+    numbers = [column for column in others if column.kind == "number"]
+    # Beside an x, a y is a coordinate.
+    targets = _LIKELY_TARGET + "|[yY]" * all(column.name.lower() != "x" for column in free)
+    amounts = [one for one in numbers if re.fullmatch(f"{targets}|{LABEL_NAME}", one.name)]
+    if task == "regression":
+        ranked = amounts or numbers or ranked
+    elif task is None and not named and not (plausible and merit(plausible[-1])[0]):
+        ranked = [column for column in amounts if column in (free[0], free[-1])] or ranked
     return ranked[-1].name if ranked else None
 
 

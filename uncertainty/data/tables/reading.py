@@ -9,7 +9,7 @@ import pyarrow as pa
 
 from uncertainty.arrays import Bools, Ints
 from uncertainty.data.dataset import Dataset
-from uncertainty.data.labels import looks_measured
+from uncertainty.data.labels import TASKS, looks_measured
 from uncertainty.data.missing import codes_note
 from uncertainty.data.names import bare, shortened
 from uncertainty.data.tables.cells import Block
@@ -48,29 +48,39 @@ class Cast(NamedTuple):
     groups: Column | Literal[False] | None
     time: Column | None
     roles: Mapping[str, str]
+    task: str | None
+
+
+def _is_measured(name: str, words: Spellings) -> bool:
+    """Whether a column of numbers holds amounts, and no classes."""
+    counts = np.bincount(words.codes[words.codes >= 0])
+    count, n_rows = len(counts), int(counts.sum())
+    too_fine = count > min(MOST_FRACTIONAL_CLASSES, n_rows / ROWS_PER_FRACTIONAL_CLASS)
+    if count < 2 or 2 * sum(not isinstance(key, str) for key in words.keys) <= count:
+        return False
+    if count > max(MOST_CLASSES_WITHOUT_REPEATS, n_rows / 2) or count > MOST_CLASSES:
+        return True
+    values = np.array([key if isinstance(key, int) else 0 for key in words.keys], float)
+    order = np.argsort(values)
+    has_fractions = float in map(type, words.keys)
+    return too_fine if has_fractions else looks_measured(name, values[order], counts[order])
 
 
 def _refuse_unless_classes(name: str, words: Spellings, *, is_declared: bool) -> None:
     keys, counts = words.keys, np.bincount(words.codes[words.codes >= 0])
     count, n_rows = len(keys), int(counts.sum())
-    is_numeric = 2 * sum(not isinstance(key, str) for key in keys) > count and not is_declared
-    hardly_repeats = count > max(MOST_CLASSES_WITHOUT_REPEATS, n_rows / 2)
-    too_fine = count > min(MOST_FRACTIONAL_CLASSES, n_rows / ROWS_PER_FRACTIONAL_CLASS)
     found = f"{count:,} different values in {n_rows:,} rows"
     found += f", over the limit of {MOST_CLASSES} classes" * (count > MOST_CLASSES)
-    order = np.argsort(
-        values := np.array([key if isinstance(key, int) else 0 for key in keys], float)
-    )
     remedy = "choose another label"
     if count == 1:
         fault = f"has only one class, {shortened(str(*keys))}, in the usable rows"
-    elif is_numeric and (hardly_repeats or (too_fine and float in map(type, keys))):
-        fault = f"is continuous ({found}), and a classifier needs classes"
-    elif count > MOST_CLASSES or hardly_repeats:
+    elif not is_declared and _is_measured(name, words):
+        is_continuous = float in map(type, keys) or 2 * count > n_rows
+        fault = "is continuous" if is_continuous else "looks measured"
+        fault += f" ({found}), and a classifier needs classes"
+        remedy += ", or name it among the categories" * (not is_continuous)
+    elif count > MOST_CLASSES or count > max(MOST_CLASSES_WITHOUT_REPEATS, n_rows / 2):
         fault = f"has {found}"
-    elif is_numeric and looks_measured(name, values[order], counts[order]):
-        fault = f"looks measured ({found}), and a classifier needs classes"
-        remedy += ", or name it among the categories"
     elif max(len(str(key)) for key in keys) > LONGEST_LABEL:
         fault = f"has a label of over {LONGEST_LABEL} characters, perhaps after a stray quote"
     else:
@@ -80,7 +90,8 @@ def _refuse_unless_classes(name: str, words: Spellings, *, is_declared: bool) ->
 
 def _labels(cast: Cast, words: Spellings) -> tuple[Any, list[str]]:
     """As whole numbers or text, and notes."""
-    _refuse_unless_classes(bare(cast.label.name), words, is_declared=cast.label in cast.categories)
+    is_declared = cast.label in cast.categories or cast.task == "classification"
+    _refuse_unless_classes(bare(cast.label.name), words, is_declared=is_declared)
     is_whole = all(isinstance(key, int) and abs(key) < 2**63 for key in words.keys)
     classes, codes = (
         pd.Index(np.array(words.keys if is_whole else words.names)),
@@ -115,6 +126,15 @@ def _features(cast: Cast, kept: Bools, rows: Ints) -> tuple[dict[str, Any], list
     return values, notes
 
 
+def _require_numbers(column: Column, rows: Ints, part: str) -> None:
+    if not column.is_numeric:
+        place = int(column.unreadable.argmax())
+        raise InputError(
+            f"In row {rows[place]}, {column.why_unusable(place)}, like most of its cells: "
+            f"choose another {part}, or check the decimal mark."
+        )
+
+
 def read_columns(cast: Cast, block: Block, title: str, notes: list[str]) -> Reading:
     """Keep the rows that have a label. A feature may have gaps."""
     rows, label = block.rows, cast.label
@@ -122,16 +142,20 @@ def read_columns(cast: Cast, block: Block, title: str, notes: list[str]) -> Read
     for column in numeric:
         if not column.n_filled:
             raise InputError(f"Column {bare(column.name)} is empty: choose another feature.")
-        if not column.is_numeric and column.kind != "date":
-            place = int(column.unreadable.argmax())
-            raise InputError(
-                f"In row {rows[place]}, {column.why_unusable(place)}, like most of its cells: "
-                "choose another feature, or check the decimal mark."
-            )
+        if column.kind != "date":
+            _require_numbers(column, rows, "feature")
     junk = junk_rows([label, *cast.features], numeric)
     flaws = {int(rows[place]): reason for place, reason in junk.items()} | dict(block.flaws)
     usable = ~np.isin(rows, list(flaws))
     kept = (words := words_of(label, usable)).codes >= 0
+    may_be_measured = cast.task in (None, "regression") and label not in cast.categories
+    is_measured = cast.task == "regression" or (
+        may_be_measured and _is_measured(bare(label.name), words)
+    )
+    if is_measured:
+        _require_numbers(label, rows, "target")
+        amounts, codes = as_numbers(label)
+        kept = usable & np.isfinite(amounts)
     faults, unlabeled = (
         list(map(DroppedRow._make, flaws.items())),
         f"column {bare(label.name)} has no label",
@@ -141,7 +165,15 @@ def read_columns(cast: Cast, block: Block, title: str, notes: list[str]) -> Read
     if not kept.any():
         raise InputError(f"No row is usable ({_examples(dropped)}): choose other columns.")
 
-    (y, label_notes), (values, feature_notes) = _labels(cast, words), _features(cast, kept, rows)
+    if is_measured:
+        y, label_notes = amounts[kept], [f"The target {label.name} is taken as a measured number."]
+        label_notes += [
+            *[label.doubt] * bool(label.doubt),
+            *[codes_note(label.name, codes)] * bool(codes),
+        ]
+    else:
+        y, label_notes = _labels(cast, words)
+    values, feature_notes = _features(cast, kept, rows)
     notes = [*notes, *feature_notes, *label_notes]
     for why, group in (("a missing label", gaps), ("unreadable cells", faults)):
         if group:
@@ -151,6 +183,7 @@ def read_columns(cast: Cast, block: Block, title: str, notes: list[str]) -> Read
     dataset = Dataset(
         np.array(list(values.values())).T if are_numbers else pd.DataFrame(values),
         y,
+        task=TASKS[is_measured],
         groups=cast.groups.series[kept] if isinstance(cast.groups, Column) else cast.groups,
         time=cast.time.series[kept] if cast.time else False,
         missing=False,

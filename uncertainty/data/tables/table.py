@@ -16,6 +16,7 @@ import pyarrow.compute as pc
 
 from uncertainty.data.dataset import Dataset
 from uncertainty.data.files import open_file
+from uncertainty.data.labels import CLASSES_ONLY, TASKS
 from uncertainty.data.names import bare, column_names, find_column
 from uncertainty.data.roles import IN_WORDS, Guess, guess_roles, settle_roles
 from uncertainty.data.tables.cells import Block, OpenTable
@@ -25,7 +26,7 @@ from uncertainty.data.tables.formats import open_table
 from uncertainty.data.tables.guesses import cell_kind, guess_label
 from uncertainty.data.tables.limits import check_size
 from uncertainty.data.tables.reading import Cast, Reading, read_columns
-from uncertainty.errors import InputError, listed
+from uncertainty.errors import InputError, listed, one_of
 
 GUESS = Dialect()
 _TOTALS = re.compile(r"(?i)(grand )?totals?:?|sum|summe|gesamt|mean|average")
@@ -41,6 +42,7 @@ class Picks(NamedTuple):
     groups: Which | Literal[False] | None = None
     time: Which | Literal[False] | None = None
     categories: Sequence[Which] = ()
+    task: str | None = None
 
 
 class Table:
@@ -88,7 +90,8 @@ class Table:
             ties
         )
         free = {column: guess for column, guess in self._guesses.items() if column not in taken}
-        label = picks.label if picks.label is not None else self._stated_label or guess_label(free)
+        label = picks.label if picks.label is not None else self._stated_label
+        label = guess_label(free, picks.task) if label is None else label
         if label is None:
             raise InputError("No column is left to be the label: add one, or choose it.")
         return self.column(label)
@@ -124,6 +127,7 @@ class Table:
             False if groups is False else by_group,
             by_time,
             {column.name: role for column, role in words.items()},
+            picks.task and one_of("task", picks.task, (*TASKS, CLASSES_ONLY)),
         )
 
     def _is_filled(self, column: Column) -> bool:
@@ -165,6 +169,7 @@ def read_table(
     *,
     features: Sequence[str | int] | None = None,
     label: str | int | None = None,
+    task: str | None = None,
     groups: str | int | Literal[False] | None = None,
     time: str | int | Literal[False] | None = None,
     categories: Sequence[str | int] = (),
@@ -184,6 +189,8 @@ def read_table(
     ----------
     features, label
         Columns by name or 0-based position. An index or id is never guessed to be a feature.
+    task
+        ``"regression"`` takes the label as a measured number, and ``"classification"`` as classes.
     groups, time
         A column each, as in `Dataset`, or False for none.
     categories
@@ -214,7 +221,7 @@ def read_table(
         else tuple(map(str, np.array(missing, object).flat))
     )
     dialect = Dialect(encoding, separator, decimal, header, skip, sheet, gaps)
-    picks = Picks(features, label, groups, time, categories)
+    picks = Picks(features, label, groups, time, categories, task)
     if isinstance(path_or_bytes, bytes | bytearray | memoryview):
         return parse_table(bytes(path_or_bytes), dialect).reading(picks).dataset
     if not isinstance(path_or_bytes, str | PathLike):

@@ -1,11 +1,10 @@
 """Early stopping: a trial on most rows shows when a network starts to learn them by heart."""
 
 import numpy as np
-from scipy.special import log_softmax
 
-from uncertainty.arrays import Bools, Floats, Ints
+from uncertainty.arrays import Bools, Floats
 from uncertainty.data.splitter import Splitter
-from uncertainty.models.base import Member
+from uncertainty.models.networks.body import Array
 
 WATCHED_SHARE = 0.2
 FIRST_LOOK = 4
@@ -17,14 +16,11 @@ def looks(n_steps: int) -> list[int]:
     return [*(step for step in halves if step >= FIRST_LOOK), n_steps]
 
 
-def watched_rows(X: Floats, codes: Ints, seed: int) -> Bools:
+def watched_rows(X: Floats, targets: Array, seed: int) -> Bools:
     """A bootstrap sample has copies, which must stay on one side."""
     copies = np.unique(X, axis=0, return_inverse=True)[1]
-    return Splitter(codes, copies).aside(WATCHED_SHARE, np.random.default_rng(seed))
-
-
-def log_losses(member: Member, X: Floats, codes: Ints) -> Floats:
-    return np.asarray(-log_softmax(member.log_joint(X), axis=0)[codes, np.arange(len(codes))])
+    strata = np.zeros(len(X), np.intp) if targets.dtype.kind == "f" else targets
+    return Splitter(strata, copies).aside(WATCHED_SHARE, np.random.default_rng(seed))
 
 
 def last_good_look(losses: Floats) -> int:

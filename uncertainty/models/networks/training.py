@@ -28,7 +28,7 @@ class Objective:
     decay: float | Singles = WEIGHT_DECAY
     n_points = BATCH
 
-    def __init__(self, body: Body, inputs: Singles, codes: Ints, seeds: Sequence[int]) -> None:
+    def __init__(self, body: Body, inputs: Singles, codes: Array, seeds: Sequence[int]) -> None:
         """``inputs`` are (networks, points, features + 1), and ``codes`` (networks, points)."""
         streams = (np.random.default_rng(seed).spawn(3) for seed in seeds)
         for_weights, for_batches, self._for_noise = zip(*streams, strict=True)
@@ -169,10 +169,11 @@ def descend(objective: Objective, n_steps: int) -> Iterator[int]:
 
 
 def batches(
-    inputs: Singles, codes: Ints, n_classes: int, rngs: Generators
+    inputs: Singles, codes: Array, n_classes: int, rngs: Generators
 ) -> Iterator[tuple[Singles, Array]]:
     """Inputs, (networks, BATCH, features + 1), and one-hot targets, (networks, classes, BATCH).
 
+    Amounts in place of ``codes`` are targets as they are.
     A batch has a row from each of BATCH equal stretches of the set. So it has nearly all of a
     small set, and the random numbers do not depend on the set's size.
     """
@@ -182,7 +183,8 @@ def batches(
     stretches = np.arange(BATCH, dtype=np.float64)
     for uniforms in noise(rngs, (BATCH,), uniform):
         picks = ((stretches + uniforms) * (n / BATCH)).astype(np.intp) + firsts
-        yield rows.take(picks, axis=0), all_codes.take(picks)[:, None] == classes
+        own = all_codes.take(picks)[:, None]
+        yield rows.take(picks, axis=0), own if own.dtype.kind == "f" else own == classes
 
 
 def made_up_points(inputs: Singles, rngs: Generators) -> Iterator[Singles]:

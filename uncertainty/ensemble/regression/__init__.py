@@ -1,0 +1,1 @@
+"""Ensembles for a measured target."""
