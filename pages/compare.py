@@ -2,8 +2,6 @@
 
 from functools import partial
 
-import streamlit as st
-
 from uncertainty.app.dashboard import controls
 from uncertainty.app.dashboard.browser import fold_button
 from uncertainty.app.dashboard.page import page
@@ -27,7 +25,5 @@ with page("compare", CompareSettings) as settings:
             controls.show(settings, "rows", "draws", "by", *controls.ENSEMBLE, "log")
         controls.show(settings, "wide")
         controls.closing_controls(settings)
-    with st.container(horizontal=True, key="rows"):
-        for slot, model in settings.slotted_models:
-            controls.model_popover(settings, slot, model)
+    controls.model_popovers(settings, settings.slotted_models)
     show_viewer(compare_scene)

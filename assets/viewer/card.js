@@ -65,7 +65,9 @@ export class Card {
       const readings = this.card.rows.map(({ draws }) =>
         read(
           column,
-          draws.map((draw) => sources(draw).map((source) => (source ? payloads.at(source, step) : {}))),
+          draws.map((draw) =>
+            sources(draw).map((source) => (source ? payloads.at(source, step) : {})),
+          ),
         ),
       );
       const samples = readings.map(({ sample }) => sample);

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from uncertainty.cli.output import progress, put, say
-from uncertainty.cli.sources import add_table_flags, read_file
+from uncertainty.cli.sources import add_table_flags, add_task_flag, read_file
 from uncertainty.data import Dataset
 from uncertainty.data.files import open_file
 from uncertainty.data.tables import Reading, Table
@@ -17,6 +17,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", metavar="FILE", help="CSV, TSV, text, xlsx, Parquet or ARFF")
     parser.add_argument("--json", action="store_true", help="print JSON, with every dropped row")
     add_table_flags(parser)
+    add_task_flag(parser)
 
 
 def run(given: argparse.Namespace) -> None:
@@ -31,12 +32,14 @@ def run(given: argparse.Namespace) -> None:
 
 def _report(table: Table, reading: Reading) -> dict[str, Any]:
     dataset = reading.dataset
-    counts = np.bincount(dataset.codes).tolist()
+    counts = zip(
+        map(str, dataset.classes.tolist()), np.bincount(dataset.codes).tolist(), strict=True
+    )
     return {
         "rows": len(dataset),
         "features": list(dataset.feature_names),
         "label": dataset.label_name,
-        "class_counts": dict(zip(map(str, dataset.classes.tolist()), counts, strict=True)),
+        "class_counts": {} if dataset.is_measured else dict(counts),
         "feature_means": [_mean(dataset, place) for place in range(len(dataset.kinds))],
         "roles": dict(reading.roles),
         "notes": dataset.notes,
@@ -61,7 +64,8 @@ def _say_report(report: dict[str, Any]) -> None:
     say("Features and their means:")
     for name, mean in zip(report["features"], report["feature_means"], strict=True):
         say(f"  {name}: {'a category' if mean is None else format(mean, '.7g')}")
-    say(f"Classes of {report['label']} and their rows:")
+    if report["class_counts"]:
+        say(f"Classes of {report['label']} and their rows:")
     for name, count in report["class_counts"].items():
         say(f"  {name}: {count:,}")
     for note in report["notes"]:

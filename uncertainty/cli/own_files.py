@@ -42,7 +42,7 @@ MAPS: Kinds = {
 }
 SCORES: Kinds = {
     ".csv": _starts_like(
-        rf"row,(?>(?:{_NAME},)*?prediction,set,set_size,)(?:{_NAME},)*?reason,remark\n"
+        rf"row,(?>(?:{_NAME},)*?prediction,(?:set,set_size|lower,upper),)(?:{_NAME},)*?reason,remark\n"
     )
 }
 REPORTS: Kinds = {

@@ -19,6 +19,7 @@ from uncertainty.data import (
     load_scenario,
 )
 from uncertainty.data.files import open_file
+from uncertainty.data.labels import CLASSES_ONLY, TASKS
 from uncertainty.data.names import match_name
 from uncertainty.data.scenarios.file import is_scenario_file, parse_scenario
 from uncertainty.data.scenarios.limits import MOST_BYTES
@@ -41,11 +42,19 @@ def add_table_flags(parser: argparse.ArgumentParser) -> None:
     """``--features``, ``--label``, and the flags that overrule the reader's guesses."""
     add = parser.add_argument_group("columns, by name or 0-based position").add_argument
     add("--features", nargs="+", metavar="COLUMN", help="by default, all numbers and categories")
-    add("--label", metavar="COLUMN", help="the column of classes; guessed by default")
+    add("--label", metavar="COLUMN", help="the column to predict; guessed by default")
     add("--groups", metavar="COLUMN", help="rows that belong together, or none; guessed by default")
     add("--time", metavar="COLUMN", help="when each row was recorded, or none; guessed by default")
     add("--categories", nargs="+", metavar="COLUMN", help="columns whose numbers are codes")
+    parser.set_defaults(task=None, usual_task=CLASSES_ONLY)
     add_dialect_flags(parser, "reading the table (guessed by default)")
+
+
+def add_task_flag(parser: argparse.ArgumentParser) -> None:
+    """After `add_table_flags`, for a command that also takes a measured target."""
+    explanation = "whether the label holds classes or a measured number; guessed by default"
+    parser.add_argument("--task", choices=TASKS, help=explanation)
+    parser.set_defaults(usual_task=None)
 
 
 def add_dialect_flags(parser: argparse.ArgumentParser, title: str, prefix: str = "") -> None:
@@ -89,7 +98,8 @@ def read_file(file: BinaryIO, path: str, given: argparse.Namespace) -> tuple[Tab
         categories = list(map(which, given.categories or ()))
         # A file system allows names that UTF-8 cannot write.
         title = os.fsencode(Path(path).name).decode(errors="replace")
-        return table, table.reading(Picks(features, label, groups, time, categories), title)
+        picks = Picks(features, label, groups, time, categories, given.task or given.usual_task)
+        return table, table.reading(picks, title)
 
 
 def load_source(name: str, given: argparse.Namespace) -> tuple[Source, Table | None]:

@@ -17,7 +17,6 @@ from uncertainty.data.grid import Grid
 from uncertainty.data.names import column_position, shortened
 from uncertainty.data.planes import number_names
 from uncertainty.data.source import Described, Source
-from uncertainty.data.table_cache import kept_with_table
 from uncertainty.data.true_curves import WIDTH
 from uncertainty.errors import InputError, listed
 from uncertainty.limits import FLOAT, Work
@@ -85,7 +84,6 @@ def bulk_range(values: Floats) -> tuple[float, float]:
     return float(max(values.min(), low - reach)), float(min(values.max(), high + reach))
 
 
-@kept_with_table(2)
 def _table_line(table: Dataset, feature: str | int | None) -> Line:
     names, numbers = table.feature_names, number_names(table)
     name = next(iter(numbers), "") if feature is None else names[column_position(names, feature)]

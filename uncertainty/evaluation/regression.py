@@ -116,13 +116,13 @@ class Regression:
         return self.calibration, self._calibration_scores
 
     def held_out(self) -> pd.DataFrame:
-        """``y``, ``mean`` and the two variances of a curve's test points, or a table's calibration rows."""
+        """``y`` and the scores of a curve's test points, or of a table's calibration rows."""
         rows, scores = self.tested
         frame = pd.DataFrame({"y": rows.y}).join(scores.to_frame())
         return frame if rows.index is None else frame.set_axis(rows.index)
 
     def along(self, feature: str | int | None = None, alpha: float = 0.1) -> pd.DataFrame:
-        """The scores and each method's ``lower`` and ``upper`` end at 101 values ``x`` of a feature.
+        """The scores, and each method's ``lower`` and ``upper`` end, at 101 values of a feature.
 
         By default that is the first number. The others are held at their median or commonest value.
         """

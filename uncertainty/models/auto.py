@@ -35,7 +35,7 @@ ROWS_FOR_EACH_FURTHER_CLASS = 1500
 LEAST_PROBABILITY = 0.005  # A few trees say 0 where an ensemble of them would not.
 
 
-class Trial(NamedTuple):
+class Contest(NamedTuple):
     title: str
     classifier: BaseEstimator
     log_loss: float
@@ -67,7 +67,7 @@ def trial_parts(splitter: Splitter, seed: int) -> tuple[Ints, list[Bools]]:
     return rows, list(parts(folds))[: -(-N_FOLDS * ENOUGH_JUDGED // len(rows))]
 
 
-def _trials(sample: Sample, seed: int) -> list[Trial]:
+def _trials(sample: Sample, seed: int) -> list[Contest]:
     rows, left_out = trial_parts(sample.splitter or Splitter(sample.codes), seed)
     X, codes, trials = sample.X[rows], sample.codes[rows], []
     for title, classifier, count in _candidates(sample) if left_out else ():
@@ -80,7 +80,7 @@ def _trials(sample: Sample, seed: int) -> list[Trial]:
         p, truth = np.hstack(answers), np.concatenate([codes[part] for part in left_out])
         own = np.maximum(p[truth, np.arange(len(truth))], LEAST_PROBABILITY)
         accuracy = float(np.mean(p.argmax(axis=0) == truth))
-        trials.append(Trial(title, classifier, float(-np.log(own).mean()), accuracy))
+        trials.append(Contest(title, classifier, float(-np.log(own).mean()), accuracy))
     return sorted(trials, key=lambda trial: trial.log_loss)
 
 

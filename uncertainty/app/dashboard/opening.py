@@ -65,8 +65,8 @@ def keep_table(visit: Visit, upload: Upload) -> bool:
 
 def remove_table(visit: Visit, slot: str) -> None:
     own = (item := visit.stored.get(slot)) and source_of(item)
-    if own and visit.memory.texts.get("scenario") == own.id:
-        visit.memory.forget_source()
+    if own:
+        visit.memory.forget_source(own.id)
     visit.refusal = ""
     shared_store().remove(visit.browser, slot)
 

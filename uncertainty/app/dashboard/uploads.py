@@ -22,6 +22,7 @@ from uncertainty.figures.settings.uploads import (
     GROUPS,
     LABEL,
     NOTHING,
+    TASK,
     TIME,
     Upload,
 )
@@ -45,6 +46,7 @@ _DIALECT_CHOICES: dict[str, tuple[str, str, dict[str, str]]] = {
     "skip": ("Lines above", "Lines before the table.", {str(n): str(n) for n in range(101)}),
     "sheet": ("Sheet", "The sheet that holds the table.", {}),
 }
+_TASKS = {"classification": "Classes", "regression": "A number"}
 _TIES = {
     GROUPS: (
         "group",
@@ -162,12 +164,19 @@ def _column_controls(upload: Upload, slot: str) -> None:
     if upload.table is None:
         return
     names = {name: name for name in upload.table.names}
-    label = Choice(LABEL, "Label", "The column of classes.", "", names)
+    label = Choice(
+        LABEL, "Label", "The column to predict: classes, or a measured number.", "", names
+    )
     explanation = "The columns to learn from; maps show two of them, or a plane."
     others = {name: name for name in names if name != upload.label}
     features = Choices(FEATURES, "Features", explanation, (), others, 0, len(names))
     with st.container(horizontal=True, key=f"columns-{slot == opening.REFUSED}"):
         widget(Entry(label, upload.label), _correction(slot, LABEL), 220, slot)
+        task = upload.corrections.get(TASK, "")
+        guess = upload.reading and not task and _TASKS[upload.reading.dataset.task].lower()
+        options = {"": f"Guess: {guess}" if guess else "Guess"} | _TASKS
+        kind = Choice(TASK, "It holds", "A measured number is shown on Regress.", "", options)
+        widget(Entry(kind, task if task in options else ""), _correction(slot, TASK), 190, slot)
         widget(Entry(features, upload.features), _change(slot, Upload.with_features), prefix=slot)
     with st.container(horizontal=True):
         for id_, (role, title, explanation) in _TIES.items():
@@ -200,10 +209,11 @@ def _describe(upload: Upload) -> None:
     assert upload.reading
     data, dropped = upload.reading.dataset, upload.reading.dropped
     count = len(data.feature_names)
+    target = "a measured target" if data.is_measured else f"{len(data.classes)} classes"
     st.success(
         plain(
             f"{upload.name} ({upload.table.format}) has {len(data):,} usable rows, "
-            f"{count} feature{'s' * (count > 1)} and {len(data.classes)} classes."
+            f"{count} feature{'s' * (count > 1)} and {target}."
         )
     )
     for note in data.notes:
@@ -215,8 +225,9 @@ def _describe(upload: Upload) -> None:
     columns.dataframe(
         pd.DataFrame(described, columns=["Column", "Role", "Gaps", "Values"]), hide_index=True
     )
-    counts = {"Class": data.classes.astype(str), "Rows": np.bincount(data.codes)}
-    beside.dataframe(pd.DataFrame(counts), hide_index=True)
+    if not data.is_measured:
+        counts = {"Class": data.classes.astype(str), "Rows": np.bincount(data.codes)}
+        beside.dataframe(pd.DataFrame(counts), hide_index=True)
     if dropped:
         reasons = pd.DataFrame(list(dropped[:MOST_DROPPED_SHOWN]), columns=["Dropped row", "Why"])
         beside.dataframe(reasons, hide_index=True)

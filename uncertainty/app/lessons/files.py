@@ -10,7 +10,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from uncertainty.app.lessons.migration import from_version_1
+from uncertainty.app.lessons.migration import from_version_1, onto_regress
 from uncertainty.app.lessons.mistakes import PLACEHOLDER, SECTIONS, mistakes_in
 from uncertainty.app.lessons.names import Names, check_names
 from uncertainty.app.lessons.scenarios import Files, put_scenarios, scenario_files
@@ -116,6 +116,8 @@ def _head(text: str) -> dict[str, Any]:
     if not all(isinstance(one, dict) and isinstance(one.get("say"), str) for one in head["steps"]):
         raise InputError("Each of its [[steps]] needs a caption, as say = “…”.")
     check_names(head["names"])
+    if (version, head["figure"]) == (1, "regression"):
+        onto_regress(head)
     if head["figure"] not in VIEWS:
         raise InputError(f"Its figure must be one of {listed(list(VIEWS))}.")
     if not 1 <= head["answer"] <= len(head["choices"]):

@@ -16,6 +16,8 @@ from uncertainty.figures.views.registry import QUANTITIES, VIEWS
 from uncertainty.models.catalog import SLOT, SLOTS
 from uncertainty.settings import Query
 
+_STRETCHES = {"quiet": "left", "gap": "middle", "noisy": "right"}
+
 
 def _first_defaults(texts: Texts, read: set[str]) -> dict[str, str]:
     """What each of the names ``read`` stood for in a figure with these settings."""
@@ -61,3 +63,24 @@ def from_version_1(head: Mapping[str, Any]) -> None:
     further = head["further"]
     if isinstance(page := further.get("page"), str) and page in VIEWS:
         further.update(_first_defaults(further, tried_figure(page, further)[0].names))
+
+
+def onto_regress(head: dict[str, Any]) -> None:
+    """Version 1 had a figure ``regression``, which is now one state of the Regress page."""
+    head["figure"] = "regress"
+    numbers = [one for one in head["numbers"].values() if isinstance(one, dict)]
+    for table in (head["settings"], *head["steps"], *numbers):
+        if "degree" in table:
+            table["model.degree"] = table.pop("degree")
+    for entry in numbers:
+        stretch, dot, name = str(entry.get("of")).partition(".")
+        if stretch in _STRETCHES:
+            entry["of"] = _STRETCHES[stretch] + dot + name
+    head["controls"] = ["model.degree" if one == "degree" else one for one in head["controls"]]
+    head["settings"] |= {
+        "scenario": "gap",
+        "models": 1,
+        "fresh": True,
+        "parts": True,
+        "band": "none",
+    }

@@ -38,7 +38,8 @@ def require_regressor(regressor: BaseEstimator) -> None:
         hasattr(regressor, "__sklearn_tags__") and is_classifier(regressor)
     ):
         raise InputError(
-            f"regressor must be a scikit-learn regressor, such as PolynomialRegressor(), not {regressor!r}."
+            "regressor must be a scikit-learn regressor, such as PolynomialRegressor(), not "
+            f"{regressor!r}."
         )
 
 

@@ -6,7 +6,7 @@ from sklearn.base import BaseEstimator
 
 from uncertainty.data import SCENARIOS, Scenario, load_scenario
 from uncertainty.data.grid import Grid
-from uncertainty.figures.settings.sources import SourceSettings
+from uncertainty.figures.settings.sources import ChosenSettings, SourceSettings
 from uncertainty.figures.views.view import Program
 from uncertainty.plugins import loaded
 
@@ -33,7 +33,7 @@ def save(table, name):
 """
 
 
-def script_text(settings: SourceSettings, program: Program) -> str:
+def script_text(settings: ChosenSettings, program: Program) -> str:
     """A whole script: imports, the page's source, the program's values, and its body."""
     imports: set[str] = set()
     lines = [f"source = {one}" for one in _source_steps(settings, program, imports)]
@@ -46,13 +46,15 @@ def script_text(settings: SourceSettings, program: Program) -> str:
     return "\n".join([_HEAD, *sorted(imports), _OUTPUT, *lines, program.body])
 
 
-def _source_steps(settings: SourceSettings, program: Program, imports: set[str]) -> list[str]:
+def _source_steps(settings: ChosenSettings, program: Program, imports: set[str]) -> list[str]:
     chosen, whole = settings.scenario, program.whole or settings.whole
     if scenario := whole.truth:
         return _scenario_steps(scenario, imports)
+    if not whole.dataset:
+        return [f"um.load_curve({chosen.id!r})"]
     built_in = f"um.load_dataset({chosen.id!r}, features={list(whole.feature_names)})"
     steps = [chosen.own.code if chosen.own else built_in]
-    if program.whole or not settings.plane:
+    if program.whole or not isinstance(settings, SourceSettings) or not settings.plane:
         return steps
     columns = f", columns={(settings.x, settings.y)!r}" * bool(settings.x)
     return [f"whole = {steps[0]}", f"um.project(whole, {settings.plane!r}{columns})"]
@@ -82,7 +84,8 @@ def _expression(value: object, imports: set[str]) -> str:
     if not isinstance(value, BaseEstimator):
         return f"um.{value!r}" if isinstance(value, Grid) else repr(value)
     if built := getattr(value, "_built_from", None):
-        return f"um.ESTIMATORS[{built.id!r}].build({built.values!r}, source)"
+        imports.add("from uncertainty.models.catalog import CATALOGS")
+        return f"CATALOGS[{built.task!r}][{built.id!r}].build({built.values!r}, source)"
     kind, declared = type(value), inspect.signature(type(value)).parameters
     arguments = ", ".join(
         f"{name}={_expression(given, imports)}"

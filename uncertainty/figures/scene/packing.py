@@ -48,10 +48,10 @@ def extent_of(grid: Grid) -> list[float]:
     return [*grid.x, *grid.y]
 
 
-def rounded(values: ArrayLike) -> list[float | None]:
+def rounded(values: ArrayLike, digits: int = 5) -> list[float | None]:
     """A short list of numbers for a curve, with None where one is undefined."""
     numbers = np.asarray(values, dtype=np.float64).tolist()
-    return [float(f"{value:.5g}") if np.isfinite(value) else None for value in numbers]
+    return [float(f"{value:.{digits}g}") if np.isfinite(value) else None for value in numbers]
 
 
 def pack_field(values: ArrayLike, grid: Grid) -> Map:

@@ -12,6 +12,7 @@ from uncertainty.data import DATASETS, SCENARIOS, Dataset, Scenario, Source, loa
 from uncertainty.data.builtin import whole_table
 from uncertainty.data.planes import PLANES, needs_plane, number_names
 from uncertainty.data.table_cache import kept_with_table
+from uncertainty.data.true_curves import CURVES
 from uncertainty.errors import InputError
 from uncertainty.figures.settings.own import OWN_ID, OwnSource, linked_scenario
 from uncertainty.figures.settings.page import PageSettings, Scope, optional, parameter
@@ -21,6 +22,10 @@ from uncertainty.settings import Choice, Entry, FreeText, Note, Number, Query
 
 # What a link says about a user's own source, beside its id.
 OWN_PARAMETERS = ("drawn", "file", *CORRECTIONS)
+_ELSEWHERE = {
+    "regression": "has a measured target, so it is shown on the Regress page.",
+    "classification": "has classes, so it is shown on Explore.",
+}
 OF_PLANE: tuple[Scope, ...] = ("plane", "window")
 PLANE = Choice(
     "plane",
@@ -51,6 +56,8 @@ class ChosenSource:
         """As its file has it, with all of a table's features."""
         if self.own:
             return self.own.source
+        if self.id in CURVES:
+            return cast(Source, CURVES[self.id])
         return load_scenario(self.id) if self.id in SCENARIOS else whole_table(self.id)
 
 
@@ -68,9 +75,13 @@ class FileNeeded(InputError):
 
 @dataclass(frozen=True)
 class SourcePicker:
-    """Reads the choice among the user's own sources, the link's scenario and the built-in ones."""
+    """Reads the choice among the user's own sources, the link's scenario and the built-in ones.
+
+    It offers those for ``task``, or without one all.
+    """
 
     default: str
+    task: str | None = None
 
     def read(self, query: Query) -> ChosenSource:
         given = {name: query.text(name) for name in ("scenario", *OWN_PARAMETERS)}
@@ -84,17 +95,31 @@ class SourcePicker:
         wanted = given["scenario"] or ""
         if is_missing := wanted not in own and OWN_ID.fullmatch(wanted):
             titles[wanted] = "File needed"
+        unfit = {
+            id_: one.source for id_, one in own.items() if self.task not in (None, one.source.task)
+        }
+        titles = {id_: title for id_, title in titles.items() if id_ not in unfit}
         notes = dict.fromkeys(titles, Note("Yours", ""))
-        notes |= {id_: Note("Known truth", load_scenario(id_).description) for id_ in SCENARIOS}
-        notes |= {id_: Note("Real data", entry.description) for id_, entry in DATASETS.items()}
-        titles |= {id_: load_scenario(id_).title for id_ in SCENARIOS}
-        titles |= {id_: f"{entry.title} (real data)" for id_, entry in DATASETS.items()}
+        for id_, title, note in self._built_in():
+            titles[id_], notes[id_] = title, note
         explanation = "Where the points come from; only a scenario has a known truth."
         picker = Choice("scenario", "Scenario", explanation, self.default, titles, notes=notes)
-        id_ = picker.read(query)
+        id_ = self.default if wanted in unfit else picker.read(query)
+        if wanted in unfit:
+            query.problems.append(f"{unfit[wanted].title} {_ELSEWHERE[unfit[wanted].task]}")
         if is_missing:
             raise FileNeeded(ChosenSource(id_, picker), given["file"])
         return ChosenSource(id_, picker, own.get(id_))
+
+    def _built_in(self) -> Iterator[tuple[str, str, Note]]:
+        if self.task != "regression":
+            for id_, scenario in zip(SCENARIOS, map(load_scenario, SCENARIOS), strict=True):
+                yield id_, scenario.title, Note("Known truth", scenario.description)
+            for id_, entry in DATASETS.items():
+                yield id_, f"{entry.title} (real data)", Note("Real data", entry.description)
+        if self.task != "classification":
+            for id_, curve in CURVES.items():
+                yield id_, curve.title, Note("Known truth", curve.description)
 
     def entries(self, chosen: ChosenSource) -> Iterator[Entry]:
         """The id, and for a user's own source, its scenario or its file's name and corrections."""
@@ -127,15 +152,38 @@ class PlanePicker:
 
 
 @dataclass(frozen=True)
-class SourceSettings(PageSettings):
-    """Of a page that has a source. A table that is not just two numbers has a choice of plane."""
+class ChosenSettings(PageSettings):
+    """Of a page that has a source."""
 
     default_source: ClassVar[str] = "six-three-one"
 
-    scenario: ChosenSource = parameter(lambda self: SourcePicker(self.default_source))
+    scenario: ChosenSource = parameter(lambda self: SourcePicker(self.default_source, self.task))
+
+    @cached_property
+    def whole(self) -> Source:
+        return self.scenario.source
+
+    @property
+    def owner(self) -> str:
+        return self.scenario.own.owner if self.scenario.own else ""
+
+    def for_offline(self) -> Self:
+        """With all that a viewer without a server may be asked for."""
+        return self
+
+
+@dataclass(frozen=True)
+class SourceSettings(ChosenSettings):
+    """Of a page that maps classes. A table that is not just two numbers has a choice of plane."""
+
+    task: ClassVar[str | None] = "classification"
+
     noise: float | None = optional(lambda self: self.noise_setting or False)
     plane: str | None = optional(
-        lambda self: needs_plane(self.whole) and PlanePicker(self.whole), outdates=OF_PLANE
+        lambda self: (
+            self.whole.task != "regression" and needs_plane(self.whole) and PlanePicker(self.whole)
+        ),
+        outdates=OF_PLANE,
     )
     x: str | None = optional(lambda self: self._axis(0), scope="source", outdates=OF_PLANE)
     y: str | None = optional(lambda self: self._axis(1), scope="source", outdates=OF_PLANE)
@@ -187,10 +235,6 @@ class SourceSettings(PageSettings):
             return np.asarray(plane.X)
         places = map(table.feature_names.index, plane.feature_names)
         return np.column_stack(list(map(table.numbers_in, places)))
-
-    @property
-    def owner(self) -> str:
-        return self.scenario.own.owner if self.scenario.own else ""
 
     def entailed_by(self, changes: Mapping[str, str]) -> dict[str, str]:
         """An axis that takes the other's column hands over its own."""

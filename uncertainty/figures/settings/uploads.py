@@ -12,7 +12,7 @@ from uncertainty.figures.settings.own import OwnSource
 from uncertainty.settings import Count, Switch
 
 COLUMN_CORRECTIONS = (*(f"table.{name}" for name in Picks._fields), "table.without")
-FEATURES, LABEL, GROUPS, TIME, CATEGORIES, WITHOUT = COLUMN_CORRECTIONS
+FEATURES, LABEL, GROUPS, TIME, CATEGORIES, TASK, WITHOUT = COLUMN_CORRECTIONS
 CORRECTIONS = (*(f"table.{one.name}" for one in fields(Dialect)), *COLUMN_CORRECTIONS)
 NOTHING = '""'  # As a list of columns, or as the column of groups or time.
 _PARSERS: dict[str, Callable[[str], object]] = {
@@ -66,9 +66,8 @@ class Upload:
         """All but the features."""
         groups, time = (self.corrections.get(name) for name in (GROUPS, TIME))
         categories = _split(self.corrections.get(CATEGORIES, ""))
-        return Picks(
-            None, self.label, groups != NOTHING and groups, time != NOTHING and time, categories
-        )
+        ties = groups != NOTHING and groups, time != NOTHING and time
+        return Picks(None, self.label, *ties, categories, self.corrections.get(TASK))
 
     def read(self, corrections: Mapping[str, str]) -> "Upload":
         """The file under other corrections. Other parameters, and empty ones, are passed over."""

@@ -51,7 +51,7 @@ class Trained(Generic[Outcome]):
     def _n_outputs(self, n_classes: int) -> int:
         return n_classes
 
-    def stops_early(self, n_features: int) -> bool:
+    def stops_early(self, n_rows: float, n_features: int) -> bool:
         is_usual = one_of("prior", self.prior, PRIORS) == "weak"
         return is_usual and n_features > MOST_FEATURES_WITHOUT_STOPPING
 
@@ -70,7 +70,7 @@ class Trained(Generic[Outcome]):
         members = []
         for piece in pieces(len(X), at_once):
             sets = X[piece], targets[piece]
-            ends = self._ends(body, *sets, seeds[piece]) if self.stops_early(d) else None
+            ends = self._ends(body, *sets, seeds[piece]) if self.stops_early(n, d) else None
             objective, scalings = self._prepared(body, *sets, seeds[piece])
             trained = training.train(objective, self.n_steps, ends)
             members += self._members(body, scalings, trained, *sets)
@@ -128,7 +128,7 @@ def training_cost(model: Trained[Any], n: float, d: int, classes: Labels) -> Cos
     point, units = point_seconds(body), d + body.width + body.n_outputs
     step = STEP_OVERHEAD + training.BATCH * point + body.n_weights * PASS / 2
     return Cost(
-        (1 + model.stops_early(d)) * n_steps * step + 4 * n * d * PASS,
+        (1 + model.stops_early(n, d)) * n_steps * step + 4 * n * d * PASS,
         point,
         point,
         kept=FLOAT * body.n_weights,

@@ -13,6 +13,7 @@ from uncertainty.models.networks.body import Array, Body, Singles
 from uncertainty.models.networks.members import FittedNetwork
 from uncertainty.models.regressors.base import Estimate, OwnRegressor, Regressed, standard_units
 
+FEWEST_ROWS_WITHOUT_STOPPING = 200  # It would run through fewer, and take them to have no noise.
 LOG_VARIANCES = -12.0, 5.0  # In units of y's own variance.
 
 
@@ -62,6 +63,9 @@ class NetworkRegressor(Trained[Regressed], OwnRegressor):
 
     def fit_amounts(self, X: Floats, y: Floats, seeds: Sequence[int]) -> list[Regressed]:
         return self.fit_sets(X, y, 1, seeds)
+
+    def stops_early(self, n_rows: float, n_features: int) -> bool:
+        return n_rows < FEWEST_ROWS_WITHOUT_STOPPING or super().stops_early(n_rows, n_features)
 
     def _n_outputs(self, n_classes: int) -> int:
         return 2

@@ -21,7 +21,7 @@ def _terms(scaling: Scaling, degree: int, X: Floats) -> Floats:
     """(terms, points). scikit-learn's `PolynomialFeatures` takes longer than all the rest."""
     inputs = scaling.inputs(X).T.clip(-FARTHEST, FARTHEST)
     factors = np.array(list(combinations_with_replacement(range(len(inputs)), degree))).T
-    terms = inputs[factors[0]]
+    terms: Floats = inputs[factors[0]]
     for factor in factors[1:]:
         terms *= inputs[factor]
     return terms

@@ -93,7 +93,7 @@ class CurvePosterior(Regressed):
             rest = self.y - prior - self.noise**0.5 * rng.standard_normal(len(self.y))
             update = root @ (root.T @ (known @ rest)) @ features
             curves.append(self.amplitude**0.5 * waves.at(self._points(X)) + update)
-        return self.level + np.array(curves)
+        return np.add(self.level, curves)
 
 
 @dataclass(eq=False, repr=False)

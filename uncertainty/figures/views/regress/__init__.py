@@ -1,0 +1,1 @@
+"""The Regress page: curves and bands for a measured target."""
