@@ -2,7 +2,6 @@
 
 import numpy as np
 import pytest
-from uncertainty.figures.views.regression.fits import GAP, XS
 
 from tests.app.lessons.test_claims import CLAIMS, LESSONS, check_claims
 
@@ -10,12 +9,19 @@ approx = pytest.approx
 
 
 def regression(n, again, settings, run):
-    assert n.gap_variance > 3 * max(n.noisy_variance, again("gap_variance", of="quiet.variance"))
-    assert GAP[0] < XS[run(settings.members(30)).parts["variance"].argmax()] < GAP[1]
+    assert n.gap_variance > 3 * max(n.noisy_variance, again("gap_variance", of="left.variance"))
+    curves = run(settings.fits[0][30]).along()
+    assert 3 < curves["x"][curves["epistemic_variance"].idxmax()] < 7
     assert n.gap_variance_many < n.gap_variance / 10
-    assert n.noise == n.noise_many > 10 * again("noise", of="quiet.noise")
+    assert n.noise == n.noise_many > 10 * again("noise", of="left.noise")
     assert n.line_variance < 0.005 < 1 < n.line_bias
     assert n.process_variance > 10 * n.gap_variance_many
+
+
+def intervals(n, again, **_):
+    assert min(n.quiet, again("quiet", n=2000)) > 0.99 > 0.85 > max(n.noisy, n.noisy_many)
+    assert (n.quiet + n.noisy) / 2 == approx(0.9, abs=0.025)
+    assert [n.quiet_scaled, n.noisy_scaled] == approx([0.9, 0.9], abs=0.035)
 
 
 def label_noise(n, again, settings, run):

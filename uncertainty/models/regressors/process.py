@@ -37,14 +37,16 @@ class Spectrum(NamedTuple):
         return cls(basis, features, np.maximum(values, 0), axes)
 
     def likeliest(self, y: Floats, amplitude: float | None, noise: float | None) -> Floats:
-        """−2 ln marginal likelihood, and the two variances that give it, unless they are fixed."""
+        """−2 ln posterior at the likeliest two variances, and those, unless they are fixed."""
         ratios = np.array([noise / amplitude]) if noise and amplitude else NOISE_RATIOS
         shifted, n = self.values[:, None] + ratios, len(y)
         explained = (self.axes.T @ (self.features @ y)) ** 2 @ (1 / shifted)
         squares = np.maximum(y @ y - explained, 1e-12) / ratios
         scales = np.full(len(ratios), amplitude or (noise / ratios if noise else squares / n))
         determinant = np.log(shifted).sum(axis=0) + (n - len(shifted)) * np.log(ratios)
+        # A flat prior on the noise's share. Without it, a few rows are taken to have no noise.
         costs = squares / scales + n * np.log(scales) + determinant
+        costs -= 2 * np.log(ratios / (1 + ratios) ** 2)
         return np.array([costs, scales, scales * ratios])[:, costs.argmin()]
 
 
@@ -101,7 +103,7 @@ class GaussianProcessRegressor(OwnRegressor):
     """A Gaussian process around the mean of y, with noise that is the same everywhere.
 
     The prior's covariance is amplitude² exp(−d² / 2 length_scale²). An ensemble fits it once, and
-    its variances are exact. Whatever is ``"auto"`` gets the value of highest marginal likelihood.
+    its variances are exact. Whatever is ``"auto"`` gets its likeliest value.
 
     Parameters
     ----------

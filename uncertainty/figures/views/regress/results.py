@@ -20,7 +20,7 @@ from uncertainty.measures.curves import means_of_the_rest
 
 DEVIATIONS = 2  # A band's half width.
 MOST_POINTS = 2000
-ROWS_IN_A_BIN, MOST_BINS = 40, 10
+ROWS_IN_A_BIN, MOST_BINS = 30, 10
 KINDS = ("aleatoric_variance", "epistemic_variance")
 PARTS = ("noise", "squared_bias", "variance")
 

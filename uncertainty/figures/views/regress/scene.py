@@ -55,7 +55,7 @@ def _x_axis(settings: RegressSettings) -> Plotly:
 def _y_axis(settings: RegressSettings) -> Plotly:
     """One range for all models and sizes, so that the noise is seen to stay."""
     if not settings.table:
-        return titled("y", range=[-3, 3])
+        return titled("y", range=[-2.6, 2.6])
     low, high = bulk_range(settings.table.y)
     ends = np.array([low, high]) + (high - low or 1) * np.array([-0.15, 0.15])
     return titled(plot_text(settings.table.label_name), range=ends.tolist(), exponentformat="none")
@@ -70,9 +70,9 @@ def _panel(settings: RegressSettings, row: int) -> Chart:
         name = f"{100 * (1 - settings.alpha):g}% interval"
         looks[settings.band] = _area(name, METHOD_COLORS[settings.band], 0.3)
     thin = {"color": translucent(EPISTEMIC, 0.35 if looks else 0.7), "width": 1, "dash": "solid"}
-    dots = {"color": INK, "size": 4, "opacity": 0.45}
-    looks = {"points": {"name": "Points", "mode": "markers", "marker": dots}, **looks}
+    dots = {"color": INK, "size": 4.5, "opacity": 0.55}
     looks["members"] = {"name": "Members", "mode": "lines", "line": thin}
+    looks["points"] = {"name": "Points", "mode": "markers", "marker": dots}
     looks |= (
         {"mean": line("Prediction", INK)}
         if settings.table
