@@ -25,6 +25,7 @@ PARTS = {
     "loss": (2, CHART),
     "network-doubt": (2, CHART),
     "real-images": (2, ".gallery canvas"),
+    "intervals": (2, CHART),
     "calibrated": (2, f"{MAP} >> nth=1"),
     "credal-sets": (2, f"{MAP} >> nth=2"),
     "shift": (4, f"{MAP} >> nth=2"),

@@ -21,14 +21,14 @@ HEADINGS = {
 INTERNAL = frozenset(
     """available checked choose chosen densities_for density derived digest draw_members
     features_of fit_many fit_members fit_sets grid_p_values in_plane inliers is_far
-    is_one_free_gaussian is_plain labels_of like_table log_joint measured new_seed notes_at
-    numbers_in
+    is_one_free_gaussian is_plain labels_of like_table log_joint measured notes_at
+    numbers_in fit_amounts interval_of
     of_rows points_from points_of predicted_codes radii require require_classes require_plane
     set_fit_request set_score_request shared_labels shown_points spare_rows table true_components
     truth widened with_all_columns with_classes""".split()  # noqa: SIM905
 )
 # What a class inherits from these is documented by its own library.
-FOREIGN = "BaseEstimator, BaseException, ClassifierMixin, Mapping, _MetadataRequester, tuple"
+FOREIGN = "BaseEstimator, BaseException, ClassifierMixin, RegressorMixin, Mapping, _MetadataRequester, tuple"
 
 
 def _public(module: Any) -> dict[str, Any]:

@@ -145,9 +145,7 @@ def _score_classes(
     def say_done() -> None:
         _say_scored(given, [*columns_used(source), *(reviewer or scorer).notes], stream, sheet)
         if report:
-            say(
-                f"Wrote a report into {given.report}, {'with' if given.with_ids else 'without'} ids."
-            )
+            say(f"Wrote a report into {given.report}, with{'out' * (not given.with_ids)} ids.")
         if reviewer:
             say_promise(reviewer, sheet.n_reviewed, stream.n_rows, n_labeled=source.n_rows)
         say(shift.verdict)

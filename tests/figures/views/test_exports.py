@@ -16,6 +16,8 @@ from uncertainty.figures.views.registry import VIEWS
 from uncertainty.settings import Query
 
 PAGES = [
+    ("regress", {"scenario": "gap", "n": 65, "fresh": 1, "alpha": 0.2}),
+    ("regress", {"scenario": "own", "model": "ridge", "along": "b"}),
     ("calibrate", {"scenario": "cross", "estimator": "gaussian", "calibration": 50, "alpha": 0.2}),
     ("calibrate", {"scenario": "wine", "estimator": "kde"}),
     ("explore", {"n": 45, "seed": 3, "zoom": "-3,2,-1,4", "prior": 0.1, "wide": 1}),
@@ -47,11 +49,11 @@ PAGES = [
 ]
 
 
-def uploaded_table(folder, name="mine.csv"):
+def uploaded_table(folder, name="mine.csv", **corrections):
     rng, labels = np.random.default_rng(0), np.arange(60) % 2
     table = pd.DataFrame(rng.normal(size=(60, 3)) + labels[:, None], columns=list("abc"))
     table.assign(kind=labels).to_csv(folder / name, index=False)
-    return Upload(name, (folder / name).read_bytes()).read({}).own
+    return Upload(name, (folder / name).read_bytes()).read(corrections).own
 
 
 def exported(page, options, suffix):
@@ -63,7 +65,8 @@ def exported(page, options, suffix):
 @pytest.mark.slow
 @pytest.mark.parametrize(("page", "settings"), PAGES)
 def test_the_script_gives_the_pages_numbers(page, settings, tmp_path, monkeypatch):
-    own = [uploaded_table(tmp_path)] if settings.get("scenario") == "own" else []
+    label = {"table.label": "a"} if page == "regress" else {}
+    own = [uploaded_table(tmp_path, **label)] if settings.get("scenario") == "own" else []
     query = Query(settings | {"members": 3} | (own[0].choice if own else {}), own)
     options = VIEWS[page].settings.read(query)
     (script,) = exported(page, options, ".py").values()

@@ -49,11 +49,13 @@ class NoiseModel:
         noise = np.full(len(y), unit := float(np.median(squares) * 2 or squares.mean()))
         # The squares of Gaussian misses have the gamma's shape 1/2.
         regression = GammaRegressor(alpha=2 / len(y), solver="newton-cholesky", warm_start=True)
-        for _ in range(ROUNDS):
-            share = noise / (noise + doubt) if unit else noise
-            own = (share**2 * squares + share * doubt) / (unit or 1)
+        for _ in range(ROUNDS if unit else 0):
+            share = noise / (noise + doubt)
+            own = (share**2 * squares + share * doubt) / unit
             noise = unit * regression.fit(design, np.maximum(own, LEAST_SHARE)).predict(design)
         return cls(splines, regression, unit)
 
     def variance(self, X: Floats, mean: Floats) -> Floats:
+        if not self.unit:  # No member has missed at all.
+            return np.zeros(len(mean))
         return np.asarray(self.unit * self.regression.predict(_design(self.splines, X, mean)))

@@ -8,12 +8,13 @@ from math import comb
 import numpy as np
 
 from uncertainty.arrays import Floats
-from uncertainty.errors import whole_number
+from uncertainty.errors import InputError, whole_number
 from uncertainty.limits import FLOAT, Work
 from uncertainty.models.cost import PRODUCT
 from uncertainty.models.networks.scaling import Scaling
 from uncertainty.models.regressors.base import Estimate, OwnRegressor, Regressed
 
+MOST_DEGREE = 20
 FARTHEST = 1e6  # In standard deviations. No square of a power overflows from here.
 
 
@@ -52,7 +53,9 @@ class PolynomialRegressor(OwnRegressor):
 
     def fit_amounts(self, X: Floats, y: Floats, seeds: Sequence[int]) -> list[Regressed]:
         (count, n, d), degree = X.shape, whole_number("degree", self.degree, least=1)
-        size = min(comb(d + min(degree, 1000), d), 10**9)
+        if degree > MOST_DEGREE:
+            raise InputError(f"degree must be at most {MOST_DEGREE}: use a lower degree.")
+        size = comb(d + degree, degree)
         Work(count * 10 * n * size**2 * PRODUCT, 3 * FLOAT * max(n, 2000) * size).require(
             f"A polynomial of degree {degree} in {d:,} features", "use a lower degree"
         )
