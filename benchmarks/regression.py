@@ -1,4 +1,4 @@
-"""How well regression recovers the noise, and how accurate and honest `score` is on a real table."""
+"""How well regression recovers the noise, and how accurate and honest it is on a real table."""
 
 import numpy as np
 from sklearn.datasets import load_diabetes

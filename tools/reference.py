@@ -28,7 +28,8 @@ INTERNAL = frozenset(
     truth widened with_all_columns with_classes""".split()  # noqa: SIM905
 )
 # What a class inherits from these is documented by its own library.
-FOREIGN = "BaseEstimator, BaseException, ClassifierMixin, RegressorMixin, Mapping, _MetadataRequester, tuple"
+FOREIGN = "BaseEstimator, BaseException, ClassifierMixin, RegressorMixin, Mapping"
+FOREIGN += ", _MetadataRequester, tuple"
 
 
 def _public(module: Any) -> dict[str, Any]:
