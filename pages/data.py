@@ -16,7 +16,10 @@ with page("data", DataSettings, opens_files=True) as settings:
     item = visit.stored.get((shown_table() or "") if is_table else SCENARIO)
     with control_row():
         controls.show(settings, "bring")
-        if chosen and bool(settings.whole.truth) != is_table:
+        if chosen and is_table and settings.whole.task == "regression":
+            link_to("regress", "See it on Regress")
+            share_button(visit)
+        elif chosen and bool(settings.whole.truth) != is_table:
             link_to("explore", "Map it on Explore")
             if is_table:
                 link_to("explore", "List the rows to review", {**chosen.choice, "target": "0.9"})

@@ -3,11 +3,13 @@
 import { paintCurves } from "./curves.js";
 import { div, element, setText } from "./dom.js";
 import { Legend } from "./legend.js";
+import { LineProbe } from "./line-probe.js";
 import { axesOf, baseLayout, CONFIG, isPlotted, themed } from "./plots.js";
 import { steadyRange } from "./ranges.js";
 import { logTicksOf } from "./ticks.js";
 
 const MOST_TICKS = 6;
+const COLUMNS = 12; // Of the grid in which some charts lead.
 const REST_MS = 400;
 const RESCALE_MS = 60;
 const FIRST_MS = 600;
@@ -65,6 +67,10 @@ export class Chart {
     this.legend = new Legend(viewer, spec);
     this.body = div("body", this.legend.node, this.stage);
     this.node = div("chart", this.title, this.body);
+    this.probe = spec.reading ? new LineProbe(this) : null;
+    if (!this.probe) return;
+    this.stage.append(this.probe.line);
+    this.body.append(this.probe.words);
   }
 
   describe(/** @type {Py.Chart} */ spec) {
@@ -72,6 +78,10 @@ export class Chart {
     this.node.dataset.chart = spec.id;
     this.node.style.setProperty("--share", `${spec.width}`);
     this.body.style.minHeight = `${spec.least_height}px`;
+    const { charts } = this.viewer.scene;
+    const beside = charts.filter(({ leads }) => leads === spec.leads).length;
+    this.node.style.setProperty("--span", `${COLUMNS / beside}`);
+    this.node.dataset.leads = `${spec.leads}`;
     this.node.dataset.legend = spec.legend;
     setText(this.title, spec.title);
     const hasData = (series) =>
@@ -172,6 +182,7 @@ export class Chart {
 
   paint(step) {
     this.#dim();
+    this.probe?.paint();
     if (step === this.#step || !isPlotted(this.plot)) return;
     this.#follow();
     clearTimeout(this.#catchUp);
@@ -208,6 +219,7 @@ export class Chart {
     this.#range = String(layout.yaxis.range);
     for (const series of this.moving) data[this.spec.series.indexOf(series)].opacity = 0;
     await Plotly.react(this.plot, data, layout, CONFIG);
+    this.probe?.paint();
     this.#follow();
   }
 

@@ -306,6 +306,7 @@ export class Viewer {
     const columns = scene.split.map((share) => `minmax(0, ${share}fr)`);
     root.style.setProperty("--split", columns.join(" "));
     root.dataset.charts = `${scene.charts.length}`;
+    root.classList.toggle("two-lines", scene.charts.length > 3 && scene.charts[0].leads);
     this.#theme = themeOf(root);
     const arrived = this.keys.filter((key) => payloads.has(key)).length;
     Object.assign(this.progress, { max: this.keys.length, value: arrived });

@@ -42,12 +42,16 @@ def accuracy_rejection_curve(scores: ArrayLike, correct: ArrayLike) -> Rejection
     array([0.5, 1. ])
     """
     ranking, hits = checked_answers(scores, correct, least=1)
-    order = np.lexsort((hits, ranking))
+    accuracy = np.minimum(means_of_the_rest(ranking, hits), 1.0)
+    return RejectionCurve(np.arange(len(hits)) / len(hits), accuracy)
+
+
+def means_of_the_rest(ranking: Floats, values: Floats) -> Floats:
+    """Once 0, 1, … of the points have gone, the highest first, and equal ones in proportion."""
+    order = np.lexsort((values, ranking))
     _, starts, sizes = np.unique(ranking[order], return_index=True, return_counts=True)
-    shared_hits = np.repeat(np.add.reduceat(hits[order], starts) / sizes, sizes)
-    n = len(hits)
-    accuracy = np.cumsum(shared_hits) / np.arange(1, n + 1)
-    return RejectionCurve(np.arange(n) / n, np.minimum(accuracy[::-1], 1.0))
+    shared = np.repeat(np.add.reduceat(values[order], starts) / sizes, sizes)
+    return (np.cumsum(shared) / np.arange(1, len(values) + 1))[::-1]
 
 
 def area_under_risk(scores: ArrayLike, correct: ArrayLike) -> float:

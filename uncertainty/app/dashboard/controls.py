@@ -1,5 +1,6 @@
 """Groups of controls that several pages share. All are drawn from the page's settings."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import partial
 
@@ -12,12 +13,12 @@ from uncertainty.app.dashboard.widgets import PICKER_WIDTH, Width, button, contr
 from uncertainty.figures.exports.files import Export, exports_of
 from uncertainty.figures.exports.html import holdings
 from uncertainty.figures.settings.page import PageSettings
-from uncertainty.figures.settings.sources import FileNeeded, SourceSettings
+from uncertainty.figures.settings.sources import ChosenSettings, FileNeeded, SourceSettings
 from uncertainty.figures.views.compare.settings import numbered
 from uncertainty.figures.views.registry import VIEWS
 from uncertainty.figures.views.sweep.jobs import SEED
 from uncertainty.figures.views.sweep.slider import SIZE, SLIDER
-from uncertainty.models.catalog import SLOTS, Model, Slot
+from uncertainty.models.catalog import Model, Slot
 from uncertainty.settings import Choice
 
 ENSEMBLE = ("noise", "shift", "members", "seed", "prior")
@@ -51,12 +52,12 @@ def other_model_controls(settings: PageSettings, model: Model) -> None:
     show(settings, *(one.id for one in model.estimator.settings[model.estimator.prominent :]))
 
 
-def model_popover(settings: PageSettings, slot: Slot, model: Model) -> None:
-    with st.popover(
-        numbered(SLOTS.index(slot), plain(model.estimator.title)), key=f"model-{slot.name}"
-    ):
-        names = [*(one.id for one in model.estimator.settings), "resampling"]
-        show(settings, slot.name, *map(slot.key, names))
+def model_popovers(settings: PageSettings, models: Iterable[tuple[Slot, Model]]) -> None:
+    with st.container(horizontal=True, key="rows"):
+        for row, (slot, model) in enumerate(models):
+            with st.popover(numbered(row, plain(model.estimator.title)), key=f"model-{slot.name}"):
+                names = [*(one.id for one in model.estimator.settings), "resampling"]
+                show(settings, slot.name, *map(slot.key, names))
 
 
 def slider_controls(settings: PageSettings) -> None:
@@ -70,7 +71,7 @@ def more_popover() -> st.delta_generator.DeltaGenerator:
     return st.popover("More", icon=":material/tune:", key="more")
 
 
-def closing_controls(settings: SourceSettings) -> None:
+def closing_controls(settings: ChosenSettings) -> None:
     """New draw, Export and Share, with which every row of controls ends."""
     visit = current_visit()
     explanation = "Draws other training points, to show how much is chance."
@@ -81,7 +82,7 @@ def closing_controls(settings: SourceSettings) -> None:
             button(export.title, _export, visit, export, width="stretch")
         if notice:
             st.caption(notice)
-        st.caption("For PNG and SVG, use Save above the maps.")
+        st.caption("For PNG and SVG, use Save above the figure.")
     share_button(visit)
 
 

@@ -57,7 +57,7 @@ def remove_scenario(visit: Visit) -> None:
     is_chosen = visit.memory.chosen_scenario() is not None
     _start(visit, blank_scenario())
     if is_chosen:
-        visit.memory.forget_source()
+        visit.memory.forget_source(visit.memory.texts["scenario"])
     visit.memory.texts.pop("drawn", None)
     visit.refusal = ""  # Even without room for this step, the history ends with the drawing.
     shared_store().remove(visit.browser, SCENARIO)

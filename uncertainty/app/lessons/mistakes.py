@@ -12,8 +12,9 @@ from uncertainty.app.lessons.trial import Texts, reachable, tried_figure, tried_
 from uncertainty.errors import InputError, listed
 from uncertainty.figures.scene.types import Scene
 from uncertainty.figures.views.registry import PAGES, QUANTITIES, VIEWS
+from uncertainty.figures.views.regress.settings import MODEL_NAMES
 from uncertainty.figures.views.settings import PROBE, REJECTED, MapSettings
-from uncertainty.models.catalog import ESTIMATORS, SLOT, SLOTS
+from uncertainty.models.catalog import CATALOGS, ESTIMATORS, SLOT, SLOTS, Slot
 from uncertainty.plugins import fingerprint
 from uncertainty.settings import Query, as_text
 
@@ -60,7 +61,8 @@ def _parameters() -> frozenset[str]:
             view.settings.read(query)
             names |= query.names
     ids = {"resampling", *(one.id for kind in ESTIMATORS.values() for one in kind.settings)}
-    for slot in (SLOT, *SLOTS):
+    ids |= {one.id for kind in CATALOGS["regression"].values() for one in kind.settings}
+    for slot in (SLOT, *SLOTS, *map(Slot, MODEL_NAMES)):
         names |= {slot.name, *map(slot.key, ids)}
     return frozenset(names)
 

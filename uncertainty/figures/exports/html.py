@@ -16,7 +16,6 @@ from uncertainty.figures.locations import ASSETS, VIEWER_STYLES
 from uncertainty.figures.scene.packing import deflated
 from uncertainty.figures.scene.types import Scene, as_json
 from uncertainty.figures.views.explore.review import without_ids
-from uncertainty.figures.views.settings import OVERLAYS, MapSettings
 from uncertainty.figures.views.view import View
 
 _VIEWER = ASSETS / "viewer"
@@ -42,25 +41,25 @@ def import_map(*folders: Path) -> dict[str, dict[str, str]]:
 
 def holdings(source: Source, *, ids: bool = False) -> str:
     """What someone who passes a page on should know. A scenario's points are nobody's."""
-    if source.truth:
+    if not source.dataset:
         return ""
+    targets = "targets" if source.dataset.is_measured else "classes"
     return (
-        "The offline viewer holds training points and other rows of the table, with their classes "
-        f"{'and their' if ids else 'but without'} ids."
+        f"The offline viewer holds training points and other rows of the table, with their "
+        f"{targets} {'and their' if ids else 'but without'} ids."
     )
 
 
-def offline_viewer(view: View[Any], settings: MapSettings, run: Run, *, ids: bool = False) -> str:
+def offline_viewer(view: View[Any], settings: Any, run: Run, *, ids: bool = False) -> str:
     """The whole window, with the shown maps at every stop and every overlay.
 
-    The probe's curves would need a server, so it reads the nearest cell. The file is made to be
-    sent to others, so a table's rows have their ``ids`` only on request.
+    The file is made to be sent to others, so a table's rows have their ``ids`` only on request.
     """
-    scene = view.scene(replace(settings, show=tuple(OVERLAYS), zoom=(), probe=()))
+    scene = view.scene(settings.for_offline())
     scene = scene if ids else without_ids(scene)
     title = ": ".join(filter(None, (settings.whole.title, scene.subject)))
     layers = {id_: scene.layers[id_] for id_ in scene.view.maps}
-    state = replace(scene.view, show=settings.show, probe=settings.probe)
+    state = replace(scene.view, show=getattr(settings, "show", ()), probe=settings.probe)
     notice = holdings(settings.whole, ids=ids)
     return viewer_page(replace(scene, layers=layers, view=state), title, notice, run)
 

@@ -146,7 +146,11 @@ class Series:
 
 @dataclass(frozen=True)
 class Chart:
-    """A ``steady`` one keeps its range over like stops. A ``cursor`` marks the slider's place."""
+    """A ``steady`` one keeps its range over like stops. A ``cursor`` marks the slider's place.
+
+    Those that ``lead`` get a line of their own. One with a ``reading`` takes a probe along x, and
+    shows the text that the payloads of its first series have there under that name.
+    """
 
     id: str
     title: str
@@ -159,6 +163,8 @@ class Chart:
     legend: Literal["above", "side"] = "above"
     steady: bool = False
     cursor: bool = False
+    leads: bool = False
+    reading: str = ""
     layout: Plotly = field(default_factory=dict)
 
 

@@ -5,12 +5,14 @@ from contextlib import suppress
 from copy import deepcopy
 
 from uncertainty.data import SCENARIOS, Scenario
+from uncertainty.data.labels import TASKS
 from uncertainty.figures.settings.own import OwnSource
 from uncertainty.figures.settings.page import MARKS, PageSettings, scoped
 from uncertainty.figures.settings.sources import (
     NOISE,
     OF_PLANE,
     OWN_PARAMETERS,
+    ChosenSettings,
     FileNeeded,
     SourcePicker,
     SourceSettings,
@@ -19,6 +21,7 @@ from uncertainty.settings import Query, as_text
 
 # Gives the user's own sources, as a link with these parameters needs them.
 Own = Callable[[Mapping[str, str]], Sequence[OwnSource]]
+_COMMON = ("present", "bring")
 
 
 class Memory:
@@ -36,12 +39,12 @@ class Memory:
         self.problems: list[str] = []
         self._by_page: dict[type[PageSettings], dict[str, str]] = {}
         self._lent: dict[str, str | None] = {}  # The earlier texts of what the page has borrowed.
+        # Classes and measured targets share no setting, so each task has texts of its own.
+        self._task, self._of_other_task = kind.task or TASKS[0], dict[str, str]()
 
     def copy(self, own: Own = lambda _: ()) -> "Memory":
         twin = Memory(self.kind, own)
-        twin.texts, twin.address, twin._by_page, twin._lent = deepcopy(
-            (self.texts, self.address, self._by_page, self._lent)
-        )
+        vars(twin).update(deepcopy({k: one for k, one in vars(self).items() if k != "_own"}))
         return twin
 
     def turn_to(self, kind: type[PageSettings]) -> None:
@@ -52,8 +55,15 @@ class Memory:
         self._by_page[self.kind] = {
             name: self.texts.pop(name) for name in scoped("page") if name in self.texts
         }
+        self._turn_to_task(kind.task)
         self.texts |= self._by_page.get(kind, {})
         self.kind, self.problems = kind, []
+
+    def _turn_to_task(self, task: str | None) -> None:
+        if task and task != self._task:
+            common = {name: self.texts.pop(name) for name in _COMMON if name in self.texts}
+            self.texts, self._of_other_task = self._of_other_task | common, self.texts
+            self._task = task
 
     def open(self, link: Mapping[str, object]) -> None:
         """Let a link decide all of this page's settings. Other pages keep theirs."""
@@ -97,6 +107,7 @@ class Memory:
 
     def choose(self, source: OwnSource) -> None:
         """Make a user's source the chosen one. For the same file, its axes and size are kept."""
+        self._turn_to_task(self.kind.task or source.source.task)
         self._forget((NOISE.id,))  # A scenario that is opened or edited states its own.
         axes = {name: self.texts[name] for name in scoped("source") if name in self.texts}
         axes = {name: text for name, text in axes.items() if "outdates" in MARKS[name]}
@@ -127,8 +138,13 @@ class Memory:
         self._forget(names)
         self.change(changes)
 
-    def forget_source(self) -> None:
-        self._forget(("scenario", "drawn", "file", "table", *scoped("source", "table", *OF_PLANE)))
+    def forget_source(self, id_: str) -> None:
+        """For whichever task has chosen it."""
+        for task in sorted(TASKS, key=lambda task: task == self._task):
+            self._turn_to_task(task)
+            if self.texts.get("scenario") == id_:
+                names = "scenario", "drawn", "file", "table", *scoped("source", "table", *OF_PLANE)
+                self._forget(names)
 
     def settings(self) -> PageSettings:
         """The current page's settings, which from now on are what is remembered."""
@@ -138,6 +154,8 @@ class Memory:
             # Nothing can be checked without the file, so all is kept until it comes.
             self.address = {name: text for name, text in self.texts.items() if text}
             raise
+        if isinstance(settings, ChosenSettings):
+            self._task = settings.whole.task
         if returned := self._lent.keys() - settings.borrowed:
             self._take_back(returned)
             return self.settings()

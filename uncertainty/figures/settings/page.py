@@ -6,7 +6,7 @@ Each field declares its parameter once. The link, the controls and the scene all
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import Field, dataclass, field, fields, replace
 from functools import cached_property
-from typing import Any, Literal, Protocol, Self, TypedDict, TypeVar, Unpack
+from typing import Any, ClassVar, Literal, Protocol, Self, TypedDict, TypeVar, Unpack
 
 from uncertainty.figures.settings.own import OwnSource
 from uncertainty.settings import Entry, Query, Switch, as_text
@@ -63,6 +63,8 @@ def optional(
 @dataclass(frozen=True)
 class PageSettings:
     """What every page has. A page's own settings derive from it, and add fields."""
+
+    task: ClassVar[str | None] = None  # That of the sources which the page can show.
 
     present: bool = parameter(PRESENT)
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Self
 
 from uncertainty.data.grid import Grid
 from uncertainty.data.planes import Projection, axis_titles
@@ -91,6 +92,10 @@ class MapSettings(SourceSettings):
                 return ()
 
         return replace(setting, adjust=adjust)
+
+    def for_offline(self) -> Self:
+        """The probe's curves would need a server, so it reads the nearest cell."""
+        return replace(self, show=tuple(OVERLAYS), zoom=(), probe=())
 
     def view_state(self, stop: float) -> ViewState:
         return ViewState(stop, self.hidden, show=self.show, probe=self.probe, zoom=self.zoom)

@@ -137,8 +137,9 @@ class VariationalNetwork(BaseNetwork):
     n_steps: int = N_STEPS
     random_state: Any = None
 
-    def stops_early(self, n_features: int) -> bool:
-        return super().stops_early(0)  # Its prior holds it back, and its spreads need every step.
+    def stops_early(self, n_rows: float, n_features: int) -> bool:
+        # Its prior holds it back, and its spreads need every step.
+        return super().stops_early(n_rows, 0)
 
     def _objective(
         self, body: Body, inputs: Singles, codes: Ints, seeds: Sequence[int]

@@ -40,6 +40,8 @@ BRING = Choice(
 class DataSettings(SourceSettings):
     """Whether a table or the editor is shown, and the source that the other pages get."""
 
+    task = None
+
     bring: str = parameter(BRING)
 
 

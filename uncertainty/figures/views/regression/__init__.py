@@ -1,1 +1,0 @@
-"""The lessons' figure about regression on a line."""
