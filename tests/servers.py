@@ -28,9 +28,8 @@ def command_after(lines):
 
 
 @contextmanager
-def served(*flags, command=COMMAND, cwd=ROOT, env=None, log=None):
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
+def served(*flags, command=COMMAND, cwd=ROOT, env=None, log=None, port=0):
+    with socket.create_server(("127.0.0.1", port)) as probe:
         port = probe.getsockname()[1]
     process = subprocess.Popen(
         [*command, "--port", str(port), "--no-browser", *flags],

@@ -11,8 +11,10 @@ export default function showAddress({ data }) {
   // Only the browser knows the path and the scheme that a proxy gives the app.
   const { pathname, protocol } = new URL(".", document.baseURI);
   const secure = protocol === "https:" ? "; Secure" : "";
-  // biome-ignore lint/suspicious/noDocumentCookie: the Cookie Store needs HTTPS.
-  document.cookie = `${data.cookie}; path=${pathname}; SameSite=Lax${secure}`;
+  for (const cookie of data.cookies) {
+    // biome-ignore lint/suspicious/noDocumentCookie: the Cookie Store needs HTTPS.
+    document.cookie = `${cookie}; path=${pathname}; SameSite=Lax${secure}`;
+  }
 
   const route = location.pathname.split("/").pop();
   // After Back, an answer for the page that was left may still be on its way.

@@ -74,7 +74,7 @@ def test_back_reads_a_table_as_its_address_says_and_another_tab_can_remove_it(vi
 def test_the_cookie_has_the_apps_own_path_and_is_secure_over_https(browser, scheme):
     page = browser.new_page()
     code = (ASSETS / "dashboard" / "address.js").read_text(encoding="utf-8")
-    data = {"cookie": "name=1", "pages": ["data"], "page": "data", "query": {}, "visit": "a"}
+    data = {"cookies": ["name=1"], "pages": ["data"], "page": "data", "query": {}, "visit": "a"}
     script = f"{code}\nshowAddress({json.dumps({'data': data})});"
     # The browser itself answers, in place of a proxy.
     body = f'<script type="module">{script}</script>'

@@ -1,6 +1,8 @@
 """A lecturer with a clicker, and students who vote on their phones."""
 
-import pytest
+from urllib.parse import urlsplit
+
+import pandas as pd
 import segno
 from playwright.sync_api import expect
 
@@ -66,10 +68,21 @@ def test_a_clicker_goes_from_the_question_to_the_next_lesson(visit):
     assert user.link == {"lesson": lesson.id}
 
 
-@pytest.fixture
-def classroom():
-    with served("--classroom", "--address", "127.0.0.1", command=command_after(LEAN)) as url:
-        yield url
+# A formula among the choices, and a first address that is not the right one.
+CLASSROOM = """
+from dataclasses import replace
+from uncertainty.app.dashboard import launcher, vote
+from uncertainty.app.lessons import files
+parse = files.parse_lesson
+with_formula = lambda one: replace(one, choices=["$x^2$", *one.choices[1:]])
+files.parse_lesson = lambda *given: with_formula(parse(*given))
+vote.shared_addresses = lambda: ["http://127.0.0.1:1/", *launcher.shared_addresses()]
+"""
+
+
+def classroom(port=0):
+    command = command_after(LEAN + CLASSROOM)
+    return served("--classroom", "--address", "127.0.0.1", command=command, port=port)
 
 
 def invitation(lecturer):
@@ -79,47 +92,64 @@ def invitation(lecturer):
     return address
 
 
-def vote(page, choice):
+def vote(page, choice, news="Your vote is counted"):
     page.get_by_role("radio").nth(choice).check()
     page.get_by_role("button", name="Commit").click()
-    expect(page.get_by_role("status")).to_contain_text("Your vote is counted")
+    expect(page.get_by_role("status")).to_contain_text(news)
 
 
-def test_three_students_vote_and_the_lecturer_reveals_the_tally(classroom, visit):
-    lecturer = visit(f"{classroom}lessons?lesson=two-kinds&present=1")
-    screen, address = lecturer.page, invitation(lecturer)
-    students = [visit(address, phone=True).page for _ in range(3)]
-    second_tab = students[0].context.new_page()
-    second_tab.goto(address)
-    second_tab.route("**/*?state", lambda route: route.abort())
-    for student, choice in zip(students, (1, 1, 0), strict=True):
-        vote(student, choice)
-    vote(second_tab, 2)
-    expect(second_tab.get_by_role("radio").nth(1)).to_be_checked()
-    expect(screen.get_by_text("3 votes")).to_be_visible()
-    expect(screen.locator(".slide-choices output")).to_have_count(0)
+def test_three_phones_vote_while_the_server_is_killed_and_started_again(visit):
+    with classroom() as url:
+        link = f"{url}lessons?lesson=two-kinds&present=1"
+        lecturer = visit(link)
+        screen = lecturer.page
+        expect(screen.locator(".slide-choices math msup")).to_be_visible()
+        lecturer.press("Next address (1 of 2)")
+        expect(screen.get_by_text("Next address (2 of 2)")).to_be_visible()
+        address = invitation(lecturer)
+        early, unanswered, late = (visit(address, phone=True).page for _ in range(3))
+        second_tab = early.context.new_page()
+        second_tab.goto(address)
+        vote(early, 1)
 
-    # A colleague, even with this screen's own link, gets another room.
-    lecturer.linked("room")
-    colleague = visit(screen.url)
-    assert invitation(colleague) != address
-    expect(colleague.page.get_by_text("0 votes")).to_be_visible()
-    at_slide(colleague, 1, "question")  # The clicker's code arrives after the question.
-    colleague.page.keyboard.press("PageDown")
-    at_slide(colleague, 2, "tally")
+        def lose_the_answer(route):
+            route.fetch(max_redirects=0)
+            route.abort()
 
-    screen.reload()
-    expect(screen.get_by_text("3 votes")).to_be_visible()
-    at_slide(lecturer, 1, "question")
-    screen.keyboard.press("PageDown")
-    expect(screen.locator(".slide-choices output")).to_have_text(["133%", "267%", "00%"])
-    screen.wait_for_function(FITS)
-    expect(students[2].get_by_role("link", name="Open this lesson")).to_be_visible()
+        unanswered.route(address, lose_the_answer, times=1)
+        vote(unanswered, 1, "Not counted yet")
+        unanswered.context.set_offline(True)
+        expect(screen.get_by_text("2 votes")).to_be_visible()
+        expect(screen.locator(".slide-choices output")).to_have_count(0)
 
-    screen.keyboard.press("PageUp")
-    lecturer.press("Start over")
-    expect(screen.get_by_text("0 votes")).to_be_visible()
-    for student in students:
-        expect(student.get_by_role("button", name="Commit")).to_be_visible()
-    vote(students[2], 1)
-    expect(screen.get_by_text("1 vote", exact=True)).to_be_visible()
+    vote(late, 0, "Not counted yet")
+    with classroom(urlsplit(url).port):
+        unanswered.context.set_offline(False)
+        expect(screen.get_by_text("3 votes")).to_be_visible()  # Nobody has touched a thing.
+        vote(second_tab, 2)
+        for phone, choice in ((second_tab, 1), (unanswered, 1), (late, 0)):
+            expect(phone.get_by_role("status")).to_contain_text("Your vote is counted")
+            expect(phone.get_by_role("radio").nth(choice)).to_be_checked()
+
+        # The lecturer closes the browser, which ends the uploads' cookie, and opens the plain link.
+        screen.goto(f"{url}_stcore/health")
+        lasting = [one for one in screen.context.cookies() if one["expires"] > 0]
+        screen.context.clear_cookies()
+        screen.context.add_cookies(lasting)
+        screen.goto(link)
+        expect(screen.get_by_text("3 votes")).to_be_visible()
+        assert invitation(lecturer) == address
+        at_slide(lecturer, 1, "question")  # The clicker's code arrives after the question.
+        screen.keyboard.press("PageDown")
+        expect(screen.locator(".slide-choices output")).to_have_text(["133%", "267%", "00%"])
+        screen.wait_for_function(FITS)
+        expect(late.get_by_role("link", name="Open this lesson")).to_be_visible()
+
+        screen.keyboard.press("PageUp")
+        lecturer.press("Start over")
+        expect(screen.get_by_text("0 votes")).to_be_visible()
+        vote(late, 2)
+        with screen.expect_download() as download:
+            lecturer.press("Download the tallies")
+        rounds = pd.read_csv(download.value.path()).groupby("round").votes.agg(list)
+        assert rounds.tolist() == [[1, 2, 0], [0, 0, 1]]

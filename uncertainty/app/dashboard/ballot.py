@@ -3,24 +3,25 @@
 import secrets
 from html import escape
 from string import Template, ascii_uppercase
-from urllib.parse import urlencode
+from urllib.parse import quote, urlencode
 
+from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, PlainTextResponse, RedirectResponse, Response
 from starlette.routing import Route
 
 from uncertainty.app.dashboard.browser import asset
 from uncertainty.app.dashboard.code_files import below_base
-from uncertainty.app.dashboard.rooms import Poll, find_room
+from uncertainty.app.dashboard.rooms import LECTURE_SECONDS, Ballot, Poll, UnattendedError
 from uncertainty.app.dashboard.visit import known_browser
+from uncertainty.errors import InputError
 from uncertainty.figures.exports.markdown import as_html, as_inline_html
 
 PREFIX = "vote"
 # Not the uploads' cookie: with one name on two paths, a browser could come to vote twice.
 COOKIE = "uncertainty-maps-voter"
 _HEADERS = {"Cache-Control": "no-store"}
-_NO_ROOM = "No vote has this address. Check it against the screen, or scan the code again."
-_NO_COOKIE = "Your vote was not counted: allow cookies for this page, and reload it."
+_NEXT = "The next question will appear here."
 
 
 def letter(choice: int) -> str:
@@ -29,11 +30,13 @@ def letter(choice: int) -> str:
 
 def _state(poll: Poll | None) -> str:
     """It changes whenever the page must be loaded anew."""
-    return f"{poll.id}-{poll.is_open}" if poll else ""
+    return f"{poll.id}-{poll.is_open}" if poll else "none"
 
 
-def _form(poll: Poll, browser: str) -> str:
-    question, chosen = poll.question, poll.votes.get(browser)
+def _form(poll: Poll | None, chosen: int | None) -> str:
+    if not poll:
+        return f'<p role="status">{_NEXT}</p>'
+    question = poll.question
     can_vote = poll.is_open and chosen is None
     choices = "".join(
         f'<label><input type="radio" name="choice" value="{place}" required'
@@ -42,11 +45,12 @@ def _form(poll: Poll, browser: str) -> str:
         for place, text in enumerate(question.choices)
     )
     if can_vote:
-        end = "<button>Commit</button><small>The screen shows only the totals.</small>"
+        end = '<button>Commit</button><p role="status"></p>'
+        end += "<small>The screen shows only the totals.</small>"
     else:
         news = "This vote is closed." if chosen is None else "Your vote is counted."
         link = escape("../lessons?" + urlencode({"lesson": question.lesson}))
-        end = f'<p role="status">{news} The next question will appear here.</p>'
+        end = f'<p role="status">{news} {_NEXT}</p>'
         # Not before the vote has closed: the lesson gives the answer.
         end += f'<a href="{link}" target="_blank">Open this lesson</a>' * (not poll.is_open)
     return (
@@ -56,33 +60,52 @@ def _form(poll: Poll, browser: str) -> str:
     )
 
 
-def _page(content: str, poll: Poll | None, status: int = 200) -> HTMLResponse:
+def _page(content: str, state: str, status: int) -> HTMLResponse:
     parts = {"styles": asset("ballot.css"), "script": asset("ballot.js"), "content": content}
-    page = Template(asset("ballot.html")).substitute(parts, state=_state(poll))
+    page = Template(asset("ballot.html")).substitute(parts, state=state)
     return HTMLResponse(page, status, _HEADERS)
 
 
+def _view(ballot: Ballot, refusal: InputError | None) -> tuple[str, str, int]:
+    """The page's content, state and status. It says "counted" only of what the store holds."""
+    try:
+        poll, chosen = ballot.read()
+    except InputError as error:
+        return f'<p role="alert">{escape(str(error))}</p>', "", 404
+    if not refusal:
+        return _form(poll, chosen), _state(poll), 200
+    alert = f'<p role="alert">Your vote was not counted. <span>{escape(str(refusal))}</span></p>'
+    status = 503 if isinstance(refusal, UnattendedError) else 400  # After 503, it is sent again.
+    return alert + _form(poll, chosen), _state(poll), status
+
+
+async def _take_vote(request: Request, ballot: Ballot) -> None:
+    if not known_browser(request.cookies, COOKIE):
+        raise InputError("Allow cookies for this page, and vote again.")
+    form = await request.form(max_files=0, max_fields=2, max_part_size=100)
+    text = str(form.get("choice"))
+    choice = int(text) if text.isdecimal() and len(text) < 10 else -1
+    await run_in_threadpool(ballot.vote, str(form.get("poll")), choice)
+
+
 async def _serve(request: Request) -> Response:
-    room, browser = find_room(request.path_params["code"]), known_browser(request.cookies, COOKIE)
-    poll = room.poll if room else None
-    if "state" in request.query_params:
-        return PlainTextResponse(_state(poll), headers=_HEADERS)
-    if not poll:
-        return _page(f'<p role="alert">{_NO_ROOM}</p>', None, 404)
+    browser = known_browser(request.cookies, COOKIE) or secrets.token_hex(16)
+    ballot, refusal = Ballot(request.path_params["code"].lower(), browser), None
     if request.method == "POST":
-        if not browser:
-            return _page(f'<p role="alert">{_NO_COOKIE}</p>', poll, 400)
-        form = await request.form(max_files=0, max_fields=2, max_part_size=100)
-        choice = str(form.get("choice"))
-        # A form that was left open belongs to an earlier question.
-        if form.get("poll") == poll.id and choice.isdecimal():
-            poll.vote(browser, int(choice))
-        return RedirectResponse(request.path_params["code"], 303)
-    browser = browser or secrets.token_hex(16)
-    response = _page(_form(poll, browser), poll)
+        try:
+            await _take_vote(request, ballot)
+        except InputError as error:
+            refusal = error
+        else:
+            return RedirectResponse(quote(ballot.code, safe=""), 303)
+    content, state, status = await run_in_threadpool(_view, ballot, refusal)
+    if "state" in request.query_params:
+        return PlainTextResponse(state, headers=_HEADERS)
+    response = _page(content, state, status)
     is_secure = "https" in (request.url.scheme, request.headers.get("X-Forwarded-Proto"))
     # Without a path, the browser takes the ballot's folder, wherever a proxy has put it.
-    response.set_cookie(COOKIE, browser, path=None, secure=is_secure)
+    # Without an age, a phone that restarts its browser could vote again.
+    response.set_cookie(COOKIE, browser, LECTURE_SECONDS, path=None, secure=is_secure)
     return response
 
 

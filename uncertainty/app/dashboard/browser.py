@@ -9,7 +9,7 @@ from functools import cache
 import streamlit as st
 from streamlit.components import v2
 
-from uncertainty.app.dashboard.visit import COOKIE, Visit, current_visit
+from uncertainty.app.dashboard.visit import Visit, current_visit
 from uncertainty.errors import InputError
 from uncertainty.figures.locations import ASSETS
 from uncertainty.figures.views.registry import PAGES
@@ -46,7 +46,7 @@ def show_address(visit: Visit, place: str, *, is_poll: bool = False) -> int:
         "query": address,
         "visit": visit.id,
         "turn": turn,
-        "cookie": f"{COOKIE}={visit.browser}",
+        "cookies": list(visit.cookies.values()),
     }
     with st.container(key=f"script-{place}"):
         v2.component("address", js=asset("address.js"))(key=f"address-{place}", data=data)

@@ -2,6 +2,7 @@
 
 import errno
 import ipaddress
+import re
 import signal
 import socket
 import sys
@@ -29,18 +30,36 @@ CLASSROOM_UPLOAD_MB = 10
 # Windows reserves whole ranges of ports, and refuses them as if for lack of rights.
 _PORT_REFUSALS = {errno.EADDRINUSE: "in use", errno.EACCES: "reserved"}
 _PLACE_OPTIONS = ("server.address", "server.port", "server.baseUrlPath")
+# How Linux, macOS and Windows name the interfaces of containers, virtual machines, VPNs and Wi-Fi.
+_VIRTUAL = re.compile(
+    r"^(docker|br-|bridge|veth|virbr|lx[cd]|cni|podman|u?tun|tap|wg|ppp|zt|ipsec|cscotun|gpd)"
+    r"|vmnet|vmware|vbox|virtual|vpn|tailscale|zerotier|wireguard|bluetooth",
+    re.IGNORECASE,
+)
+_WIRELESS = re.compile(r"^wl|wi-?fi|wireless", re.IGNORECASE)
 
 
 def interface_addresses() -> list[str]:
-    """This computer's IPv4 addresses, from its own network interfaces that are up."""
+    """This computer's IPv4 addresses that are up, first those that phones are likely to reach.
+
+    The default route would not tell: a VPN takes it, and so does a cable beside the hall's Wi-Fi.
+    """
     states = psutil.net_if_stats()
-    return [
-        entry.address
+
+    def doubts(name: str, address: str) -> tuple[bool, ...]:
+        is_tunnel = "pointopoint" in states[name].flags
+        # On a network that it has made for its own guests, a computer takes the first address.
+        is_host = address.endswith(".1")
+        return is_tunnel or bool(_VIRTUAL.search(name)), not _WIRELESS.search(name), is_host
+
+    found = [
+        (name, entry.address)
         for name, entries in psutil.net_if_addrs().items()
         if name in states and states[name].isup
         for entry in entries
         if entry.family == socket.AF_INET
     ]
+    return [address for _, address in sorted(found, key=lambda one: doubts(*one))]
 
 
 def announcement(

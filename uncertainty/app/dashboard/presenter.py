@@ -2,21 +2,30 @@
 
 from collections.abc import Mapping
 from functools import partial
+from html import escape
 from typing import Any
 
 import streamlit as st
 from streamlit.components import v2
 
 from uncertainty.app.dashboard.ballot import letter
-from uncertainty.app.dashboard.browser import asset, show_address
+from uncertainty.app.dashboard.browser import asset
 from uncertainty.app.dashboard.contents import record_finished
 from uncertainty.app.dashboard.launcher import is_classroom
 from uncertainty.app.dashboard.progress import Progress, Stage, progress_in
-from uncertainty.app.dashboard.rooms import Poll, Question, Room, own_room
+from uncertainty.app.dashboard.rooms import Poll, Question, Room, shared_votes
 from uncertainty.app.dashboard.shared import shared_scene, shared_scheduler
 from uncertainty.app.dashboard.viewer import show_viewer
 from uncertainty.app.dashboard.visit import Visit, current_visit
-from uncertainty.app.dashboard.vote import show_choices, show_invitation, votes_text
+from uncertainty.app.dashboard.vote import (
+    attend,
+    download_button,
+    keep_key,
+    own_room,
+    show_choices,
+    show_invitation,
+    votes_text,
+)
 from uncertainty.app.dashboard.warming import start_warming_lesson
 from uncertainty.app.dashboard.widgets import button, plain
 from uncertainty.app.lessons.files import Lesson
@@ -25,6 +34,7 @@ from uncertainty.app.lessons.scene import controls_named
 from uncertainty.app.lessons.settings import LessonsSettings
 from uncertainty.app.lessons.slides import Slide, slides_of
 from uncertainty.app.lessons.steps import steps_of
+from uncertainty.errors import InputError
 from uncertainty.figures.locations import ASSETS
 from uncertainty.settings import Choice, Entry
 
@@ -44,15 +54,28 @@ def _place(lessons: Mapping[str, Lesson], settings: Any) -> tuple[Lesson, int]:
     return lesson, min(settings.slide, len(_slides(lesson)))
 
 
+def _was_taught(visit: Visit, lesson: Lesson) -> bool:
+    """This tab has shown its answer, or the room has voted on it, which a restart does not undo."""
+    if (progress := visit.lessons.get(lesson.id)) and progress.stage == "explanation":
+        return True
+    poll = own_room().latest(lesson.id, lesson.choices) if is_classroom() else None
+    return bool(poll and any(poll.tally))
+
+
 def _move(visit: Visit, lessons: Mapping[str, Lesson], by: int) -> None:
-    """One slide on or back. Past either end lies the neighboring lesson."""
+    """One slide on or back. Past either end lies the neighboring lesson.
+
+    The earlier one ends with its answer, so the way back is open only once it has been taught.
+    """
     lesson, slide = _place(lessons, visit.memory.settings())
     neighbor = list(lessons).index(lesson.id) + by
     if 1 <= slide + by <= len(_slides(lesson)):
         visit.memory.change({"slide": slide + by})
     elif 0 <= neighbor < len(lessons):
         lesson = list(lessons.values())[neighbor]
-        visit.memory.change({"lesson": lesson.id, "slide": 1 if by > 0 else len(_slides(lesson))})
+        if by > 0 or _was_taught(visit, lesson):
+            slide = 1 if by > 0 else len(_slides(lesson))
+            visit.memory.change({"lesson": lesson.id, "slide": slide})
 
 
 def _take_presses(visit: Visit, lessons: Mapping[str, Lesson], report: dict[str, Any]) -> bool:
@@ -97,28 +120,29 @@ def _show_clicker(lessons: Mapping[str, Lesson], lesson: Lesson, place: int) -> 
     component(key=key, data=data, on_report_change=lambda: None)
 
 
-def _own_room(visit: Visit, code: str) -> Room:
-    """Its code goes into the address, so that a reload keeps the votes."""
-    room = own_room(visit.browser, code)
-    if room.code != code:
-        with visit.inputs.exclusive():
-            visit.memory.change({"room": room.code})
-            visit.memory.settings()
-        show_address(visit, "room")
-    return room
+def _lead_phones(room: Room, lesson: Lesson, slide: Slide, text: str) -> tuple[Poll | None, str]:
+    """Bring the room to this slide. Returns the lesson's poll, and what is amiss with the votes."""
+    question = Question(lesson.id, lesson.title, text, tuple(lesson.choices), lesson.answer - 1)
+    try:
+        # A run that was overtaken must not open a vote that the next slide has closed.
+        with current_visit().inputs.exclusive():
+            attend(room)
+            if _stage(slide) == "question":
+                poll: Poll | None = room.put_up(question, is_open=slide.kind == "question")
+            else:
+                poll = room.close(lesson.id, lesson.choices)
+    except InputError as error:
+        return None, str(error)
+    return poll, shared_votes().problem
 
 
-def _ask(lesson: Lesson, slide: Slide, room: Room | None) -> None:
-    text = filled_text(lesson, slide.text, shared_scheduler())
-    poll = room and room.put_up(Question(lesson.id, lesson.title, text, tuple(lesson.choices)))
-    if poll:
-        poll.is_open = slide.kind == "question"
+def _ask(lesson: Lesson, text: str, poll: Poll | None) -> None:
     with st.container(key="slide-text"):
         st.markdown(text)
         show_choices(lesson.choices, poll.tally if poll and not poll.is_open else None)
-    if room and poll and poll.is_open:
+    if poll and poll.is_open:
         with st.container(key="slide-vote"):
-            show_invitation(room, poll)
+            show_invitation(own_room(), poll)
 
 
 def _words(lesson: Lesson, slide: Slide, poll: Poll | None) -> str:
@@ -127,9 +151,9 @@ def _words(lesson: Lesson, slide: Slide, poll: Poll | None) -> str:
     if slide.kind != "answer":
         return filled_text(lesson, slide.text, shared_scheduler())
     answer = f"**The answer is {letter(lesson.answer - 1)}.** {slide.text}"
-    if not (poll and poll.votes and poll.question.lesson == lesson.id):
+    if not (poll and any(poll.tally)):
         return answer
-    return f"{answer}\n\nIt got {poll.tally[lesson.answer - 1]} of {votes_text(len(poll.votes))}."
+    return f"{answer}\n\nIt got {poll.tally[lesson.answer - 1]} of {votes_text(sum(poll.tally))}."
 
 
 def _go_to_step(lesson: Lesson, progress: Progress, step: int | None) -> None:
@@ -150,8 +174,6 @@ def _layout(lesson: Lesson, slide: Slide) -> str:
 
 
 def _tell(lesson: Lesson, slide: Slide, poll: Poll | None) -> None:
-    if poll:
-        poll.is_open = False
     with st.container(key="slide-text"):
         st.markdown(_words(lesson, slide, poll))
         st.empty()  # Or the choices would stay until the figure has come,
@@ -177,7 +199,7 @@ def present_button(lesson: Lesson) -> None:
 
 
 def present(lessons: Mapping[str, Lesson], settings: LessonsSettings) -> None:
-    visit, (lesson, place) = current_visit(), _place(lessons, settings)
+    lesson, place = _place(lessons, settings)
     slide, progress = _slides(lesson)[place - 1], progress_in(lesson)
     if slide.kind == "question" and not (progress.is_warmed or is_classroom()):
         progress.is_warmed = True
@@ -186,12 +208,21 @@ def present(lessons: Mapping[str, Lesson], settings: LessonsSettings) -> None:
     _go_to_step(lesson, progress, slide.step)
     st.html(ASSETS / "dashboard" / "slides.css")
     _show_clicker(lessons, lesson, place)
+    is_asking, poll = progress.stage == "question", None
+    text = filled_text(lesson, slide.text, shared_scheduler()) if is_asking else ""
     with st.container():
-        room = _own_room(visit, settings.room or "") if is_classroom() else None
+        if is_classroom():
+            keep_key(own_room())
+            poll, problem = _lead_phones(own_room(), lesson, slide, text)
+            with st.container(key="slide-tallies", horizontal=True, vertical_alignment="center"):
+                if is_asking:
+                    download_button(own_room())
+                if is_asking and problem:
+                    st.html(f'<p role="alert">{escape(problem)}</p>')
         if progress.stage == "explanation":
             record_finished(lesson)
     with st.container(key=f"layout-{_layout(lesson, slide)}"):
-        if progress.stage == "question":
-            _ask(lesson, slide, room)
+        if is_asking:
+            _ask(lesson, text, poll)
         else:
-            _tell(lesson, slide, room.poll if room else None)
+            _tell(lesson, slide, poll)

@@ -46,6 +46,7 @@ class Visit:
         self.id, self.browser = secrets.token_hex(8), browser
         self.memory, self.inputs = Memory(own=self.own_sources), WidgetReports()
         self.page = ""
+        self.cookies = {COOKIE: f"{COOKIE}={browser}"}  # What the browser is to keep, by name.
         # Counts what the browser is sent, so that it can tell new from old.
         self.turn = 0
         self.addressed: tuple[int, dict[str, str]] = 0, {}  # The last address, after its turn.

@@ -4,10 +4,9 @@ from dataclasses import dataclass
 
 from uncertainty.app.lessons.files import CONTENTS, load_lessons
 from uncertainty.figures.settings.page import PageSettings, optional, parameter
-from uncertainty.settings import Choice, Count, FreeText
+from uncertainty.settings import Choice, Count
 
 SLIDE = Count("slide", "Slide", "Where the presenter is in the lesson.", 1, 1, 999)
-ROOM = FreeText("room", "Room", "The code of this screen's vote.", "")
 
 
 def _picker(settings: PageSettings) -> Choice:
@@ -31,4 +30,3 @@ class LessonsSettings(PageSettings):
 
     lesson: str = parameter(_picker)
     slide: int | None = optional(lambda settings: settings.present and SLIDE)
-    room: str | None = optional(lambda settings: settings.present and ROOM)
