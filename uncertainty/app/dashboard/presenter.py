@@ -72,6 +72,8 @@ def _move(visit: Visit, lessons: Mapping[str, Lesson], by: int) -> None:
     if 1 <= slide + by <= len(_slides(lesson)):
         visit.memory.change({"slide": slide + by})
     elif 0 <= neighbor < len(lessons):
+        if by > 0:  # Quick presses may have passed its last slides without drawing them.
+            progress_in(lesson).stage = "explanation"
         lesson = list(lessons.values())[neighbor]
         if by > 0 or _was_taught(visit, lesson):
             slide = 1 if by > 0 else len(_slides(lesson))
@@ -167,7 +169,8 @@ def _go_to_step(lesson: Lesson, progress: Progress, step: int | None) -> None:
 def _layout(lesson: Lesson, slide: Slide) -> str:
     """Where slides.css puts the words. Rows of maps need the height, so they go beside those."""
     if slide.step is None:
-        return "vote" if slide.kind == "question" and is_classroom() else "words"
+        is_vote = slide.kind == "question" and is_classroom()
+        return "vote" if is_vote else "tally" if slide.kind == "tally" else "words"
     scene = shared_scene(lesson, lesson.start)
     is_grid = len(scene.rows) > 1 and len(scene.view.maps) > 1
     return "tall" if is_grid else "wide"
@@ -217,6 +220,8 @@ def present(lessons: Mapping[str, Lesson], settings: LessonsSettings) -> None:
             with st.container(key="slide-tallies", horizontal=True, vertical_alignment="center"):
                 if is_asking:
                     download_button(own_room())
+                else:
+                    st.empty()  # Or the button would stay until the figure has come.
                 if is_asking and problem:
                     st.html(f'<p role="alert">{escape(problem)}</p>')
         if progress.stage == "explanation":
