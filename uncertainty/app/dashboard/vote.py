@@ -124,7 +124,8 @@ def _show_count(room: Room, shown: Poll, problem: str) -> None:
         st.html(f'<p class="vote-count">{votes_text(sum(poll.tally))}</p>')
     else:
         st.html('<p class="vote-count" role="alert">The phones follow another tab.</p>')
-        button("Bring them here", partial(room.put_up, shown.question, is_open=True))
+        bring = partial(room.put_up, shown.question, is_open=True)
+        button("Bring them here", bring, width="stretch")
 
 
 def download_button(room: Room) -> None:
