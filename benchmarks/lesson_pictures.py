@@ -11,7 +11,7 @@ from PIL import Image
 from benchmarks.browser import COMPLETE, chromium_page
 from benchmarks.server import served
 from uncertainty.app.lessons.contents import PICTURE_SIZE
-from uncertainty.app.lessons.files import lesson_files
+from uncertainty.app.lessons.folder import lesson_files
 from uncertainty.figures.locations import SITE
 
 MAP, CHART = ".map canvas", ".chart .nsewdrag"

@@ -39,5 +39,12 @@ with page("lessons", LessonsSettings) as settings:
     lessons, problems = load_lessons()
     if settings.present:
         present(lessons, settings)
+        visit = current_visit()
+        # A slide has no room for warnings. A link is refused if an edit has broken its lesson.
+        if not visit.has_run_before and (
+            visit.memory.problems or lessons[settings.lesson].mistakes
+        ):
+            for problem in problems:
+                st.toast(plain(problem), duration="long")
     else:
         study(settings, lessons, problems)

@@ -1,6 +1,7 @@
-// Which lessons this browser has finished. Only the browser knows.
+// Which lessons this browser has finished, and what it answered. Only the browser knows.
 
 const PREFIX = "uncertainty-maps:finished:";
+const ANSWERS = "uncertainty-maps:answer:";
 
 // A sandboxed frame, or a browser that blocks cookies, refuses storage and remembers nothing.
 function withStorage(use) {
@@ -13,6 +14,15 @@ function withStorage(use) {
 
 export function recordFinished(id) {
   withStorage((storage) => storage.setItem(PREFIX + id, "1"));
+}
+
+// `key` names the lesson and its question. Null forgets.
+export function recordAnswer(key, answer) {
+  withStorage((storage) => storage.setItem(ANSWERS + key, JSON.stringify(answer)));
+}
+
+export function recalledAnswer(key) {
+  return withStorage((storage) => JSON.parse(storage.getItem(ANSWERS + key)));
 }
 
 // Ticks the finished cards of a table of contents, and points at the first one that is not.

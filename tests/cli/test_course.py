@@ -1,7 +1,7 @@
 import pytest
 
 from uncertainty import InputError
-from uncertainty.app.lessons.files import MORE_LESSONS
+from uncertainty.app.lessons.folder import MORE_LESSONS
 from uncertainty.app.workers.scheduler import Scheduler
 from uncertainty.cli import course, main
 from uncertainty.cli.writing import whole_folder

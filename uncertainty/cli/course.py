@@ -14,10 +14,12 @@ import psutil
 from joblib import effective_n_jobs
 
 from uncertainty.app.course.figures import Figures
-from uncertainty.app.course.site import Site
-from uncertainty.app.lessons.files import Lesson, lesson_files, load_lessons
-from uncertainty.app.lessons.mistakes import PLACEHOLDER
-from uncertainty.app.lessons.quantities import filled, numbers_job
+from uncertainty.app.course.site import Site, texts_of
+from uncertainty.app.lessons.files import Lesson, load_lessons
+from uncertainty.app.lessons.folder import lesson_files
+from uncertainty.app.lessons.quantities import numbers_job
+from uncertainty.app.lessons.reading import answer_text
+from uncertainty.app.lessons.words import PLACEHOLDER
 from uncertainty.app.workers.cache import Outcome
 from uncertainty.app.workers.evaluation import OUT_OF_MEMORY
 from uncertainty.app.workers.scheduler import Scheduler
@@ -42,7 +44,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(given: argparse.Namespace) -> None:
     check_jobs(given)
-    with whole_folder(given.out) as folder:
+    kept = list[str]()
+    with whole_folder(given.out, kept.append) as folder:
         figures = _checked(given.lessons)
         site = Site(folder, [one.lesson for one in figures])
         with progress() as show, closing(_scheduler(given.jobs)) as scheduler:
@@ -52,15 +55,17 @@ def run(given: argparse.Namespace) -> None:
             mistakes, texts = list[str](), []
             for lesson in (one.lesson for one in figures):
                 with _noting(lesson, mistakes):
-                    texts.append({key: filled(lesson, key, scheduler) for key in lesson.sections})
+                    texts.append(texts_of(lesson, scheduler))
             show("")
             _refuse(mistakes)
             notes = []
-            for place, (one, sections) in enumerate(zip(figures, texts, strict=True), start=1):
+            for place, (one, text) in enumerate(zip(figures, texts, strict=True), start=1):
                 outcomes = compute(f"Lesson {place} of {len(figures)}", one.jobs)
                 notes += _failures(one, outcomes)
-                site.add(one, sections, outcomes)
+                site.add(one, text, outcomes)
         size = sum(path.stat().st_size for path in folder.rglob("*"))
+    if kept:
+        notes.append(f"Left as you changed it: {listed(kept)}. Delete a file to have it renewed.")
     say_notes(notes)
     count = f"{len(figures)} lessons" if len(figures) > 1 else "1 lesson"
     say(f"Wrote {count} to {given.out} ({size / 1e6:.0f} MB): open its index.html.")
@@ -71,6 +76,7 @@ def _checked(ids: Sequence[str]) -> list[Figures]:
     lessons, mistakes = load_lessons(ids)
     known = dict(lesson_files())
     if unknown := [id_ for id_ in ids if id_ not in known]:
+        _refuse(mistakes)  # Its file may have the wrong suffix.
         raise InputError(f"There is no lesson {unknown[0]}: use {listed(list(known), 40)}.")
     figures = []
     for lesson in (one for one in lessons.values() if not one.mistakes):
@@ -96,7 +102,7 @@ def _refuse(mistakes: Sequence[str]) -> None:
 
 
 def _numbers(lesson: Lesson) -> list[Job[Any]]:
-    found = PLACEHOLDER.findall("\n".join(lesson.sections.values()))
+    found = PLACEHOLDER.findall("\n".join([*lesson.sections.values(), answer_text(lesson)]))
     names = (name for name, setting in found if not setting)
     return [numbers_job(name, {**lesson.settings, **lesson.numbers[name]}) for name in names]
 

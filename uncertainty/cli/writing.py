@@ -3,18 +3,15 @@
 import argparse
 import os
 import shutil
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 
 from uncertainty.cli.drafts import new_draft, replace_folder
+from uncertainty.cli.listing import complete, written_in
 from uncertainty.cli.output import unwritable
 from uncertainty.cli.own_files import NETWORKS, Kinds
 from uncertainty.errors import InputError
-
-LISTING = "files.txt"
-_SIGNATURE = "Uncertainty Maps wrote these files, and may replace them:"
-_LITTER = (".DS_Store", "Thumbs.db")  # A file manager leaves these wherever it looks.
 
 
 def add_force_flag(parser: argparse.ArgumentParser) -> None:
@@ -68,21 +65,24 @@ def network_file(given: argparse.Namespace) -> AbstractContextManager[Path | Non
 
 
 @contextmanager
-def whole_folder(out: str) -> Iterator[Path]:
-    """Like `whole_file`. It replaces only an empty folder, or one that it has written itself."""
+def whole_folder(out: str, on_kept: Callable[[str], object] = lambda _: None) -> Iterator[Path]:
+    """Like `whole_file`. It replaces only the files that it has written and nobody has changed.
+
+    ``on_kept`` gets the name of each that stays for that reason.
+    """
     try:
         target, here = _followed(out), Path.cwd()
         # Not by name: a folder on a network drive has two.
         if target.exists() and any(map(target.samefile, (here, *here.parents))):
             raise InputError(f"{out} holds the current folder: choose another path.")
         with new_draft(target.parent) as draft:
-            _require_own(out, target)
+            written_in(out, target)
             draft.mkdir()
             yield draft
-            listing = "\n".join([_SIGNATURE, *sorted(_files_in(draft)), ""])
-            (draft / LISTING).write_text(listing, encoding="utf-8")
-            _require_own(out, target)  # Minutes may have passed.
+            kept = complete(draft, out, target)
             replace_folder(draft, target)
+            for name in kept:
+                on_kept(name)
     except OSError as error:
         raise unwritable(out, error) from error
 
@@ -91,23 +91,3 @@ def _followed(out: str) -> Path:
     """A link's target is replaced, not the link. Some drives cannot resolve any path."""
     path = Path(out).absolute()
     return Path(os.path.realpath(path)) if path.is_symlink() else path
-
-
-def _files_in(folder: Path) -> Iterator[str]:
-    files = (path for path in folder.rglob("*") if path.is_symlink() or not path.is_dir())
-    return (path.relative_to(folder).as_posix() for path in files if path.name not in _LITTER)
-
-
-def _require_own(out: str, target: Path) -> None:
-    if not target.exists():
-        return
-    if not target.is_dir():
-        raise InputError(f"{out} is not a folder: choose another path.")
-    lines = []
-    if (listing := target / LISTING).is_file():
-        lines = listing.read_text(encoding="utf-8", errors="replace").splitlines()
-    own = {LISTING, *lines} if lines[:1] == [_SIGNATURE] else set()
-    if other := next((name for name in _files_in(target) if name not in own), None):
-        raise InputError(
-            f"{out} holds {other}, which this command did not write: choose a new or empty folder."
-        )

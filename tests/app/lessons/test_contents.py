@@ -5,7 +5,8 @@ import re
 from PIL import Image
 
 from uncertainty.app.lessons.contents import contents_html
-from uncertainty.app.lessons.files import MORE_LESSONS, load_lessons
+from uncertainty.app.lessons.files import load_lessons
+from uncertainty.app.lessons.folder import MORE_LESSONS
 from uncertainty.figures.locations import SITE
 
 RELEASED = (SITE / "tests/release/files/lesson.md").read_text(encoding="utf-8")

@@ -8,11 +8,11 @@ from dataclasses import replace
 import pytest
 
 from uncertainty.app.lessons.files import load_lessons
-from uncertainty.app.lessons.mistakes import PLACEHOLDER
 from uncertainty.app.lessons.quantities import formatted, number, numbers_job, pattern_of
 from uncertainty.app.lessons.readouts import digits_payload
 from uncertainty.app.lessons.scene import lesson_scene
 from uncertainty.app.lessons.steps import steps_of
+from uncertainty.app.lessons.words import PLACEHOLDER
 from uncertainty.figures.jobs import Job, Runner
 from uncertainty.figures.scene.types import Steps
 from uncertainty.figures.views.registry import VIEWS

@@ -5,12 +5,13 @@ import pytest
 
 from tests.support import opened
 from uncertainty import InputError, load_scenario
-from uncertainty.app.lessons.files import MORE_LESSONS, load_lessons, parse_lesson
+from uncertainty.app.lessons.files import load_lessons, parse_lesson
+from uncertainty.app.lessons.folder import MORE_LESSONS
 from uncertainty.app.lessons.glossary import explained
-from uncertainty.app.lessons.mistakes import PLACEHOLDER
 from uncertainty.app.lessons.quantities import filled, number
 from uncertainty.app.lessons.scene import controls_named, lesson_scene
 from uncertainty.app.lessons.steps import steps_of
+from uncertainty.app.lessons.words import PLACEHOLDER
 from uncertainty.data.scenarios.file import scenario_text
 from uncertainty.figures.jobs import Job, Runner
 from uncertainty.figures.locations import ASSETS, SITE

@@ -6,6 +6,7 @@ are digests, so that a browser's cache never mixes two editions.
 
 import hashlib
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from dataclasses import asdict, dataclass
 from functools import partial
 from html import escape
 from pathlib import Path
@@ -18,10 +19,13 @@ from uncertainty.app.course.figures import Figures, State
 from uncertainty.app.lessons.contents import contents_html
 from uncertainty.app.lessons.files import Lesson
 from uncertainty.app.lessons.glossary import definitions, glossary
+from uncertainty.app.lessons.quantities import filled, filled_text
+from uncertainty.app.lessons.reading import Accepted, accepted, answer_text, reading_label
 from uncertainty.app.lessons.scene import controls_named
 from uncertainty.app.workers.cache import Outcome
 from uncertainty.figures.exports.html import as_script, import_map
 from uncertainty.figures.exports.markdown import as_html, as_inline_html
+from uncertainty.figures.jobs import Run
 from uncertainty.figures.locations import ASSETS, VIEWER_STYLES
 from uncertainty.figures.scene.payloads import Failure
 from uncertainty.figures.scene.types import as_json
@@ -39,8 +43,31 @@ def _filled(template: str, **parts: object) -> str:
     return Template((_COURSE / template).read_text(encoding="utf-8")).substitute(parts)
 
 
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:16]
+
+
 def _file_of(lesson_id: str) -> str:
     return f"{quote(lesson_id)}.html"
+
+
+@dataclass(frozen=True)
+class LessonTexts:
+    """A lesson's Markdown with its numbers in place, and the readings that count if it asks."""
+
+    sections: Mapping[str, str]
+    answer: str
+    accepted: Accepted | None
+
+
+def texts_of(lesson: Lesson, run: Run) -> LessonTexts:
+    sections, answer = (
+        {key: filled(lesson, key, run) for key in lesson.sections},
+        answer_text(lesson),
+    )
+    if lesson.asked:
+        return LessonTexts(sections, filled_text(lesson, answer, run), accepted(lesson, run))
+    return LessonTexts(sections, answer, None)
 
 
 class Site:
@@ -64,13 +91,18 @@ class Site:
         body = f"<h1>Uncertainty Maps: the lessons</h1>{contents}"
         self._write("index.html", "Uncertainty Maps: the lessons", body, "index")
 
-    def add(
-        self, figures: Figures, sections: Mapping[str, str], outcomes: Mapping[str, Outcome]
-    ) -> None:
-        """``sections`` have their numbers, and ``outcomes`` are those of the figures' jobs."""
+    def add(self, figures: Figures, texts: LessonTexts, outcomes: Mapping[str, Outcome]) -> None:
+        """``outcomes`` are those of the figures' jobs."""
         lesson, place = figures.lesson, self._lessons.index(figures.lesson)
         states = list(self._states(figures.states, outcomes))
-        content = {"id": lesson.id, "answer": lesson.answer, "plotly": self._plotly}
+        sections = texts.sections
+        content = {
+            "id": lesson.id,
+            # A student's answer to an earlier edition's question must not stand for this one's.
+            "question": _digest(repr((sections["Question"], lesson.choices, lesson.asked))),
+            "answer": asdict(texts.accepted) if texts.accepted else lesson.answer,
+            "plotly": self._plotly,
+        }
         formulas = sections.get("Formulas")
         body = _filled(
             "lesson.html",
@@ -84,7 +116,8 @@ class Site:
                 f'<label><input type="radio" name="prediction"> <span>{one}</span></label>'
                 for one in map(as_inline_html, lesson.choices)
             ),
-            answer=as_inline_html(lesson.choices[lesson.answer - 1]),
+            answer=as_inline_html(texts.answer),
+            reading=escape(reading_label(lesson)) if lesson.asked else "",
             limits=escape(limits_of(figures)),
             formulas=_folded("The formulas", formulas) if formulas else "",
             glossary=_folded("Glossary", definitions(list(glossary()))),
@@ -128,9 +161,8 @@ class Site:
         return f'<a rel="{relation}" href="{_file_of(lesson.id)}">{name}</a>'
 
     def _store(self, text: str, suffix: str = ".js") -> str:
-        content = text.encode()
-        name = f"files/{hashlib.sha256(content).hexdigest()[:16]}{suffix}"
-        (self._folder / name).write_bytes(content)
+        name = f"files/{_digest(text)}{suffix}"
+        (self._folder / name).write_bytes(text.encode())
         return name
 
     def _write(self, name: str, title: str, body: str, kind: str) -> None:

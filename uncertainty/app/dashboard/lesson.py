@@ -13,7 +13,8 @@ from uncertainty.app.dashboard.viewer import show_viewer
 from uncertainty.app.dashboard.visit import current_visit
 from uncertainty.app.dashboard.widgets import PICKER_WIDTH, button, control, plain
 from uncertainty.app.lessons.files import Lesson
-from uncertainty.app.lessons.quantities import filled
+from uncertainty.app.lessons.quantities import filled, filled_text
+from uncertainty.app.lessons.reading import accepted, answer_text, reading_label
 from uncertainty.app.lessons.scene import controls_named
 from uncertainty.figures.settings.memory import Memory
 from uncertainty.figures.views.registry import PAGES
@@ -36,24 +37,42 @@ def _ask(lesson: Lesson, progress: Progress) -> None:
             return
         places = range(len(lesson.choices))
         chosen, choose = progress.chosen, partial(setattr, progress, "chosen")
-        key = current_visit().inputs.key(f"prediction-{lesson.id}", chosen, choose)
+        key = current_visit().inputs.key(f"prediction-{lesson.id}", chosen, choose, lesson.choices)
         st.radio("Your prediction", places, chosen, lesson.choices.__getitem__, key)
         button("Commit and look", progress.commit, type="primary", disabled=chosen is None)
+
+
+def _take_reading(lesson: Lesson, progress: Progress) -> None:
+    typed, take = progress.typed, partial(setattr, progress, "typed")
+    key = current_visit().inputs.key(f"reading-{lesson.id}", typed, take)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        label = reading_label(lesson)
+        st.number_input(label, value=typed, step=0.01, format="%g", key=key, width=340)
+        button("Check", progress.check, type="primary")
+
+
+def _verdict(lesson: Lesson, progress: Progress) -> str:
+    if progress.reading is not None:
+        is_right = progress.reading in accepted(lesson, shared_scheduler())
+        heading = "You read it right." if is_right else "Not quite."
+        return f"#### {heading}\n**Your reading:** {as_text(progress.reading)}\n"
+    verdicts = {None: "", lesson.answer - 1: "#### You predicted it."}
+    return verdicts.get(progress.prediction, "#### Not quite.")
 
 
 def _further(lesson: Lesson, memory: Memory) -> None:
     if lesson.figure in PAGES:
         link_to(lesson.figure, f"Open this figure on {PAGES[lesson.figure]}", memory.address)
-    elif (page := lesson.further.get("page")) in PAGES:
+    elif (page := str(lesson.further.get("page"))) in PAGES:
         settings = {k: as_text(value) for k, value in lesson.further.items() if k != "page"}
         link_to(page, f"See the same idea on {PAGES[page]}", settings)
 
 
 def _explain(lesson: Lesson, progress: Progress) -> None:
-    verdicts = {None: "", lesson.answer - 1: "#### You predicted it."}
-    verdict = verdicts.get(progress.prediction, "#### Not quite.")
     with st.container(key="prose-verdict"):
-        st.markdown(f"{verdict}\n**The answer:** {lesson.choices[lesson.answer - 1]}")
+        answer = answer_text(lesson)
+        answer = filled_text(lesson, answer, shared_scheduler()) if lesson.asked else answer
+        st.markdown(f"{_verdict(lesson, progress)}\n**The answer:** {answer}")
     with st.container(key="script-explained"):
         record_finished(lesson)
         reveal("prose-verdict")
@@ -72,7 +91,8 @@ def show_lesson(lesson: Lesson) -> bool:
         return False
     _write(lesson, "Look")
     with st.container(key="script-look"):
-        reveal("prose-Look")
+        if not lesson.asked:  # Or its question would scroll away unread.
+            reveal("prose-Look")
     memory = progress.memory
     with current_visit().inputs.exclusive():
         settings = memory.settings()
@@ -85,6 +105,8 @@ def show_lesson(lesson: Lesson) -> bool:
         show_viewer(partial(shared_scene, lesson), memory, footer=footer)
     if is_explained:
         _explain(lesson, progress)
+    elif lesson.asked:
+        _take_reading(lesson, progress)
     else:
         button("Explain", setattr, progress, "stage", "explanation", type="primary")
     return is_explained

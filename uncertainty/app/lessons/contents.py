@@ -10,7 +10,8 @@ from pathlib import Path
 
 from PIL import Image, ImageOps
 
-from uncertainty.app.lessons.files import Lesson, lesson_files
+from uncertainty.app.lessons.files import Lesson
+from uncertainty.app.lessons.folder import lesson_files, stem_of
 
 PICTURE_SIZE = (240, 240)
 PICTURE_SUFFIXES = (".webp", ".png", ".jpg")
@@ -42,7 +43,8 @@ def contents_html(lessons: Iterable[Lesson], href: Callable[[str], str]) -> str:
 
 
 def _picture_beside(lesson_file: Path) -> str:
-    found = [path for path in map(lesson_file.with_suffix, PICTURE_SUFFIXES) if path.is_file()]
+    paths = (lesson_file.with_name(stem_of(lesson_file) + one) for one in PICTURE_SUFFIXES)
+    found = [path for path in paths if path.is_file()]
     return _thumbnail(found[0], found[0].stat().st_mtime_ns) if found else ""
 
 

@@ -1,12 +1,16 @@
-"""What in a lesson's file would be passed over in silence, or fail only when a student is there."""
+"""What in a lesson's head would be passed over in silence, or fail only when a student is there."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from difflib import get_close_matches
 from itertools import chain
+from typing import Any, NamedTuple
 
 from cachetools import cached
 
+from uncertainty.app.lessons.head import KEYS, MISPLACED, is_number
+from uncertainty.app.lessons.lines import Keys, Lines, Mistake
 from uncertainty.app.lessons.names import unused_names
 from uncertainty.app.lessons.trial import Texts, reachable, tried_figure, tried_number
 from uncertainty.errors import InputError, listed
@@ -18,34 +22,47 @@ from uncertainty.models.catalog import CATALOGS, ESTIMATORS, SLOT, SLOTS, Slot
 from uncertainty.plugins import fingerprint
 from uncertainty.settings import Query, as_text
 
-SECTIONS = ("Question", "Look", "Explanation", "Formulas")
-PLACEHOLDER = re.compile(r"\{\{\s*([a-z]\w*)(?:\.([\w.]+))?\s*\}\}")
-_BRACES = re.compile(r"\{\{[^{}]*\}\}")
-_FORMULA = re.compile(r"\$\$.*?\$\$|\$[^$\n]*\$", re.DOTALL)
-_HEADING = re.compile(r"^(#+ *(.*?))\s*$", re.MULTILINE)
+DEFAULT_FORMAT = ".2f"
 _NO_SETTINGS = ("of", "format", "label")  # In a number's entry.
+Found = Iterator[tuple[Keys, str]]  # Sentences, each with what it is about.
 
 
-def mistakes_in(head: Texts, text: str) -> list[str]:
-    """A sentence for each."""
+class _Table(NamedTuple):
+    """One that holds settings, and what a sentence calls it."""
+
+    title: str
+    keys: Keys
+    texts: Texts
+
+
+def mistakes_in(head: Texts, lines: Lines) -> list[Mistake]:
+    return [Mistake(lines.of(*keys), sentence) for keys, sentence in _found(head)]
+
+
+def _found(head: Texts) -> Found:
     start, _ = tried_figure(head["figure"], head["settings"])
-    found = list(_values("[settings]", head["settings"], start))
+    yield from _values(_Table("[settings]", ("settings",), head["settings"]), start)
     read = set(start.names)
     for name, entry in head["numbers"].items():
-        where = f"the number {name}"
-        if fault := _kind_of_number(entry):
-            found.append(f"The number {name} {fault}")
-            continue
-        query = tried_number(head["settings"], entry)
-        found += _changes(where, _without(entry, *_NO_SETTINGS), query, start.problems)
-        found += _format(name, str(entry.get("format", "")))
-        read |= query.names
+        keys = "numbers", name
+        if name in KEYS and not isinstance(entry, dict):
+            yield keys, f"{name} {MISPLACED}"
+        elif fault := _kind_of_number(entry):
+            yield (*keys, "of"), f"The number {name} {fault}"
+        else:
+            query = tried_number(head["settings"], entry)
+            table = _Table(f"the number {name}", keys, _without(entry, *_NO_SETTINGS))
+            yield from _changes(table, query, start.problems)
+            if fault := format_fault(entry.get("format", DEFAULT_FORMAT)) or _too_long(entry):
+                yield (*keys, "format"), f"The number {name} {fault}"
+            read |= query.names
     steps = [_without(step, "say") for step in head["steps"]]
-    for place, step in enumerate(steps, start=1):
+    for place, step in enumerate(steps):
         query, _ = tried_figure(head["figure"], {**head["settings"], **step})
-        found += _changes(f"step {place}", step, query, start.problems)
-    found += _never_used(head, steps, read)
-    return [*found, *_further(head["further"]), *_parts(head, steps), *_words(head, text)]
+        table = _Table(f"step {place + 1}", ("steps", place), step)
+        yield from _changes(table, query, start.problems)
+    yield from _never_used(head, steps, read)
+    yield from chain(_further(head["further"]), _parts(head, steps), _question(head))
 
 
 def _without(texts: Texts, *names: str) -> Texts:
@@ -75,31 +92,36 @@ def _hint(name: str, known: Iterable[str]) -> str:
 def _idle(where: str, name: str) -> str:
     if name in _parameters():
         return f"{name}, in {where}, does nothing: it is for another page, estimator or source."
+    if name in KEYS:
+        return f"{name} {MISPLACED}"
     hint = _hint(name, [*_parameters(), *_NO_SETTINGS]) or "."
     return f"No page has the setting {name}, in {where}{hint}"
 
 
-def _values(where: str, texts: Texts, query: Query, known: Sequence[str] = ()) -> Iterator[str]:
+def _values(table: _Table, query: Query, known: Sequence[str] = ()) -> Found:
     """Values that are refused, but for the ``known`` ones, and those that others stand in for."""
+    where, keys, texts = table
     for problem in dict.fromkeys(query.problems):
         if problem not in known:
-            yield f"In {where}: {problem}"
+            named = [name for name in texts if f"({name})" in problem]
+            yield (*keys, *named[:1]), f"In {where}: {problem}"
     for name, value in texts.items():
         if isinstance(value, dict):
             dotted = ".".join([name, *value][:2])
-            yield f'In {where}: put a name with a dot in quotes, as "{dotted}".'
+            yield (*keys, name), f'In {where}: put a name with a dot in quotes, as "{dotted}".'
         elif used := query.adjusted.get(name):
-            yield f"In {where}: {name} cannot be {as_text(value)} here, so it is {used}."
+            sentence = f"In {where}: {name} cannot be {as_text(value)} here, so it is {used}."
+            yield (*keys, name), sentence
 
 
-def _changes(where: str, texts: Texts, query: Query, known: Sequence[str] = ()) -> Iterator[str]:
-    yield from _values(where, texts, query, known)
-    for name, value in texts.items():
+def _changes(table: _Table, query: Query, known: Sequence[str] = ()) -> Found:
+    yield from _values(table, query, known)
+    for name, value in table.texts.items():
         if name not in query.names and not isinstance(value, dict):
-            yield _idle(where, name)
+            yield (*table.keys, name), _idle(table.title, name)
 
 
-def _never_used(head: Texts, steps: Sequence[Texts], read: set[str]) -> list[str]:
+def _never_used(head: Texts, steps: Sequence[Texts], read: set[str]) -> Found:
     """A setting or a control may come to apply through a step, or through another control."""
     settings, controls = head["settings"], head["controls"]
     unread = [k for k, value in settings.items() if k not in read and not isinstance(value, dict)]
@@ -109,16 +131,16 @@ def _never_used(head: Texts, steps: Sequence[Texts], read: set[str]) -> list[str
         controls = [name for name in controls if name not in offered]
         if not unread and not controls:
             break
-    return [_idle("[settings]", name) for name in unread] + [
-        f"{name}, in controls, is never shown: this figure has no such control."
-        if name in _parameters()
-        else _idle("controls", name)
-        for name in controls
-    ]
+    for name in unread:
+        yield ("settings", name), _idle("[settings]", name)
+    for name in controls:
+        absent = f"{name}, in controls, is never shown: this figure has no such control."
+        sentence = absent if name in _parameters() else _idle("controls", name)
+        yield ("controls", head["controls"].index(name)), sentence
 
 
-def _kind_of_number(entry: object) -> str:
-    if not isinstance(entry, dict) or not isinstance(entry.get("of"), str):
+def _kind_of_number(entry: Any) -> str:
+    if not is_number(entry):
         return 'needs “of”, as in { of = "mean.jsd" }.'
     kind, _, which = entry["of"].partition(".")
     if kind not in QUANTITIES:
@@ -129,19 +151,27 @@ def _kind_of_number(entry: object) -> str:
     return ""
 
 
-def _format(name: str, pattern: str) -> Iterator[str]:
-    try:
-        format(0.5, pattern)
-    except ValueError:
-        yield f"The number {name} has the unknown format {pattern}: try .2f or .0%."
+def format_fault(pattern: object) -> str:
+    """Why no number can be written in it, if so."""
+    with suppress(ValueError):
+        if not re.search(r"\d{3}", str(pattern)) and format(0.5, str(pattern)):
+            return ""
+    return f"has the unknown format {pattern}: try .2f or .0%."
 
 
-def _further(further: Texts) -> Iterator[str]:
+def _too_long(entry: Texts) -> str:
+    pattern = str(entry.get("format", DEFAULT_FORMAT))
+    if "." in pattern or pattern.endswith(("g", "n")):
+        return ""
+    return f"would read {format(1 / 3, pattern)}: its format needs a point, as in .3f or .0%."
+
+
+def _further(further: Texts) -> Found:
     page, texts = further.get("page"), _without(further, "page")
     if further and page not in list(PAGES):
-        yield f"[further] needs a page, one of {', '.join(PAGES)}."
+        yield ("further", "page"), f"[further] needs a page, one of {', '.join(PAGES)}."
     elif page in VIEWS:
-        yield from _changes("[further]", texts, tried_figure(page, texts)[0])
+        yield from _changes(_Table("[further]", ("further",), texts), tried_figure(page, texts)[0])
 
 
 def _scene(head: Texts, step: Texts) -> Scene:
@@ -153,36 +183,33 @@ def _scene(head: Texts, step: Texts) -> Scene:
     return view.scene(settings)
 
 
-def _parts(head: Texts, steps: Sequence[Texts]) -> Iterator[str]:
+def _parts(head: Texts, steps: Sequence[Texts]) -> Found:
     """Charts and texts that the figure lacks, and words for parts that it lacks at every step."""
     try:
         scene = _scene(head, {})
         unused = unused_names(head["names"], chain([scene], (_scene(head, one) for one in steps)))
     except InputError as error:
-        yield f"Its figure cannot be drawn. {error}"
+        yield ("settings",), f"Its figure cannot be drawn. {error}"
         return
-    for name in unused:
-        yield f"{name}, in [names], is no part of the figure."
+    for kind, id_ in unused:
+        yield ("names", kind, id_), f"{kind}.{id_}, in [names], is no part of the figure."
     for kind in ("charts", "texts"):
         known = [one.id for one in getattr(scene, kind) if one.id]
         for id_ in (id_ for id_ in head[kind] if id_ not in known):
             remedy = f"use {listed(known)}" if known else "leave them out"
-            yield f"The figure has no {id_} in its {kind}: {remedy}."
+            yield (kind, head[kind].index(id_)), f"The figure has no {id_} in its {kind}: {remedy}."
 
 
-def _words(head: Texts, text: str) -> Iterator[str]:
-    for name, setting in dict.fromkeys(PLACEHOLDER.findall(text)):
-        if setting and setting not in {**head["settings"], **head["numbers"][name]}:
-            yield f"Neither the number {name} nor [settings] sets {setting}."
-    for braces in _BRACES.findall(_FORMULA.sub("", PLACEHOLDER.sub("", text))):
-        yield f"{braces} stays as it is: a number's name is one word, in small letters."
-    plain = [head["title"], *head["choices"], *(step["say"] for step in head["steps"])]
-    for match in PLACEHOLDER.finditer(" ".join(plain)):
-        yield f"{match[0]} stays as it is: a title, a choice or a caption cannot hold numbers."
-    headings = _HEADING.findall(text)
-    lines, proper = [line for line, _ in headings], [f"## {name}" for name in SECTIONS]
-    for line, words in headings:
-        if line not in proper and (likely := get_close_matches(words.title(), SECTIONS, 1, 0.8)):
-            yield f"“{line}” starts no section: it may be meant as “## {likely[0]}”."
-    for line in (line for line in proper if lines.count(line) > 1):
-        yield f"It has “{line}” more than once, and only the last is shown."
+def _question(head: Texts) -> Found:
+    for key in (key for key in ("version", "answer") if head[key] is True):
+        yield (key,), f"Its {key} must be a number, as in {KEYS[key][1]}. Here true counts as 1."
+    if not head["title"].strip():
+        yield ("title",), "Its title is empty."
+    if len(choices := head["choices"]) == 1:
+        yield ("choices",), "It has only one choice: put each in quotes of its own."
+    for place, choice in enumerate(choices):
+        if not choice.strip() or choice in choices[:place]:
+            yield ("choices", place), f"Choice {place + 1} is empty, or repeats an earlier one."
+    pattern = head["numbers"][head["asked"]].get("format") if head["asked"] else ""
+    if str(pattern).endswith("%") and head["tolerance"] >= 1:
+        yield ("tolerance",), "Its tolerance lets any share pass: for 5 points, write 0.05."

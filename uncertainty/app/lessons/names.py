@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
-from uncertainty.errors import InputError, listed
+from uncertainty.app.lessons.lines import Lines, Mistake
+from uncertainty.errors import listed
 from uncertainty.figures.plots.scales import plot_text
 from uncertainty.figures.scene.types import Chart, Scene, Series
 from uncertainty.models.catalog import SLOTS
@@ -24,21 +25,24 @@ def _ids(scene: Scene) -> dict[str, list[str]]:
     return dict(zip(KINDS, ids, strict=True))
 
 
-def check_names(names: Mapping[str, object]) -> None:
+def check_names(names: Mapping[str, object], lines: Lines) -> None:
     for kind, table in names.items():
         if kind not in KINDS:
-            raise InputError(f"Its [names] has the unknown key {kind}: use {listed(KINDS)}.")
-        if not isinstance(table, dict) or not all(isinstance(one, str) for one in table.values()):
-            raise InputError(f"In its [names], give each of the {kind} as {kind}.ID = “…”.")
+            sentence = f"Its [names] has the unknown key {kind}: use {listed(KINDS)}."
+            raise Mistake(lines.of("names", kind), sentence).refusal()
+        for id_, name in table.items() if isinstance(table, dict) else [("", None)]:
+            if not isinstance(name, str):
+                sentence = f'In its [names], give each of the {kind} as {kind}.ID = "…".'
+                raise Mistake(lines.of("names", kind, id_), sentence).refusal()
 
 
-def unused_names(names: Names, scenes: Iterable[Scene]) -> list[str]:
+def unused_names(names: Names, scenes: Iterable[Scene]) -> list[tuple[str, str]]:
     """Those that none of a figure's states has a use for. It takes no more scenes than it needs."""
     unused, others = [(kind, id_) for kind in names for id_ in names[kind]], iter(scenes)
     while unused and (scene := next(others, None)):
         had = _ids(scene)
         unused = [(kind, id_) for kind, id_ in unused if id_ not in had[kind]]
-    return [f"{kind}.{id_}" for kind, id_ in unused]
+    return unused
 
 
 def renamed(scene: Scene, names: Names) -> Scene:

@@ -4,8 +4,10 @@ from collections.abc import Mapping
 from typing import Any
 
 from uncertainty.app.lessons.files import Lesson
-from uncertainty.app.lessons.mistakes import PLACEHOLDER
+from uncertainty.app.lessons.lines import Mistake
+from uncertainty.app.lessons.mistakes import DEFAULT_FORMAT, format_fault
 from uncertainty.app.lessons.trial import number_query
+from uncertainty.app.lessons.words import PLACEHOLDER
 from uncertainty.errors import InputError, listed
 from uncertainty.figures.jobs import Job, Run
 from uncertainty.figures.views.registry import QUANTITIES
@@ -28,18 +30,25 @@ def numbers_job(name: str, texts: Mapping[str, Any]) -> Job[Numbers]:
 def number(lesson: Lesson, name: str, run: Run, **changes: object) -> float:
     """A lesson's number. Its entry's other keys, then ``changes``, overrule the settings."""
     texts: dict[str, Any] = {**lesson.settings, **lesson.numbers[name], **changes}
-    numbers, which = run(numbers_job(name, texts)), texts["of"].partition(".")[2]
+    try:
+        numbers, which = run(numbers_job(name, texts)), texts["of"].partition(".")[2]
+    except InputError as error:
+        raise refusal_of(lesson, name, str(error)) from error
     if which not in numbers:
-        raise InputError(f"The number {name} is of {texts['of']}, which does not exist.")
+        sentence = f"The number {name} is of {texts['of']}, which does not exist."
+        raise refusal_of(lesson, name, sentence)
     return numbers[which]
 
 
+def refusal_of(lesson: Lesson, name: str, sentence: str) -> InputError:
+    """With the line of the number ``name``."""
+    return Mistake(lesson.number_lines[name], sentence).refusal()
+
+
 def pattern_of(lesson: Lesson, name: str) -> str:
-    pattern = str(lesson.numbers[name].get("format", ".2f"))
-    try:
-        format(0.0, pattern)
-    except ValueError as error:
-        raise InputError(f"The number {name} has the unknown format {pattern}.") from error
+    pattern = str(lesson.numbers[name].get("format", DEFAULT_FORMAT))
+    if fault := format_fault(pattern):
+        raise refusal_of(lesson, name, f"The number {name} {fault}")
     return pattern
 
 
@@ -57,7 +66,8 @@ def filled_text(lesson: Lesson, markdown: str, run: Run) -> str:
         if setting:
             texts = {**lesson.settings, **lesson.numbers[name]}
             if setting not in texts:
-                raise InputError(f"Neither the number {name} nor [settings] sets {setting}.")
+                sentence = f"Neither the number {name} nor [settings] sets {setting}."
+                raise refusal_of(lesson, name, sentence)
             return as_text(texts[setting])
         return formatted(number(lesson, name, run), pattern_of(lesson, name))
 

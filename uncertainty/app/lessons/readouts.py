@@ -3,6 +3,7 @@
 from math import isfinite
 
 from uncertainty.app.lessons.files import Lesson
+from uncertainty.app.lessons.head import is_number
 from uncertainty.app.lessons.quantities import formatted, numbers_job, pattern_of
 from uncertainty.figures.jobs import Job
 from uncertainty.figures.scene.payloads import Digits
@@ -29,12 +30,12 @@ def readouts_of(lesson: Lesson, settings: PageSettings, axis: Axis) -> list[Read
     stops = [shown | settings.at_stop(axis.id, stop) for stop in axis.values]
     readouts: dict[str, Readout] = {}
     for name, entry in lesson.numbers.items():
-        if not (isinstance(entry, dict) and "of" in entry and (label := entry.get("label"))):
+        if not (is_number(entry) and (label := entry.get("label"))):
             continue
         picks = {key: entry[key] for key in PICKING if key in entry}
         which, pattern = entry["of"].partition(".")[2], pattern_of(lesson, name)
         if (key := repr((label, picks))) not in readouts:
             jobs = (numbers_job(name, stop | picks) for stop in stops)
             values = Steps(Job(digits_payload, job, which, pattern) for job in jobs)
-            readouts[key] = Readout(str(label), values, _COLORS.get(picks.get("row", ""), ""))
+            readouts[key] = Readout(str(label), values, _COLORS.get(str(picks.get("row")), ""))
     return list(readouts.values())

@@ -8,9 +8,10 @@ from typing import Literal
 from markdown_it import MarkdownIt
 
 from uncertainty.app.lessons.files import Lesson
-from uncertainty.app.lessons.mistakes import PLACEHOLDER
+from uncertainty.app.lessons.reading import answer_text
 from uncertainty.app.lessons.readouts import PICKING
 from uncertainty.app.lessons.steps import Step, steps_of
+from uncertainty.app.lessons.words import PLACEHOLDER
 from uncertainty.errors import InputError
 
 # Keys of a number or a step that leave the figure's numbers as they are.
@@ -57,12 +58,19 @@ def slides_of(lesson: Lesson, *, has_vote: bool) -> list[Slide]:
     sections, steps = lesson.sections, []
     with suppress(InputError):  # The figure's slide says so, and the clicker still gets past it.
         steps = steps_of(lesson)
+    question, answer = sections["Question"], answer_text(lesson)
+    if lesson.asked:  # There is nothing to predict, and so no vote.
+        asking = [Slide("look", question)]
+        step = _step_showing(answer, lesson, steps)
+        telling = Slide("explanation", f"**The answer:** {answer}", step)
+    else:
+        asking = [Slide("question", question), *[Slide("tally", question)] * has_vote]
+        telling = Slide("answer", answer, len(steps))
     return [
-        Slide("question", sections["Question"]),
-        *[Slide("tally", sections["Question"])] * has_vote,
+        *asking,
         *(Slide("look", text, 0) for text in passages(sections["Look"]) or [""]),
         *(Slide("step", one.say, place) for place, one in enumerate(steps, start=1)),
-        Slide("answer", lesson.choices[lesson.answer - 1], len(steps)),
+        telling,
         *(
             Slide("explanation", text, _step_showing(text, lesson, steps))
             for text in passages(sections["Explanation"])

@@ -3,15 +3,21 @@
 HTML in it stays text, formulas become MathML, and nothing is fetched: a picture becomes a link.
 """
 
+import re
 from html import escape, unescape
+from itertools import accumulate
 from typing import Any
 from xml.etree.ElementTree import Element, tostring
 
 from latex2mathml.converter import convert_to_element
 from markdown_it import MarkdownIt
+from markdown_it.token import Token
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 _FUNCTIONS = ("log", "ln", "exp", "sin", "cos", "tan", "tanh")
+_ENVIRONMENTS = (
+    r"[pbBvV]?matrix|smallmatrix|d?array|[dr]?cases|split|equation|(align|gather)(ed|at)?"
+)
 
 
 def _set_as_tex_does(node: Element) -> None:
@@ -27,11 +33,40 @@ def _set_as_tex_does(node: Element) -> None:
         node.set("mathvariant", "normal")
 
 
+def _converted(latex: str, display: str = "inline") -> Element:
+    return convert_to_element(latex.replace("{aligned}", "{align*}"), display=display)
+
+
+def formula_fault(latex: str) -> str:
+    """What keeps a formula from being typeset, if anything. latex2mathml passes over most of it."""
+    bare = re.sub(r"\\[\\{}%&]", "", latex)
+    if re.search(r"\d\s*%", bare):
+        return r"ends at its %: write \%."
+    bare = re.sub("%.*", "", bare)
+    if min(depths := [0, *accumulate((c == "{") - (c == "}") for c in bare)]) or depths[-1]:
+        return "has a brace without its partner."
+    environments = re.findall(r"\\begin\s*\{(.*?)\*?\}", bare)
+    for name in (name for name in environments if not re.fullmatch(_ENVIRONMENTS, name)):
+        return f"has the unknown environment {name}: try aligned, cases or pmatrix."
+    if "&" in bare and not environments:
+        return r"has an & outside \begin{aligned} and \end{aligned}."
+    try:
+        math = _converted(latex)
+    except Exception:  # Its errors share no other base.
+        return r"is incomplete: look at each ^, _, \left and \begin, and at what a command needs."
+    for node in math.iter():
+        if node.tag == "mi" and re.match(r"\\[a-zA-Z]", node.text or ""):
+            return f"has the unknown command {node.text}."
+        if node.tag == "mfrac" and len(node) < 2:
+            return "has a fraction with one part."
+    return ""
+
+
 def _formula(latex: str, options: dict[str, Any]) -> str:
     """Not by latex2mathml's `convert`, which lets HTML in a formula's text through."""
     try:
         display = "block" if options["display_mode"] else "inline"
-        math = convert_to_element(latex.replace("{aligned}", "{align*}"), display=display)
+        math = _converted(latex, display)
     except Exception:  # Its errors share no other base.
         return f"<code>{escape(latex)}</code>"
     for node in math.iter():
@@ -42,7 +77,13 @@ def _formula(latex: str, options: dict[str, Any]) -> str:
     return tostring(math, encoding="unicode", method="html")
 
 
-_MARKDOWN = MarkdownIt("js-default").disable("image")
+def _picture(_: object, tokens: list[Token], place: int, *__: object) -> str:
+    address, words = escape(str(tokens[place].attrs["src"])), escape(tokens[place].content)
+    return f'<a href="{address}">{words or "Picture"}</a>'
+
+
+_MARKDOWN = MarkdownIt("js-default")
+_MARKDOWN.add_render_rule("image", _picture)
 _MARKDOWN.use(dollarmath_plugin, renderer=_formula, double_inline=True)
 
 
