@@ -4,7 +4,7 @@ import re
 import pytest
 
 from uncertainty.app.course.figures import Figures
-from uncertainty.app.course.site import Site, limits_of
+from uncertainty.app.course.site import Site, limits_of, texts_of
 from uncertainty.app.lessons.files import parse_lesson
 from uncertainty.app.lessons.scene import lesson_scene
 from uncertainty.app.workers.cache import Outcome
@@ -63,7 +63,7 @@ def test_a_step_has_a_file_only_for_what_is_new_and_words_stay_text(tmp_path):
     lesson = parse_lesson("my #1", LESSON.replace('"members", "probe"', ""))
     figures = Figures(lesson)
     outcomes = {job.key: Outcome({}) for job in figures.jobs}
-    Site(tmp_path, [lesson]).add(figures, lesson.sections, outcomes)
+    Site(tmp_path, [lesson]).add(figures, texts_of(lesson, Runner()), outcomes)
     page, index = (
         (tmp_path / one).read_text("utf-8") for one in ("lessons/my #1.html", "index.html")
     )

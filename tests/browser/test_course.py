@@ -2,6 +2,7 @@
 
 import re
 import threading
+from dataclasses import replace
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
@@ -18,6 +19,27 @@ from uncertainty.cli import course, main
 from uncertainty.figures.views.sweep import jobs
 
 LESSONS, _ = load_lessons()
+# None of ours asks for a number, so one is made to.
+_ASKED = {"left": {"of": "loss.total", "heads": 0.5}}
+LESSONS["loss"] = replace(
+    LESSONS["loss"],
+    choices=[],
+    asked="left",
+    tolerance=0.1,
+    numbers=LESSONS["loss"].numbers | _ASKED,
+)
+# The contrast of a choice's words, and of its frame, with a dark page.
+CONTRASTS = """label => {
+    const context = new OffscreenCanvas(1, 1).getContext("2d");
+    const page = getComputedStyle(document.body).backgroundColor;
+    const light = color => {
+        for (context.fillStyle of [page, color]) context.fillRect(0, 0, 1, 1);
+        const [r, g, b] = [...context.getImageData(0, 0, 1, 1).data].map(v => (v / 255) ** 2.2);
+        return 0.2126 * r + 0.7152 * g + 0.0722 * b + 0.05;
+    };
+    const { color, borderColor } = getComputedStyle(label);
+    return [color, borderColor].map(one => light(one) / light(page));
+}"""
 # A digest of each canvas, which is much quicker than its PNG, and Plotly's curves and words.
 FIGURE = """part => [...part.querySelectorAll("canvas")].filter(one => one.width).map(one => {
     const { buffer } = one.getContext("2d").getImageData(0, 0, one.width, one.height).data;
@@ -86,6 +108,18 @@ def probe(user):
     expect(user.maps.first.locator(".readout")).not_to_be_empty()
 
 
+def predict(user, lesson):
+    page = user.page
+    page.emulate_media(color_scheme="dark")
+    words, frame = page.locator("#choices label").last.evaluate(CONTRASTS)
+    page.emulate_media(color_scheme="light")
+    assert (words > 4.5, frame > 3) == (True, True)
+    expect(page.get_by_role("button", name="Commit and look")).to_be_disabled()
+    page.get_by_role("radio").nth(lesson.answer - 1).check()
+    expect(page.locator("#look")).to_be_hidden()
+    user.press("Commit and look")
+
+
 @pytest.mark.parametrize("lesson", LESSONS.values(), ids=LESSONS)
 def test_a_lesson_works_from_disk_with_the_network_off(site, page, lesson):
     page.context.set_offline(True)
@@ -94,10 +128,11 @@ def test_a_lesson_works_from_disk_with_the_network_off(site, page, lesson):
         page.locator(f"a[data-lesson={lesson.id}]").click()
     user, place = Visitor(page), list(LESSONS).index(lesson.id)
     expect(page.get_by_role("heading", level=1)).to_have_text(lesson.title)
-    expect(page.get_by_role("button", name="Commit and look")).to_be_disabled()
-    page.get_by_role("radio").nth(lesson.answer - 1).check()
-    expect(page.locator("#look")).to_be_hidden()
-    user.press("Commit and look")
+    if not lesson.asked:
+        predict(user, lesson)
+    if place == 0:
+        page.reload()
+        expect(page.locator("#prediction")).to_have_text(lesson.choices[lesson.answer - 1])
     user.complete()
     expect(user.viewer.locator(".main-svg").first).to_be_visible()
 
@@ -115,8 +150,12 @@ def test_a_lesson_works_from_disk_with_the_network_off(site, page, lesson):
         probe(user)
 
     expect(page.locator("#explanation")).to_be_hidden()
-    user.press("Explain")
-    expect(page.get_by_role("heading", name="You predicted it.")).to_be_visible()
+    if lesson.asked:
+        user.press("Check")
+        page.get_by_label("Your reading, to within 0.1").fill("0.9")
+    user.press("Check" if lesson.asked else "Explain")
+    verdict = "You read it right." if lesson.asked else "You predicted it."
+    expect(page.get_by_role("heading", name=verdict)).to_be_visible()
     if "$" in lesson.sections.get("Formulas", ""):
         page.get_by_text("The formulas").click()
         expect(page.locator("details math").first).to_be_visible()

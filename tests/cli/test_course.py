@@ -1,3 +1,6 @@
+import os
+import re
+
 import pytest
 
 from uncertainty import InputError
@@ -61,7 +64,7 @@ def test_a_number_that_only_a_fit_shows_to_be_missing_stops_it(run, tmp_path):
     entry = '"sets.new_share", scenario = "cross", estimator = "gaussian"'
     status, said = run("--lessons", "mine", mine=LESSON.replace('"coin.total"', entry))
     assert status == 2
-    assert "The lesson mine: The number bits is of sets.new_share" in said
+    assert "The lesson mine: Line 8: The number bits is of sets.new_share" in said
     assert [path.name for path in tmp_path.iterdir()] == ["mine.md"]
 
 
@@ -80,13 +83,72 @@ def test_a_folder_is_written_whole_or_not_at_all(error, tmp_path):
     assert (list(tmp_path.iterdir()), (out / "index.html").read_text()) == ([out], "earlier")
 
 
-@pytest.mark.parametrize("name", ["CNAME", "files.txt"])
-def test_a_folder_with_somebody_elses_file_is_left_alone(name, tmp_path):
-    write(out := tmp_path / "site", "earlier")
-    (out / name).write_text("index.html")
+def test_publishing_again_leaves_alone_what_is_not_ours(run, tmp_path):
+    site = tmp_path / "site"
+    (site / ".git/refs/tags").mkdir(parents=True)
+    (site / "CNAME").write_text("example.org")
+    assert run("--lessons", "mine", "old", mine=LESSON, old=LESSON)[0] == 0
+    page, index = site / "lessons/mine.html", site / "index.html"
+    index.write_bytes(mine := index.read_bytes() + b"<p>Due on Monday.</p>")
+    page.write_bytes(page.read_bytes().replace(b"\n", b"\r\n"))  # As Git does on Windows.
+    (site / "lessons/notes.pdf").write_text("notes")
+    (site / "latest").symlink_to("lessons")
+    for title in ("Second", "Third"):
+        status, said = run("--lessons", "mine", mine=LESSON.replace("Mine", title))
+        assert (status, index.read_bytes()) == (0, mine)
+        assert "Left as you changed it: index.html." in said
+        assert title in page.read_text(encoding="utf-8")
+    assert sorted(one.name for one in (site / "latest").iterdir()) == ["mine.html", "notes.pdf"]
+    assert (site / "CNAME").read_text() == "example.org"
+    assert (site / ".git/refs/tags").is_dir()
+    index.unlink()
+    assert "Left as" not in run("--lessons", "mine")[1]
+    assert "Third" in index.read_text(encoding="utf-8")
+
+
+def test_an_edited_page_keeps_the_files_that_it_loads_for_as_long_as_it_stays(run, tmp_path):
+    def loaded():
+        return {
+            tmp_path / "site" / one for one in re.findall(r"files/\w+\.js", page.read_text("utf-8"))
+        }
+
+    run("--lessons", "mine", mine=LESSON)
+    page = tmp_path / "site/lessons/mine.html"
+    page.write_bytes(page.read_bytes() + b"Mine")
+    run("--lessons", "mine", mine=LESSON.replace("numbers", "settings = { heads = 0.75 }\nnumbers"))
+    earlier = loaded()
+    assert all(one.exists() for one in earlier)
+    page.unlink()
+    run("--lessons", "mine")
+    assert {one.exists() for one in earlier - loaded()} == {False}
+
+
+@pytest.mark.parametrize(("age", "text"), [(1, "new"), (-1, "earlier")])
+def test_a_listing_of_version_1_covers_the_files_that_are_older(age, text, tmp_path):
+    (tmp_path / "index.html").write_text("earlier")
+    signature = "Uncertainty Maps wrote these files, and may replace them:"
+    (tmp_path / "files.txt").write_text(f"{signature}\nindex.html\n")
+    os.utime(
+        tmp_path / "index.html", (time := (tmp_path / "files.txt").stat().st_mtime - age, time)
+    )
+    write(tmp_path, "new")
+    assert (tmp_path / "index.html").read_text() == text
+
+
+@pytest.mark.parametrize("name", ["index.html", "files.txt"])
+def test_a_folder_that_is_in_other_use_is_left_alone(name, tmp_path):
+    (tmp_path / name).write_text("index.html")
     with pytest.raises(InputError, match="which this command did not write"):
-        write(out, "new")
-    assert [(out / one).read_text() for one in (name, "index.html")] == ["index.html", "earlier"]
+        write(tmp_path, "new")
+    assert [one.read_text() for one in tmp_path.iterdir()] == ["index.html"]
+
+
+def test_a_question_for_a_number_takes_its_bounds_along(run, tmp_path):
+    text = LESSON.replace('choices = ["Yes", "No"]\nanswer = 1', 'answer = "bits"\ntolerance = 0.1')
+    assert run("--lessons", "mine", mine=text.replace("{{bits}}", "some"))[0] == 0
+    page = (tmp_path / "site/lessons/mine.html").read_text(encoding="utf-8")
+    assert re.search(r'"low": ?0.9, ?"high": ?1.1\b', page)
+    assert "1.00, to within 0.1." in page
 
 
 @pytest.mark.parametrize(

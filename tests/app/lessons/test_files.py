@@ -122,9 +122,11 @@ def test_a_lesson_with_a_lesser_mistake_opens_and_says_so(old, new, cause, tmp_p
     (tmp_path / "broken.toml").write_text("version = 1")
     monkeypatch.setattr(Job, "call", None)  # Nothing is computed.
     monkeypatch.setenv(MORE_LESSONS, str(tmp_path))
-    lessons, (problem,) = load_lessons()
+    lessons, (problem,) = load_lessons(["mine"])
     assert "mine" in lessons
-    assert problem.startswith("The lesson mine.md: ")
+    line = int(re.match(r"The lesson mine.md, line (\d+): ", problem)[1])
+    edit = EXAMPLE[: EXAMPLE.index(old)].count("\n") + 1
+    assert edit <= line <= edit + new.count("\n")
     assert cause in problem
 
 

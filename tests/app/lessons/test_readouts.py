@@ -66,7 +66,7 @@ def test_a_lesson_names_its_maps_rows_and_curves_and_leaves_a_curve_out():
     lesson = replace(lesson_with("reject", "", names), charts=["rules"])
     scene = scene_of(lesson)
     assert {one.style["name"] for one in scene.charts[0].series} == {"Odd", "Aleatoric"}
-    assert [one.split(",")[0] for one in lesson.mistakes] == ["curves.densty"]
+    assert [one.sentence.split(",")[0] for one in lesson.mistakes] == ["curves.densty"]
 
 
 def test_without_its_only_map_a_figure_is_its_charts():

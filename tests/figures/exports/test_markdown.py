@@ -24,6 +24,11 @@ def test_a_lessons_text_runs_and_fetches_nothing(text):
     assert "javascript:" not in html
 
 
+def test_a_picture_becomes_a_link():
+    link = '<a href="https://example.org/a.png">a &lt;b&gt;</a>'
+    assert as_inline_html("![a <b>](https://example.org/a.png)") == link
+
+
 def test_a_broken_formula_is_shown_as_it_was_typed():
     assert r"<code>\frac{</code>" in as_html(r"$\frac{$")
 

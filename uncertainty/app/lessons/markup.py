@@ -34,7 +34,7 @@ _NOT_MARKDOWN = {
     r"(?i)<(?:a|b|i|u|p|br|em|strong|su[bp]|img|div|span|font|center|table|iframe|video)"
     r"(?:\s+\w+=[^<>]*)?\s*/?>|<!--": "{} stays as it is: a lesson takes Markdown, and no HTML.",
     r"!\[[^\]]*\]\((?!\s*<?(?:https?|data):)[^)]*\)|!\[\[.*?\]\]": (
-        "{} is not shown: put the picture on the web, and give its https:// address."
+        "{} is not shown: a lesson takes a picture only by its https:// address."
     ),
 }
 
@@ -67,7 +67,8 @@ class Markup:
         for pattern, sentence in _NOT_MARKDOWN.items():
             matches = reversed([*self.found(pattern, self.prose)])
             for line, match in dict(matches).items():  # The first of each line.
-                yield Mistake(line, sentence.format(match[0]))
+                if line not in self.unclosed:
+                    yield Mistake(line, sentence.format(match[0]))
 
 
 def read_markup(source: str, first: int) -> Markup:

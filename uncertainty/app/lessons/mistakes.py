@@ -205,10 +205,8 @@ def _question(head: Texts) -> Found:
         yield (key,), f"Its {key} must be a number, as in {KEYS[key][1]}. Here true counts as 1."
     if not head["title"].strip():
         yield ("title",), "Its title is empty."
-    if len(choices := head["choices"]) == 1:
-        yield ("choices",), "It has only one choice: put each in quotes of its own."
-    for place, choice in enumerate(choices):
-        if not choice.strip() or choice in choices[:place]:
+    for place, choice in enumerate(head["choices"]):
+        if not choice.strip() or choice in head["choices"][:place]:
             yield ("choices", place), f"Choice {place + 1} is empty, or repeats an earlier one."
     pattern = head["numbers"][head["asked"]].get("format") if head["asked"] else ""
     if str(pattern).endswith("%") and head["tolerance"] >= 1:

@@ -46,7 +46,7 @@ def answer_text(lesson: Lesson) -> str:
 
 
 def accepted(lesson: Lesson, run: Run) -> Accepted:
-    """Within the tolerance of the number, whether that is exact or rounded as the lesson shows it."""
+    """Within the tolerance of the number, exact or rounded as the lesson shows it."""
     value = number(lesson, lesson.asked, run)
     if not isfinite(value):
         raise refusal_of(lesson, lesson.asked, f"The answer, {lesson.asked}, has no value here.")

@@ -1,7 +1,7 @@
 """A lesson cut into what one screen shows, for a clicker to go through."""
 
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Literal
 
@@ -58,19 +58,16 @@ def slides_of(lesson: Lesson, *, has_vote: bool) -> list[Slide]:
     sections, steps = lesson.sections, []
     with suppress(InputError):  # The figure's slide says so, and the clicker still gets past it.
         steps = steps_of(lesson)
-    question, answer = sections["Question"], answer_text(lesson)
     if lesson.asked:  # There is nothing to predict, and so no vote.
-        asking = [Slide("look", question)]
-        step = _step_showing(answer, lesson, steps)
-        telling = Slide("explanation", f"**The answer:** {answer}", step)
-    else:
-        asking = [Slide("question", question), *[Slide("tally", question)] * has_vote]
-        telling = Slide("answer", answer, len(steps))
+        explanation = f"**The answer:** {answer_text(lesson)}\n\n{sections['Explanation']}"
+        sections = {**sections, "Explanation": explanation}
+        lesson = replace(lesson, sections=sections)
     return [
-        *asking,
+        Slide("look" if lesson.asked else "question", sections["Question"]),
+        *[Slide("tally", sections["Question"])] * (has_vote and not lesson.asked),
         *(Slide("look", text, 0) for text in passages(sections["Look"]) or [""]),
         *(Slide("step", one.say, place) for place, one in enumerate(steps, start=1)),
-        telling,
+        *[Slide("answer", answer_text(lesson), len(steps))] * (not lesson.asked),
         *(
             Slide("explanation", text, _step_showing(text, lesson, steps))
             for text in passages(sections["Explanation"])
