@@ -28,7 +28,7 @@ _PRICE = re.compile(
 )
 _OPENING = re.compile(r"\$(?:\$|[\\a-zA-Z]|[\d.]+[\\^_])")
 _NOT_MARKDOWN = {
-    r"(?<![\w:\\])\\[a-zA-Z]{2,}|\\\(|\\\[(?=[^\]]*[=^_\\][^\]]*\\\])": (
+    r"(?<![\w:\\])\\[a-zA-Z]{2,}|\\\(|\\\[(?=[^\[\]]*\\\])(?![\w\s,.]*\\\])": (
         "{} is LaTeX outside a formula: put the formula between $ signs."
     ),
     r"(?i)<(?:a|b|i|u|p|br|em|strong|su[bp]|img|div|span|font|center|table|iframe|video)"

@@ -1,5 +1,6 @@
 """The answer to a lesson that asks for a number which is read off its figure."""
 
+import re
 from dataclasses import dataclass
 from math import isfinite
 
@@ -50,8 +51,9 @@ def accepted(lesson: Lesson, run: Run) -> Accepted:
     value = number(lesson, lesson.asked, run)
     if not isfinite(value):
         raise refusal_of(lesson, lesson.asked, f"The answer, {lesson.asked}, has no value here.")
-    shown = format(value, pattern_of(lesson, lesson.asked))
-    both = _scaled(lesson, value), float(shown.replace(",", "").replace("%", ""))
+    # Without padding and separators.
+    digits = re.sub(r".*?((\.\d+)?[efgEFG%]?)n?$", r"\1", pattern_of(lesson, lesson.asked), count=1)
+    both = _scaled(lesson, value), float(format(value, digits).removesuffix("%"))
     tolerance = _scaled(lesson, lesson.tolerance)
     # Rounded, or 0.8 would not lie within 0.1 of 0.7.
     return Accepted(

@@ -13,7 +13,7 @@ SECTIONS = ("Question", "Look", "Explanation", "Formulas")
 PLACEHOLDER = re.compile(r"\{\{\s*([a-z]\w*)(?:\.([\w.]+))?\s*\}\}")
 _SECTION = re.compile(rf"^## ({'|'.join(SECTIONS)})[^\S\n]*$", re.MULTILINE)
 _HEADING = re.compile(r"^ *(?:#+|\*\*) *(.*?)[*#: ]*$", re.MULTILINE)
-_BRACES = re.compile(r"\{\{[^{}]*\}\}|\{+\s*(\w+)[^{}\n]*\}+|\{\{\s*(\w+)")
+_BRACES = re.compile(r"\{\{[^{}]*\}\}|\{{1,3}\s*(\w+)[^{}\n]*\}+|\{\{\s*(\w+)")
 # What TOML makes of the start of \beta, \frac, \theta, \rho and \nu.
 _SWALLOWED = re.compile(r"[\b\f]|[\t\r][a-z]|\$[^$]*\n[a-z][^$]*\$")
 
