@@ -1,5 +1,6 @@
 """A dashboard on loopback, for the benchmarks that need one."""
 
+import os
 import socket
 import subprocess
 import sys
@@ -39,19 +40,26 @@ class Server:
 
 @contextmanager
 def served(
-    *flags: str, classroom: bool = False, warmed: bool = False, folder: Path | None = None
+    *flags: str,
+    classroom: bool = False,
+    warmed: bool = False,
+    folder: Path | None = None,
+    cache: str = "off",
 ) -> Iterator[Server]:
     """A fresh server, of the code in ``folder``. ``warmed`` waits for a classroom's lessons."""
     with socket.create_server((HOST, 0)) as unused:
         port = unused.getsockname()[1]
     command = [sys.executable, "-m", "uncertainty.cli", "--no-browser", "--port", str(port)]
     command += ["--classroom", "--address", HOST] * classroom + list(flags)
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, cwd=folder) as process:
+    own = os.environ | {"UNCERTAINTY_MAPS_CACHE": cache, "PYTHONPATH": str(folder or "")}
+    with subprocess.Popen(
+        command, stdout=subprocess.PIPE, text=True, cwd=folder, env=own
+    ) as process:
         try:
             while not _answers(port):
                 if process.poll() is not None:
                     raise SystemExit("The server did not start.")
-                time.sleep(0.1)
+                time.sleep(0.02)
             if warmed and not any("are ready" in line for line in process.stdout or ()):
                 raise SystemExit("The server ended while it was warming.")
             yield Server(port, process.pid)

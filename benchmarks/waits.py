@@ -16,7 +16,7 @@ from benchmarks.server import served, wait_for_quiet
 from uncertainty.models.catalog import ESTIMATORS
 
 LINKS = {name: f"?estimator={name}&" for name in ESTIMATORS}
-LINKS |= {"compare": "compare?", "calibrate": "calibrate?"}
+LINKS |= {"compare": "compare?", "calibrate": "calibrate?", "regress": "regress?"}
 # Seeds of their own, or a page would find the fits of another.
 PAGES = {name: f"{link}seed={1000 * k}" for k, (name, link) in enumerate(LINKS.items())}
 

@@ -19,6 +19,7 @@ NO_PROCESSES = """
 from unittest.mock import patch
 from uncertainty.app.workers.workers import ThreadWorker
 patch("uncertainty.app.dashboard.shared.ProcessWorker", lambda size, *_: ThreadWorker(size)).start()
+patch("uncertainty.app.workers.nursery.CAN_FORK", False).start()
 """
 LEAN = NO_WARMING + NO_PROCESSES
 

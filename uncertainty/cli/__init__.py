@@ -1,6 +1,7 @@
 """The ``uncertainty-maps`` command: arguments in, an exit status out."""
 
 import argparse
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -64,9 +65,15 @@ def _load_plugins(arguments: Sequence[str]) -> None:
 def _launch(given: argparse.Namespace) -> None:
     for problem in plugins.loaded().problems:
         say(f"A plug-in has stopped at {problem}", sys.stderr)
-    # Streamlit takes a second to load, and only the dashboard needs it.
+    # These take seconds to load, and only the dashboard needs them. The workers load meanwhile.
+    from uncertainty.app.workers.nursery import shared_nursery
+
+    shared_nursery()
+    gc.disable()  # Importing makes many objects, and next to no garbage.
     from uncertainty.app.dashboard.launcher import launch
 
+    gc.freeze()
+    gc.enable()
     launch(given.port, given.address, classroom=given.classroom, open_browser=not given.no_browser)
 
 

@@ -158,3 +158,13 @@ def test_an_argument_without_a_whole_digest_is_refused(argument):
 def test_a_function_that_its_name_does_not_identify_is_refused():
     with pytest.raises(TypeError, match="define it in a module"):
         Job(lambda: 1)
+
+
+def test_work_in_the_background_gives_way_to_a_visitor_and_then_goes_on(monkeypatch):
+    monkeypatch.setattr("uncertainty.app.workers.scheduler.QUIET_SECONDS", 0.05)
+    scheduler, early = Scheduler(2, 10**6), Job(counted, "early")
+    scheduler.ask("student", [[Job(held, "urgent")]])
+    assert started["urgent"].wait(10)
+    assert scheduler.ask("warming", [[], [early]], seconds=0.3, is_background=True) == {}
+    gates["urgent"].set()
+    assert scheduler(early, is_background=True) == "early"

@@ -13,6 +13,8 @@ from joblib import cpu_count
 from uncertainty.app.dashboard.upload_store import UploadStore
 from uncertainty.app.lessons.files import Lesson
 from uncertainty.app.lessons.scene import lesson_scene
+from uncertainty.app.workers.disk import users_store
+from uncertainty.app.workers.nursery import shared_nursery
 from uncertainty.app.workers.scheduler import Scheduler
 from uncertainty.app.workers.workers import ProcessWorker
 from uncertainty.figures.scene.types import Scene
@@ -25,7 +27,6 @@ MOST_CORES = 8
 BYTES_A_CORE = 2_000_000_000
 CLASSROOM_WORKER_BYTES = 700_000_000
 MOST_FIT_BYTES = 300_000_000  # That a worker caches.
-WARM_UP = "uncertainty.figures.views.warm_up:warm_up"
 LEAST_UPLOAD_BYTES = 400_000_000
 # A file, its parsed cells and its numbers together take several times the file's size.
 UPLOAD_LIMITS_PER_BROWSER = 10
@@ -40,8 +41,9 @@ def shared_scheduler(*, classroom: bool = False) -> Scheduler:
     machine = psutil.virtual_memory().total
     cores = max(1, min(cpu_count(), MOST_CORES, round(machine / BYTES_A_CORE)))
     memory = process_memory(CLASSROOM_WORKER_BYTES if classroom else machine / 2)
-    new_worker = partial(ProcessWorker, int(min(memory / 14, MOST_FIT_BYTES)), memory, WARM_UP)
-    return Scheduler(cores, CACHE_BYTES, new_worker)
+    capacity = int(min(memory / 14, MOST_FIT_BYTES))
+    new_worker = partial(ProcessWorker, capacity, memory, shared_nursery())
+    return Scheduler(cores, CACHE_BYTES, new_worker, store=users_store())
 
 
 @lru_cache(1)

@@ -11,30 +11,24 @@ from uncertainty.app.lessons.scene import lesson_scene
 from uncertainty.app.lessons.steps import steps_of
 from uncertainty.app.workers.scheduler import Scheduler
 from uncertainty.errors import InputError
-from uncertainty.figures.jobs import Job, Result
 from uncertainty.figures.views.explore.scene import explore_scene
 from uncertainty.figures.views.explore.settings import ExploreSettings
 
 
-def _when_idle(scheduler: Scheduler, job: Job[Result]) -> Result:
-    scheduler.wait_until_idle()
-    return scheduler(job)
-
-
 def _warm_lesson(scheduler: Scheduler, lesson: Lesson) -> None:
-    run, kind = partial(_when_idle, scheduler), type(lesson.start)
+    kind = type(lesson.start)
     with suppress(InputError):  # Its page says what is wrong with a lesson.
         for start in (lesson.start, *(kind.from_query(one.settings) for one in steps_of(lesson))):
-            for job in lesson_scene(lesson, start).jobs:
-                run(job)
+            scheduler.wait_until_idle()  # Describing a scene holds up the server's own threads.
+            scheduler.finish([[], *lesson_scene(lesson, start).stages], is_background=True)
         for section in lesson.sections:
-            filled(lesson, section, run)
+            filled(lesson, section, partial(scheduler, is_background=True))
 
 
 def warm(scheduler: Scheduler, lessons: list[Lesson]) -> None:
     """The default view, then each lesson's figure at every step, and its numbers."""
-    for job in explore_scene(ExploreSettings.from_query({})).jobs:
-        _when_idle(scheduler, job)
+    stages = explore_scene(ExploreSettings.from_query({})).stages
+    scheduler.finish([[], *stages], is_background=True)
     for lesson in lessons:
         _warm_lesson(scheduler, lesson)
 

@@ -6,6 +6,7 @@ The server sends pickled tasks, and sets of the uploads that may stay. While a t
 
 import _thread
 import gc
+import importlib
 import os
 import pickle
 import pkgutil
@@ -18,6 +19,7 @@ from queue import SimpleQueue
 from typing import TYPE_CHECKING, Any
 
 from uncertainty.app.workers.heap import release_memory
+from uncertainty.limits import MEMORY_VARIABLE
 
 if TYPE_CHECKING:
     from uncertainty.figures.jobs import Given
@@ -53,13 +55,9 @@ class _Child:
             self._is_stoppable = False
             raise _Stopped
 
-    def work(self, capacity: int, warm_up: str) -> None:
-        # This takes seconds, and the server may end meanwhile.
+    def work(self, capacity: int) -> None:
         from uncertainty.app.workers.evaluation import Evaluator, Task
 
-        if warm_up:
-            pkgutil.resolve_name(warm_up)()
-        gc.freeze()  # Each full collection would go through all the libraries' objects.
         evaluator = Evaluator(capacity, self._fetch, self._stoppable)
         outcomes: dict[str, object] = {}
         while True:
@@ -88,12 +86,24 @@ class _Child:
             self._is_stoppable = False
 
 
-def serve(server: Connection, capacity: int, warm_up: str) -> None:
-    """Do tasks until the server ends. ``warm_up`` names a function to call first, if any."""
+def prepare(warm_up: str) -> None:
+    """Import, and call the function that ``warm_up`` names, if any. This takes seconds."""
+    gc.disable()  # Importing makes many objects, and next to no garbage.
+    importlib.import_module("uncertainty.app.workers.evaluation")
+    if warm_up:
+        pkgutil.resolve_name(warm_up)()
+    gc.freeze()  # Each full collection would go through all the libraries' objects.
+    gc.enable()
+
+
+def serve(server: Connection, capacity: int, memory: float, warm_up: str = "") -> None:
+    """Do tasks until the server ends."""
+    os.environ[MEMORY_VARIABLE] = str(memory / 1e6)
     child = _Child(server)
     signal.signal(signal.SIGINT, child.on_interrupt)
     threading.Thread(target=child.listen, daemon=True).start()
     if hasattr(os, "nice"):
         os.nice(NICENESS)
+    prepare(warm_up)
     with suppress(ConnectionError):
-        child.work(capacity, warm_up)
+        child.work(capacity)

@@ -8,7 +8,8 @@ from functools import partial
 from typing import Any, TypeVar
 from uuid import uuid4
 
-from uncertainty.app.workers.cache import Cache, Outcome
+from uncertainty.app.workers.cache import ENTRY_BYTES, Cache, Outcome
+from uncertainty.app.workers.disk import PayloadStore
 from uncertainty.app.workers.evaluation import unexpected
 from uncertainty.app.workers.turns import Request, Seat, Turn, Turns
 from uncertainty.app.workers.workers import POLL_SECONDS, ThreadWorker, Worker, WorkerLost
@@ -18,6 +19,7 @@ from uncertainty.figures.jobs import Job
 LEASE_SECONDS = 6.0
 IDLE_SECONDS, OVERTAKING_SECONDS = 1.0, 0.1
 RESTART_SECONDS = 10.0
+QUIET_SECONDS = 2.0  # After a visitor's request, whose browser may need the same cores.
 TOO_LARGE = "This result is too large to keep: use fewer members, rows or cells."
 
 Result = TypeVar("Result")
@@ -28,6 +30,7 @@ class Scheduler:
 
     A request lapses unless its visitor repeats it within ``lease`` seconds. Until ``cores``
     workers have come from ``new_worker``, a thread stands in. By default, all are threads.
+    Payloads go to the ``store`` too, unless they come from an upload or a plug-in.
     """
 
     def __init__(
@@ -36,7 +39,9 @@ class Scheduler:
         capacity: int,
         new_worker: Callable[[], Worker] | None = None,
         lease: float = LEASE_SECONDS,
+        store: PayloadStore | None = None,
     ) -> None:
+        self._store = store
         self.cache, self._turns, self._lease = Cache(capacity), Turns(cores), lease
         self._changed, self._starting = threading.Condition(), threading.Lock()
         self._owners: Set[str] | None = None
@@ -57,6 +62,7 @@ class Scheduler:
         seconds: float = 0.0,
         owner: str = "",
         is_overtaken: Callable[[], bool] = bool,
+        is_background: bool = False,
     ) -> dict[str, Outcome]:
         """Make the jobs of ``stages`` all that ``visitor`` wants, and return those that are done.
 
@@ -64,8 +70,13 @@ class Scheduler:
         ``seconds`` for the first stage that has jobs, or until the visitor's next request has
         overtaken this one. ``owner`` names the upload that the jobs use.
         """
+        if not owner:
+            self._recall([job for stage in stages for job in stage])
         with self._changed:
-            request = self._turns.requests.setdefault(visitor, Request(visitor))
+            new = Request(visitor, is_background=is_background)
+            request = self._turns.requests.setdefault(visitor, new)
+            if not is_background:
+                self._turns.quiet_from = time.monotonic() + seconds + QUIET_SECONDS
             awaited = frozenset(job.key for job in stages[0])
             if not any(request.queues) or not awaited <= request.awaited:
                 request.due = time.monotonic()
@@ -77,16 +88,32 @@ class Scheduler:
             end = time.monotonic() + seconds
             while first and (rest := end - time.monotonic()) > 0 and not is_overtaken():
                 self._changed.wait(min(rest, OVERTAKING_SECONDS))
+            if not is_background:
+                self._turns.quiet_from = time.monotonic() + QUIET_SECONDS
             jobs = (job for stage in stages for job in stage)
             found = {job.key: self.cache.get(job.key, request.lost.get(job.origin)) for job in jobs}
             return {key: outcome for key, outcome in found.items() if outcome}
 
-    def __call__(self, job: Job[Result], owner: str = "") -> Result:
-        """The result of ``job``, however long it takes."""
+    def _recall(self, jobs: Sequence[Job[Any]]) -> None:
+        with self._changed:
+            keys = [job.key for job in jobs if job.key not in self.cache and not job.plugins]
+        if self._store and keys and (found := self._store.read(keys)):
+            with self._changed:
+                for key, (value, size) in found.items():
+                    self.cache[key] = Outcome(value, size=ENTRY_BYTES + size)
+
+    def finish(
+        self, stages: Sequence[Sequence[Job[Any]]], owner: str = "", *, is_background: bool = False
+    ) -> dict[str, Outcome]:
+        """`ask` until all is done. Work in the background stops while any visitor is waiting."""
         visitor, done = uuid4().hex, dict[str, Outcome]()
-        while not done:
-            done = self.ask(visitor, [[job]], seconds=1.0, owner=owner)
-        outcome: Any = done[job.key]
+        while any(stages := [[job for job in one if job.key not in done] for one in stages]):
+            done |= self.ask(visitor, stages, seconds=1.0, owner=owner, is_background=is_background)
+        return done
+
+    def __call__(self, job: Job[Result], owner: str = "", *, is_background: bool = False) -> Result:
+        """The result of ``job``, however long it takes."""
+        outcome: Any = self.finish([[job]], owner, is_background=is_background)[job.key]
         if outcome.error:
             raise InputError(outcome.error)
         result: Result = outcome.value
@@ -110,8 +137,8 @@ class Scheduler:
 
     def wait_until_idle(self) -> None:
         with self._changed:
-            while self._turns.waiting:
-                self._changed.wait(self._lease)
+            while self._turns.waiting or time.monotonic() < self._turns.quiet_from:
+                self._changed.wait(QUIET_SECONDS / 2)
 
     def close(self) -> None:
         """End the workers. They also end by themselves when this process does."""
@@ -180,6 +207,9 @@ class Scheduler:
             self._lose(turn, unexpected(error).error)
             raise WorkerLost from error
         self._finish(seat, turn, outcomes)
+        if self._store and not any(job.plugins for job in turn.task.jobs):
+            public = {k: one for k, one in outcomes.items() if not (one.owner or one.error)}
+            self._store.write({key: one.value for key, one in public.items()})
 
     def _finish(self, seat: Seat, turn: Turn, outcomes: dict[str, Outcome]) -> None:
         with self._changed:
@@ -188,7 +218,7 @@ class Scheduler:
                 self.cache[key] = (
                     Outcome(None, TOO_LARGE, owner=outcome.owner) if is_large else outcome
                 )
-            for request in self._turns.waiting:
+            for request in self._turns.requests.values():
                 request.strike(turn.origin, outcomes)
             if outcomes:
                 seat.origins.setdefault(turn.origin, turn.seconds)

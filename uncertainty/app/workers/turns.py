@@ -31,6 +31,7 @@ class Request:
     awaited: frozenset[str] = frozenset()
     # By origin. These are not cached, since another try may well succeed.
     lost: dict[str, Outcome] = field(default_factory=dict)
+    is_background: bool = False  # Nobody waits for it, so it gives way to all others.
 
     @property
     def party(self) -> str:
@@ -93,13 +94,16 @@ class Turns:
         self.cores = cores
         self.requests: dict[str, Request] = {}
         self.seats: list[Seat] = []
+        self.quiet_from = 0.0  # The time from which background requests have a turn.
 
     @property
     def waiting(self) -> list[Request]:
         now = time.monotonic()
         for visitor in [name for name, one in self.requests.items() if one.expires < now]:
             del self.requests[visitor]
-        return [one for one in self.requests.values() if any(one.queues)]
+        lacking = [one for one in self.requests.values() if any(one.queues)]
+        visitors = [one for one in lacking if not one.is_background]
+        return visitors or (lacking if now >= self.quiet_from else [])
 
     @property
     def _running(self) -> list[Turn]:

@@ -7,29 +7,22 @@ import multiprocessing
 import time
 from collections.abc import Callable, Set
 from contextlib import suppress
+from multiprocessing.connection import Connection
 from typing import Any, Protocol
 
 import psutil
-from joblib.externals.loky.backend.process import LokyProcess
 
 from uncertainty.app.workers import child
 from uncertainty.app.workers.cache import Outcome
 from uncertainty.app.workers.evaluation import OUT_OF_MEMORY, Evaluator, Task
+from uncertainty.app.workers.nursery import spawn
 from uncertainty.app.workers.pickling import SnapshotPickler
 from uncertainty.figures.jobs import Given
-from uncertainty.limits import MEMORY_VARIABLE
 
 POLL_SECONDS = 0.05
 # Python can stop a fit between two of its lines. One that stays in compiled code is killed.
 GRACE_SECONDS = 2.0
 DIED = "The process that computed this has ended unexpectedly. Reload the page to try again."
-ENVIRONMENT = {
-    **dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1"),
-    "VECLIB_MAXIMUM_THREADS": "1",
-    # glibc would hand back each large array when it is freed, and the next would fault in anew.
-    "MALLOC_MMAP_THRESHOLD_": str(2**25),
-    "MALLOC_TRIM_THRESHOLD_": str(2**26),
-}
 
 
 class WorkerLost(Exception):
@@ -71,24 +64,19 @@ class ThreadWorker:
 
 
 class ProcessWorker:
-    """A loky process with a cache of ``capacity`` bytes, which may take ``memory`` in all.
+    """A process with a cache of ``capacity`` bytes, which may take ``memory`` in all.
 
-    Making one takes seconds. loky's executor would hide which process has a task, and could stop
+    Making one may take seconds. loky's executor would hide which process has a task, and could stop
     that only by losing the process's fits, so we talk to the process ourselves.
     """
 
-    def __init__(self, capacity: int, memory: float, warm_up: str = "") -> None:
+    def __init__(
+        self, capacity: int, memory: float, start: Callable[[Connection, int, float], int] = spawn
+    ) -> None:
         self._memory, (self._pipe, theirs) = memory, multiprocessing.Pipe()
-        self._process = LokyProcess(
-            target=child.serve,
-            args=(theirs, capacity, warm_up),
-            daemon=True,
-            env=ENVIRONMENT | {MEMORY_VARIABLE: str(memory / 1e6)},
-        )
-        with theirs:
-            self._process.start()
         try:
-            self._watched = psutil.Process(self._process.pid)
+            with theirs:
+                self._watched = psutil.Process(start(theirs, capacity, memory))
             self._pipe.recv()
         except (EOFError, OSError, psutil.Error) as error:
             self.close()
@@ -119,17 +107,19 @@ class ProcessWorker:
             self._send(owners, {})
 
     def check(self) -> None:
-        with suppress(psutil.Error):
+        try:
             if self._watched.memory_info().rss > self._memory:
                 raise WorkerLost(OUT_OF_MEMORY)
-        if not self._process.is_alive():
-            raise WorkerLost(DIED)
+            if self._watched.status() == psutil.STATUS_ZOMBIE:
+                raise WorkerLost(DIED)
+        except psutil.Error as error:
+            raise WorkerLost(DIED) from error
 
     def close(self) -> None:
         with suppress(psutil.Error, AttributeError):
             self._watched.kill()
+            self._watched.wait(GRACE_SECONDS)
         self._pipe.close()
-        self._process.join()
 
     def _send(self, message: object, givens: dict[str, object]) -> None:
         """The values of `Given` jobs stay behind in ``givens``, until the worker asks for one."""

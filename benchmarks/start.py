@@ -1,0 +1,71 @@
+"""The waits from the command, and just after it, beside those of a commit: by default the last."""
+
+import argparse
+import compileall
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+from playwright.sync_api import Page
+
+from benchmarks.browser import chromium_page
+from benchmarks.common import print_header, print_row
+from benchmarks.server import served, wait_for_quiet
+from benchmarks.waits import checked_out
+
+SLIDER_WORKS = "[data-testid=viewer][data-maps=true]"
+NEW_DRAWS = {
+    "a new KDE": "?estimator=kde&seed=7",
+    "a new deep-learning preset": "compare?scenario=moons&rows=4&a=deep-ensemble&b=dropout"
+    "&c=evidential&d=gaussian-process&seed=7",
+}
+
+
+def _until_the_slider(page: Page, url: str) -> None:
+    page.goto(url, wait_until="commit")
+    page.wait_for_selector(SLIDER_WORKS)
+
+
+def from_the_command(page: Page, folder: Path | None, cache: str) -> float:
+    page.goto("about:blank")
+    wait_for_quiet()
+    start = time.perf_counter()
+    with served(folder=folder, cache=cache) as server:
+        _until_the_slider(page, server.url)
+        return time.perf_counter() - start
+
+
+def just_after(page: Page, folder: Path | None, link: str) -> float:
+    """In a classroom, which warms its lessons meanwhile."""
+    with served(folder=folder, classroom=True) as server:
+        _until_the_slider(page, server.url)
+        start = time.perf_counter()
+        _until_the_slider(page, server.url + link)
+        return time.perf_counter() - start
+
+
+def main() -> None:
+    """Print the medians. The two take turns, and each start has a browser that is open already."""
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--against", default="HEAD", metavar="COMMIT")
+    given = parser.parse_args()
+    with checked_out(given.against) as theirs, chromium_page() as page:
+        compileall.compile_dir(theirs, quiet=1)
+        found = []
+        for _ in range(given.rounds):
+            for folder in (theirs, None):
+                with tempfile.TemporaryDirectory() as cache:
+                    starts = [from_the_command(page, folder, cache) for _ in range(2)]
+                found.append(
+                    [*starts, *(just_after(page, folder, one) for one in NEW_DRAWS.values())]
+                )
+    old, new = np.median(found[::2], axis=0), np.median(found[1::2], axis=0)
+    print_header("until the slider works", "theirs", "ours", "times sooner")
+    for row in zip(["first start", "later start", *NEW_DRAWS], old, new, old / new, strict=True):
+        print_row(row)
+
+
+if __name__ == "__main__":
+    main()
