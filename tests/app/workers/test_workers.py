@@ -16,25 +16,27 @@ from tests.support import eventually, opened
 from uncertainty import InputError
 from uncertainty.app.workers import workers
 from uncertainty.app.workers.evaluation import Task
+from uncertainty.app.workers.nursery import Nursery
 from uncertainty.app.workers.scheduler import Scheduler
 from uncertainty.app.workers.workers import ProcessWorker, ThreadWorker, WorkerLost
 from uncertainty.figures.jobs import Given, Job, Runner
 from uncertainty.figures.views.explore.view import EXPLORE
 
 pytestmark = pytest.mark.xdist_group("workers")
-NEW_WORKER = partial(ProcessWorker, 10**8, 600e6)
+SIZES = 10**8, 600e6
 
 
 @pytest.fixture(scope="module")
 def worker():
-    worker = NEW_WORKER()
+    """Spawned, as on macOS and Windows. The scheduler's are forked."""
+    worker = ProcessWorker(*SIZES)
     yield worker
     worker.close()
 
 
 @pytest.fixture(scope="module")
 def scheduler():
-    scheduler = Scheduler(1, 10**8, NEW_WORKER, lease=600)
+    scheduler = Scheduler(1, 10**8, partial(ProcessWorker, *SIZES, Nursery("")), lease=600)
     assert eventually(lambda: scheduler._started == 2 and len(scheduler._turns.seats) == 2)
     yield scheduler
     scheduler.close()
@@ -158,9 +160,12 @@ def test_no_worker_outlives_a_server_that_is_killed():
         (server,) = (one for one in psutil.Process().children() if port in command_of(one))
 
         def count_workers():
-            return sum("LokyProcess" in " ".join(command_of(one)) for one in server.children())
+            return sum(
+                "LokyProcess" in " ".join(command_of(one))
+                for one in server.children(recursive=True)
+            )
 
-        assert eventually(lambda: count_workers() >= 2)  # One is ready, and one is starting.
+        assert eventually(lambda: count_workers() >= 3)  # The nursery too, if there is one.
         descendants = server.children(recursive=True)
         server.kill()
     assert eventually(lambda: all(map(has_ended, descendants)))
