@@ -137,7 +137,7 @@ def test_a_lesson_works_from_disk_with_the_network_off(site, page, lesson):
     expect(user.viewer.locator(".main-svg").first).to_be_visible()
 
     figure = user.viewer.evaluate(FIGURE)
-    slider = user.viewer.get_by_role("slider")
+    slider = user.viewer.locator("input[type=range]")
     slider.press("Home" if slider.input_value() == slider.get_attribute("max") else "End")
     redrawn(user.viewer, figure)
     user.press("Start")
