@@ -26,12 +26,13 @@ from uncertainty.settings import Choice, Count, Number, Setting
 
 # The parameters of links and the flags of commands. A setting of such a name gets a longer one.
 RESERVED = frozenset(
-    """a against aleatoric along alpha b beta bring by c calibration calibrator categories checks
-    class confidence conformity curves d decimal drawn draws encoding estimator estimators features
-    figure file force groups header help hidden hide jobs judge keep label lesson log maps measures
-    member members metric metrics missing n noise only out plane plugin present prior probe regions
-    rejected report resampling row rows scenario scheduler score seed seeds separator sheet shift
-    show sizes skip slider task summary target time train wide x y zoom""".split()  # noqa: SIM905
+    """a against aleatoric along alpha b band beta bring by c calibration calibrator categories
+    checks class confidence conformity covered curves d decimal drawn draws encoding estimator
+    estimators features figure file force fresh groups header help hidden hide jobs judge keep label
+    lesson log maps measures member members metric metrics missing model model2 model3 model4 models
+    n noise only out parts plane plugin present prior probe regions rejected report resampling row
+    rows scenario scheduler score seed seeds separator sheet shift show sizes skip slider summary
+    target task time train wide x y zoom""".split()  # noqa: SIM905
 )
 _NO_MEASURES = ("predicted", "true_entropy", "true_class", "accuracy", "oracle", "random", "all")
 
