@@ -3,8 +3,9 @@
 // Long enough for a browser that asks where to save.
 const KEPT_MS = 600_000;
 
-function save({ name, text }) {
-  const href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
+function save({ name, text, base64 }) {
+  const content = text ?? Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0));
+  const href = URL.createObjectURL(new Blob([content], { type: "application/octet-stream" }));
   Object.assign(document.createElement("a"), { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), KEPT_MS);
 }
@@ -25,7 +26,8 @@ export default function downloads({ data, parentElement, setStateValue }) {
   window.doneDownloads ??= new Set();
   const done = window.doneDownloads;
   const report = () => setStateValue("report", { done: [...done], turn: data.turn });
-  for (const file of data.files.filter((one) => "text" in one && !done.has(one.id))) {
+  const isMade = (file) => "text" in file || "base64" in file;
+  for (const file of data.files.filter((one) => isMade(one) && !done.has(one.id))) {
     done.add(file.id);
     save(file);
   }

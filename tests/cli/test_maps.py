@@ -66,7 +66,10 @@ def test_the_viewer_opens_at_the_size_that_was_asked_for(n, tmp_path):
 @pytest.mark.parametrize(
     ("name", "flags", "cause"),
     [
-        ("maps.png", [], "must end in"),
+        ("maps.jpg", [], "must end in"),
+        ("maps.pdf", ["--figure-width", "900in"], "from 6cm to 100cm"),
+        ("maps.csv", ["--figure-width", "column"], "is for a figure"),
+        ("maps.pdf", ["--slider", "prior"], "a GIF have a slider"),
         ("maps.csv", ["--n-train", "1"], "at least 2"),
         ("maps.csv", ["--plane", "lda"], "a plane already"),
         ("maps.html", ["--members", "51"], "up to 50 members"),

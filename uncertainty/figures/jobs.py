@@ -71,6 +71,8 @@ def _identity(value: Any) -> object:
         return "Job", value.key
     if isinstance(value, _SEQUENCE):
         return type(value).__name__, *map(_identity, value)
+    if isinstance(value, dict):
+        return "dict", *map(_identity, value.items())
     if isinstance(value, Dataset):
         return "Dataset", value.digest
     if isinstance(value, np.ndarray | np.generic) and not value.dtype.hasobject:

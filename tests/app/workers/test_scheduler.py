@@ -149,7 +149,7 @@ def test_arguments_that_differ_anywhere_give_different_keys():
     assert Job(block, long).key == Job(block, long.copy()).key
 
 
-@pytest.mark.parametrize("argument", [object(), np.array([None]), {"a": 1}, print])
+@pytest.mark.parametrize("argument", [object(), np.array([None]), {"a": object()}, {1}, print])
 def test_an_argument_without_a_whole_digest_is_refused(argument):
     with pytest.raises(TypeError, match="no whole digest"):
         Job(block, (argument,))

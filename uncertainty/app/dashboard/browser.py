@@ -1,5 +1,6 @@
 """What only the browser can do: write the address, copy the link, give the tour, save a file."""
 
+import base64
 import logging
 import secrets
 from collections.abc import Callable
@@ -87,18 +88,21 @@ def reveal(part: str) -> None:
     component(key=f"reveal-{part}", data={"part": part})
 
 
-def start_download(visit: Visit, name: str, content: Callable[[], str]) -> None:
+def start_download(
+    visit: Visit, name: str, content: Callable[[], str | bytes], id_: str = ""
+) -> None:
     """Have a file made in the background, and saved by the browser when it is ready.
 
-    Streamlit's download button would lose the file whenever other visitors' pages rerun.
+    Streamlit's download button would lose the file whenever other visitors' pages rerun. A
+    request that may arrive twice has an ``id_``, and is saved once.
     """
     waiting = {id_: one for id_, one in visit.downloads.items() if not _refusal(one[1])}
-    if len(waiting) < MOST_DOWNLOADS:
-        waiting[secrets.token_hex(8)] = name, _writers.submit(_made, content)
+    if len(waiting) < MOST_DOWNLOADS and id_ not in waiting:
+        waiting[id_ or secrets.token_hex(8)] = name, _writers.submit(_made, content)
     visit.downloads = waiting
 
 
-def _made(content: Callable[[], str]) -> str:
+def _made(content: Callable[[], str | bytes]) -> str | bytes:
     try:
         return content()
     except InputError:
@@ -108,16 +112,18 @@ def _made(content: Callable[[], str]) -> str:
         raise InputError("It could not be made; see the server's log.") from None
 
 
-def _refusal(file: Future[str]) -> str:
+def _refusal(file: Future[str | bytes]) -> str:
     return str(file.exception() or "") if file.done() else ""
 
 
-def _delivery(id_: str, name: str, file: Future[str]) -> dict[str, str]:
+def _delivery(id_: str, name: str, file: Future[str | bytes]) -> dict[str, str]:
     if not file.done():
         return {"id": id_, "name": name}
     if refusal := _refusal(file):
         return {"id": id_, "name": name, "refusal": refusal}
-    return {"id": id_, "name": name, "text": file.result()}
+    if isinstance(content := file.result(), bytes):
+        return {"id": id_, "name": name, "base64": base64.b64encode(content).decode()}
+    return {"id": id_, "name": name, "text": content}
 
 
 @st.fragment

@@ -82,7 +82,7 @@ def closing_controls(settings: ChosenSettings) -> None:
             button(export.title, _export, visit, export, width="stretch")
         if notice:
             st.caption(notice)
-        st.caption("For PNG and SVG, use Save above the figure.")
+        st.caption("For PDF, SVG, PNG and GIF, use Save above the figure.")
     share_button(visit)
 
 

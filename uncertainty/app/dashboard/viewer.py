@@ -10,12 +10,14 @@ from typing import Any
 import streamlit as st
 from streamlit.components import v2
 
-from uncertainty.app.dashboard.browser import show_address
+from uncertainty.app.dashboard.browser import show_address, start_download
 from uncertainty.app.dashboard.code_files import addresses
+from uncertainty.app.dashboard.shared import shared_scheduler
 from uncertainty.app.dashboard.visit import Visit, current_visit, is_overtaken
 from uncertainty.app.dashboard.widgets import plain, show_problems
 from uncertainty.app.protocol import Report
 from uncertainty.errors import InputError
+from uncertainty.figures.exports.files import saved_figure
 from uncertainty.figures.locations import ASSETS
 from uncertainty.figures.scene.types import Scene, as_json
 from uncertainty.figures.settings.memory import Memory
@@ -25,6 +27,8 @@ from uncertainty.figures.settings.sources import FileNeeded
 MOUNT_SCRIPT = (ASSETS / "viewer" / "mount.js").read_text(encoding="utf-8")
 
 OnClick = Callable[[float, float], None]
+SceneOf = Callable[[Any], Scene]
+_SAVE = "save:"  # Each request to save is a change of its own, so that none replaces another.
 
 
 @dataclass(frozen=True)
@@ -37,7 +41,11 @@ class _Shown:
 
 
 def _take_report(
-    visit: Visit, memory: Memory, on_click: OnClick | None, report: dict[str, Any]
+    visit: Visit,
+    memory: Memory,
+    scene_of: SceneOf,
+    on_click: OnClick | None,
+    report: dict[str, Any],
 ) -> bool:
     """Apply the browser's changes, each once, and return whether the page must be redrawn."""
     if not (changes := visit.connection.new_changes(Report(**report))):
@@ -47,15 +55,22 @@ def _take_report(
         with suppress(FileNeeded):
             visit.memory.settings()
     point: Any = changes.pop("probe", ()) if on_click else ()
+    saves: dict[str, Any] = {k: changes.pop(k) for k in list(changes) if k.startswith(_SAVE)}
     memory.change(changes)
+    for id_, asked in saves.items():
+        with suppress(InputError):  # There is no figure any longer, and the page will say why.
+            settings = memory.settings()
+            run = partial(shared_scheduler(), owner=settings.owner)
+            content = partial(saved_figure, scene_of(settings), asked, run)
+            start_download(visit, f"{asked['name']}.{asked['format']}", content, id_)
     if on_click and point:
         on_click(*point)
-    return bool(point)
+    return bool(point or saves)
 
 
 @st.fragment
 def show_viewer(
-    scene_of: Callable[[Any], Scene],
+    scene_of: SceneOf,
     memory: Memory | None = None,
     *,
     on_click: OnClick | None = None,
@@ -86,7 +101,9 @@ def show_viewer(
             st.rerun()
         st.error(plain(error))
         return
-    key = visit.inputs.component_key("viewer", partial(_take_report, visit, memory, on_click))
+    key = visit.inputs.component_key(
+        "viewer", partial(_take_report, visit, memory, scene_of, on_click)
+    )
     report = Report(**(st.session_state.get(key) or {}).get("report") or {})
     update = visit.connection.answer(report, shown.scene, settings.owner, is_overtaken)
     component = v2.component("viewer", js=MOUNT_SCRIPT, isolate_styles=False)

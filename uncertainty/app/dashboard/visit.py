@@ -52,7 +52,7 @@ class Visit:
         self.connection = Connection(shared_scheduler(), self.id)
         self.has_run_before = False
         self.refusal = ""  # Why the last file could not be opened or kept.
-        self.downloads: dict[str, tuple[str, Future[str]]] = {}
+        self.downloads: dict[str, tuple[str, Future[str | bytes]]] = {}
         self.lessons: dict[str, Any] = {}  # The `Progress` in each that was opened.
         self.extras: dict[str, Any] = {}  # A page's own state, such as the editor's draft.
 

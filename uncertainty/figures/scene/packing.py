@@ -1,10 +1,10 @@
-"""Arrays as short text. ``payloads.js`` unpacks them."""
+"""Arrays as short text. ``payloads.js`` unpacks them for the viewer."""
 
 import base64
 import zlib
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from uncertainty.arrays import Bools, Floats
 from uncertainty.data.grid import Grid
@@ -41,6 +41,24 @@ def pack_positions(points: Floats, grid: Grid) -> PackedPositions:
         "extent": extent_of(grid),
         "steps": STEPS,
     }
+
+
+def _planes(data: str, count: int) -> NDArray[np.uint8]:
+    """A row of ``count`` bytes for each number."""
+    return np.frombuffer(zlib.decompress(base64.b64decode(data)), np.uint8).reshape(count, -1).T
+
+
+def unpack_values(packed: PackedValues) -> Floats:
+    padded = np.pad(_planes(packed["data"], 3), ((0, 0), (1, 0)))
+    return padded.ravel().view("<f4").astype(np.float64)
+
+
+def unpack_positions(packed: PackedPositions) -> Floats:
+    """(x, y) rows, with NaN for a break."""
+    differences = _planes(packed["data"], 2).ravel().view("<u2").reshape(-1, 2)
+    steps = np.cumsum(differences, axis=0, dtype=np.uint16)
+    low, high = np.reshape(packed["extent"], (2, 2)).T
+    return np.where(steps == BREAK, np.nan, low + (high - low) * steps / packed["steps"])
 
 
 def extent_of(grid: Grid) -> list[float]:
