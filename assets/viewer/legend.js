@@ -3,11 +3,11 @@
 import { div, element, whenChanged } from "./dom.js";
 
 // Names arrive escaped for Plotly.
-export function unescaped(name) {
+function unescaped(name) {
   return new DOMParser().parseFromString(name, "text/html").body.textContent;
 }
 
-export const isListed = (/** @type {Style} */ style) => style.name && style.showlegend !== false;
+const isListed = (/** @type {Style} */ style) => style.name && style.showlegend !== false;
 
 function sample(/** @type {Trace} */ { mode, line = {}, marker = {}, fillcolor }) {
   if (fillcolor) return element("i", { style: `border-top:9px solid ${fillcolor}` });

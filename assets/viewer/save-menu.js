@@ -50,7 +50,13 @@ export class SaveMenu {
       return { title, name: id, maps: false, charts: [id], figures };
     });
     if (hasMaps) {
-      parts.unshift({ title: "Maps", name: "maps", maps: true, charts: [], figures: [viewer.maps] });
+      parts.unshift({
+        title: "Maps",
+        name: "maps",
+        maps: true,
+        charts: [],
+        figures: [viewer.maps],
+      });
     }
     if (parts.length > 1) {
       const [ids, figures] = [charts.map(([id]) => id), parts.flatMap((part) => part.figures)];
@@ -58,8 +64,16 @@ export class SaveMenu {
     }
     const formats = viewer.isLive ? ["pdf", "svg", "png", ...(hasStops ? ["gif"] : [])] : ["png"];
     this.#lines = parts.map((part) => this.#line(part, formats));
-    const width = element("label", { className: "line" }, element("span", {}, "Width"), this.#width);
-    this.choices.replaceChildren(viewer.isLive ? width : "", ...this.#lines.map(({ node }) => node));
+    const width = element(
+      "label",
+      { className: "line" },
+      element("span", {}, "Width"),
+      this.#width,
+    );
+    this.choices.replaceChildren(
+      viewer.isLive ? width : "",
+      ...this.#lines.map(({ node }) => node),
+    );
   });
 
   #line(/** @type {Part} */ part, /** @type {string[]} */ formats) {

@@ -3,6 +3,7 @@
 from xml.etree import ElementTree
 
 import pandas as pd
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.test_viewer_tools import open_save, saved
@@ -78,11 +79,12 @@ def test_charts_are_readable_and_twins_hide_apart(visit):
     assert max(values) < 10 * min(values)
     assert chart.locator(".ytick").count() >= 2
 
-    open_save(user)
-    picture = ElementTree.fromstring(saved(user, "Test accuracy as SVG"))
-    plot = picture.find(".//*[@class='clips']/*[@class='plotclip']/*")
-    assert float(plot.get("width")) > 480
-    assert "Student" in "".join(picture.itertext())
+    chart.get_by_role("button", name="Student").click()
+    open_save(user).get_by_label("Width").select_option("column")
+    picture = ElementTree.fromstring(saved(user, f"{chart.locator('.title').inner_text()} as SVG"))
+    assert float(picture.get("width").removesuffix("pt")) == pytest.approx(8.5 / 2.54 * 72)
+    words = "".join(picture.itertext())
+    assert (words.count("One Gaussian"), "Student" in words, "ogistic" in words) == (1, True, False)
 
 
 def test_share_and_export_take_the_stop_that_play_has_reached(visit):

@@ -107,8 +107,9 @@ def test_brushing_lowers_epistemic_uncertainty_there_and_can_be_undone(visit):
 def test_figures_and_numbers_can_be_saved(visit):
     user = visit("?members=3&estimator=gaussian").complete()
     user.viewer.get_by_text("Save", exact=True).click()
+    user.viewer.get_by_label("Width").select_option("column")
     width, _ = struct.unpack(">II", user.download("Maps as PNG").path().read_bytes()[16:24])
-    assert width >= 3840
+    assert width == 2000
     user.viewer.get_by_text("Save", exact=True).click()
     assert "Disagreement" in user.download("uncertain help? as SVG").path().read_text()
     user.page.keyboard.press("ArrowRight")

@@ -1,9 +1,12 @@
 """The viewer's own controls, its fit on a laptop's screen, and what it says when it fails."""
 
+import io
 import re
 import sys
 
+import numpy as np
 import pytest
+from PIL import Image
 from playwright.sync_api import expect
 
 from tests.browser.driver import Visitor
@@ -50,21 +53,28 @@ def test_save_waits_for_the_new_model(visit):
     user.choose("Estimator", "One Gaussian")
     expect(user.maps.first).to_contain_class("waiting")
     menu = open_save(user)
-    expect(menu.locator("button:disabled")).to_have_count(5)
-    expect(menu.get_by_text("Computing…")).to_have_count(3)
+    expect(menu.locator("button:disabled")).to_have_count(16)
+    expect(menu.get_by_text("Computing…")).to_have_count(4)
     user.page.evaluate("window.withheld = false")
-    expect(menu.locator("button:enabled")).to_have_count(5)
-    picture = saved(user, "Maps as PNG")
+    expect(menu.locator("button:enabled")).to_have_count(16)
+    picture = saved(user, "Maps as SVG")
+    assert b"One Gaussian per class" in picture
     user.linked("estimator", "gaussian")
     user.page.reload()
     open_save(user.complete())
-    assert saved(user, "Maps as PNG") == picture
+    assert saved(user, "Maps as SVG") == picture
 
 
-def test_a_picture_stays_at_the_size_at_which_it_was_asked_for(visit):
-    user = visit(QUICK).complete()
-    open_save(user)
+def test_an_offline_picture_is_the_screen_at_the_size_at_which_it_was_asked_for(visit, exported):
+    user = visit(exported.as_uri()).complete()
+    size = user.viewer.get_attribute("data-n")
+    expect(open_save(user).get_by_role("button")).to_have_text(["PNG"] * 4)
     picture = saved(user, "Maps as PNG")
+    whole, one = (part.bounding_box() for part in (user.viewer.locator(".rows"), user.maps.first))
+    image = Image.open(io.BytesIO(picture)).convert("RGB")
+    assert image.width == pytest.approx(3 * (whole["width"] + 24), abs=1)
+    first = image.crop((0, 0, 3 * one["width"], image.height))
+    assert np.mean(np.asarray(first).max(axis=2) < 40) > 0.2  # Most of its map is nearly black.
     user.page.evaluate("""() => {
         const { toImage } = Plotly;
         Plotly.toImage = async (...figure) => {
@@ -77,11 +87,11 @@ def test_a_picture_stays_at_the_size_at_which_it_was_asked_for(visit):
     }""")
     open_save(user)
     assert saved(user, "Maps as PNG") == picture
-    assert user.linked("n") != "250"
+    expect(user.viewer).not_to_have_attribute("data-n", size)
 
 
 @pytest.mark.usefixtures("without_plots")
-def test_the_save_menu_closes_on_escape_and_on_a_click_outside(visit):
+def test_the_save_menu_closes_on_escape_and_on_a_click_outside_and_fits_a_phone(visit):
     user = visit(QUICK).complete()
     menu = open_save(user)
     user.page.keyboard.press("Escape")
@@ -90,6 +100,9 @@ def test_the_save_menu_closes_on_escape_and_on_a_click_outside(visit):
     expect(menu).to_be_visible()
     user.page.mouse.click(*user.spot(0.5, 0.5))
     expect(menu).to_be_hidden()
+    user.page.set_viewport_size({"width": 360, "height": 640})
+    expect(open_save(user)).to_be_in_viewport(ratio=1)
+    assert menu.evaluate("menu => menu.scrollWidth <= menu.clientWidth")
 
 
 @pytest.mark.usefixtures("without_plots")

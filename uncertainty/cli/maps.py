@@ -174,12 +174,15 @@ def _settings(whole: Source, recipe: Recipe, n: int, given: argparse.Namespace) 
     return settings
 
 
-def _fitted(settings: ExploreSettings, places: Sequence[Place], show: Show) -> Runner:
+def _fitted(
+    settings: ExploreSettings, places: Sequence[Place], show: Show, *, curves: bool
+) -> Runner:
     runner, symbol = Runner(), settings.axis.symbol
     for number, place in enumerate(places, start=1):
         show(f"Stop {number} of {len(places)}: {symbol} = {as_text(place)}")
         runner(settings.sweep.fields(place, settings.window))
-        runner(settings.sweep.metrics(place))
+        if curves:
+            runner(settings.sweep.metrics(place))
     return runner
 
 
@@ -194,14 +197,16 @@ def _write_figure(
     charts = [chart.id for chart in scene.charts if given.with_curves]
     order = Order(path.suffix[1:], given.figure_width or "slide", charts=charts)
     is_sweep = charts or order.format == "gif"
-    runner = _fitted(settings, scene.axis.values if is_sweep else [settings.place], show)
+    places = scene.axis.values if is_sweep else [settings.place]
+    runner = _fitted(settings, places, show, curves=given.with_curves)
     show("Drawing the figure")
     path.write_bytes(signed(runner(drawing(scene, order, runner)), path.suffix))
-    return list(runner(settings.sweep.metrics(settings.place)).notes)
+    sweep, place = settings.sweep, settings.place
+    return list(runner(sweep.metrics(place)).notes if charts else runner(sweep.fits[place]).notes)
 
 
 def _viewer(settings: ExploreSettings, given: argparse.Namespace, show: Show) -> str:
-    runner = _fitted(settings, settings.axis.values, show)
+    runner = _fitted(settings, settings.axis.values, show, curves=True)
     show("Writing the viewer")
     return offline_viewer(EXPLORE, settings, runner, ids=given.with_ids)
 

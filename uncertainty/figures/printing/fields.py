@@ -109,7 +109,9 @@ def paint_overlays(axes: Axes, grid: MapGrid, model: ModelMaps, size: float, px:
     if "positions" in points:
         _paint_points(axes, points, grid, size, px)
     for name, style in LINES.items():
-        look = haloed(*style, px) | ({"path_effects": []} if name == "boundaries" else {})
+        look = haloed(*style, px)
+        if name == "boundaries":
+            del look["path_effects"]
         for line in model.overlays.get(name, {}).get("lines", ()):
             axes.plot(*unpack_positions(line).T, **look)
     for left, right, bottom, top in np.reshape(grid.regions, (-1, 4)):

@@ -78,6 +78,8 @@ def _animated(frames: Sequence[Image.Image]) -> bytes:
     """All frames share one palette, so that what stays the same does not flicker."""
     sample = Image.fromarray(np.vstack([np.asarray(frame)[::3, ::3] for frame in frames]))
     palette = sample.quantize(256, Image.Quantize.MAXCOVERAGE, kmeans=1)
+    # The paper is to be white, not the mean of the colors near it.
+    palette.putpalette([255 if level >= 244 else level for level in palette.getpalette() or ()])
     first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
     times = [_FRAME_MS] * len(rest) + [_LAST_FRAME_MS]
     file = io.BytesIO()

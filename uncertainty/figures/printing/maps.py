@@ -49,7 +49,8 @@ class _Layout:
         self.paper, self.grid = paper, grid
         em, count, layers = paper.em, len(grid.models), len(grid.layers)
         self.is_alone = count == 1
-        y_labels = (label_of(value) for value in round_values(*grid.frame.extent[2:]))
+        bottom, top = grid.frame.extent[2:]
+        y_labels = map(label_of, round_values(bottom, top))
         self.margin = max(map(paper.measure, y_labels)) + 0.5 * em
         self.margin += 1.2 * paper.line * bool(grid.frame.titles[1])
         labels = [label for layer in grid.layers if layer.bar for label in layer.bar.labels]

@@ -14,7 +14,7 @@ from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
 from matplotlib.lines import Line2D
 from matplotlib.textpath import text_to_path
-from matplotlib.transforms import Affine2D, ScaledTranslation
+from matplotlib.transforms import Affine2D, BboxTransformTo, ScaledTranslation
 
 INK, MUTED, GRID = "#1f2029", "#7b7c84", "#e6e6e8"
 LEADING, SMALL = 1.25, 0.9  # In ems: a line's height, and the size of lesser texts.
@@ -44,7 +44,7 @@ class Paper:
         self.room = width - 2 * self.left
         self.is_slide = width >= _LEAST_SLIDE
         self.tallest = width * 9 / 16 if self.is_slide else _PAGE_HEIGHT
-        corner = ScaledTranslation(0, 1, self.figure.transFigure)
+        corner = ScaledTranslation(0, 1, BboxTransformTo(self.figure.bbox))
         self._place = Affine2D().scale(1 / 72, -1 / 72) + self.figure.dpi_scale_trans + corner
         self._boxes: dict[Axes, tuple[float, float, float, float]] = {}
 

@@ -78,10 +78,16 @@ def stills_of(
             known[job.key] = run(job)
         return known[job.key]
 
+    def has_failed(chart: Chart) -> bool:
+        """The viewer then hides it, and the maps give the reason."""
+        steps = [scene.axis.values.index(scene.view.stop), *range(len(scene.axis.values))]
+        return all("error" in at(one.payloads, step) for step in steps for one in chart.series)
+
+    wanted = [one for one in scene.charts if one.id in charts and not has_failed(one)]
     about, stills = ", ".join(filter(None, (scene.source, scene.subject))), []
     for step in map(scene.axis.values.index, stops):
         grid = _grid(scene, at, step) if maps and scene.rows else None
-        plots = [_plot(scene, one, at, step) for one in scene.charts if one.id in charts]
+        plots = [_plot(scene, one, at, step) for one in wanted]
         if not (grid or plots):
             raise InputError("That figure is no longer shown.")
         stop = f"{scene.axis.symbol} = {scene.axis.values[step]:.12g}"
