@@ -75,12 +75,15 @@ function copyLetters(/** @type {CanvasRenderingContext2D} */ context, /** @type 
 }
 
 /** @type {(viewer: Viewer, nodes: HTMLElement[], name: string) => Promise<void>} */
-export async function saveSnapshot({ scene, view, theme }, nodes, name) {
+export async function saveSnapshot({ scene, view, theme, maps, toolbar }, nodes, name) {
   const boxes = nodes.filter(({ hidden }) => !hidden).map((node) => node.getBoundingClientRect());
   const left = Math.min(...boxes.map((box) => box.left)) - MARGIN;
   const top = Math.min(...boxes.map((box) => box.top)) - MARGIN - LINE;
   const width = Math.max(...boxes.map((box) => box.right)) + MARGIN - left;
-  const height = Math.max(...boxes.map((box) => box.bottom)) + MARGIN - top;
+  const bottom = Math.max(...boxes.map((box) => box.bottom)) + MARGIN;
+  const legend = nodes.includes(maps.node) ? toolbar.node.querySelector(".legend") : null;
+  const legendBox = legend?.getBoundingClientRect() ?? new DOMRect();
+  const height = bottom + legendBox.height - top;
   const canvas = element("canvas", { width: DENSITY * width, height: DENSITY * height });
   const context = contextOf(canvas);
   context.setTransform(DENSITY, 0, 0, DENSITY, -DENSITY * left, -DENSITY * top);
@@ -92,6 +95,10 @@ export async function saveSnapshot({ scene, view, theme }, nodes, name) {
   context.fillText(about.filter(Boolean).join(", "), left + MARGIN, top + LINE / 2, width - LINE);
   // All is read before the first wait, since the viewer may move on meanwhile.
   for (const node of nodes) copy(context, node);
+  context.save();
+  context.translate(left + MARGIN - legendBox.x, bottom - MARGIN / 2 - legendBox.y);
+  if (legend) copy(context, legend);
+  context.restore();
   const plots = nodes.flatMap((node) => [...node.querySelectorAll(".plot")]).filter(isPlotted);
   const pictures = plots.map(async (plot) => {
     const { x, y, width, height } = plot.getBoundingClientRect();
