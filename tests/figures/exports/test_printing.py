@@ -24,7 +24,7 @@ from uncertainty.figures.printing import fields
 from uncertainty.figures.printing.charts import draw_charts
 from uncertainty.figures.printing.order import FORMATS
 from uncertainty.figures.printing.paper import Paper
-from uncertainty.figures.printing.stills import stills_of
+from uncertainty.figures.printing.stills import steady_range, stills_of
 from uncertainty.figures.scene import packing, types
 from uncertainty.figures.scene.style import class_marks, line, titled
 from uncertainty.figures.views.registry import VIEWS
@@ -174,6 +174,12 @@ def test_each_of_a_pages_charts_has_curves_within_its_axes(page, link):
     for axes in all_axes:
         points = np.vstack([one.get_xydata() for one in axes.lines if one.zorder > 1])
         assert axes.viewLim.count_contains(points) > 0
+
+
+def test_like_stops_share_the_range_that_the_viewers_own_test_expects():
+    stops = [[0.5, 1], [0.6, 1], [0.88, 1], [None], [0.9, 1]]
+    ranges = [steady_range(stops, step) for step in range(5)]
+    np.testing.assert_allclose(ranges, [[0.48, 1.02]] * 2 + [[0.8752, 1.0048]] * 3)
 
 
 def test_even_borders_leave_every_computed_point_its_class():
