@@ -1,5 +1,9 @@
-"""What each lesson says about its figure, with its own settings, on three seeds."""
+"""What each lesson says about its figure, and its keyed answer at the ends of what it offers.
 
+``LESSON_SEEDS=3`` tries more samples than the one that students see.
+"""
+
+import os
 from types import SimpleNamespace
 
 import numpy as np
@@ -7,6 +11,8 @@ import pytest
 from scipy import optimize, stats
 from scipy.special import digamma
 
+from tools.lesson_answers import ANSWERS
+from tools.lesson_states import Figure, offered, states_of
 from uncertainty.app.lessons.files import load_lessons
 from uncertainty.app.lessons.quantities import number
 from uncertainty.figures.jobs import Runner
@@ -16,6 +22,7 @@ from uncertainty.figures.views.registry import VIEWS
 from uncertainty.measures.catalog import MEASURES
 
 LESSONS, _ = load_lessons()
+SEEDS = range(int(os.environ.get("LESSON_SEEDS", "1")))
 approx = pytest.approx
 
 
@@ -51,6 +58,7 @@ def bias_variance_noise(n, again, **_):
 def far_from_the_data(n, again, **_):
     assert n.mixture_agrees > 0.4
     assert n.adaptive_agrees < 0.15
+    assert again("mixture_agrees", n=250) < 0.15
     assert again("mixture_agrees", of="far.count") < 0.01
     assert again("adaptive_agrees", of="far.count") < 0.01
 
@@ -95,11 +103,14 @@ def new_class(n, again, **_):
     assert n.with_new > 4 * n.limit
     assert max(n.without, n.hidden) < 0.01 < n.limit
     assert [again(name, of="sets.alarm") for name in ("with_new", "without", "hidden")] == [1, 0, 0]
+    for faint in ({"new.share": 0.01}, {"alpha": 0.3}):
+        assert again("with_new", **faint) < again("with_new", of="sets.limit", **faint)
 
 
 def credal_sets(n, **_):
     """One sample's luck moves these gains, so their size is checked on the mean, below."""
     assert abs(n.shannon - n.random) < (min(n.upper, n.hartley) - n.random) / 2
+    assert n.shannon_many == approx(n.upper_many, abs=0.01)
 
 
 def calibrated(n, settings, run, **_):
@@ -140,7 +151,7 @@ def real_images(n, again, **_):
 CLAIMS = {id_: claims for id_ in LESSONS if (claims := globals().get(id_.replace("-", "_")))}
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", SEEDS)
 @pytest.mark.parametrize("lesson_id", CLAIMS)
 def test_the_figure_shows_what_the_lesson_says(lesson_id, seed):
     check_claims(CLAIMS[lesson_id], lesson_id, seed)
@@ -150,7 +161,7 @@ def test_on_average_the_credal_remainder_rejects_like_chance():
     lesson, run = LESSONS["credal-sets"], Runner()
     upper, hartley, shannon, random = (
         np.mean([number(lesson, name, run, seed=seed) for seed in range(5)])
-        for name in lesson.numbers
+        for name in ("upper", "hartley", "shannon", "random")
     )
     assert min(upper, hartley) > random + 0.06
     assert shannon == approx(random, abs=0.02)
@@ -167,6 +178,18 @@ def check_claims(claims, lesson_id, seed):
     numbers = SimpleNamespace(**{name: again(name) for name in lesson.numbers})
     settings = VIEWS[lesson.figure].settings.from_query({**lesson.settings, "seed": seed})
     claims(numbers, again=again, settings=settings, run=run)
+    holds, conditions = ANSWERS[lesson_id]  # Here, since it needs the same fits.
+    for state in states_of(lesson, ends_of(lesson, conditions)):
+        assert holds(Figure(lesson, {"seed": seed, **state}, run)), state
+
+
+def ends_of(lesson, conditions):
+    """The first and last value that the question allows for each setting, and its start."""
+    starts = {name: entry.value for name, entry in lesson.start.entries.items()}
+    return {
+        name: [one for one in values if one in (values[0], values[-1], starts[name])]
+        for name, values in offered(lesson, conditions).items()
+    }
 
 
 @pytest.mark.parametrize(("heads", "penalty"), [(0.75, 0.25), (0.5, 0.02), (0.25, 1.0)])

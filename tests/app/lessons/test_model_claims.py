@@ -1,9 +1,9 @@
-"""What the lessons on regression, noise, networks and labeling say, on three seeds."""
+"""What the lessons on regression, noise, networks and labeling say."""
 
 import numpy as np
 import pytest
 
-from tests.app.lessons.test_claims import CLAIMS, LESSONS, check_claims
+from tests.app.lessons.test_claims import CLAIMS, LESSONS, SEEDS, check_claims
 
 approx = pytest.approx
 
@@ -103,7 +103,7 @@ def what_to_label(n, again, **_):
     assert again("total_clean", **end) == approx(again("jsd_clean", **end), abs=0.01)
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", SEEDS)
 @pytest.mark.parametrize("lesson_id", [id_ for id_ in LESSONS if id_ not in CLAIMS])
 def test_the_figure_shows_what_the_lesson_says(lesson_id, seed):
     check_claims(globals()[lesson_id.replace("-", "_")], lesson_id, seed)

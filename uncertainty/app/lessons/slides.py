@@ -3,18 +3,19 @@
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import pairwise
+from threading import Lock
 from typing import Literal
 
+from cachetools import LRUCache, cached
 from markdown_it import MarkdownIt
 
 from uncertainty.app.lessons.files import Lesson
 from uncertainty.app.lessons.mistakes import PLACEHOLDER
+from uncertainty.app.lessons.quantities import numbers_job
 from uncertainty.app.lessons.readouts import PICKING
 from uncertainty.app.lessons.steps import Step, steps_of
+from uncertainty.app.lessons.trial import Texts
 from uncertainty.errors import InputError
-
-# Keys of a number or a step that leave the figure's numbers as they are.
-_NOT_STATE = {*PICKING, "format", "label", "maps", "zoom"}
 
 Kind = Literal["question", "tally", "look", "step", "answer", "explanation", "formulas"]
 
@@ -40,17 +41,44 @@ def passages(markdown: str) -> list[str]:
     return ["".join(lines[start:end]).strip() for start, end in pairwise(starts)]
 
 
-def _step_showing(passage: str, lesson: Lesson, steps: list[Step]) -> int:
-    """The last of the steps that are nearest to the settings of the passage's numbers."""
-    names = {name for name, _ in PLACEHOLDER.findall(passage)}
-    quoted = [{**lesson.settings, **lesson.numbers[name]} for name in names]
+def shows(lesson: Lesson, name: str, state: Texts) -> bool:
+    """Whether the figure has this number under these settings: a readout there is the same job."""
+    entry = lesson.numbers[name]
+    picks = {key: entry[key] for key in PICKING if key in entry}
+    quoted = numbers_job(name, {**lesson.settings, **entry})
+    return quoted.key == numbers_job(name, {**state, **picks}).key
 
-    def differences(place: int) -> int:
-        state = steps[place - 1].settings if place else lesson.settings
-        keys = {key for one in (state, *quoted) for key in one} - _NOT_STATE
-        return sum(one.get(key) != state.get(key) for one in quoted for key in keys)
 
-    return min(range(len(steps), -1, -1), key=differences)
+def _step_showing(passage: str, lesson: Lesson, states: list[Texts], before: int) -> int | None:
+    """The step that has the passage's last number, or else an earlier one of its numbers.
+
+    Words without a number go on about the step ``before``. Numbers that no step has get no figure,
+    since any would contradict them.
+    """
+    names = [name for name, _ in PLACEHOLDER.findall(passage)]
+    for name in reversed(names):
+        entry, ranks = lesson.numbers[name], []
+        for place, state in enumerate(states):
+            with suppress(InputError):  # The lesson's mistakes name it.
+                if shows(lesson, name, state):
+                    # Of steps that differ in their view alone, the entry can name one.
+                    named = sum(state.get(key) == entry[key] for key in entry)
+                    ranks.append((named, place == before, place))
+        if ranks:
+            return max(ranks)[-1]
+    return None if names else before
+
+
+# Every run of the presenter asks several times, and making the jobs takes longer than the rest.
+@cached(LRUCache(256), key=lambda *given: repr(given), lock=Lock())
+def _explanation(lesson: Lesson, steps: list[Step]) -> list[Slide]:
+    states, before = [lesson.settings, *(one.settings for one in steps)], len(steps)
+    slides = []
+    for text in passages(lesson.sections["Explanation"]):
+        step = _step_showing(text, lesson, states, before)
+        before = before if step is None else step
+        slides.append(Slide("explanation", text, step))
+    return slides
 
 
 def slides_of(lesson: Lesson, *, has_vote: bool) -> list[Slide]:
@@ -63,9 +91,6 @@ def slides_of(lesson: Lesson, *, has_vote: bool) -> list[Slide]:
         *(Slide("look", text, 0) for text in passages(sections["Look"]) or [""]),
         *(Slide("step", one.say, place) for place, one in enumerate(steps, start=1)),
         Slide("answer", lesson.choices[lesson.answer - 1], len(steps)),
-        *(
-            Slide("explanation", text, _step_showing(text, lesson, steps))
-            for text in passages(sections["Explanation"])
-        ),
+        *_explanation(lesson, steps),
         *[Slide("formulas", sections.get("Formulas", ""))] * ("Formulas" in sections),
     ]
