@@ -45,28 +45,31 @@ def shows(lesson: Lesson, name: str, state: Texts) -> bool:
     """Whether the figure has this number under these settings: a readout there is the same job."""
     entry = lesson.numbers[name]
     picks = {key: entry[key] for key in PICKING if key in entry}
-    quoted = numbers_job(name, {**lesson.settings, **entry})
-    return quoted.key == numbers_job(name, {**state, **picks}).key
+    try:
+        quoted = numbers_job(name, {**lesson.settings, **entry})
+        return quoted.key == numbers_job(name, {**state, **picks}).key
+    except InputError:  # The lesson's mistakes name it.
+        return False
 
 
 def _step_showing(passage: str, lesson: Lesson, states: list[Texts], before: int) -> int | None:
-    """The step that has the passage's last number, or else an earlier one of its numbers.
+    """The step that has the passage's last number, and as many of the earlier ones as it can.
 
     Words without a number go on about the step ``before``. Numbers that no step has get no figure,
     since any would contradict them.
     """
-    names = [name for name, _ in PLACEHOLDER.findall(passage)]
-    for name in reversed(names):
-        entry, ranks = lesson.numbers[name], []
-        for place, state in enumerate(states):
-            with suppress(InputError):  # The lesson's mistakes name it.
-                if shows(lesson, name, state):
-                    # Of steps that differ in their view alone, the entry can name one.
-                    named = sum(state.get(key) == entry[key] for key in entry)
-                    ranks.append((named, place == before, place))
-        if ranks:
-            return max(ranks)[-1]
-    return None if names else before
+    names = [name for name, _ in reversed(PLACEHOLDER.findall(passage))]
+    if not names:
+        return before
+    shown = [[shows(lesson, name, state) for name in names] for state in states]
+    # Of steps that differ in their view alone, a number's entry can name one.
+    named = [pair for name in names for pair in lesson.numbers[name].items()]
+
+    def rank(place: int) -> tuple[list[bool], int, bool, int]:
+        matches = sum(states[place].get(key) == value for key, value in named)
+        return shown[place], matches, place == before, place
+
+    return max(range(len(states)), key=rank) if any(map(any, shown)) else None
 
 
 # Every run of the presenter asks several times, and making the jobs takes longer than the rest.
