@@ -6,9 +6,9 @@ from tools.check_lessons import check
 from tools.lesson_answers import ANSWERS
 from tools.lesson_states import offered, states_of
 from uncertainty.app.lessons.files import load_lessons
-from uncertainty.app.lessons.mistakes import PLACEHOLDER
 from uncertainty.app.lessons.quantities import filled
 from uncertainty.app.lessons.steps import steps_of
+from uncertainty.app.lessons.words import PLACEHOLDER
 from uncertainty.figures.jobs import Runner
 from uncertainty.figures.views.registry import VIEWS
 

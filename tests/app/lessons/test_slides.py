@@ -4,9 +4,9 @@ import pytest
 
 from tools.lesson_states import offered
 from uncertainty.app.lessons.files import load_lessons
-from uncertainty.app.lessons.mistakes import PLACEHOLDER
 from uncertainty.app.lessons.slides import passages, shows, slides_of
 from uncertainty.app.lessons.steps import steps_of
+from uncertainty.app.lessons.words import PLACEHOLDER
 
 LESSONS, _ = load_lessons()
 

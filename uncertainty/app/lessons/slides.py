@@ -1,7 +1,7 @@
 """A lesson cut into what one screen shows, for a clicker to go through."""
 
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from threading import Lock
 from typing import Literal
@@ -10,11 +10,12 @@ from cachetools import LRUCache, cached
 from markdown_it import MarkdownIt
 
 from uncertainty.app.lessons.files import Lesson
-from uncertainty.app.lessons.mistakes import PLACEHOLDER
 from uncertainty.app.lessons.quantities import numbers_job
+from uncertainty.app.lessons.reading import answer_text
 from uncertainty.app.lessons.readouts import PICKING
 from uncertainty.app.lessons.steps import Step, steps_of
 from uncertainty.app.lessons.trial import Texts
+from uncertainty.app.lessons.words import PLACEHOLDER
 from uncertainty.errors import InputError
 
 Kind = Literal["question", "tally", "look", "step", "answer", "explanation", "formulas"]
@@ -88,12 +89,16 @@ def slides_of(lesson: Lesson, *, has_vote: bool) -> list[Slide]:
     sections, steps = lesson.sections, []
     with suppress(InputError):  # The figure's slide says so, and the clicker still gets past it.
         steps = steps_of(lesson)
+    if lesson.asked:  # There is nothing to predict, and so no vote.
+        explanation = f"**The answer:** {answer_text(lesson)}\n\n{sections['Explanation']}"
+        sections = {**sections, "Explanation": explanation}
+        lesson = replace(lesson, sections=sections)
     return [
-        Slide("question", sections["Question"]),
-        *[Slide("tally", sections["Question"])] * has_vote,
+        Slide("look" if lesson.asked else "question", sections["Question"]),
+        *[Slide("tally", sections["Question"])] * (has_vote and not lesson.asked),
         *(Slide("look", text, 0) for text in passages(sections["Look"]) or [""]),
         *(Slide("step", one.say, place) for place, one in enumerate(steps, start=1)),
-        Slide("answer", lesson.choices[lesson.answer - 1], len(steps)),
+        *[Slide("answer", answer_text(lesson), len(steps))] * (not lesson.asked),
         *_explanation(lesson, steps),
         *[Slide("formulas", sections.get("Formulas", ""))] * ("Formulas" in sections),
     ]
