@@ -1,7 +1,8 @@
 """Density from the distance to the k-th nearest neighbor."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import groupby
 from math import lgamma, log, pi
 from typing import ClassVar, Self
@@ -18,10 +19,10 @@ from uncertainty.models.density.base import Context, Density
 from uncertainty.models.density.knn.search import (
     radii_by_products,
     radii_by_tree,
-    radii_by_weight,
     radii_in_the_plane,
     radii_on_grid,
 )
+from uncertainty.models.density.knn.walk import Walk
 
 # A tree saves work only if it can split along every feature and still have points to spare.
 POINTS_PER_ORTHANT = 60
@@ -55,9 +56,12 @@ class FittedKNN(Fitted):
         return self.from_radii(search(self.tree, X, self.k))
 
     def log_density_grid(self, grid: Grid) -> Floats:
-        if self.tree.n > min(MOST_POINTS_FOR_TILES, MOST_CELLS_TIMES_POINTS / grid.size):
+        if not self.suits_tiles(grid):
             return super().log_density_grid(grid)
         return self.from_radii(radii_on_grid(self.tree, grid, self.k))
+
+    def suits_tiles(self, grid: Grid) -> bool:
+        return bool(self.tree.n <= min(MOST_POINTS_FOR_TILES, MOST_CELLS_TIMES_POINTS / grid.size))
 
     def from_radii(self, radii: Floats) -> Floats:
         n, d = self.size, int(self.tree.m)
@@ -76,21 +80,45 @@ class WeightedKNN(FittedKNN):
     def size(self) -> float:
         return float(self.weights.sum())
 
+    @cached_property
+    def _copies(self) -> FittedKNN:
+        points = self.tree.data.repeat(self.weights.astype(np.intp), axis=0)
+        return FittedKNN(KDTree(points), self.k, self.least_radius)
+
     def log_density(self, X: Floats) -> Floats:
-        return self.from_radii(radii_by_weight(self.tree, X, self.k, self.weights[None])[0])
+        if are_whole(self.weights):  # A member that is asked alone searches its copies fastest.
+            return self._copies.log_density(X)
+        return self.from_radii(Walk(self.tree, self.k, self.weights[None]).radii(X)[0])
 
     def log_density_grid(self, grid: Grid) -> Floats:
-        return self.log_density(grid.points).reshape(grid.shape)
+        values = np.empty((1, *grid.shape))
+        self.write_grids([self], grid, np.zeros(1), values)
+        return np.asarray(values[0])
+
+    @classmethod
+    def write_points(
+        cls, densities: Sequence[Self], X: Floats, offsets: Floats, out: Floats
+    ) -> None:
+        for places, walk in cls._walks(densities):
+            for i, radii in zip(places, walk.radii(X), strict=True):
+                np.add(densities[i].from_radii(radii), offsets[i], out=out[i])
 
     @classmethod
     def write_grids(
         cls, densities: Sequence[Self], grid: Grid, offsets: Floats, out: Floats
     ) -> None:
+        for places, walk in cls._walks(densities):
+            by_tiles = densities[places[0]].suits_tiles(grid)
+            found = walk.radii_on_grid(grid) if by_tiles else walk.radii(grid.points)
+            for i, radii in zip(places, found, strict=True):
+                np.add(densities[i].from_radii(radii).reshape(grid.shape), offsets[i], out=out[i])
+
+    @classmethod
+    def _walks(cls, densities: Sequence[Self]) -> Iterator[tuple[list[int], Walk]]:
+        """The places of neighbors that share a tree, and their walk."""
         for (tree, k), run in groupby(enumerate(densities), lambda one: (one[1].tree, one[1].k)):
             alike = dict(run)
-            weights = np.array([one.weights for one in alike.values()])
-            for i, radii in zip(alike, radii_by_weight(tree, grid.points, k, weights), strict=True):
-                out[i] = alike[i].from_radii(radii).reshape(grid.shape) + offsets[i]
+            yield list(alike), Walk(tree, k, np.array([one.weights for one in alike.values()]))
 
 
 class KNNDensity(Density):
@@ -123,7 +151,9 @@ class KNNDensity(Density):
             k = sets.size
         steps = np.where(context.resolution > 0, context.resolution, np.inf).min(axis=1)
         steps = np.where(np.isfinite(steps), steps, context.spread.min(axis=1))
-        if are_whole(sets.weights):  # Copies of points are searched fastest.
+        # Members share a search if they resample one sample, and a tree can find their lists.
+        is_resampled = sets.picks is not None and sets.points.strides[0] == 0
+        if are_whole(sets.weights) and not (is_resampled and suits_a_tree(*sets.points.shape[1:])):
             trees = map(KDTree, sets.resampled)
             return [FittedKNN(tree, k, step / 2) for tree, step in zip(trees, steps, strict=True)]
         tree, each = KDTree(sets.points[0]), zip(steps, sets.weights, strict=True)
