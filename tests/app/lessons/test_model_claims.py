@@ -15,7 +15,8 @@ def regression(n, again, settings, run):
     assert n.gap_variance_many < n.gap_variance / 10
     assert n.noise == n.noise_many > 10 * again("noise", of="left.noise")
     assert n.line_variance < 0.005 < 1 < n.line_bias
-    assert n.process_variance > 10 * n.gap_variance_many
+    assert n.process_variance > 10 * again("process_variance", of="right.variance")
+    assert n.process_variance > n.gap_variance_many
 
 
 def intervals(n, again, **_):
