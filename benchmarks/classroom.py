@@ -1,4 +1,4 @@
-"""Fifty visitors open a lesson together, and then change settings at random for two minutes."""
+"""Fifty visitors open a lesson together, and then change settings at random while phones vote."""
 
 import argparse
 import asyncio
@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.common import print_header, print_row
+from benchmarks.phones import vote
 from benchmarks.server import Server, served
 from benchmarks.visitor import Visitor
 from uncertainty.app.lessons.files import load_lessons
@@ -130,7 +131,7 @@ async def burden(server: Server, end: float) -> None:
 
 
 async def load(
-    server: Server, count: int, seconds: float, *, heavy: bool
+    server: Server, count: int, seconds: float, *, heavy: bool, phones: int
 ) -> tuple[list[Visitor], bool]:
     """Print the waits and the memory, and return the visitors and whether all went well."""
     memory, waits = list[int](), defaultdict[str, list[float]](list)
@@ -146,8 +147,12 @@ async def load(
     end, first = time.monotonic() + seconds, len(memory)
     lecturer = asyncio.create_task(lecture(server, end, waits))
     playing = [play(one, number, end, waits) for number, one in enumerate(visitors)]
+    voting = phones and asyncio.create_task(
+        vote(server, LESSON, phones, end, waits["a phone's vote"])
+    )
     await asyncio.gather(*playing, *([burden(server, end)] if heavy else []))
     errors = await lecturer + [error for visitor in visitors for error in visitor.errors]
+    errors += await voting if voting else []
     watcher.cancel()
     await asyncio.gather(*(visitor.leave() for visitor in visitors))
 
@@ -180,14 +185,16 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--visitors", type=int, default=50, choices=range(1, 101), metavar="1-100")
     parser.add_argument("--seconds", type=int, default=120, choices=range(5, 601), metavar="5-600")
+    parser.add_argument("--phones", type=int, default=300, help="that vote meanwhile")
+    parser.add_argument("--cache", default="off", metavar="FOLDER", help="for payloads on disk")
     parser.add_argument("--cold", action="store_true", help="do not wait for the warming")
     parser.add_argument("--heavy", action="store_true", help="add a visitor with a wide table")
     given = parser.parse_args()
     start = time.monotonic()
-    with served(classroom=True, warmed=not given.cold) as server:
+    with served(classroom=True, warmed=not given.cold, cache=given.cache) as server:
         print(f"Started after {time.monotonic() - start:.0f} s.")
         visitors, is_fine = asyncio.run(
-            load(server, given.visitors, given.seconds, heavy=given.heavy)
+            load(server, given.visitors, given.seconds, heavy=given.heavy, phones=given.phones)
         )
     with served() as server:
         is_fine &= asyncio.run(same_after_restart(server, visitors))

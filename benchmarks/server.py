@@ -4,6 +4,7 @@ import os
 import socket
 import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -30,11 +31,11 @@ class Server:
 
     @property
     def memory(self) -> int:
-        """The resident bytes of all its processes. Libraries that they share count each time."""
+        """The resident bytes of all its processes. What they share is divided among them."""
         server, total = psutil.Process(self.pid), 0
         for process in (server, *server.children(recursive=True)):
             with suppress(psutil.NoSuchProcess):
-                total += process.memory_info().rss
+                total += process.memory_full_info().pss
         return total
 
 
@@ -52,6 +53,8 @@ def served(
     command = [sys.executable, "-m", "uncertainty.cli", "--no-browser", "--port", str(port)]
     command += ["--classroom", "--address", HOST] * classroom + list(flags)
     own = os.environ | {"UNCERTAINTY_MAPS_CACHE": cache, "PYTHONPATH": str(folder or "")}
+    state = tempfile.TemporaryDirectory()  # For the votes. It goes with this variable.
+    own["UNCERTAINTY_MAPS_STATE"] = state.name
     with subprocess.Popen(
         command, stdout=subprocess.PIPE, text=True, cwd=folder, env=own
     ) as process:

@@ -30,6 +30,7 @@ class Visitor:
     errors: list[str] = field(default_factory=list)
     data: dict[str, Any] = field(default_factory=dict)
     digests: dict[str, str] = field(default_factory=dict)
+    html: str = ""  # All that the last whole run has written as such.
     _widgets: dict[str, Any] = field(default_factory=dict)
     _states: dict[str, WidgetState] = field(default_factory=dict)
     _pages: dict[str, str] = field(default_factory=dict)
@@ -43,6 +44,10 @@ class Visitor:
         self._socket = await connect(
             address, max_size=None, proxy=None, open_timeout=ANSWER_SECONDS, ping_interval=None
         )
+        await self._rerun()
+
+    async def refresh(self) -> None:
+        """Run the page again."""
         await self._rerun()
 
     async def leave(self) -> None:
@@ -130,7 +135,7 @@ class Visitor:
         state.query_string, state.fragment_id = self.query, fragment
         state.widget_states.widgets.extend([*self._states.values(), *changed])
         if not fragment:
-            self._widgets = {}
+            self._widgets, self.html = {}, ""
         await self._socket.send(message.SerializeToString())
         while True:
             answer = await self._receive()
@@ -149,6 +154,8 @@ class Visitor:
         element = getattr(message.delta.new_element, kind)
         if kind == "exception" or (kind == "alert" and element.format == element.ERROR):
             self.errors.append(str(element))
+        elif kind == "html":
+            self.html += element.body
         elif kind == "bidi_component":
             if element.component_name == "viewer":
                 self._viewer = element.id, message.delta.fragment_id

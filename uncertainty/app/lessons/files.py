@@ -1,5 +1,6 @@
 """Lessons as Markdown files with a TOML head. `docs/teaching.md` describes the format."""
 
+import threading
 from collections.abc import Collection, Mapping
 from copy import deepcopy
 from dataclasses import dataclass
@@ -7,7 +8,15 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from uncertainty.app.lessons.folder import folder_problems, lesson_files, text_of
+from cachetools import TTLCache, cached
+
+from uncertainty.app.lessons.folder import (
+    SECONDS_KEPT,
+    bundled_files,
+    folder_problems,
+    lesson_files,
+    text_of,
+)
 from uncertainty.app.lessons.head import read_head, split_head
 from uncertainty.app.lessons.lines import Mistake
 from uncertainty.app.lessons.markup import read_markup
@@ -62,7 +71,7 @@ def parse_lesson(lesson_id: str, content: str, folder: Path = Path()) -> Lesson:
     return _lesson(lesson_id, content, scenario_files(read_head(head, first)[0], folder))
 
 
-@lru_cache(maxsize=256)  # Every run of the page reads all the files, so that an edit shows at once.
+@lru_cache(maxsize=256)
 def _lesson(lesson_id: str, content: str, files: Files) -> Lesson:
     head_text, first, text, below = split_head(content)
     head, lines = read_head(head_text, first)
@@ -84,16 +93,27 @@ def _lesson(lesson_id: str, content: str, files: Files) -> Lesson:
     )
 
 
+def _read(lesson_id: str, path: Path) -> Lesson:
+    return parse_lesson(lesson_id, text_of(path), path.parent)
+
+
+# Each run of a page asks several times, and a class starts fifty at once. A lecturer's own files
+# are read every time, so that an edit shows at once.
+@cached(TTLCache(100, SECONDS_KEPT), lock=threading.Lock())
+def _bundled(lesson_id: str, path: Path) -> Lesson:
+    return _read(lesson_id, path)
+
+
 def load_lessons(only: Collection[str] = ()) -> tuple[dict[str, Lesson], list[str]]:
     """The lessons by id, or ``only`` some, and a sentence for each mistake."""
     lessons = {}
     problems = [one for id_, one in folder_problems() if not only or id_ in ("", *only)]
-    names: dict[str, str] = {}
+    names, bundled = dict[str, str](), bundled_files()
     for lesson_id, path in lesson_files():
         if only and lesson_id not in only:
             continue
         try:
-            lessons[lesson_id] = parse_lesson(lesson_id, text_of(path), path.parent)
+            lessons[lesson_id] = (_bundled if path in bundled else _read)(lesson_id, path)
         except (InputError, OSError) as error:
             problems.append(f"The lesson {path.name} is left out. {error}")
         else:

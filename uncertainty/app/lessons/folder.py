@@ -7,10 +7,13 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from cachetools.func import ttl_cache
+
 from uncertainty.app.lessons.lines import Mistake
 from uncertainty.figures.locations import ASSETS
 
 MORE_LESSONS = "UNCERTAINTY_MAPS_LESSONS"
+SECONDS_KEPT = 5.0  # Until our own lessons are looked at again.
 _SUFFIX = re.compile(r"\.(md|markdown)(\.txt)?$", re.IGNORECASE)  # Notepad adds .txt, unseen.
 _DOCUMENT = re.compile(r"\.md\.(rtf|docx?|odt|html)$", re.IGNORECASE)
 
@@ -29,11 +32,20 @@ def _id_of(stem: str) -> str:
     return re.sub(r"^\d+-", "", stem)
 
 
+def _lessons_in(folder: Path) -> dict[Path, str]:
+    return {path: _id_of(stem_of(path)) for path in _files(folder) if _SUFFIX.search(path.name)}
+
+
+@ttl_cache(1, SECONDS_KEPT)
+def bundled_files() -> dict[Path, str]:
+    """Ours, with their ids."""
+    return _lessons_in(ASSETS / "lessons")
+
+
 def lesson_files() -> list[tuple[str, Path]]:
     """Each lesson's id and file, in the order of the files' names."""
-    folders = [ASSETS / "lessons", *map(Path, filter(None, [os.environ.get(MORE_LESSONS)]))]
-    paths = (path for folder in folders for path in _files(folder) if _SUFFIX.search(path.name))
-    return [(_id_of(stem_of(path)), path) for path in paths]
+    own = _lessons_in(Path(folder)) if (folder := os.environ.get(MORE_LESSONS)) else {}
+    return [(id_, path) for files in (bundled_files(), own) for path, id_ in files.items()]
 
 
 def folder_problems() -> Iterator[tuple[str, str]]:
