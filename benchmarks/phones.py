@@ -1,4 +1,4 @@
-"""A presented question, and phones that vote on it and keep watching, as the ballot's script does."""
+"""A presented question, and phones that vote on it and keep watching, as a ballot does."""
 
 import asyncio
 import random
