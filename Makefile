@@ -20,7 +20,7 @@ SLOW_TESTS := browser test_tooling.py app/dashboard/test_launcher.py app/workers
 run: .venv/run-installed
 	$(BIN)/python -m uncertainty.cli
 
-test: .venv/dev-installed test-viewer
+test: .venv/dev-installed node_modules/installed test-viewer
 	$(PYTEST)
 
 test-quick: .venv/dev-installed test-viewer

@@ -2,16 +2,14 @@
 
 import { contextOf, element } from "./dom.js";
 
+// Of the frame that `exports/notebook.py` puts around this page.
+const NAME = "uncertainty-maps";
 const SCREEN_HEIGHT = 800;
 const PHONE_WIDTH = 400;
 const ACCENTS = { light: "#0f766e", dark: "#1fa896" };
 const pixel = contextOf(element("canvas"), { willReadFrequently: true });
 
-// The frame that `exports/notebook.py` has put around this page, if any.
-export function cellFrame() {
-  const frame = /** @type {HTMLElement | null} */ (frameElement);
-  return frame?.hasAttribute("data-uncertainty-maps") ? frame : null;
-}
+export const isInCell = window.name === NAME;
 
 // Red, green and blue of any CSS colors, painted one over the other.
 function painted(/** @type {string[]} */ colors) {
@@ -48,18 +46,26 @@ function standInForScreen() {
   });
 }
 
-export function settleInCell(/** @type {HTMLElement} */ frame, /** @type {() => void} */ redraw) {
-  document.documentElement.classList.add("in-cell");
-  standInForScreen();
-  frame.previousElementSibling?.remove();
-  const fit = () => {
+// In a sandbox, the frame is out of reach. So it hands over a port, on which it hears its height.
+function reportHeight(/** @type {MessageEvent} */ { source, data, ports: [port] }) {
+  if (source !== parent || data !== NAME) return;
+  const report = () => {
     const { height } = document.body.getBoundingClientRect();
     // A notebook hides the cells that are out of sight, and they should keep their place.
-    if (height) frame.style.height = `${Math.ceil(height)}px`;
+    if (height) port.postMessage(Math.ceil(height));
   };
-  fit();
-  new ResizeObserver(fit).observe(document.body);
+  report();
+  new ResizeObserver(report).observe(document.body);
+}
 
+export function settleInCell(/** @type {() => void} */ redraw) {
+  document.documentElement.classList.add("in-cell");
+  standInForScreen();
+  addEventListener("message", reportHeight);
+
+  // A sandbox hides the notebook's colors too, and the page keeps its own.
+  const frame = /** @type {HTMLElement | null} */ (frameElement);
+  if (!frame) return;
   const recolor = () => {
     takeColors(frame);
     redraw();

@@ -149,8 +149,7 @@ export function axesFigure(layer, extent, geometry, theme) {
     },
     showlegend: false,
     hovermode: false,
-    // A finger on a map should scroll the page.
-    dragmode: matchMedia("(pointer: coarse)").matches ? false : "zoom",
+    dragmode: "zoom",
   };
   const trace = { x: [null], y: [null], mode: "markers" };
   if (layer.type === "scalar" && layer.bar && geometry.hasBar) {

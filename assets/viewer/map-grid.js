@@ -1,6 +1,6 @@
 // The maps of every model, and what is painted in them at a step.
 
-import { div, setText, whenChanged } from "./dom.js";
+import { div, element, formatNumber, setText, whenChanged } from "./dom.js";
 import { cellAt } from "./fields.js";
 import { MapPanel } from "./map.js";
 import { MapHeading } from "./map-heading.js";
@@ -32,6 +32,9 @@ class MapRow {
 export class MapGrid {
   node = div("rows");
   caption = div("axes-caption");
+  // What a screen reader says, while a map has the keyboard.
+  voice = element("div", { className: "voice", role: "status" });
+  #spoken = "";
   /** @type {MapRow[]} */ rows = [];
   /** @type {MapHeading[]} */ #headings = [];
   /** @type {MapLine | MapTable | null} */ #layout = null;
@@ -111,7 +114,34 @@ export class MapGrid {
       row.painted = parts;
       return isShown;
     });
+    for (const row of this.rows) for (const panel of row.panels) panel.keys.paint();
+    this.#readOut();
     return results.every(Boolean);
+  }
+
+  announce(/** @type {string} */ words) {
+    setText(this.voice, words);
+  }
+
+  // The probe's values in the focused map, then in the model's other maps, and the window.
+  #readOut() {
+    const { scene, view } = this.viewer;
+    const isFocused = (/** @type {MapPanel} */ { stage }) => stage === document.activeElement;
+    const panels = this.rows.find((row) => row.panels.some(isFocused))?.panels ?? [];
+    const others = panels.filter((panel) => !isFocused(panel) && !panel.node.hidden);
+    const values = [...panels.filter(isFocused), ...others].flatMap(({ slot, readout }) => {
+      const { plain, title } = scene.layers[view.maps[slot]];
+      return readout.textContent ? `${plain || title}: ${readout.textContent}.` : [];
+    });
+    if (panels.length && view.probe.length && !values.length) return; // They are on their way.
+    const [probe, zoom] = [view.probe, view.zoom].map((all) => all.map((n) => formatNumber(n, 12)));
+    const sentences = [
+      ...(probe.length ? [`Probe at (${probe.join(", ")}).`, ...values] : ["No probe."]),
+      zoom.length ? `Window: x ${zoom[0]} to ${zoom[1]}, y ${zoom[2]} to ${zoom[3]}.` : "",
+    ];
+    const words = panels.length ? sentences.join(" ").trim() : "";
+    if (words !== this.#spoken) this.announce(words);
+    this.#spoken = words;
   }
 
   // Whether all that the maps show at this step has arrived.

@@ -3,12 +3,18 @@
 import { div, element, formatNumber, setText, whenChanged } from "./dom.js";
 import { cellAt, paintField } from "./fields.js";
 import { axesFigure } from "./map-axes.js";
+import { MapKeys } from "./map-keys.js";
+import { MapPinch } from "./map-pinch.js";
 import { CONFIG, isPlotted } from "./plots.js";
 import { required } from "./required.js";
 import { describe } from "./scales.js";
 import { blankContext } from "./surface.js";
 
 const CLICK_PIXELS = 5;
+
+// The least and the greatest of two corners, along each axis.
+const spans = (/** @type {number[][]} */ corners) =>
+  [0, 1].map((axis) => corners.map((corner) => corner[axis]).sort((a, b) => a - b));
 
 export class MapPanel {
   // What was last painted. It stays up until its successor has arrived.
@@ -20,7 +26,7 @@ export class MapPanel {
   constructor(/** @type {Viewer} */ viewer, /** @type {number} */ slot) {
     this.viewer = viewer;
     this.slot = slot;
-    this.canvas = element("canvas", { role: "img" });
+    this.canvas = element("canvas");
     this.plot = div("plot");
     this.message = div("message");
     this.readout = div("readout");
@@ -29,6 +35,9 @@ export class MapPanel {
     this.area = div("area", this.canvas, this.message, this.readout, this.brushed);
     this.stage = div("stage", this.area, this.plot, this.tip);
     this.node = div("map", this.stage);
+    this.keys = new MapKeys(this);
+    this.area.append(this.keys.ring);
+    this.pinch = new MapPinch(this);
     this.stage.onpointermove = (event) => this.#hover(event);
     this.stage.onpointerleave = () => setText(this.tip, "");
     this.stage.addEventListener("pointerdown", (event) => this.#press(event), true);
@@ -57,7 +66,7 @@ export class MapPanel {
   arrange(/** @type {string} */ model) {
     const { scene, view, extent, theme } = this.viewer;
     const layer = scene.layers[view.maps[this.slot]];
-    this.canvas.setAttribute(
+    this.stage.setAttribute(
       "aria-label",
       `Map: ${[layer.title, model].filter(Boolean).join(", ")}`,
     );
@@ -86,6 +95,22 @@ export class MapPanel {
     context.drawImage(overlay, 0, 0, surface.size, surface.size);
   }
 
+  // Shows a region that is being marked, by two corners in pixels.
+  outline(/** @type {number[][] | null} */ corners) {
+    if (!corners) return this.brushed.removeAttribute("style");
+    const [[left, right], [top, bottom]] = spans(corners);
+    const size = `width:${right - left}px;height:${bottom - top}px`;
+    this.brushed.style = `display:block;left:${left}px;top:${top}px;${size}`;
+  }
+
+  // Returns whether these two corners, in the data's units, make a region.
+  collect(/** @type {number[][]} */ ...corners) {
+    const region = required(this.surface).tidy(spans(corners).flat(), (i) => i > 1);
+    const isBox = region[0] < region[1] && region[2] < region[3];
+    if (isBox) this.viewer.change({ regions: [...this.viewer.view.regions, ...region] });
+    return isBox;
+  }
+
   close() {
     this.#gesture?.abort();
     if (isPlotted(this.plot)) Plotly.purge(this.plot);
@@ -97,7 +122,7 @@ export class MapPanel {
     this.viewer.zoomTo(sides.map((side, i) => change[side] ?? this.extent[i]));
   }
 
-  #offset({ clientX, clientY }) {
+  offset({ clientX, clientY }) {
     const { left, top } = this.area.getBoundingClientRect();
     return [clientX - left, clientY - top];
   }
@@ -108,7 +133,7 @@ export class MapPanel {
   }
 
   #hover(event) {
-    const offset = this.#offset(event);
+    const offset = this.offset(event);
     const { painted, surface } = this;
     const isOver = surface && event.pointerType !== "touch" && this.#isInside(offset);
     const cell =
@@ -131,36 +156,32 @@ export class MapPanel {
 
   // Plotly covers the page during a drag, so the rest of a gesture is followed on the window.
   #press(down) {
-    const start = this.#offset(down);
-    if (down.button !== 0 || !this.#isInside(start)) return;
+    const start = this.offset(down);
+    if (down.button !== 0 || !down.isPrimary || !this.#isInside(start)) return;
     const gesture = new AbortController();
     this.#gesture = gesture;
-    const follow = (type, listener) => addEventListener(type, listener, { signal: gesture.signal });
+    const options = { signal: gesture.signal };
+    const follow = (type, listener) => addEventListener(type, listener, options);
     const isBrush = this.viewer.isBrushing;
-    const box = (event) => {
+    const reached = (event) => {
       const { size } = required(this.surface);
-      const end = this.#offset(event).map((n) => Math.max(0, Math.min(size, n)));
-      return [0, 1].map((axis) => [start[axis], end[axis]].sort((a, b) => a - b));
+      return this.offset(event).map((n) => Math.max(0, Math.min(size, n)));
     };
-    gesture.signal.onabort = () => this.brushed.removeAttribute("style");
+    gesture.signal.onabort = () => this.outline(null);
     follow("pointercancel", () => gesture.abort());
-    follow("pointermove", (event) => {
-      const [[left, right], [top, bottom]] = box(event);
-      const size = `width:${right - left}px;height:${bottom - top}px`;
-      if (isBrush) this.brushed.style = `display:block;left:${left}px;top:${top}px;${size}`;
-    });
+    // A second finger makes it a pinch.
+    follow("pointerdown", ({ isPrimary }) => isPrimary || gesture.abort());
+    follow("pointermove", (event) => isBrush && this.outline([start, reached(event)]));
     follow("pointerup", (event) => {
       gesture.abort();
-      const [[left, right], [top, bottom]] = box(event);
-      const sides = [right - left, bottom - top];
+      const end = reached(event);
+      const sides = end.map((n, axis) => Math.abs(n - start[axis]));
       const { point, tidy } = required(this.surface);
       if (Math.max(...sides) < CLICK_PIXELS) {
         this.#undoClick = { probe: this.viewer.view.probe };
         this.viewer.change({ probe: tidy(point(start), (i) => i) });
       } else if (isBrush && Math.min(...sides) >= CLICK_PIXELS) {
-        const [[x0, y0], [x1, y1]] = [point([left, bottom]), point([right, top])];
-        const region = tidy([x0, x1, y0, y1], (i) => i > 1);
-        this.viewer.change({ regions: [...this.viewer.view.regions, ...region] });
+        this.collect(point(start), point(end));
       }
     });
   }

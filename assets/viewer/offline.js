@@ -1,6 +1,6 @@
 // Starts the viewer in an exported file or a notebook's cell, which holds all its payloads and Plotly.
 
-import { cellFrame, settleInCell } from "./cell.js";
+import { isInCell, settleInCell } from "./cell.js";
 import { byId, element } from "./dom.js";
 import { inflate } from "./payloads.js";
 import { required } from "./required.js";
@@ -9,8 +9,7 @@ import { Viewer } from "./viewer.js";
 const main = required(document.querySelector("main"));
 const notice = main.firstElementChild;
 const viewer = new Viewer(main);
-const frame = cellFrame();
-if (frame) settleInCell(frame, () => viewer.refresh());
+if (isInCell) settleInCell(() => viewer.refresh());
 try {
   /** @type {Pick<Py.Update, "scene" | "payloads"> & { plotly: string }} */
   const { scene, payloads, plotly } = JSON.parse(byId("content").textContent);

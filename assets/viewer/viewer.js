@@ -16,6 +16,7 @@ import { Slider } from "./slider.js";
 import { surfaceOf } from "./surface.js";
 import { TextBlock } from "./texts.js";
 import { Toolbar } from "./toolbar.js";
+import { centered } from "./windows.js";
 
 const KEY_STEPS = { ArrowLeft: -1, ArrowRight: 1, PageUp: -1, PageDown: 1 };
 /** @type {(keyof Py.ViewState)[]} The fields that the server computes something for. */
@@ -69,7 +70,7 @@ export class Viewer {
     this.figures = div("figures", this.maps.node, this.chartRow);
     const top = [bar, this.toolbar.node, this.brushHint, this.leading, this.readouts.node];
     this.failure = element("p", { className: "failure", role: "alert" });
-    this.root = div("viewer", this.failure, ...top, this.figures, this.trailing);
+    this.root = div("viewer", this.failure, this.maps.voice, ...top, this.figures, this.trailing);
     Object.assign(this.root.dataset, { testid: "viewer", maps: "false" });
     parent.append(this.root);
     const resizes = new ResizeObserver(() => this.refresh());
@@ -185,9 +186,8 @@ export class Viewer {
   zoomBy(factor) {
     const [left, right, bottom, top] = this.extent;
     const { probe } = this.view;
-    const [x, y] = factor < 1 && probe.length ? probe : [(left + right) / 2, (bottom + top) / 2];
-    const [dx, dy] = [(factor * (right - left)) / 2, (factor * (top - bottom)) / 2];
-    this.zoomTo([x - dx, x + dx, y - dy, y + dy]);
+    const middle = factor < 1 && probe.length ? probe : [(left + right) / 2, (bottom + top) / 2];
+    this.zoomTo(centered(this.extent, middle, factor));
   }
 
   refresh() {

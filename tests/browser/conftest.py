@@ -8,6 +8,7 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from tests.browser.driver import Visitor
+from tests.browser.firefox import started
 from tests.browser.tabs import Tab
 from tests.servers import NO_WARMING, command_after, served
 
@@ -31,7 +32,7 @@ NO_PLOTLY = """{
 # The tests of a group run on one worker, so that they share a server, its cache and the tabs.
 # These files make one group, and the others a second of about the same length.
 SECOND_GROUP = ("course", "lessons", "room", "notebook", "walk", "wheel")
-SECOND_GROUP += ("axes", "own_data", "review", "tour")
+SECOND_GROUP += ("axes", "own_data", "review", "tour", "firefox")
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -42,11 +43,24 @@ def pytest_collection_modifyitems(items):
             item.add_marker(pytest.mark.xdist_group(f"browser-{1 + is_second}"))
 
 
+def installed(*names):
+    path = next(filter(None, map(shutil.which, names)), None)
+    if path is None:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"There is no {names[0]} on PATH.")
+    return path
+
+
+@pytest.fixture
+def firefox(tmp_path):
+    """A script error fails the test."""
+    with started(installed("firefox-esr", "firefox"), tmp_path) as user:
+        yield user
+    assert user.errors == []
+
+
 @pytest.fixture(scope="package")
 def browser():
-    path = shutil.which("chromium") or shutil.which("chromium-browser")
-    if path is None:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("There is no chromium on PATH.")
+    path = installed("chromium", "chromium-browser")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path, args=FLAGS)
 

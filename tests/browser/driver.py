@@ -2,6 +2,7 @@
 
 from urllib.parse import parse_qsl, urlsplit
 
+import numpy as np
 from playwright.sync_api import expect
 
 PATIENCE_MS = 90_000
@@ -61,12 +62,36 @@ class Visitor:
         box = self.maps.nth(index).locator("canvas").bounding_box()
         return box["x"] + across * box["width"], box["y"] + down * box["height"]
 
+    def relinked(self, name, before):
+        """Wait until the URL's parameter is another, and return it."""
+        self.page.wait_for_function(
+            "([name, old]) => new URLSearchParams(location.search).get(name) !== old",
+            arg=[name, before],
+        )
+        return self.linked(name)
+
     def drag(self, start, end, *, release=True):
         self.page.mouse.move(*start)
         self.page.mouse.down()
         self.page.mouse.move(*end, steps=6)
         if release:
             self.page.mouse.up()
+
+    def touch(self, *fingers):
+        """Each finger goes from one place to another, through the browser's own gesture handling."""
+        devtools = self.page.context.new_cdp_session(self.page)
+        for step in range(9):
+            places = (np.add(a, np.subtract(b, a) * step / 8).tolist() for a, b in fingers)
+            points = [{"id": i, "x": x, "y": y} for i, (x, y) in enumerate(places)]
+            kind = "touchMove" if step else "touchStart"
+            devtools.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+        self.page.wait_for_timeout(150)  # A finger that rests before it lifts flings nothing.
+        devtools.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+        devtools.detach()
+
+    def keys(self, *keys):
+        for key in keys:
+            self.page.keyboard.press(key)
 
     def drag_slider(self, label, start, end):
         """Press and move, without releasing."""

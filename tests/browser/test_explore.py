@@ -116,8 +116,45 @@ def test_size_zoom_and_probe_survive_other_settings_and_pages(visit):
     assert (user.linked("probe"), user.linked("estimator")) == ("1,2", "kde")
 
 
-def test_a_map_can_be_enlarged_and_members_stepped(visit):
-    user = visit(QUICK).complete()
+def probe_zoom_pan_and_collect_by_keyboard(user):
+    """The window is 17.5 wide around (−0.25, 2.75), and a step is a fiftieth of it."""
+    voice, stage = user.viewer.locator(".voice"), user.maps.nth(1).get_by_role("application")
+    user.maps.nth(1).get_by_role("button", name="Enlarge").press("Tab")
+    expect(stage).to_be_focused()
+    user.keys("Shift+ArrowLeft", "ArrowUp")
+    user.linked("probe", "-3.75,3.1")
+    expect(voice).to_contain_text("Probe at (−3.75, 3.1). Disagreement: ")
+    for readout in user.complete().maps.locator(".readout").all_inner_texts():
+        expect(voice).to_contain_text(f": {readout}.")
+
+    user.keys("+")
+    assert numbers(user.linked("zoom")) == pytest.approx([-8.125, 0.625, -1.275, 7.475], abs=0.01)
+    user.keys(*["Shift+ArrowRight"] * 3)  # Beyond the window, which follows.
+    user.linked("probe", "1.5,3.1")
+    assert numbers(user.link["zoom"]) == pytest.approx([-2.875, 5.875, -1.275, 7.475], abs=0.01)
+    expect(voice).to_contain_text("Window: x −2.8")
+    user.keys("0", "Delete")
+    expect(voice).to_have_text("No probe.")
+
+    user.viewer.get_by_role("button", name="Collect").press("Enter")
+    stage.focus()
+    user.keys("Enter", "Shift+ArrowDown", "Enter")  # A line is no region, so the corner stays.
+    user.keys("Shift+ArrowRight")
+    expect(stage.locator(".brushed")).to_be_visible()
+    user.keys("Enter")
+    user.linked("regions", "-0.25,3.25,-0.75,2.75")
+    expect(user.viewer).to_have_attribute("data-n", "100")
+
+    user.press("Collect")
+    user.page.mouse.click(*user.spot(0.5, 0.5))
+    user.keys("ArrowRight")  # After a click, the arrows are the slider's again.
+    user.linked("n", "150")
+
+
+def test_the_maps_work_by_keyboard_and_can_be_enlarged_and_members_stepped(visit):
+    user = visit(QUICKEST).complete()
+    probe_zoom_pan_and_collect_by_keyboard(user)
+    user.complete()
     width = user.maps.nth(1).locator("canvas").bounding_box()["width"]
     user.maps.nth(1).get_by_role("button", name="Enlarge").click()
     expect(user.maps).to_have_count(1)
@@ -135,8 +172,39 @@ def test_a_bad_value_in_a_link_falls_back_with_a_note(visit):
     assert "bandwidth" not in user.link
 
 
+def pinch_pan_and_scroll(phone):
+    probe, spot = phone.link["probe"], phone.spot
+    # One finger stays, and must not count as a tap. The window is 17.5 wide, from (−9, −6).
+    phone.touch([spot(0.2, 0.5)] * 2, [spot(0.55, 0.5), spot(0.9, 0.5)])
+    zoom = phone.linked("zoom")
+    assert numbers(zoom) == pytest.approx([-7.25, 1.5, -1.625, 7.125], abs=0.2)
+    phone.complete().touch(*([spot(x, 0.2), spot(x, 0.6)] for x in (0.3, 0.7)))
+    zoom = phone.relinked("zoom", zoom)
+    assert numbers(zoom) == pytest.approx([-7.25, 1.5, 1.875, 10.625], abs=0.2)
+    assert phone.page.evaluate("visualViewport.scale") == 1
+
+    main = phone.page.get_by_test_id("stMain")
+    assert main.evaluate("main => main.scrollTop") == 0
+    phone.touch([spot(0.5, 0.9), spot(0.4, 0.1)])
+    phone.page.wait_for_function("main => main.scrollTop > 50", arg=main.element_handle())
+    assert (phone.complete().link["zoom"], phone.link["probe"]) == (zoom, probe)
+    phone.viewer.get_by_role("button", name="Reset").tap()
+    phone.page.wait_for_function("!location.search.includes('zoom')")
+
+
+def collect_by_finger(phone):
+    collect = phone.viewer.get_by_role("button", name="Collect")
+    collect.evaluate("button => button.scrollIntoView({ block: 'end' })")
+    collect.tap()
+    expect(phone.viewer.locator(".brush-hint")).to_be_in_viewport(ratio=1)
+    phone.page.get_by_test_id("stMain").evaluate("main => main.scrollTo(0, 0)")
+    expect(phone.viewer.locator(".brush-hint")).to_be_in_viewport(ratio=1)
+    phone.touch([phone.spot(0.2, 0.8), phone.spot(0.6, 0.4)])
+    assert numbers(phone.linked("regions")) == pytest.approx([-5.5, 1.5, -2.5, 4.5], abs=0.2)
+
+
 def test_explore_fits_a_phone_whose_drawer_closes_on_the_chosen_page(visit):
-    phone = visit(QUICK, phone=True).complete()
+    phone = visit(QUICKEST, phone=True).complete()
     boxes = [one.bounding_box() for one in phone.maps.all()]
     assert len({box["x"] for box in boxes}) == len({box["y"] for box in boxes}) == 2
     assert max(box["x"] + box["width"] for box in boxes) <= 390
@@ -144,6 +212,8 @@ def test_explore_fits_a_phone_whose_drawer_closes_on_the_chosen_page(visit):
     expect(phone.picker("Scenario")).to_be_hidden()
     phone.page.touchscreen.tap(*phone.spot(0.5, 0.5))
     assert numbers(phone.linked("probe")) == pytest.approx([-0.25, 2.75], abs=0.3)
+    pinch_pan_and_scroll(phone.complete())
+    collect_by_finger(phone.complete())
 
     phone.complete()
     phone.page.get_by_test_id("stExpandSidebarButton").tap()

@@ -3,6 +3,8 @@
 import os
 import subprocess
 import sys
+from html import escape
+from math import ceil
 
 import nbformat
 import pytest
@@ -122,6 +124,22 @@ def test_two_viewers_in_the_rendered_notebook_keep_to_themselves(executed, page,
         page.set_viewport_size({"width": width, "height": 800})
         expect(sizes.viewer.locator(".rows")).to_have_css("--columns", "2")
         wait_until_cells_fit(page)
+
+
+def test_a_viewer_takes_its_height_in_a_sandbox(executed, page, folder):
+    outputs = (one.get("data", {}) for cell in executed.cells for one in cell.get("outputs", []))
+    cell = next(one["text/html"] for one in outputs if "<iframe" in one.get("text/html", ""))
+    host = '<iframe sandbox="allow-scripts" width="1000" height="780" srcdoc="{}"></iframe>'
+    (folder / "sandbox.html").write_text(host.format(escape(cell)), encoding="utf-8-sig")
+    page.goto((folder / "sandbox.html").as_uri())
+    sandbox = page.frame_locator("iframe")
+    inside = sandbox.frame_locator("iframe")
+    expect(inside.get_by_test_id("viewer")).to_have_attribute("data-complete", "true")
+    expect(sandbox.get_by_text("If no maps appear")).to_have_count(0)
+    assert inside.locator("body").evaluate("() => frameElement === null")
+    height = inside.locator("body").evaluate("body => body.getBoundingClientRect().height")
+    assert height > 300
+    expect(sandbox.locator("iframe")).to_have_css("height", f"{ceil(height)}px")
 
 
 @pytest.mark.usefixtures("executed")

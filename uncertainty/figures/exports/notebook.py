@@ -31,10 +31,16 @@ from uncertainty.models.density import KDE
 from uncertainty.models.generative import GenerativeClassifier
 
 # A frame keeps styles, keys and Plotly apart from the notebook's and from other viewers'. Once it
-# runs, `offline.js` removes the notice and sets the height.
+# runs, `cell.js` reports its height, which also removes the notice.
 _CELL = """<div>
 <p>If no maps appear here, run this cell again, or trust the notebook.</p>
-<iframe title="{title}" style="display:block;width:100%;height:0;border:0" data-uncertainty-maps
+<iframe title="{title}" style="display:block;width:100%;height:0;border:0" name="uncertainty-maps"
+onload="const channel = new MessageChannel();
+channel.port1.onmessage = (message) => {{
+  this.style.height = message.data + 'px';
+  this.previousElementSibling?.remove();
+}};
+this.contentWindow.postMessage(this.name, '*', [channel.port2]);"
 srcdoc="{page}"></iframe>
 </div>"""
 
