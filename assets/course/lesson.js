@@ -55,10 +55,6 @@ byId("explain").onclick = () => {
   byId("explanation").scrollIntoView({ block: "nearest" });
   document.body.classList.add("explained");
   recordFinished(id);
-  // From disk, Firefox gives each file a storage of its own. So the contents are told as well.
-  if (location.protocol !== "file:") return;
-  const src = `../index.html?${new URLSearchParams({ finished: id })}`;
-  document.body.append(element("iframe", { src, hidden: true }));
 };
 byId("steps").append(...steps);
 byId("notice").remove();

@@ -13,6 +13,12 @@ function withStorage(use) {
 
 export function recordFinished(id) {
   withStorage((storage) => storage.setItem(PREFIX + id, "1"));
+  // From disk, Firefox gives each file a storage of its own. So a lesson tells the contents too.
+  if (location.protocol !== "file:" || toldId()) return;
+  const src = `../index.html?${new URLSearchParams({ finished: id })}`;
+  const frame = Object.assign(document.createElement("iframe"), { src, hidden: true });
+  frame.onload = () => frame.remove();
+  document.body.append(frame);
 }
 
 // Ticks the finished cards of a table of contents, and points at the first one that is not.
@@ -30,3 +36,6 @@ export function markCards(root) {
   const tally = finished.length ? `You have done ${finished.length} of ${cards.length}.` : "";
   root.querySelector(".tally").textContent = tally;
 }
+
+// The lesson that has opened the contents in a hidden frame, if any.
+export const toldId = () => new URLSearchParams(location.search).get("finished");

@@ -3,7 +3,7 @@
 const BUTTONS = {
   PageUp: ["‹", "Previous slide"],
   PageDown: ["›", "Next slide"],
-  Escape: ["Exit", "Leave presenter mode"],
+  Escape: ["Exit", "Exit: leave presenter mode"],
 };
 const WORDS = ".st-key-slide-text";
 const LEAST_SCALE = 0.4;

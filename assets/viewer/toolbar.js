@@ -38,8 +38,8 @@ export class Toolbar {
 
   #present(/** @type {Py.ViewState} */ { present }) {
     const [text, title] = present
-      ? ["Exit", "Leave presenter mode"]
-      : ["Present", "Presenter mode"];
+      ? ["Exit", "Exit: leave presenter mode"]
+      : ["Present", "Present: enter presenter mode"];
     const node = button(text, title, () => this.viewer.change({ present: !present }));
     node.className = "present";
     return node;

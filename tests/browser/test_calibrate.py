@@ -1,5 +1,7 @@
 from playwright.sync_api import expect
 
+from tests.browser.axe import assert_accessible
+
 QUICK = "calibrate?scenario=two-blobs&estimator=gaussian&members=2"
 
 
@@ -17,6 +19,7 @@ def test_maps_curves_and_scores_follow_the_slider(visit):
     assert user.curves("reliability") != path
     expect(row).not_to_have_text(scores, use_inner_text=True)
     expect(user.viewer.locator("[data-chart=intervals] .js-fill")).to_be_visible()
+    assert_accessible(user.page)
 
 
 def test_a_calibrator_and_a_map_of_the_ensemble_reach_the_link(visit):

@@ -9,6 +9,7 @@ import pytest
 from playwright.sync_api import expect
 from plotly.offline import get_plotlyjs
 
+from tests.browser.axe import assert_accessible
 from tests.browser.driver import PATIENCE_MS, Visitor
 from tests.browser.quick_lessons import with_few_members
 from uncertainty.app.course.figures import Figures
@@ -123,6 +124,8 @@ def test_a_lesson_works_from_disk_with_the_network_off(site, page, lesson):
     assert not re.search(r"\{\{|\$|\\[a-z]", page.locator("main").inner_text())
     own = (site / "lessons" / f"{lesson.id}.html").read_text(encoding="utf-8")
     assert all(url.rpartition("/")[2] in own for url in page.asked if "/files/" in url)
+    if place == 0:
+        assert_accessible(page)
     if later := list(LESSONS.values())[place + 1 :]:
         page.locator("a[rel=next]").click()
         expect(page).to_have_title(later[0].title)
@@ -130,6 +133,7 @@ def test_a_lesson_works_from_disk_with_the_network_off(site, page, lesson):
     else:
         page.get_by_role("link", name="All lessons").click()
         expect(page.locator(f"[data-lesson={lesson.id}]")).to_have_attribute("data-state", "✓ Done")
+        assert_accessible(page)
 
 
 def test_the_course_with_all_its_stops_would_be_under_100_megabytes(site):

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.axe import assert_accessible
 from uncertainty import GenerativeClassifier, Mixture, fit_ensemble, load_scenario
 from uncertainty.figures.plots.scales import position
 from uncertainty.measures.catalog import MEASURES
@@ -133,6 +134,7 @@ def probe_zoom_pan_and_collect_by_keyboard(user):
     user.linked("probe", "1.5,3.1")
     assert numbers(user.link["zoom"]) == pytest.approx([-2.875, 5.875, -1.275, 7.475], abs=0.01)
     expect(voice).to_contain_text("Window: x −2.8")
+    assert_accessible(user.complete().page)
     user.keys("0", "Delete")
     expect(voice).to_have_text("No probe.")
 

@@ -44,5 +44,6 @@ def test_a_student_explores_and_then_finishes_a_lesson_on_disk(server, one_lesso
         user.click(selector)
     user.complete()
     user.click("#explain")
+    user.until("!$('#explanation').hidden && !$('iframe')")
     user.click("header a")
     user.until("$('a[data-lesson]')?.dataset.state === '✓ Done'")

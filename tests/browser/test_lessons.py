@@ -3,6 +3,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.axe import assert_accessible
 from tests.browser.driver import FITS
 from uncertainty.app.lessons.files import load_lessons
 
@@ -41,6 +42,7 @@ def test_every_lessons_formulas_are_typeset_and_fit_their_slide(visit):
         expect(words).not_to_contain_text("$")
         assert page.locator(".katex-error").count() == 0
         page.wait_for_function(FITS)
+    assert_accessible(page)
 
 
 @pytest.mark.parametrize("lesson", [LESSONS[id_] for id_ in WALKED], ids=WALKED)
@@ -57,6 +59,8 @@ def test_a_lesson_is_walked_to_its_end(visit, lesson):
     assert "{{" not in page.locator(".st-key-prose-Explanation").inner_text()
     expect(page.get_by_test_id("stPageLink")).to_have_count(1)
     assert user.link == {"lesson": lesson.id}
+    if lesson.id == WALKED[0]:
+        assert_accessible(page)
 
 
 @pytest.mark.usefixtures("without_plots")
@@ -79,6 +83,7 @@ def test_the_contents_lead_to_a_lesson_and_remember_that_it_is_done(visit):
     page.reload()
     expect(page.get_by_text(f"You have done 1 of {len(LESSONS)}.")).to_be_visible()
     expect(cards.nth(1)).to_have_attribute("data-state", "Next")
+    assert_accessible(page)
 
 
 @pytest.mark.usefixtures("without_plots")
@@ -110,7 +115,7 @@ def test_presenter_mode_leaves_large_text_the_slider_and_the_keyboard(visit):
     assert [one.get_attribute("aria-label") for one in shown.all()] == [
         "Play",
         "Training size",
-        "Leave presenter mode",
+        "Exit: leave presenter mode",
     ]
     user.page.keyboard.press("PageDown")
     expect(user.viewer).to_have_attribute("data-n", "150")

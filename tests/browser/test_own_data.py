@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.axe import assert_accessible
 from tests.browser.test_explore import numbers
 from uncertainty import load_scenario
 from uncertainty.cli import main
@@ -59,6 +60,7 @@ def test_a_guess_can_be_corrected(visit):
     user.expand("How the file is read")
     user.choose("Header", "Yes")
     expect(user.page.get_by_text("30 usable rows")).to_be_visible()
+    assert_accessible(user.page)
 
 
 @pytest.mark.usefixtures("without_plots")
@@ -133,6 +135,7 @@ def test_the_exported_viewer_works_with_the_network_off(visit, tmp_path):
     expect(user.viewer).to_have_attribute("data-n", "5000")
     user.page.mouse.move(*user.spot(0.5, 0.5))
     assert numbers(user.maps.first.locator(".tip").inner_text())[0] > 0.99
+    assert_accessible(user.page)
 
 
 @pytest.mark.usefixtures("without_plots")

@@ -1,5 +1,7 @@
 from playwright.sync_api import expect
 
+from tests.browser.axe import assert_accessible
+
 BLANK_SHARE = """canvas => {
     const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
     const pixels = new Uint32Array(data.buffer);
@@ -37,6 +39,7 @@ def test_the_empty_region_grows_while_alpha_is_dragged(visit):
     assert user.link["alpha"] == "0"
     coverage = user.viewer.locator("[data-chart=coverage] .plot").element_handle()
     user.page.wait_for_function(FILLS_ITS_AXIS, arg=coverage)
+    assert_accessible(user.page)
 
 
 def test_the_alarm_follows_the_new_classs_share(visit):

@@ -1,6 +1,8 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.axe import assert_accessible
+
 pytestmark = pytest.mark.usefixtures("without_plots")
 
 
@@ -20,6 +22,7 @@ def test_the_bandwidth_goes_on_the_slider_and_the_size_among_the_controls(visit)
     after = lines.all_inner_texts()
     assert (after[0].split(), after[1] == before[1]) == (before[0].split(), False)
     assert not {"…", "–"} & set("".join(after))
+    assert_accessible(user.complete().page)
 
     user.page.get_by_test_id("stSlider").get_by_role("slider", name="Training size").press("Home")
     user.linked("n", "30")

@@ -61,7 +61,7 @@ class Site:
         }
         self._plotly = self._store(get_plotlyjs())
         contents = contents_html(lessons, lambda id_: f"lessons/{_file_of(id_)}")
-        body = f"<h1>Uncertainty Maps: the lessons</h1>{contents}"
+        body = f"<main><h1>Uncertainty Maps: the lessons</h1>{contents}</main>"
         self._write("index.html", "Uncertainty Maps: the lessons", body, "index")
 
     def add(

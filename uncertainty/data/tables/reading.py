@@ -166,7 +166,10 @@ def read_columns(cast: Cast, block: Block, title: str, notes: list[str]) -> Read
         raise InputError(f"No row is usable ({_examples(dropped)}): choose other columns.")
 
     if is_measured:
-        y, label_notes = amounts[kept], [f"Column {bare(label.name)} is taken as a measured number."]
+        y, label_notes = (
+            amounts[kept],
+            [f"Column {bare(label.name)} is taken as a measured number."],
+        )
         label_notes += [
             *[label.doubt] * bool(label.doubt),
             *[codes_note(label.name, codes)] * bool(codes),
