@@ -11,8 +11,8 @@ SOURCE = ROOT / "node_modules" / "axe-core" / "axe.min.js"
 NOT_OURS = [("presentation-role-conflict", "[data-testid=stFileUploaderDropzone]")]
 # Plotly's drawings hold no control, and their many labels would take most of the time.
 RUN = """async (excused) => {
-    const options = { resultTypes: ["violations"], iframes: false, preload: false };
-    const { violations } = await axe.run({ exclude: ".main-svg" }, { ...options, elementRef: true });
+    const options = { resultTypes: ["violations"], iframes: false, elementRef: true };
+    const { violations } = await axe.run({ exclude: ".main-svg" }, { ...options, preload: false });
     return violations.flatMap(({ id, nodes }) => nodes
         .filter(({ element }) => !excused.some(([rule, at]) => rule === id && element.matches(at)))
         .map(({ html, failureSummary }) => `${id}: ${html.slice(0, 200)} ${failureSummary}`));

@@ -78,7 +78,7 @@ class Visitor:
             self.page.mouse.up()
 
     def touch(self, *fingers):
-        """Each finger goes from one place to another, through the browser's own gesture handling."""
+        """Each finger goes from one place to another, as on a real touch screen."""
         devtools = self.page.context.new_cdp_session(self.page)
         for step in range(9):
             places = (np.add(a, np.subtract(b, a) * step / 8).tolist() for a, b in fingers)

@@ -30,7 +30,7 @@ def test_a_student_explores_and_then_finishes_a_lesson_on_disk(server, one_lesso
     assert user.value("document.querySelectorAll('.map .main-svg .xtick').length") >= 8
     before = user.value(PICTURE)
     user.press("ArrowRight")
-    assert linked(user, "n") == [150]
+    user.until("location.search.includes('n=150')")
     user.until(f"{PICTURE} !== '{before}'")
     user.click(".map canvas", (0.2, 0.3), (0.5, 0.6), (0.7, 0.8))
     assert linked(user, "zoom") == pytest.approx([-5.5, 3.25, -2.5, 6.25], abs=0.2)

@@ -2,6 +2,8 @@
 
 from playwright.sync_api import expect
 
+from tests.browser.axe import assert_accessible
+
 
 def test_four_models_fit_a_laptop_and_the_probe_follows_keys_and_the_slider(visit):
     models = "&".join(f"model{k}=polynomial&model{k}.degree={k}" for k in (2, 3, 4))
@@ -18,6 +20,7 @@ def test_four_models_fit_a_laptop_and_the_probe_follows_keys_and_the_slider(visi
     user.linked("probe", "1")
     readings = user.viewer.locator(".reading")
     expect(readings.last).to_contain_text("At 1: ")
+    assert_accessible(user.complete().page)
     before = panel.get_attribute("aria-valuetext")
     user.viewer.locator("input[type=range]").press("End")
     user.linked("n", "2000")
