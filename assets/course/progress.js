@@ -1,6 +1,7 @@
-// Which lessons this browser has finished. Only the browser knows.
+// Which lessons this browser has finished, and what it answered. Only the browser knows.
 
 const PREFIX = "uncertainty-maps:finished:";
+const ANSWERS = "uncertainty-maps:answer:";
 
 // A sandboxed frame, or a browser that blocks cookies, refuses storage and remembers nothing.
 function withStorage(use) {
@@ -19,6 +20,15 @@ export function recordFinished(id) {
   const frame = Object.assign(document.createElement("iframe"), { src, hidden: true });
   frame.onload = () => frame.remove();
   document.body.append(frame);
+}
+
+// `key` names the lesson and its question. Null forgets.
+export function recordAnswer(key, answer) {
+  withStorage((storage) => storage.setItem(ANSWERS + key, JSON.stringify(answer)));
+}
+
+export function recalledAnswer(key) {
+  return withStorage((storage) => JSON.parse(storage.getItem(ANSWERS + key)));
 }
 
 // Ticks the finished cards of a table of contents, and points at the first one that is not.

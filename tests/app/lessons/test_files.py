@@ -5,12 +5,13 @@ import pytest
 
 from tests.support import opened
 from uncertainty import InputError, load_scenario
-from uncertainty.app.lessons.files import MORE_LESSONS, load_lessons, parse_lesson
+from uncertainty.app.lessons.files import load_lessons, parse_lesson
+from uncertainty.app.lessons.folder import MORE_LESSONS
 from uncertainty.app.lessons.glossary import explained
-from uncertainty.app.lessons.mistakes import PLACEHOLDER
 from uncertainty.app.lessons.quantities import filled, number
 from uncertainty.app.lessons.scene import controls_named, lesson_scene
 from uncertainty.app.lessons.steps import steps_of
+from uncertainty.app.lessons.words import PLACEHOLDER
 from uncertainty.data.scenarios.file import scenario_text
 from uncertainty.figures.jobs import Job, Runner
 from uncertainty.figures.locations import ASSETS, SITE
@@ -121,9 +122,11 @@ def test_a_lesson_with_a_lesser_mistake_opens_and_says_so(old, new, cause, tmp_p
     (tmp_path / "broken.toml").write_text("version = 1")
     monkeypatch.setattr(Job, "call", None)  # Nothing is computed.
     monkeypatch.setenv(MORE_LESSONS, str(tmp_path))
-    lessons, (problem,) = load_lessons()
+    lessons, (problem,) = load_lessons(["mine"])
     assert "mine" in lessons
-    assert problem.startswith("The lesson mine.md: ")
+    line = int(re.match(r"The lesson mine.md, line (\d+): ", problem)[1])
+    edit = EXAMPLE[: EXAMPLE.index(old)].count("\n") + 1
+    assert edit <= line <= edit + new.count("\n")
     assert cause in problem
 
 

@@ -46,13 +46,14 @@ class Visit:
         self.id, self.browser = secrets.token_hex(8), browser
         self.memory, self.inputs = Memory(own=self.own_sources), WidgetReports()
         self.page = ""
+        self.cookies = {COOKIE: f"{COOKIE}={browser}"}  # What the browser is to keep, by name.
         # Counts what the browser is sent, so that it can tell new from old.
         self.turn = 0
         self.addressed: tuple[int, dict[str, str]] = 0, {}  # The last address, after its turn.
         self.connection = Connection(shared_scheduler(), self.id)
         self.has_run_before = False
         self.refusal = ""  # Why the last file could not be opened or kept.
-        self.downloads: dict[str, tuple[str, Future[str]]] = {}
+        self.downloads: dict[str, tuple[str, Future[str | bytes]]] = {}
         self.lessons: dict[str, Any] = {}  # The `Progress` in each that was opened.
         self.extras: dict[str, Any] = {}  # A page's own state, such as the editor's draft.
 
