@@ -121,7 +121,12 @@ def predict(user, lesson):
     user.press("Commit and look")
 
 
-@pytest.mark.parametrize("lesson", LESSONS.values(), ids=LESSONS)
+# All are built. These have every kind of figure and of slider, and the contents after the last.
+WALKED = ("two-kinds", "more-data", "far-from-the-data", "dirichlet-prior", "loss", "what-to-label")
+WALKED += ("real-images", "calibrated", "shift", "intervals")
+
+
+@pytest.mark.parametrize("lesson", [LESSONS[id_] for id_ in WALKED], ids=WALKED)
 def test_a_lesson_works_from_disk_with_the_network_off(site, page, lesson):
     page.context.set_offline(True)
     if not page.url.endswith(f"/{lesson.id}.html"):  # As a rule, the lesson before has led here.
