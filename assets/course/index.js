@@ -1,7 +1,8 @@
 // The static course's table of contents.
 
-import { markCards } from "./progress.js";
+import { markCards, recordFinished, toldId } from "./progress.js";
 
+if (toldId()) recordFinished(toldId());
 markCards(document);
 // Back may show the page as it was left.
 addEventListener("pageshow", () => markCards(document));
