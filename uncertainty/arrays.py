@@ -19,6 +19,7 @@ LEAST_EXPONENT = -700.0
 NEGLIGIBLE_NATS = 37.0
 # Terms that underflowed cannot have changed a sum above this.
 LEAST_PLAIN_SUM = 1e-280
+BELOW_MAX = 0.125  # See `exp_below_max`.
 
 
 def without_nan(name: str, values: ArrayLike) -> Floats:
@@ -89,7 +90,8 @@ def label_positions(labels: Labels, classes: Labels) -> Ints:
 
 def clamped_exp(exponents: Floats, least: float | Floats) -> Floats:
     """Overwrite ``exponents`` with exp(e), at least e^least."""
-    return np.exp(np.maximum(exponents, least, out=exponents), out=exponents)
+    # Against a number, clip is three times as quick as maximum.
+    return np.exp(exponents.clip(least, np.inf, out=exponents), out=exponents)
 
 
 def exp_below_max(exponents: Floats, axis: int, least: float = LEAST_EXPONENT) -> Floats:
@@ -97,7 +99,7 @@ def exp_below_max(exponents: Floats, axis: int, least: float = LEAST_EXPONENT) -
 
     top lies just under the maximum, because scattered zeros slow exp down by half.
     """
-    top: Floats = exponents.max(axis=axis, keepdims=True) - 0.125
+    top: Floats = exponents.max(axis=axis, keepdims=True) - BELOW_MAX
     exponents -= np.where(np.isfinite(top), top, 0.0)
     clamped_exp(exponents, least)
     return top

@@ -67,6 +67,18 @@ def test_also_with_wild_values_and_a_tiny_class(model):
     assert_members_are_plain_fits(ensemble, model, table.X[10:])
 
 
+@pytest.mark.parametrize("density", [um.KNNDensity(), um.Mixture("auto")], ids=str)
+def test_members_that_answer_together_say_what_each_says_alone(density):
+    model = um.GenerativeClassifier(density)
+    members = um.fit_ensemble(SCENARIO, model, n_train=200, n_members=6).members
+    on_grid, at_points = np.empty((2, 6, 3, GRID.size))
+    members[0].write_grids(members, GRID, on_grid)
+    members[0].write_points(members, GRID.points, at_points)
+    assert np.array_equal(on_grid, [member.log_joint_grid(GRID, 3) for member in members])
+    assert np.array_equal(at_points, [member.log_joint(GRID.points) for member in members])
+    assert_close(on_grid, at_points, 1e-10)
+
+
 def bayesian(model, n=60):
     """An ensemble, and each member's points and weights in the first class."""
     ensemble = um.fit_ensemble(SCENARIO, model, n_train=n, n_members=3, resampling="bayesian")

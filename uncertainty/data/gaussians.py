@@ -3,9 +3,12 @@
 Beyond the plane, a diagonal matrix may be packed into one row: (..., 1, d) for (..., d, d).
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import groupby
 from math import ulp
+from typing import Self
 
 import numpy as np
 
@@ -15,6 +18,7 @@ from uncertainty.data.grid import Grid
 
 LOG_2PI = float(np.log(2 * np.pi))
 LONGEST_RUN = 16
+BLOCK_TERMS = 2**21  # Members times components times cells.
 # In nats: how far an exponent may move along a run, and by the rounding of the rows' spacing.
 MOST_DRIFT, UNEVENNESS = 200.0, 1e-11
 
@@ -92,43 +96,77 @@ class Gaussians(Fitted):
         return np.asarray(joint[0]) if len(joint) == 1 else log_sum_exp(joint, axis=0)
 
     def log_density_grid(self, grid: Grid) -> Floats:
-        with np.errstate(over="ignore", invalid="ignore"):
-            values = self._by_rows_and_columns(grid)
-        return values if np.isfinite(values).all() else super().log_density_grid(grid)
+        values = np.empty((1, *grid.shape))
+        self.write_grids([self], grid, np.zeros(1), values)
+        return np.asarray(values[0])
 
-    def _by_rows_and_columns(self, grid: Grid) -> Floats:
-        """With L⁻¹ = [[a, 0], [b, c]], an exponent is ln peak − ((a·δx)² + (b·δx + c·δy)²)/2.
+    @classmethod
+    def write_grids(
+        cls, densities: Sequence[Self], grid: Grid, offsets: Floats, out: Floats
+    ) -> None:
+        def count(member: int) -> int:
+            return len(densities[member].weights)
 
-        A run of rows shares the exponentials of its middle. A step u from there in c·δy adds
-        −b·δx·u, which is the same for all runs, and −(c·δy + u/2)·u, the same for all columns.
-        """
-        whiteners, log_peaks = self._whitening
-        ys, (n_rows, n_columns) = grid.ys, grid.shape
-        dx, c = grid.xs - self.means[:, :1], whiteners[:, 1, 1:]
-        cross, second = whiteners[:, 1, :1] * dx, c * (ys - self.means[:, 1:])
-        heights = log_peaks[:, None] - ((whiteners[:, 0, :1] * dx) ** 2 + cross**2) / 2
-        if len(c) == 1:
-            return np.asarray(_exponents(heights, cross, second)[0])
-        step = (grid.y[1] - grid.y[0]) / (n_rows - 1)
-        reach = np.abs(cross).max(axis=1) + np.abs(second).max(axis=1)
-        slope = float((c[:, 0] * (reach + LONGEST_RUN * step * c[:, 0])).max())
-        is_even = slope * ulp(max(map(abs, grid.y))) <= UNEVENNESS
-        run = int(min(LONGEST_RUN, 1 + 2 * MOST_DRIFT / max(slope * step, 1))) if is_even else 1
-        u = c * step * (np.arange(run) - (run - 1) / 2)
-        middles = second[:, ::run] - u[:, :1]
-        shared = _exponents(heights, cross, middles)
-        top = exp_below_max(shared, axis=0, least=-2 * MOST_DRIFT - NEGLIGIBLE_NATS)[0]
-        by_column = np.exp(-u.T[..., None] * cross)
-        by_row = np.exp(-u.T * (middles.T[:, None] + u.T / 2))
-        terms = np.multiply(shared.swapaxes(0, 1)[:, None], by_column, order="C")
-        sums: Floats = np.log(by_row[:, :, None] @ terms)[:, :, 0]
-        sums += top[:, None]
-        return sums.reshape(-1, n_columns)[:n_rows]
+        for n_components, alike in groupby(sorted(range(len(densities)), key=count), count):
+            members = np.array(list(alike))
+            size = max(1, BLOCK_TERMS // (n_components * grid.size))
+            for block in np.split(members, range(size, len(members), size)):
+                with np.errstate(over="ignore", invalid="ignore"):
+                    _by_rows_and_columns(
+                        [densities[i] for i in block], grid, offsets[block], [out[i] for i in block]
+                    )
+        for i in np.flatnonzero(~np.isfinite(out.sum(axis=(1, 2)))):
+            out[i] = densities[i].log_density(grid.points).reshape(grid.shape) + offsets[i]
+
+
+def _by_rows_and_columns(
+    mixtures: Sequence[Gaussians], grid: Grid, offsets: Floats, out: Sequence[Floats]
+) -> None:
+    """With L⁻¹ = [[a, 0], [b, c]], an exponent is ln peak − ((a·δx)² + (b·δx + c·δy)²)/2."""
+    whiteners, log_peaks = whitening(np.array([one.covariances for one in mixtures]))
+    log_peaks += np.log([one.weights for one in mixtures]) + offsets[:, None]
+    means = np.array([one.means for one in mixtures])
+    dx, c = grid.xs - means[..., :1], whiteners[..., 1, 1:]
+    cross, second = whiteners[..., 1, :1] * dx, c * (grid.ys - means[..., 1:])
+    heights = log_peaks[..., None] - ((whiteners[..., 0, :1] * dx) ** 2 + cross**2) / 2
+    if means.shape[1] == 1:
+        for own, values in zip(out, _exponents(heights, cross, second), strict=True):
+            own[:] = values[0]
+        return
+    step = (grid.y[1] - grid.y[0]) / (grid.shape[0] - 1)
+    reach = np.abs(cross).max(axis=-1) + np.abs(second).max(axis=-1)
+    slopes = (c[..., 0] * (reach + LONGEST_RUN * step * c[..., 0])).max(axis=1)
+    is_even = slopes * ulp(max(map(abs, grid.y))) <= UNEVENNESS
+    longest = np.minimum(LONGEST_RUN, 1 + 2 * MOST_DRIFT / np.maximum(slopes * step, 1))
+    # Powers of two, so that members can go together.
+    runs = 2 ** np.log2(np.where(is_even, longest, 1)).astype(int)
+    for run in np.unique(runs):
+        alike = np.flatnonzero(runs == run)
+        u = c[alike] * step * (np.arange(run) - (run - 1) / 2)
+        _by_runs(heights[alike], cross[alike], second[alike], u, [out[i] for i in alike])
+
+
+def _by_runs(
+    heights: Floats, cross: Floats, second: Floats, u: Floats, out: Sequence[Floats]
+) -> None:
+    """A run of rows shares the exponentials of its middle. Arrays are (members, components, ...).
+
+    A step u from there in c·δy adds −b·δx·u, which is the same for all runs, and
+    −(c·δy + u/2)·u, the same for all columns.
+    """
+    middles = second[..., :: u.shape[-1]] - u[..., :1]
+    shared = _exponents(heights, cross, middles)
+    tops = exp_below_max(shared, axis=1, least=-2 * MOST_DRIFT - NEGLIGIBLE_NATS).swapaxes(1, 2)
+    by_column = np.exp(-u.mT[..., None] * cross[:, None])
+    by_row = np.exp(-u.mT[:, None] * (middles.mT[:, :, None] + u.mT[:, None] / 2), order="C")
+    for own, middle, top, columns, rows in zip(out, shared, tops, by_column, by_row, strict=True):
+        terms = np.multiply(middle.swapaxes(0, 1)[:, None], columns, order="C")
+        sums = np.log(rows[:, :, None] @ terms)[:, :, 0]
+        sums += top
+        own[:] = sums.reshape(-1, own.shape[1])[: len(own)]
 
 
 def _exponents(heights: Floats, cross: Floats, second: Floats) -> Floats:
-    """heights − cross · second − second²/2, (components, rows, columns), as a matrix product."""
-    in_y, in_x = np.ones((*second.shape, 3)), np.full((len(cross), 3, cross.shape[1]), -0.5)
-    in_y[..., 1], in_y[..., 2] = second, second**2
-    in_x[:, 0], in_x[:, 1] = heights, -cross
-    return np.asarray(in_y @ in_x)
+    """heights − cross · second − second²/2, (..., rows, columns), as a matrix product."""
+    in_y = np.stack([np.ones_like(second), second, second**2], axis=-1)
+    return np.asarray(in_y @ np.stack([heights, -cross, np.full_like(cross, -0.5)], axis=-2))

@@ -7,6 +7,7 @@ from tests.models.density.samples import WINDOW, clusters, on_grid
 from tests.support import assert_close
 from uncertainty import Grid, InputError, KNNDensity
 from uncertainty.models.density.knn.search import radii_in_the_plane, radii_on_grid
+from uncertainty.models.density.knn.walk import Walk
 
 
 @pytest.mark.parametrize("d", [1, 2, 5])
@@ -79,3 +80,52 @@ def test_a_grid_matches_the_tree_in_any_unit(unit):
     grid = Grid((0, 20 * unit), (0, 20 * unit), (40, 40))
     expected = tree.query(grid.points, [9])[0].reshape(grid.shape)
     assert_close(radii_on_grid(tree, grid, 9) / unit, expected / unit, 1e-12)
+
+
+def bootstraps(n, n_members=5):
+    return np.random.default_rng(0).multinomial(n, np.full(n, 1 / n), n_members).astype(float)
+
+
+def radii_of_copies(train, weights, queries, k):
+    squares = ((queries[:, None] - train) ** 2).sum(axis=-1)
+    each = (np.sort(squares.repeat(own.astype(int), axis=1))[:, k - 1] for own in weights)
+    return np.sqrt(list(each))
+
+
+@pytest.mark.parametrize(("n", "k"), [(1, 1), (9, 9), (40, 1), (140, 9), (400, 300), (1500, 9)])
+@pytest.mark.parametrize("digits", [1, 12], ids=["tied", "distinct"])
+@pytest.mark.parametrize(
+    "grid",
+    [Grid((-30, 30), (-9, 9), (19, 26)), Grid((-1, 1), (-2, 0), (16, 9))],
+    ids=["wide", "zoomed"],
+)
+def test_a_walk_gives_each_member_the_radii_of_its_copies(grid, digits, n, k):
+    """To the last bit, so that neither ties nor ``n_jobs`` depend on who shares the search."""
+    train, weights = clusters(n).round(digits), bootstraps(n)
+    walk, expected = (
+        Walk(KDTree(train), k, weights),
+        radii_of_copies(train, weights, grid.points, k),
+    )
+    assert np.array_equal(walk.radii(grid.points), expected)
+    assert np.array_equal(walk.radii_on_grid(grid).reshape(expected.shape), expected)
+
+
+def test_a_walk_goes_on_for_a_member_that_lacks_a_whole_region():
+    train, weights, grid = clusters(600), bootstraps(600), Grid((-9, 9), (-9, 9), (20, 20))
+    weights[2] = 30 * (train[:, 0] >= np.sort(train[:, 0])[-20])
+    walk, expected = (
+        Walk(KDTree(train), 9, weights),
+        radii_of_copies(train, weights, grid.points, 9),
+    )
+    assert np.array_equal(walk.radii(grid.points), expected)
+    assert np.array_equal(walk.radii_on_grid(grid).reshape(expected.shape), expected)
+
+
+@pytest.mark.parametrize("unit", [1e-100, 1e149, 3e152, 5e153])
+def test_a_walk_matches_the_tree_in_any_unit(unit):
+    train, weights = (clusters(300) + 10) * unit, bootstraps(300, 2)
+    grid = Grid((0, 20 * unit), (0, 20 * unit), (40, 40))
+    found = Walk(KDTree(train), 9, weights).radii_on_grid(grid)
+    for radii, own in zip(found, weights.astype(int), strict=True):
+        expected = KDTree(train.repeat(own, axis=0)).query(grid.points, [9])[0]
+        np.testing.assert_allclose(radii, expected.reshape(grid.shape), rtol=1e-12)

@@ -8,6 +8,7 @@ from tests.support import assert_close, load_reference
 from uncertainty import InputError, Mixture
 from uncertainty.models.density.mixture.covariance import MODELS
 from uncertainty.models.density.mixture.em import PSEUDO_POINTS
+from uncertainty.models.density.mixture.moments import without_unused
 from uncertainty.models.density.mixture.selection import Candidate, best_index
 
 
@@ -164,3 +165,16 @@ def test_long_parallel_clusters_are_counted_at_any_angle(n_lanes, length, degree
         points[:, 1] += 2.5 * (np.arange(450) * n_lanes // 450)
         turned = points @ [[cosine, sine], [-sine, cosine]]
         assert Mixture("auto").fit(turned).n_components_ == n_lanes
+
+
+def test_only_unused_rows_are_dropped_however_sets_are_batched():
+    rng = np.random.default_rng(0)
+    points, weights = rng.normal(size=(3, 400, 2)), rng.poisson(1.0, (3, 400)).astype(float)
+    weights[1] += 1
+    (short, rows, shares), (whole, _, all_shares) = without_unused(points, weights)
+    assert (short.tolist(), whole.tolist()) == ([0, 2], [1])
+    assert np.array_equal(all_shares[0], weights[1])
+    assert np.array_equal(rows[1][shares[1] > 0], points[2][weights[2] > 0])
+    ((_, _, alone),) = without_unused(points[2:], weights[2:])
+    assert np.array_equal(alone[0], shares[1])
+    assert len(alone[0]) < 300

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from uncertainty.arrays import Bools, Floats, Ints, exp_below_max
+from uncertainty.arrays import BELOW_MAX, Bools, Floats, Ints, exp_below_max
 from uncertainty.data.gaussians import diagonals, from_diagonals, is_packed
 from uncertainty.models.density.mixture.covariance import (
     Effort,
@@ -101,27 +101,52 @@ def _is_regular(covariances: Floats) -> bool:
     return bool(np.linalg.eigvalsh(correlations).min() > SINGULAR)
 
 
+def blocks(n_sets: int, terms_a_set: int) -> list[slice]:
+    size = max(1, BLOCK_TERMS // terms_a_set)
+    return [slice(start, start + size) for start in range(0, n_sets, size)]
+
+
+def reduced_shares(moments: Moments, terms: Floats) -> tuple[Floats, Floats, Floats]:
+    """`reduced` responsibilities from log-joints, which it overwrites.
+
+    Also each set's log-likelihood, and the part of it above the tops that `exp_below_max` takes.
+    """
+    top = exp_below_max(terms, axis=1, least=LEAST_LOG_SHARE)[:, 0]
+    totals = terms.sum(axis=1)
+    terms *= (moments.weights / totals)[:, None]
+    doubt = np.vecdot(np.log(totals, out=totals), moments.weights)
+    return moments.reduced(terms), np.vecdot(top, moments.weights) + doubt, doubt
+
+
 def expectation(
     moments: Moments, weights: Floats, means: Floats, covariances: Floats
-) -> tuple[Floats, Floats]:
-    """Responsibilities, and each set's mean log-likelihood."""
-    terms = moments.log_joint(np.log(weights), means, covariances)
-    log_likelihoods = np.empty(len(terms))
-    per_block = max(1, BLOCK_TERMS // terms[0].size)
-    for start in range(0, len(terms), per_block):
-        sets = slice(start, start + per_block)
-        block = terms[sets]
-        top = exp_below_max(block, axis=1, least=LEAST_LOG_SHARE)
-        totals = block.sum(axis=1, keepdims=True)
-        top += np.log(totals)
-        block *= np.divide(moments.weights[sets, None], totals, out=totals)
-        log_likelihoods[sets] = np.vecdot(top[:, 0], moments.weights[sets])
-    return terms, log_likelihoods / moments.weights.sum(axis=1)
+) -> tuple[Floats, Floats, Floats]:
+    """`reduced` responsibilities, and each set's mean log-likelihood and `Fits.log_certainty`.
+
+    A block of sets goes through all of it while its terms are in the processor's cache.
+    """
+    log_joint = moments.log_joint(np.log(weights), means, covariances)
+    each = blocks(len(weights), weights.shape[1] * moments.weights.shape[1])
+    parts = [reduced_shares(moments[sets], log_joint(sets)) for sets in each]
+    reduced, total, doubt = (
+        parts[0] if len(parts) == 1 else map(np.concatenate, zip(*parts, strict=True))
+    )
+    n = moments.weights.sum(axis=1)
+    return reduced, total / n, BELOW_MAX * n - doubt
+
+
+def maximization(
+    moments: Moments, reduced: Floats, model: str, shrinkage: Shrinkage | None, effort: Effort
+) -> tuple[tuple[Floats, Floats, Floats], Bools]:
+    """Weights, means and covariances, and which sets are singular."""
+    counts, means, scatter = moments.statistics(reduced, packed=packs(model, moments.n_features))
+    covariances, _, singular = shrunk_covariances(model, scatter, counts, shrinkage, effort)
+    return (counts / counts.sum(axis=1, keepdims=True), means, covariances), singular
 
 
 def run_em(
     moments: Moments,
-    responsibilities: Floats,
+    reduced: Floats,
     model: str,
     shrinkage: Shrinkage | None,
     *,
@@ -129,38 +154,34 @@ def run_em(
     max_iter: int,
 ) -> Fits:
     """Alternate both steps until a set's mean log-likelihood changes by at most ``tol``."""
-    n_sets = len(responsibilities)
+    n_sets = len(reduced)
     active = np.arange(n_sets)
     last = np.full(n_sets, -np.inf)
-    covariances, packed = None, packs(model, moments.n_features)
-    size = model, responsibilities.shape[1], moments.n_features
+    covariances = None
+    size = model, reduced.shape[1], moments.n_features
     inner = min(max(affordable_steps(*size, WORK_PER_STEP), 1), INNER_ITERATIONS)
     affordable = affordable_steps(*size, WORK_PER_RUN)
     if inner == 1:
         inner, max_iter = min(affordable, 1), min(max(affordable, 1), max_iter)
     finished: list[tuple[Ints, list[np.typing.NDArray[np.generic]]]] = []
     for iteration in range(1, max_iter + 1):
-        counts, means, scatter = moments.statistics(responsibilities, packed=packed)
         effort = Effort(tol / 100, inner, covariances)
-        covariances, _, singular = shrunk_covariances(model, scatter, counts, shrinkage, effort)
-        weights = counts / counts.sum(axis=1, keepdims=True)
-        del responsibilities  # So that the next ones can take its memory.
-        responsibilities, current = expectation(moments, weights, means, covariances)
+        (weights, means, covariances), singular = maximization(
+            moments, reduced, model, shrinkage, effort
+        )
+        reduced, current, certainty = expectation(moments, weights, means, covariances)
         converged = (np.abs(current - last) <= tol) & ~singular
         stop = converged | singular | (iteration == max_iter)
         last = current
         if stop.any():
             steps = np.full(len(active), iteration)
-            state = (weights, means, covariances, current, steps, converged, singular)
-            rows, largest = moments.weights[stop], responsibilities.max(axis=1)[stop]
-            certainty = rows * np.log(np.divide(largest, rows, np.ones(rows.shape), where=rows > 0))
-            parts = [*(part[stop] for part in state), certainty.sum(axis=1)]
-            finished.append((active[stop], parts))
+            state = (weights, means, covariances, current, steps, converged, singular, certainty)
+            finished.append((active[stop], [part[stop] for part in state]))
             if stop.all():
                 break
             go = ~stop
             active, last, covariances = active[go], last[go], covariances[go]
-            moments, responsibilities = moments[go], responsibilities[go]
+            moments, reduced = moments[go], reduced[go]
             shrinkage = None if shrinkage is None else shrinkage[go]
     order = np.argsort(np.concatenate([sets for sets, _ in finished]))
     columns = zip(*(state for _, state in finished), strict=True)

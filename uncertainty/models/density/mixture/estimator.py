@@ -16,7 +16,7 @@ from uncertainty.models.density import capacity
 from uncertainty.models.density.base import Context, Density
 from uncertainty.models.density.mixture.covariance import MODELS, n_covariance_parameters
 from uncertainty.models.density.mixture.em import Fits, Shrinkage, run_em
-from uncertainty.models.density.mixture.moments import Moments, moments_of
+from uncertainty.models.density.mixture.moments import Moments, moments_of, without_unused
 from uncertainty.models.density.mixture.selection import CRITERIA, Candidate, Selected, best_index
 from uncertainty.models.density.mixture.slant import measure_slant
 from uncertainty.models.density.mixture.starts import best_start, starting_model
@@ -97,8 +97,8 @@ class Mixture(Density):
         is_used = context.inliers | ((sets.weights > 0) & (not self.regularize))
         weights = sets.weights * is_used
         centers = weights[:, None, :] @ sets.points / weights.sum(axis=1)[:, None, None]
-        points = (sets.points - centers) * is_used[..., None]
-        moments = moments_of(points, weights, shrunk=self.regularize)
+        points = sets.points - centers
+        points[~is_used] = 0.0
         resample = Moments(
             replace(sets, points=points).resampled, sets.picked(is_used).astype(float)
         )
@@ -110,10 +110,16 @@ class Mixture(Density):
         )
         whole = Shrinkage(context.spread[:, None] ** 2, context.rounding_error[:, None] ** 2, slant)
         trials: list[list[Trial]] = [[] for _ in points]
-        for count in range(fewest.min(), most.max() + 1):
-            improving = [self._may_improve(tried, count) for tried in trials]
-            if len(open_sets := np.flatnonzero((fewest <= count) & (count <= most) & improving)):
-                self._try_count(count, open_sets, resample, moments, whole, seed, trials)
+        everything = [(np.arange(len(points)), points, weights)]  # A given start names every row.
+        for group, rows, shares in (
+            without_unused(points, weights) if self.init is None else everything
+        ):
+            moments = moments_of(rows, shares, shrunk=self.regularize)
+            for count in range(fewest.min(), most.max() + 1):
+                improving = [self._may_improve(tried, count) for tried in trials]
+                if (is_open := ((fewest <= count) & (count <= most) & improving)[group]).any():
+                    own = moments if is_open.all() else moments[is_open]
+                    self._try_count(count, group[is_open], resample, own, whole, seed, trials)
         return [
             self._choose(tried, center, context)
             for tried, center in zip(trials, centers, strict=True)
@@ -166,16 +172,18 @@ class Mixture(Density):
     ) -> None:
         """Fit every wanted model with ``count`` components to ``sets``, and add to their trials."""
         if len(sets) < len(trials):
-            resample, moments, whole = resample[sets], moments[sets], whole[sets]
+            resample, whole = resample[sets], whole[sets]
         _, n_rows, d = resample.data.shape
         # Each of G components fills about 1/G of the data's volume.
         shrinkage = replace(whole, target=whole.target / count ** (2 / d))
         models = capacity.models_to_try(self.covariance, [n_rows / count] * count, d)
-        start = moments.weights[:, None]
-        if self.init is not None:
-            start = start * self._given_start(start.shape[-1], count)
-        elif count > 1:
+        if self.init is None and count > 1:
             start = best_start(resample, moments, count, starting_model(models, d), shrinkage, seed)
+        else:
+            shares = (
+                1.0 if self.init is None else self._given_start(moments.weights.shape[1], count)
+            )
+            start = moments.reduced(moments.weights[:, None] * shares)
         n = moments.weights.sum(axis=1)
         for model in models:
             prior = shrinkage if self.regularize else None
