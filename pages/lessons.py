@@ -11,6 +11,7 @@ from uncertainty.app.dashboard.presenter import present, present_button
 from uncertainty.app.dashboard.visit import current_visit
 from uncertainty.app.dashboard.widgets import button, control_row, plain
 from uncertainty.app.lessons.files import CONTENTS, Lesson, load_lessons
+from uncertainty.app.lessons.folder import lesson_files
 from uncertainty.app.lessons.glossary import definitions, glossary
 from uncertainty.app.lessons.settings import LessonsSettings
 
@@ -26,7 +27,9 @@ def study(settings: LessonsSettings, lessons: dict[str, Lesson], problems: list[
         with st.popover("Glossary", icon=":material/menu_book:"):
             st.markdown(definitions(list(glossary())))
         share_button(visit)
-    for problem in problems + visit.memory.problems:
+    # A link to a lesson that is left out is not at fault itself.
+    is_left_out = len(lessons) < len(dict(lesson_files()))
+    for problem in problems + visit.memory.problems * (not is_left_out):
         st.warning(plain(problem))
     later = list(lessons)[list(lessons).index(lesson.id) + 1 :] if lesson else []
     if not lesson:

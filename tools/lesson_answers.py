@@ -5,6 +5,7 @@
 
 from collections.abc import Callable
 from math import isclose, log
+from typing import Any
 
 import numpy as np
 
@@ -68,7 +69,7 @@ def dirichlet_prior(at: Figure) -> bool:
 @answer(only("n", "few points, {}, and many, {}", 30, 1000))
 def bootstrap(at: Figure) -> bool:
     is_alike = abs(log(at("bootstrap_few") / at("posterior_few"))) < log(1.25)
-    return is_alike == (at.state["n"] > 30)
+    return is_alike == (int(at.state["n"]) > 30)
 
 
 @answer(within("n", "{} or more points", low=250))
@@ -107,7 +108,7 @@ def what_to_reject(at: Figure) -> bool:
 def new_class(at: Figure) -> bool:
     """Newcomers look unlike the known classes if most are stranger than 99% of each."""
 
-    def is_noticed(**place: int) -> bool:
+    def is_noticed(**place: Any) -> bool:
         return at("with_new", **place) > at("limit", **place)
 
     is_unlike = (

@@ -5,6 +5,8 @@ from contextlib import contextmanager
 from math import inf
 from numbers import Integral, Real
 
+MOST_LISTED = 12
+
 
 class InputError(ValueError):
     """Input that cannot be used. The message says what is wrong, where, and what to do.
@@ -57,7 +59,7 @@ def one_of(name: str, value: object, options: tuple[str, ...]) -> str:
     return value
 
 
-def listed(names: Sequence[object], most: int = 12) -> str:
+def listed(names: Sequence[object], most: int = MOST_LISTED) -> str:
     """Names for a message, cut short if there are many."""
     shown = ", ".join(map(str, names[:most]))
     return shown if len(names) <= most else f"{shown} and {len(names) - most} more"

@@ -4,11 +4,12 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
+from difflib import get_close_matches
 from functools import partial
 from math import isfinite
 from typing import Any, Generic, NamedTuple, Self, TypeVar
 
-from uncertainty.errors import InputError, listed
+from uncertainty.errors import MOST_LISTED, InputError, listed
 
 Value = TypeVar("Value")
 
@@ -147,7 +148,10 @@ class Choice(Setting[str]):
 
     def parse(self, text: str) -> str:
         if text not in self.options and text not in self.advanced:
-            raise InputError(f"one of {listed([*self.options, *self.advanced])}")
+            known = [*self.options, *self.advanced]
+            # A long list is cut short, so the likeliest goes first.
+            likely = get_close_matches(text[:40], known, n=1) * (len(known) > MOST_LISTED)
+            raise InputError(f"one of {listed(list(dict.fromkeys(likely + known)))}")
         return text
 
 

@@ -65,7 +65,10 @@ def run(given: argparse.Namespace) -> None:
                 site.add(one, text, outcomes)
         size = sum(path.stat().st_size for path in folder.rglob("*"))
     if kept:
-        notes.append(f"Left as you changed it: {listed(kept)}. Delete a file to have it renewed.")
+        notes.append(
+            f"Left as you changed it: {listed(kept)}. Such a file does not follow the lessons: "
+            "move it away to have it renewed."
+        )
     say_notes(notes)
     count = f"{len(figures)} lessons" if len(figures) > 1 else "1 lesson"
     say(f"Wrote {count} to {given.out} ({size / 1e6:.0f} MB): open its index.html.")

@@ -33,6 +33,7 @@ from uncertainty.figures.views.sweep.charts import size_chart
 from uncertainty.figures.views.sweep.slider import SIZE
 
 ALEATORIC, EPISTEMIC = KIND_COLORS["aleatoric"], KIND_COLORS["epistemic"]
+MODEL_COLORS = ROW_COLORS[0], ROW_COLORS[3], "#a07c1c", "#8a8f98"  # None is that of a band.
 KIND_NAMES = dict(zip(results.KINDS, ("Noise (aleatoric)", "Doubt (epistemic)"), strict=True))
 METHOD_COLORS = dict(zip(METHODS, ("#8a8f98", KIND_COLORS["total"], ROW_COLORS[0]), strict=True))
 PART_LOOKS = (
@@ -102,7 +103,7 @@ def _variances(settings: RegressSettings, held: list[Steps[Curves]]) -> Chart:
             style = line(KIND_NAMES[kind], color, markers=True)
             if len(held) > 1:
                 style = line(
-                    f"{row + 1}: {KIND_NAMES[kind].split()[0].lower()}", ROW_COLORS[row], dash
+                    f"{row + 1}: {KIND_NAMES[kind].split()[0].lower()}", MODEL_COLORS[row], dash
                 )
             series.append(Series(style, payloads, kind, across=True, id=f"{kind}-{row + 1}"))
     series.append(Series(line("True noise", MUTED, "dot"), held[0], "true_variance", across=True))
@@ -114,7 +115,7 @@ def _rejection(settings: RegressSettings, held: list[Steps[Curves]]) -> Chart:
     each = enumerate(zip(settings.models, held, strict=True))
     series = [
         Series(
-            line(numbered(k, one.estimator.title), ROW_COLORS[k]),
+            line(numbered(k, one.estimator.title), MODEL_COLORS[k]),
             payloads,
             "rejection",
             id=str(k + 1),
@@ -155,8 +156,9 @@ def _sentences(*sentences: str) -> Words:
 
 def _texts(settings: RegressSettings) -> list[Text]:
     bands = (
-        "Noise is how far points scatter around the curve. Doubt is how far the members' curves "
-        f"disagree. Each band reaches {results.DEVIATIONS} standard deviations from the prediction."
+        "Noise is how far points scatter, and stays. Doubt is how far the members disagree, which "
+        "are curves that all suit the points, and more points shrink it. Each band reaches "
+        f"{results.DEVIATIONS} standard deviations."
     )
     held = settings.line.caption and (
         f"{settings.line.caption} Each point is a training row, moved to those values with its "
