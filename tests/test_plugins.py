@@ -19,6 +19,7 @@ from uncertainty.cli import COMMANDS, main
 from uncertainty.figures.exports.scripts import script_text
 from uncertainty.figures.jobs import Runner
 from uncertainty.figures.views.registry import VIEWS
+from uncertainty.models.catalog import CATALOGS
 from uncertainty.registering import RESERVED
 from uncertainty.settings import Query
 
@@ -211,5 +212,7 @@ def test_no_setting_can_take_the_name_of_a_parameter_or_a_flag():
         for query in (Query({}), Query({"scenario": "iris"})):
             view.settings.read(query)
             names |= query.names if view.title else set()
-    of_models = {one.id for kind in um.ESTIMATORS.values() for one in kind.settings}
+    of_models = {
+        one.id for own in CATALOGS.values() for kind in own.values() for one in kind.settings
+    }
     assert {name for name in names if name.isidentifier()} - of_models - {"h"} <= RESERVED

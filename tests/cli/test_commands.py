@@ -18,7 +18,7 @@ from uncertainty import (
     load_scenario,
     read_table,
 )
-from uncertainty.cli import main, score
+from uncertainty.cli import main
 from uncertainty.cli.own_files import SCORES
 from uncertainty.cli.writing import whole_file
 from uncertainty.data.scenarios.file import scenario_text
@@ -84,7 +84,7 @@ def test_score_gives_the_librarys_numbers_with_columns_matched_by_name(capsys):
 
 
 def test_every_row_gets_an_answer_or_a_reason_in_order(monkeypatch):
-    monkeypatch.setattr(score, "ROWS_AT_ONCE", 2)
+    monkeypatch.setattr("uncertainty.cli.sheet.ROWS_AT_ONCE", 2)
     write("new.csv", "x,y,kind\n-2,0,A\n?,0,A\n1,tall,\n,,\n1\n40,40,C\n2,0,\n")
     rows = scored()
     assert [row["row"] for row in rows] == list("2345678")
@@ -188,7 +188,7 @@ def test_memory_does_not_grow_with_the_new_rows(monkeypatch):
     ("command", "words"),
     [
         ("inspect absent.csv", "cannot be read"),
-        ("inspect train.csv --label x", "train.csv: Column x is continuous"),
+        ("maps train.csv --label x --out maps.csv", "train.csv: Column x is continuous"),
         ("--port 0", "--port"),
         ("frobnicate", "invalid choice"),
         ("score train.csv new.csv", "--out"),

@@ -132,8 +132,8 @@ def test_the_built_in_tables_have_independent_rows(id_):
 
 def test_ages_are_no_classes_unless_declared():
     frame = blobs(600).drop(columns="label").assign(years=RNG.integers(18, 80, 600))
-    with pytest.raises(um.InputError, match="years looks measured"):
-        read(frame, label="years")
+    assert read(frame, label="years").is_measured
+    assert len(read(frame, label="years", task="classification").classes) == 62
     with pytest.raises(um.InputError, match="looks measured"):
         um.fit_ensemble(um.Dataset(frame[["a", "b"]], frame["years"].to_numpy()), um.Network())
     assert len(read(frame, label="years", categories=["years"]).classes) == 62

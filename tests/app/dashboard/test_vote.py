@@ -133,7 +133,7 @@ def test_page_up_goes_to_the_earlier_lessons_end_only_once_it_was_taught(
     assert not visit.memory.problems
     asked = ROOM.put_up(Question(first.id, "", "", tuple(first.choices), 0), is_open=True)
     if taught == "here":
-        visit.lessons[first.id] = Progress(None, "explanation")
+        visit.lessons[first.id] = Progress(stage="explanation")
     elif taught == "by vote":
         send(student(code), code, "0", asked.id)
     presenter._move(visit, lessons, -1)

@@ -9,6 +9,7 @@ import pytest
 
 from tests.data.tables.writing import HEADER, ROWS, as_parquet, as_text, as_xlsx
 from uncertainty import InputError, read_table
+from uncertainty.data.labels import CLASSES_ONLY
 from uncertainty.data.tables import limits, parse_table
 
 
@@ -113,7 +114,8 @@ def test_doses_and_codes_stay_apart(labels):
 @pytest.mark.parametrize(
     ("options", "words"),
     [
-        ({"label": "mass"}, "mass is continuous"),
+        ({"label": "mass", "task": CLASSES_ONLY}, "mass is continuous"),
+        ({"label": "kind", "task": "regression"}, "choose another target"),
         ({"decimal": ",", "features": ["length"]}, "row 2, column length holds “1.5”"),
         ({"features": [0, 2], "label": 2}, "both a feature and the label"),
         ({"features": [0, "Length"]}, "chosen twice"),
@@ -137,7 +139,7 @@ def test_an_impossible_choice_is_refused(options, words):
 )
 def test_a_label_that_gives_no_classes_is_refused(labels, words):
     with pytest.raises(InputError, match=words):
-        read_table(with_labels(labels), label="class")
+        read_table(with_labels(labels), label="class", task=CLASSES_ONLY)
 
 
 def test_names_stay_as_typed_and_repeats_are_told_apart():

@@ -7,7 +7,7 @@ from functools import lru_cache
 from math import inf
 from typing import Any
 
-from uncertainty.app.lessons.lines import Lines, Mistake, values_in
+from uncertainty.app.lessons.lines import KeyLines, Mistake, values_in
 from uncertainty.app.lessons.migration import onto_regress
 from uncertainty.app.lessons.names import check_names
 from uncertainty.errors import listed
@@ -59,13 +59,13 @@ def split_head(content: str) -> tuple[str, int, str, int]:
 
 
 @lru_cache(maxsize=256)
-def read_head(text: str, first: int) -> tuple[dict[str, Any], Lines]:
+def read_head(text: str, first: int) -> tuple[dict[str, Any], KeyLines]:
     """With every key. An answer that is a number's name becomes ``asked``."""
     try:
         head = tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
         raise _not_toml(text, first, str(error)).refusal() from error
-    lines = Lines(text, first)
+    lines = KeyLines(text, first)
     _check_keys(head, lines)
     head = {key: kind() for key, (kind, _) in KEYS.items()} | head | _answer(head, lines)
     for key in ("choices", "charts", "texts", "controls"):
@@ -100,7 +100,7 @@ def _not_toml(text: str, first: int, error: str) -> Mistake:
     return Mistake(first + row, f"Its settings are not TOML: {cause}. {remedy}".strip())
 
 
-def _check_keys(head: dict[str, Any], lines: Lines) -> None:
+def _check_keys(head: dict[str, Any], lines: KeyLines) -> None:
     version = head.get("version")
     if isinstance(version, int) and not 1 <= version <= FORMAT_VERSION:
         sentence = f"It has version {version}, and this release reads 1 to {FORMAT_VERSION}."
@@ -123,7 +123,7 @@ def _check_keys(head: dict[str, Any], lines: Lines) -> None:
             raise Mistake(lines.of(key), f"Write its {key} as in {KEYS[key][1]}.").refusal()
 
 
-def _answer(head: dict[str, Any], lines: Lines) -> dict[str, Any]:
+def _answer(head: dict[str, Any], lines: KeyLines) -> dict[str, Any]:
     answer, tolerance = head["answer"], head.get("tolerance")
     if tolerance is None:
         if not (isinstance(answer, int) and 1 <= answer <= len(head["choices"])):

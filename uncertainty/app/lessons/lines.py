@@ -33,7 +33,7 @@ def _parsed(text: str) -> dict[str, Any] | None:
         return None
 
 
-class Lines:
+class KeyLines:
     """The lines of a valid TOML head that starts on line ``first``.
 
     tomllib keeps no places, so it is given one statement at a time.

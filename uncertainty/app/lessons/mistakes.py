@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from cachetools import cached
 
 from uncertainty.app.lessons.head import KEYS, MISPLACED, is_number
-from uncertainty.app.lessons.lines import Keys, Lines, Mistake
+from uncertainty.app.lessons.lines import KeyLines, Keys, Mistake
 from uncertainty.app.lessons.names import unused_names
 from uncertainty.app.lessons.trial import Texts, reachable, tried_figure, tried_number
 from uncertainty.errors import InputError, listed
@@ -35,7 +35,7 @@ class _Table(NamedTuple):
     texts: Texts
 
 
-def mistakes_in(head: Texts, lines: Lines) -> list[Mistake]:
+def mistakes_in(head: Texts, lines: KeyLines) -> list[Mistake]:
     return [Mistake(lines.of(*keys), sentence) for keys, sentence in _found(head)]
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
-from uncertainty.app.lessons.lines import Lines, Mistake
+from uncertainty.app.lessons.lines import KeyLines, Mistake
 from uncertainty.errors import listed
 from uncertainty.figures.plots.scales import plot_text
 from uncertainty.figures.scene.types import Chart, Scene, Series
@@ -25,7 +25,7 @@ def _ids(scene: Scene) -> dict[str, list[str]]:
     return dict(zip(KINDS, ids, strict=True))
 
 
-def check_names(names: Mapping[str, object], lines: Lines) -> None:
+def check_names(names: Mapping[str, object], lines: KeyLines) -> None:
     for kind, table in names.items():
         if kind not in KINDS:
             sentence = f"Its [names] has the unknown key {kind}: use {listed(KINDS)}."

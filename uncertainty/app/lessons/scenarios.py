@@ -5,7 +5,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from uncertainty.app.lessons.lines import Keys, Lines, Mistake, values_in
+from uncertainty.app.lessons.lines import KeyLines, Keys, Mistake, values_in
 from uncertainty.data.scenarios.file import parse_scenario
 from uncertainty.data.scenarios.limits import MOST_BYTES
 from uncertainty.errors import InputError
@@ -44,7 +44,7 @@ def _parameters(content: bytes | None) -> dict[str, str]:
     return linked_scenario(drawn_text(parse_scenario(content))).choice
 
 
-def put_scenarios(head: Mapping[str, Any], files: Files, lines: Lines) -> list[Mistake]:
+def put_scenarios(head: Mapping[str, Any], files: Files, lines: KeyLines) -> list[Mistake]:
     """Replace each file's name in ``head`` by its scenario. Return a mistake for each bad file."""
     contents, mistakes = dict(files), dict[str, Mistake]()
     for keys, table in _tables(head).items():

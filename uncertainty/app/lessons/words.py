@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from difflib import get_close_matches
 
 from uncertainty.app.lessons.head import BACKSLASH, is_number
-from uncertainty.app.lessons.lines import Lines, Mistake, values_in
+from uncertainty.app.lessons.lines import KeyLines, Mistake, values_in
 from uncertainty.app.lessons.markup import Markup, read_markup
 from uncertainty.app.lessons.trial import Texts
 
@@ -80,7 +80,7 @@ def _braces(markup: Markup, head: Texts) -> Iterator[Mistake]:
         yield Mistake(line, f"{match[0]} stays as it is: {remedy}.")
 
 
-def mistakes_in_captions(head: Texts, lines: Lines) -> Iterator[Mistake]:
+def mistakes_in_captions(head: Texts, lines: KeyLines) -> Iterator[Mistake]:
     """In the words of the head. Of these, only the choices are Markdown."""
     for keys, text in values_in(head):
         is_words = keys[:1] in (("title",), ("unit",), ("choices",), ("names",))
