@@ -115,7 +115,7 @@ class Gaussians(Fitted):
                     _by_rows_and_columns(
                         [densities[i] for i in block], grid, offsets[block], [out[i] for i in block]
                     )
-        for i in np.flatnonzero(~np.isfinite(out.sum(axis=(1, 2)))):
+        for i in np.flatnonzero(~np.isfinite(out.sum(axis=(1, 2)))).tolist():
             out[i] = densities[i].log_density(grid.points).reshape(grid.shape) + offsets[i]
 
 
@@ -141,7 +141,7 @@ def _by_rows_and_columns(
     # Powers of two, so that members can go together.
     runs = 2 ** np.log2(np.where(is_even, longest, 1)).astype(int)
     for run in np.unique(runs):
-        alike = np.flatnonzero(runs == run)
+        alike = np.flatnonzero(runs == run).tolist()
         u = c[alike] * step * (np.arange(run) - (run - 1) / 2)
         _by_runs(heights[alike], cross[alike], second[alike], u, [out[i] for i in alike])
 
