@@ -33,6 +33,7 @@ COMPONENTS = {group.name: len(group.components) for group in SCENARIO.groups}
 DENSITIES: dict[str, BaseEstimator | dict[str, BaseEstimator]] = {
     "kde": KDE(BANDWIDTH),
     "kde-adaptive": KDE(BANDWIDTH, adaptive=0.5),
+    "kde-cv": KDE("cv"),
     "kde-narrow": KDE(0.1),
     "kde-t7": KDE(BANDWIDTH, kernel="t7"),
     "mixture": {label: Mixture(count) for label, count in COMPONENTS.items()},

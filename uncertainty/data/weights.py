@@ -73,6 +73,11 @@ class WeightedPoints:
         """For our own fits: fractions lose no point, so medians and starts take them all."""
         return self if are_whole(self.weights) else replace(self, picks=None)
 
+    def unweighted(self) -> Self:
+        """Each point once. Sets that are views of the same points become one."""
+        points = self.points[:1] if self.points.strides[0] == 0 else self.points
+        return type(self)(points, np.ones(points.shape[:2]))
+
     def picked(self, values: Values) -> Values:
         """From a value for each point, (sets, ..., points), to those of the resamples."""
         if self.picks is None:

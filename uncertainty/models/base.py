@@ -2,7 +2,8 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cache, partial
 from itertools import groupby
 from typing import Any, ClassVar, Self, TypeVar
 
@@ -166,10 +167,14 @@ def class_contexts(
     """Each class's context. Weak spreads go into ``notes``."""
     samples = [one.unrounded() for one in samples]
     spreads, contexts = measure_spreads(samples), []
+    plain = cache(lambda: measure_spreads([one.unweighted() for one in samples]))
+
+    def unweighted(code: int) -> Context:
+        return Context.of_class(plain(), code, samples[code].points.shape[1], "", [])
+
     for code, label in enumerate(classes):
-        contexts.append(
-            Context.of_class(spreads, code, samples[code].size, f"Class {label}", notes)
-        )
+        context = Context.of_class(spreads, code, samples[code].size, f"Class {label}", notes)
+        contexts.append(replace(context, ask_unweighted=partial(unweighted, code)))
         contexts[-1].note_weak_spread(samples[code].weights)
     return contexts
 

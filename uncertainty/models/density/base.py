@@ -1,6 +1,7 @@
 """The seam between density estimators and the fast paths: fit many sets, score a grid."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import ClassVar, Self
 
@@ -28,6 +29,7 @@ class Context:
     inliers: Bools
     size: int  # Of a resample.
     notes: list[str]
+    ask_unweighted: "Callable[[], Context] | None" = None
 
     @classmethod
     def of_class(
@@ -36,6 +38,11 @@ class Context:
         """The context of one class among those that ``spreads`` describes."""
         own, borrowed = spreads.own[index], spreads.borrowed[index]
         return cls(subject, own, borrowed, spreads.resolution, spreads.inliers[index], size, notes)
+
+    @property
+    def unweighted(self) -> "Context":
+        """That of the points themselves, each counted once: one row, if the sets share them."""
+        return self.ask_unweighted() if self.ask_unweighted else self
 
     @property
     def rounding_error(self) -> Floats:

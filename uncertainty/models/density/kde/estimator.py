@@ -13,7 +13,7 @@ from uncertainty.data.grid import Grid
 from uncertainty.data.weights import WeightedPoints
 from uncertainty.errors import InputError, one_of, positive_number, share
 from uncertainty.models.density.base import Context, Density
-from uncertainty.models.density.kde.cross_validation import best_multiple
+from uncertainty.models.density.kde.cross_validation import best_multiples
 from uncertainty.models.density.kde.grid import log_sum_on_grid, log_sums_on_grid
 from uncertainty.models.density.kde.kernels import KERNELS, Kernel, KernelSum
 from uncertainty.models.density.kde.lattice import completed, log_sum_at
@@ -124,14 +124,13 @@ class KDE(Density):
         return fitted
 
     def _bandwidths(self, kernel: Kernel, sets: WeightedPoints, context: Context) -> Floats:
-        (n_sets, _, d), n = sets.points.shape, sets.size
+        n_sets, _, d = sets.points.shape
         if isinstance(self.bandwidth, str):
             one_of("A bandwidth rule", self.bandwidth, ("normal", "cv"))
-            by_rule: Floats = context.spread * (4 / ((d + 2) * n)) ** (1 / (d + 4))
+            by_rule = _normal_rule(context)
             if self.bandwidth == "cv":
-                inliers = sets.picked(context.inliers)
-                each = zip(sets.resampled, by_rule, context.rounding_error, inliers, strict=True)
-                by_rule *= [[best_multiple(kernel, *one)] for one in each]
+                chosen = _cross_validated(kernel, sets, context.unweighted)
+                by_rule = np.where(np.isnan(chosen), by_rule, chosen)
             if (by_rule < context.rounding_error).any():
                 context.note("has coarse values, so no kernel is narrower than their rounding")
             return np.maximum(by_rule, context.rounding_error)
@@ -145,3 +144,18 @@ class KDE(Density):
     def _publish(self, fitted: Fitted) -> None:
         assert isinstance(fitted, FittedKDE)
         self.bandwidth_ = fitted.kernels.bandwidth.copy()
+
+
+def _normal_rule(context: Context) -> Floats:
+    d = context.spread.shape[1]
+    return np.asarray(context.spread * (4 / ((d + 2) * context.size)) ** (1 / (d + 4)))
+
+
+def _cross_validated(kernel: Kernel, sets: WeightedPoints, samples: Context) -> Floats:
+    """Each set's multiple of its sample's rule. One wild value would widen all kernels."""
+    chosen = []
+    for number, weights in enumerate(np.split(sets.weights, len(rules := _normal_rule(samples)))):
+        tame, rule, floor = samples.inliers[number], rules[number], samples.rounding_error[number]
+        points, own = sets.points[number][tame], weights.compress(tame, axis=1)
+        chosen.append(np.outer(best_multiples(kernel, points, own, rule, floor), rule))
+    return np.concatenate(chosen)
