@@ -1,9 +1,9 @@
-"""What the lessons on regression, noise, networks and labeling say, on three seeds."""
+"""What the lessons on regression, noise, networks and labeling say."""
 
 import numpy as np
 import pytest
 
-from tests.app.lessons.test_claims import CLAIMS, LESSONS, check_claims
+from tests.app.lessons.test_claims import CLAIMS, LESSONS, SEEDS, check_claims
 
 approx = pytest.approx
 
@@ -15,7 +15,8 @@ def regression(n, again, settings, run):
     assert n.gap_variance_many < n.gap_variance / 10
     assert n.noise == n.noise_many > 10 * again("noise", of="left.noise")
     assert n.line_variance < 0.005 < 1 < n.line_bias
-    assert n.process_variance > 10 * n.gap_variance_many
+    assert n.process_variance > 10 * again("process_variance", of="right.variance")
+    assert n.process_variance > n.gap_variance_many
 
 
 def intervals(n, again, **_):
@@ -103,7 +104,7 @@ def what_to_label(n, again, **_):
     assert again("total_clean", **end) == approx(again("jsd_clean", **end), abs=0.01)
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", SEEDS)
 @pytest.mark.parametrize("lesson_id", [id_ for id_ in LESSONS if id_ not in CLAIMS])
 def test_the_figure_shows_what_the_lesson_says(lesson_id, seed):
     check_claims(globals()[lesson_id.replace("-", "_")], lesson_id, seed)
