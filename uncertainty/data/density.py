@@ -22,6 +22,14 @@ class Fitted(ABC):
         return self.log_density(grid.points).reshape(grid.shape)
 
     @classmethod
+    def write_points(
+        cls, densities: Sequence[Self], X: Floats, offsets: Floats, out: Floats
+    ) -> None:
+        """Each one's `log_density` plus its offset, into ``out``, (densities, points)."""
+        for density, offset, own in zip(densities, offsets, out, strict=True):
+            np.add(density.log_density(X), offset, out=own)
+
+    @classmethod
     def write_grids(
         cls, densities: Sequence[Self], grid: Grid, offsets: Floats, out: Floats
     ) -> None:

@@ -77,6 +77,13 @@ class BayesMember(Member):
         return self.log_density(X) + np.log(self.counts)[:, None]
 
     @classmethod
+    def write_points(cls, members: Sequence[Self], X: Floats, out: Floats) -> None:
+        log_counts = np.log([member.counts for member in members])
+        for code in range(out.shape[1]):
+            for run, densities in runs_of_one_type([one.densities[code] for one in members]):
+                densities[0].write_points(densities, X, log_counts[run, code], out[run, code])
+
+    @classmethod
     def write_grids(cls, members: Sequence[Self], grid: Grid, out: Floats) -> None:
         log_counts = np.log([member.counts for member in members])
         maps = out.reshape(*log_counts.shape, *grid.shape, copy=False)

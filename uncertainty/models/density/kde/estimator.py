@@ -1,6 +1,6 @@
 """Kernel density estimation with a product kernel."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
 from itertools import groupby
 from typing import ClassVar, Self
@@ -15,11 +15,13 @@ from uncertainty.errors import InputError, one_of, positive_number, share
 from uncertainty.models.density.base import Context, Density
 from uncertainty.models.density.kde.cross_validation import best_multiples
 from uncertainty.models.density.kde.grid import log_sum_on_grid, log_sums_on_grid
-from uncertainty.models.density.kde.kernels import KERNELS, Kernel, KernelSum
-from uncertainty.models.density.kde.lattice import completed, log_sum_at
-from uncertainty.models.density.kde.shared_lattice import log_sum_on_shared_lattice
+from uncertainty.models.density.kde.kernels import KERNELS, Kernel, KernelSum, spread_evenly
+from uncertainty.models.density.kde.lattice import log_sum_at
+from uncertainty.models.density.kde.shared import log_sums_at
 
-MOST_POINTS_TO_SHARE = 300  # With more, it is quicker to leave out those of weight 0.
+# With more points, a member's own lattice is quicker; on a grid, leaving out those of weight 0 is.
+MOST_POINTS_TO_SHARE, MOST_TO_SHARE_ON_GRID = 10_000, 300
+MOST_PILOT_KERNELS = 2000  # Where no lattice helps.
 
 
 @dataclass(frozen=True)
@@ -35,28 +37,44 @@ class FittedKDE(Fitted):
         return float(d * self.kernels.kernel.log_peak - np.log(n) - log_volume)
 
     def log_density(self, X: Floats) -> Floats:
-        sums = log_sum_on_shared_lattice(self.kernels, X)
-        sums = log_sum_at(self.kernels, X) if sums is None else completed(sums, self.kernels, X)
-        return sums + self.log_constant
+        return log_sum_at(self.kernels, X) + self.log_constant
 
     def log_density_grid(self, grid: Grid) -> Floats:
         return log_sum_on_grid(self.kernels, grid.xs, grid.ys, self.log_constant)
+
+    @classmethod
+    def write_points(
+        cls, densities: Sequence[Self], X: Floats, offsets: Floats, out: Floats
+    ) -> None:
+        for run, shared, weights in cls._runs(densities):
+            if shared:
+                out[run] = log_sums_at(shared, weights, X)
+            else:
+                out[run] = [log_sum_at(one.kernels, X) for one in densities[run]]
+        out += (offsets + [one.log_constant for one in densities])[:, None]
 
     @classmethod
     def write_grids(
         cls, densities: Sequence[Self], grid: Grid, offsets: Floats, out: Floats
     ) -> None:
         xs, ys = grid.xs, grid.ys
-        offsets, stop = offsets + [one.log_constant for one in densities], 0
-        for _, run in groupby(densities, FittedKDE._kernels_key):
-            alike = list(run)
-            own = slice(stop, stop := stop + len(alike))
-            if shared := [one.shared for one in alike if one.shared]:
-                weights = np.array([one.weights for one in shared])
-                log_sums_on_grid(shared[0], weights, xs, ys, offsets[own], out[own])
+        offsets = offsets + [one.log_constant for one in densities]
+        for run, shared, weights in cls._runs(densities):
+            if shared and shared.kernel.is_gaussian and len(shared.points) <= MOST_TO_SHARE_ON_GRID:
+                log_sums_on_grid(shared, weights, xs, ys, offsets[run], out[run])
             else:
-                for one, offset, cells in zip(alike, offsets[own], out[own], strict=True):
+                for one, offset, cells in zip(densities[run], offsets[run], out[run], strict=True):
                     log_sum_on_grid(one.kernels, xs, ys, offset, cells)
+
+    @classmethod
+    def _runs(cls, densities: Sequence[Self]) -> Iterator[tuple[slice, KernelSum | None, Floats]]:
+        """The places of neighbors with the same kernels, those kernels, and the weights on them."""
+        stop = 0
+        for _, run in groupby(densities, cls._kernels_key):
+            each = [one.shared for one in run]
+            shared = each[0] and replace(each[0], weights=np.ones(len(each[0].points)))
+            weights = np.array([one.weights for one in each if one])
+            yield slice(stop, stop := stop + len(each)), shared, weights
 
     def _kernels_key(self) -> bytes:
         return (
@@ -107,7 +125,7 @@ class KDE(Density):
         scale = positive_number("scale", self.scale)
         bandwidths = self._bandwidths(kernel, sets, context) * scale
         narrowest = np.minimum((context.rounding_error / bandwidths).max(axis=1), 1.0)
-        is_fixed = kernel.is_gaussian and not adaptive and not isinstance(self.bandwidth, str)
+        is_fixed = not adaptive and not isinstance(self.bandwidth, str)
         is_small, ones = sets.size <= MOST_POINTS_TO_SHARE, np.ones(sets.points.shape[1])
         fitted: list[Fitted] = []
         each = zip(sets.points, sets.weights, bandwidths, narrowest, strict=True)
@@ -115,12 +133,13 @@ class KDE(Density):
             every = KernelSum(kernel, points, bandwidth, ones, weights / weights.max())
             kernels = every.take(weights.nonzero()[0])
             if adaptive:
-                pilot = log_sum_at(kernels, kernels.points)
+                pilot = _log_pilot(kernels)
                 widths = np.exp(-adaptive * (pilot - np.average(pilot, weights=kernels.weights)))
                 if widths.min() < floor:
                     context.note("has coarse values, so no kernel is narrower than their rounding")
                 kernels = replace(kernels, widths=np.maximum(widths, floor))
-            fitted.append(FittedKDE(kernels, every if is_fixed and is_small else None))
+            shares = is_fixed and is_small and (weights != 1).any()  # Fresh draws share nothing.
+            fitted.append(FittedKDE(kernels, every if shares else None))
         return fitted
 
     def _bandwidths(self, kernel: Kernel, sets: WeightedPoints, context: Context) -> Floats:
@@ -129,8 +148,7 @@ class KDE(Density):
             one_of("A bandwidth rule", self.bandwidth, ("normal", "cv"))
             by_rule = _normal_rule(context)
             if self.bandwidth == "cv":
-                chosen = _cross_validated(kernel, sets, context.unweighted)
-                by_rule = np.where(np.isnan(chosen), by_rule, chosen)
+                by_rule *= _multiples(kernel, sets, by_rule, context.unweighted)[:, None]
             if (by_rule < context.rounding_error).any():
                 context.note("has coarse values, so no kernel is narrower than their rounding")
             return np.maximum(by_rule, context.rounding_error)
@@ -151,11 +169,28 @@ def _normal_rule(context: Context) -> Floats:
     return np.asarray(context.spread * (4 / ((d + 2) * context.size)) ** (1 / (d + 4)))
 
 
-def _cross_validated(kernel: Kernel, sets: WeightedPoints, samples: Context) -> Floats:
-    """Each set's multiple of its sample's rule. One wild value would widen all kernels."""
-    chosen = []
-    for number, weights in enumerate(np.split(sets.weights, len(rules := _normal_rule(samples)))):
-        tame, rule, floor = samples.inliers[number], rules[number], samples.rounding_error[number]
-        points, own = sets.points[number][tame], weights.compress(tame, axis=1)
-        chosen.append(np.outer(best_multiples(kernel, points, own, rule, floor), rule))
-    return np.concatenate(chosen)
+def _multiples(kernel: Kernel, sets: WeightedPoints, rules: Floats, samples: Context) -> Floats:
+    """Of each set's own rule, to the volume that it chooses on the ladder of its sample's rule."""
+    multiples, ladders = [], _normal_rule(samples)
+    each = zip(np.split(sets.weights, len(ladders)), np.split(rules, len(ladders)), strict=True)
+    for number, (weights, own) in enumerate(each):
+        tame = samples.inliers[number]  # One wild value would widen all kernels to reach it.
+        points, rule, floor = sets.points[number][tame], ladders[number], samples.rounding_error
+        best = best_multiples(kernel, points, weights.compress(tame, axis=1), rule, floor[number])
+        is_free = (np.ptp(points, axis=0) > 0) & (np.outer(best, rule) > floor[number])
+        shift = (np.log(rule / own) * is_free).sum(axis=1) / np.maximum(is_free.sum(axis=1), 1)
+        multiples.append(np.nan_to_num(best * np.exp(shift), nan=1.0))
+    return np.concatenate(multiples)
+
+
+def _log_pilot(kernels: KernelSum) -> Floats:
+    """ln S at its own points, up to a constant. A large class gets that of a smaller one."""
+    n, d = kernels.points.shape
+    if n <= MOST_PILOT_KERNELS or (kernels.kernel.is_gaussian and d == 2):
+        return log_sum_at(kernels, kernels.points)
+    rows = spread_evenly(kernels.points * kernels.units, MOST_PILOT_KERNELS)
+    wider = kernels.bandwidth * (n / len(rows)) ** (1 / (d + 4))  # As the normal rule grows.
+    sums = log_sum_at(replace(kernels.take(rows), bandwidth=wider), kernels.points)
+    missing = np.log(kernels.weights)  # Each point's own kernel, unless it is among those.
+    missing[rows] = -np.inf
+    return np.asarray(np.logaddexp(sums, missing))

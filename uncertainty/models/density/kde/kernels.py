@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from math import lgamma, log, pi, sqrt
 
 import numpy as np
+from scipy.spatial import KDTree
 
 from uncertainty.arrays import Bools, Floats, Ints
 
@@ -81,3 +82,11 @@ def scaled_squares(coordinates: Floats, centers: Floats, scales: Floats | float)
     squares *= scales
     squares *= squares
     return squares
+
+
+def spread_evenly(points: Floats, count: int) -> Ints:
+    """Up to ``count`` rows. In a tree's order, even steps give every region its share."""
+    if (n := len(points)) <= count:
+        return np.arange(n)
+    tree = KDTree(points, balanced_tree=False, compact_nodes=False)
+    return np.asarray(tree.indices[(2 * np.arange(count) + 1) * n // (2 * count)])

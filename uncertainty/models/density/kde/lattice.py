@@ -18,19 +18,15 @@ STEP = 0.42
 MARGIN = 7.0  # In standard deviations of the integrand, which loses 5e-12 beyond them.
 SLACK = 110.0
 MOST_POINTS_TO_REMEMBER = 10_000
-# In multiply-adds of a matrix product: a direct term, and a lattice factor by runs or by exp.
-TERM_COST, RUN_COST, EXP_COST = 130, 50, 150
-FEWEST_POINTS, FEWEST_QUERIES = 50, 100
+# In multiply-adds of a matrix product: a pair of the direct sum, and a lattice factor by runs or by exp.
+TERM_COST, RUN_COST, EXP_COST = 30, 30, 50
+FEWEST_POINTS, FEWEST_QUERIES = 300, 300
 LOWERING = np.exp(-HEADROOM)  # Keeps a product of three factors finite.
 
 
 def log_sum_at(kernels: KernelSum, queries: Floats) -> Floats:
     """ln S at each row of ``queries``: on the lattice where that pays, directly elsewhere."""
-    return completed(log_sum_on_lattice(kernels, queries), kernels, queries)
-
-
-def completed(result: Floats, kernels: KernelSum, queries: Floats) -> Floats:
-    """``result``, with a direct sum in place of each NaN."""
+    result = log_sum_on_lattice(kernels, queries)
     if (missing := np.isnan(result)).any():
         result[missing] = log_sum_directly(kernels, queries[missing])
     return result
@@ -49,7 +45,7 @@ def log_sum_on_lattice(kernels: KernelSum, queries: Floats) -> Floats:
         return result
     with np.errstate(over="ignore", invalid="ignore", divide="ignore"):
         points, asked = (np.ascontiguousarray(rows.T) for rows in (kernels.points, queries))
-        inner, near = bulk(points), bulk(asked)
+        inner, near = _bulk(points), _bulk(asked)
         widths = kernels.widths[inner]
         origin, unit = points[:, inner.argmax(), None], kernels.bandwidth[:, None] * widths.min()
         points, asked = points.compress(inner, axis=1), asked.compress(near, axis=1)
@@ -63,7 +59,7 @@ def log_sum_on_lattice(kernels: KernelSum, queries: Floats) -> Floats:
     return result
 
 
-def bulk(columns: Floats) -> Bools:
+def _bulk(columns: Floats) -> Bools:
     """All but the few outliers, which would stretch the lattice."""
     sample = np.sort(columns[:, :: 1 + columns.shape[1] // 256], axis=1)
     trim = 1 + sample.shape[1] // 50
@@ -92,16 +88,16 @@ def _convolve(points: Floats, widths: Floats, weights: Floats, queries: Floats) 
     else:
         gather_x, gather_y = _factors(nodes, queries, np.ones(n_queries))
     lattice = sum_of_products(spread_x.of, spread_y.of, weights * rates)
-    constant = level(lattice, spread_x.lift + gather_x.lift, spread_y.lift + gather_y.lift, n)
+    constant = _level(lattice, spread_x.lift + gather_x.lift, spread_y.lift + gather_y.lift, n)
     sums = np.empty(n_queries)
     for start in range(0, n_queries, BLOCK):
         block = slice(start, start + BLOCK)
-        sums[block] = gather(lattice, gather_x.of(block), LOWERING * gather_y.of(block))
+        sums[block] = _gather(lattice, gather_x.of(block), LOWERING * gather_y.of(block))
     floor = max(spread_x.floor, spread_y.floor, gather_x.floor, gather_y.floor)
-    return trusted_logs(sums, floor, lattice.size) + constant
+    return _trusted_logs(sums, floor, lattice.size) + constant
 
 
-def level(lattice: Floats, lift_x: Floats, lift_y: Floats, n_points: int) -> float:
+def _level(lattice: Floats, lift_x: Floats, lift_y: Floats, n_points: int) -> float:
     """Take the lifts out of the lattice, where that costs least, and with them some of the range.
 
     It returns what turns the logarithm of a gathered sum into ln S.
@@ -113,12 +109,12 @@ def level(lattice: Floats, lift_x: Floats, lift_y: Floats, n_points: int) -> flo
     return float(np.log(2 * n_points * STEP**2 / np.pi) - least_x - least_y - 2 * HEADROOM)
 
 
-def gather(lattice: Floats, along_x: Floats, along_y: Floats) -> Floats:
+def _gather(lattice: Floats, along_x: Floats, along_y: Floats) -> Floats:
     """Each query's weighted sum, from factors (nodes, queries), those in y times `LOWERING`."""
     return np.asarray(np.einsum("ij,ij->j", lattice @ along_x, along_y))
 
 
-def trusted_logs(sums: Floats, floor: float, n_nodes: int) -> Floats:
+def _trusted_logs(sums: Floats, floor: float, n_nodes: int) -> Floats:
     """Logarithms, or NaN where factors that were clamped at e^floor could have mattered."""
     log_sums = np.log(sums)
     clamping = HEADROOM + floor + np.log(n_nodes)
