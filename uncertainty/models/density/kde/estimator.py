@@ -19,8 +19,7 @@ from uncertainty.models.density.kde.kernels import KERNELS, Kernel, KernelSum, s
 from uncertainty.models.density.kde.lattice import log_sum_at
 from uncertainty.models.density.kde.shared import log_sums_at
 
-# With more points, a member's own lattice is quicker; on a grid, leaving out those of weight 0 is.
-MOST_POINTS_TO_SHARE, MOST_TO_SHARE_ON_GRID = 10_000, 300
+MOST_POINTS_TO_SHARE = 10_000  # With more, a lattice for each member is quicker.
 MOST_PILOT_KERNELS = 2000  # Where no lattice helps.
 
 
@@ -60,7 +59,7 @@ class FittedKDE(Fitted):
         xs, ys = grid.xs, grid.ys
         offsets = offsets + [one.log_constant for one in densities]
         for run, shared, weights in cls._runs(densities):
-            if shared and shared.kernel.is_gaussian and len(shared.points) <= MOST_TO_SHARE_ON_GRID:
+            if shared and shared.kernel.is_gaussian:
                 log_sums_on_grid(shared, weights, xs, ys, offsets[run], out[run])
             else:
                 for one, offset, cells in zip(densities[run], offsets[run], out[run], strict=True):

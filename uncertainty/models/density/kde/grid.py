@@ -7,12 +7,12 @@ from functools import partial
 import numpy as np
 
 from uncertainty.arrays import LEAST_PLAIN_SUM, NEGLIGIBLE_NATS, Bools, Floats
-from uncertainty.models.density.kde.factors import HEADROOM, gaussian_factors
+from uncertainty.models.density.kde.factors import HEADROOM, Factors, gaussian_factors
 from uncertainty.models.density.kde.kernels import KernelSum
 from uncertainty.models.density.kde.points import log_sum_directly
 from uncertainty.models.density.kde.tiles import log_sum_on_tiles
 
-BLOCK = 704
+BLOCK, SHARED_BLOCK = 704, 384
 SLACK = 45.0
 
 
@@ -34,10 +34,21 @@ def log_sums_on_grid(
 ) -> None:
     """The same for each row of ``weights`` on Gaussian kernels, from one set of factors."""
     with np.errstate(over="ignore", invalid="ignore", divide="ignore"):
-        trusted = _gaussian_product(replace(shared, weights=weights), xs, ys, offsets, out)
-        for i in np.flatnonzero(~trusted.all(axis=(1, 2))):
-            own = replace(shared, weights=weights[i])[weights[i] > 0]
-            _mend(own, xs, ys, offsets[i], out[i], trusted[i])
+        factors = _gaussian_factors(shared, xs, ys)
+        for start in range(0, len(shared.points), SHARED_BLOCK):
+            block = slice(start, start + SHARED_BLOCK)
+            # With a row for each point, a member quickly picks those that it has.
+            along_x, along_y = (one.of(block).T.copy() for one in factors)
+            for own, sums in zip(weights[:, block], out, strict=True):
+                weighted = along_y.take(rows := own.nonzero()[0], axis=0)
+                weighted *= own.take(rows)[:, None]
+                if start:
+                    sums += weighted.T @ along_x.take(rows, axis=0)
+                else:
+                    np.matmul(weighted.T, along_x.take(rows, axis=0), out=sums)
+        for own, offset, sums in zip(weights, offsets, out, strict=True):
+            if not (trusted := _to_logs(sums, factors, len(own), offset, sums)).all():
+                _mend(replace(shared, weights=own)[own > 0], xs, ys, offset, sums, trusted)
 
 
 def _mend(
@@ -56,34 +67,42 @@ def _mend(
 def sum_of_products(
     along_x: Callable[[slice], Floats], along_y: Callable[[slice], Floats], weights: Floats
 ) -> Floats:
-    """Σ_i weight_i · along_y[:, i] ⊗ along_x[:, i] for each row of weights, a block at a time."""
+    """Σ_i weight_i · along_y[:, i] ⊗ along_x[:, i], a block at a time."""
 
     def product(block: slice) -> Floats:
-        return (along_y(block) * weights[..., None, block]) @ along_x(block).T
+        return (along_y(block) * weights[block]) @ along_x(block).T
 
     sums = product(slice(BLOCK))
-    for start in range(BLOCK, weights.shape[-1], BLOCK):
+    for start in range(BLOCK, len(weights), BLOCK):
         sums += product(slice(start, start + BLOCK))
     return sums
 
 
-def _gaussian_product(
-    kernels: KernelSum, xs: Floats, ys: Floats, offset: float | Floats, out: Floats
-) -> Bools:
-    along_x, along_y = (
+def _gaussian_factors(kernels: KernelSum, xs: Floats, ys: Floats) -> list[Factors]:
+    return [
         gaussian_factors(nodes, centers, unit / kernels.widths, lifted=True, slack=SLACK)
         for nodes, centers, unit in zip((xs, ys), kernels.points.T, kernels.units, strict=True)
-    )
+    ]
+
+
+def _gaussian_product(
+    kernels: KernelSum, xs: Floats, ys: Floats, offset: float, out: Floats
+) -> Bools:
+    along_x, along_y = factors = _gaussian_factors(kernels, xs, ys)
     narrowest = kernels.widths.min()
     weights = kernels.weights * (narrowest / kernels.widths) ** 2
-    result = sum_of_products(along_x.of, along_y.of, weights)
-    np.log(result, out=result)
-    clamping = np.log(len(kernels.points)) + HEADROOM + max(along_x.floor, along_y.floor)
-    trusted: Bools = result > clamping + NEGLIGIBLE_NATS
-    result += np.subtract.outer(offset, along_y.lift + 2 * (HEADROOM + np.log(narrowest)))[
-        ..., None
-    ]
-    np.subtract(result, along_x.lift, out=out)
+    sums = sum_of_products(along_x.of, along_y.of, weights)
+    return _to_logs(sums, factors, len(weights), offset - 2 * np.log(narrowest), out)
+
+
+def _to_logs(sums: Floats, factors: list[Factors], n: int, offset: float, out: Floats) -> Bools:
+    """Write ln S + ``offset``, from ``n`` products. True where clamping cannot have mattered."""
+    along_x, along_y = factors
+    np.log(sums, out=out)
+    clamping = np.log(n) + HEADROOM + max(along_x.floor, along_y.floor)
+    trusted: Bools = out > clamping + NEGLIGIBLE_NATS
+    out += (offset - 2 * HEADROOM - along_y.lift)[:, None]
+    out -= along_x.lift
     return trusted
 
 
