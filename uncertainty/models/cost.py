@@ -15,6 +15,7 @@ from uncertainty.limits import FLOAT, Work
 from uncertainty.models.density import KDE, KNNDensity, Mixture
 from uncertainty.models.density.capacity import ROWS_TO_CHOOSE, carries, models_to_try
 from uncertainty.models.density.kde.cross_validation import most_left_out
+from uncertainty.models.density.kde.estimator import MOST_PILOT_KERNELS
 from uncertainty.models.density.knn.estimator import suits_a_tree
 from uncertainty.models.density.mixture.covariance import MODELS, packs
 from uncertainty.models.density.mixture.estimator import DISTINCT_POINTS_PER_COMPONENT, PATIENCE
@@ -114,6 +115,8 @@ def _kde(model: KDE, n: float, d: int, classes: Labels) -> Cost:
     if on_lattice := is_gaussian and d == 2:
         point = min(point, 100 * PASS)
     queries = n if isinstance(model.adaptive, Real) and model.adaptive else 0
+    if not on_lattice:  # The pilot asks only so many kernels.
+        queries = min(queries, MOST_PILOT_KERNELS)
     if isinstance(model.bandwidth, str) and model.bandwidth == "cv":
         queries += BANDWIDTHS_TRIED * most_left_out(n, d, is_gaussian=is_gaussian)
     return Cost(

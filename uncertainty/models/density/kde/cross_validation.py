@@ -16,15 +16,17 @@ from uncertainty.models.density.kde.shared import log_sums_at
 
 STEP = 2**0.5  # Multiples are its powers,
 LOWEST, HIGHEST = -12, 4  # from 1/64 to 4.
-MOST_PAIRS = 1_000_000
-FEWEST_LEFT_OUT, MOST_LEFT_OUT = 500, 2500
+# The pairs that a rung may take, and the fewest points to leave out. The plane skips most pairs.
+BUDGET, BUDGET_ON_PLANE = (1_000_000, 250), (2500**2, 1000)
+# Of a larger class, batches hold so few members that leaving out the points of weight 0 is quicker.
+MOST_VALUES_TO_SHARE = 100_000
 TOLERANCE = 1e-6  # The largest share of a sum that may be skipped.
 
 
 def most_left_out(n: float, d: int, *, is_gaussian: bool) -> int:
-    """How many of ``n`` points are left out in turn. On the plane, most pairs can be skipped."""
-    affordable = MOST_LEFT_OUT if is_gaussian and d == 2 else MOST_PAIRS / max(n, 1)
-    return int(min(n, max(affordable, FEWEST_LEFT_OUT)))
+    """How many of ``n`` points are left out in turn."""
+    pairs, fewest = BUDGET_ON_PLANE if is_gaussian and d == 2 else BUDGET
+    return int(min(n, max(pairs / max(n, 1), fewest)))
 
 
 def best_multiples(
@@ -34,6 +36,13 @@ def best_multiples(
 
     It is NaN for a row with too few different points.
     """
+    if points.size <= MOST_VALUES_TO_SHARE:
+        return _search(kernel, points, weights, rule, floor)
+    each = (_search(kernel, points[own > 0], own[None, own > 0], rule, floor) for own in weights)
+    return np.concatenate(list(each))
+
+
+def _search(kernel: Kernel, points: Floats, weights: Floats, rule: Floats, floor: Floats) -> Floats:
     multiples = np.full(len(weights), np.nan)
     # Along a constant feature a narrower kernel is always likelier.
     if not (varies := np.ptp(points, axis=0) > 0).any():

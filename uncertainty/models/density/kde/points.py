@@ -70,8 +70,12 @@ def blocks(
     """
     n = terms.coefficients.shape[-1]
     if terms.coefficients.shape == (4, n) and n >= FEWEST_POINTS_TO_SKIP and len(rows) >= PATCH:
-        return in_patches(terms.coefficients, features, rows, reach, rank)
-    return ((block, None, None) for block in in_blocks(rows, n))
+        for patch, columns, bounds in in_patches(terms.coefficients, features, rows, reach, rank):
+            size = max(FEWEST_ROWS, 2 * BLOCK_TERMS // len(columns))
+            for start in range(0, len(patch), size):
+                yield patch[start : start + size], columns, bounds[start : start + size]
+    else:
+        yield from ((block, None, None) for block in in_blocks(rows, n))
 
 
 def exponents_by_differences(kernels: KernelSum, queries: Floats) -> Floats:
