@@ -10,6 +10,7 @@ import pytest
 from playwright.sync_api import expect
 from plotly.offline import get_plotlyjs
 
+from tests.browser.axe import assert_accessible
 from tests.browser.driver import PATIENCE_MS, Visitor
 from tests.browser.quick_lessons import with_few_members
 from uncertainty.app.course.figures import Figures
@@ -120,7 +121,12 @@ def predict(user, lesson):
     user.press("Commit and look")
 
 
-@pytest.mark.parametrize("lesson", LESSONS.values(), ids=LESSONS)
+# All are built. These have every kind of figure and of slider, and the contents after the last.
+WALKED = ("two-kinds", "more-data", "far-from-the-data", "dirichlet-prior", "loss", "what-to-label")
+WALKED += ("real-images", "calibrated", "shift", "intervals")
+
+
+@pytest.mark.parametrize("lesson", [LESSONS[id_] for id_ in WALKED], ids=WALKED)
 def test_a_lesson_works_from_disk_with_the_network_off(site, page, lesson):
     page.context.set_offline(True)
     if not page.url.endswith(f"/{lesson.id}.html"):  # As a rule, the lesson before has led here.
@@ -162,6 +168,8 @@ def test_a_lesson_works_from_disk_with_the_network_off(site, page, lesson):
     assert not re.search(r"\{\{|\$|\\[a-z]", page.locator("main").inner_text())
     own = (site / "lessons" / f"{lesson.id}.html").read_text(encoding="utf-8")
     assert all(url.rpartition("/")[2] in own for url in page.asked if "/files/" in url)
+    if place == 0:
+        assert_accessible(page)
     if later := list(LESSONS.values())[place + 1 :]:
         page.locator("a[rel=next]").click()
         expect(page).to_have_title(later[0].title)
@@ -169,6 +177,7 @@ def test_a_lesson_works_from_disk_with_the_network_off(site, page, lesson):
     else:
         page.get_by_role("link", name="All lessons").click()
         expect(page.locator(f"[data-lesson={lesson.id}]")).to_have_attribute("data-state", "✓ Done")
+        assert_accessible(page)
 
 
 def test_the_course_with_all_its_stops_would_be_under_100_megabytes(site):
