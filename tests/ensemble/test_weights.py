@@ -16,7 +16,7 @@ from uncertainty.models.base import member_of
 SCENARIO = um.load_scenario("six-three-one")
 GRID = um.Grid(SCENARIO.window.widened().x, SCENARIO.window.widened().y, (24, 30))
 DENSITIES = [
-    um.KDE(),
+    um.KDE("normal"),  # Cross-validation has the sample's ladder, and tests of its own.
     um.KDE("normal", kernel="t7"),
     um.KDE(0.1),
     um.KDE("normal", adaptive=0.8),

@@ -1,5 +1,7 @@
 """The bandwidth with the highest leave-one-out likelihood."""
 
+from functools import cache, partial
+
 import numpy as np
 import pytest
 from scipy.optimize import minimize_scalar
@@ -12,6 +14,7 @@ from uncertainty import KDE, Dataset, GenerativeClassifier, fit_ensemble, load_s
 from uncertainty.models.cost import model_cost
 from uncertainty.models.density.kde import cross_validation
 from uncertainty.models.density.kde.kernels import KERNELS, KernelSum
+from uncertainty.models.density.kde.shared import log_sums_at
 
 
 def multiple(train, **options):
@@ -42,8 +45,9 @@ def test_sums_without_copies_are_exact_also_at_isolated_points(kernel, width):
     train = bootstrap(np.vstack([clusters(900), [[30, 30]] * 3]))
     points, ids, copies = np.unique(train, axis=0, return_inverse=True, return_counts=True)
     weights = copies / copies.max()
-    kernels = KernelSum(KERNELS[kernel], points, np.full(2, width), np.ones(len(points)), weights)
-    sums = cross_validation._log_sums_of_others(kernels, ids) + np.log(copies.max())
+    kernels = KernelSum(KERNELS[kernel], points, np.full(2, width), *np.ones((2, len(points))))
+    sums = log_sums_at(kernels, weights[None], train, ids, cross_validation.TOLERANCE)[0]
+    sums += np.log(copies.max())
     constant = 2 * (KERNELS[kernel].log_peak - np.log(width))
     for row in np.argsort(train[:, 0])[::-30]:
         rest = train[ids != ids[row]]
@@ -61,7 +65,7 @@ def test_a_share_of_the_points_chooses_nearly_as_all_do(monkeypatch):
     train = clusters(2000, d=3)
     assert cross_validation.most_left_out(2000, 3, is_gaussian=True) == 500
     by_some = multiple(train)
-    monkeypatch.setattr(cross_validation, "MOST_PAIRS", 2000**2)
+    monkeypatch.setattr(cross_validation, "BUDGET", (2000**2, 250))
     assert by_some == pytest.approx(multiple(train), rel=0.15)
 
 
@@ -94,6 +98,31 @@ def test_a_feature_with_two_values_keeps_its_rounding_and_leaves_the_other_alone
 @pytest.mark.parametrize("rows", [[0], [0, 0], [0, 1], [0, 1, 2, 2, 1, 0]])
 def test_too_few_different_points_keep_the_rule(rows):
     assert_close(multiple(clusters(3)[rows]), 1, 0)
+
+
+@pytest.mark.parametrize("most_values", [100_000, 10])
+def test_each_member_chooses_the_top_of_its_own_naive_likelihood(most_values, monkeypatch):
+    monkeypatch.setattr(cross_validation, "MOST_VALUES_TO_SHARE", most_values)
+    train, rule = clusters(40), np.array([1.5, 1.0])
+    counts = np.random.default_rng(2).poisson(1, (3, 40))
+    found = cross_validation.best_multiples(KERNELS["gaussian"], train, counts / 1, rule, 0 * rule)
+
+    def likelihood(own, power):
+        rows = train.repeat(own, axis=0)
+        return naive.leave_one_out(rows, rule * cross_validation.STEP**power)
+
+    powers = [cross_validation._peak(cache(partial(likelihood, own))) for own in counts]
+    assert_close(found, cross_validation.STEP ** np.array(powers), 1e-6)
+    assert np.ptp(powers) > 0.2
+
+
+def test_members_choose_nearly_as_plain_fits_to_their_rows_do():
+    ensemble = fit_ensemble(load_scenario("six-three-one"), GenerativeClassifier(KDE()))
+    shared = np.log([member.densities[0].kernels.bandwidth for member in ensemble.members])
+    first = ensemble.classes[0]
+    alone = np.log([KDE().fit(X[y == first]).bandwidth_ for X, y in ensemble.training_sets])
+    assert np.abs(shared - alone).max() < 0.05
+    assert shared.std(axis=0) == pytest.approx(alone.std(axis=0), rel=0.1)
 
 
 def test_each_set_chooses_alone():

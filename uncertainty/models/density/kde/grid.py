@@ -43,7 +43,7 @@ def log_sums_on_grid(
                 weighted = along_y.take(rows := own.nonzero()[0], axis=0)
                 weighted *= own.take(rows)[:, None]
                 if start:
-                    sums += weighted.T @ along_x.take(rows, axis=0)
+                    np.add(sums, weighted.T @ along_x.take(rows, axis=0), out=sums)
                 else:
                     np.matmul(weighted.T, along_x.take(rows, axis=0), out=sums)
         for own, offset, sums in zip(weights, offsets, out, strict=True):

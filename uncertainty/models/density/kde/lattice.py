@@ -18,7 +18,7 @@ STEP = 0.42
 MARGIN = 7.0  # In standard deviations of the integrand, which loses 5e-12 beyond them.
 SLACK = 110.0
 MOST_POINTS_TO_REMEMBER = 10_000
-# In multiply-adds of a matrix product: a pair of the direct sum, and a lattice factor by runs or by exp.
+# In multiply-adds of a matrix product: a direct pair, and a lattice factor by runs or by exp.
 TERM_COST, RUN_COST, EXP_COST = 24, 30, 50
 FEWEST_POINTS, FEWEST_QUERIES = 500, 300
 LOWERING = np.exp(-HEADROOM)  # Keeps a product of three factors finite.
