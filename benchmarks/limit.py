@@ -38,11 +38,12 @@ def measure(n: int, rounds: int) -> list[float]:
     per_exp = seconds["exp"] / (REPEATS * len(values))
 
     cells, n_classes = GRID.shape[0] * GRID.shape[1], len(SCENARIO.classes)
-    products = N_MEMBERS * n * cells * per_multiply_add
+    distinct = (1 - np.exp(-1)) * n  # The points that a bootstrap member has.
+    products = N_MEMBERS * distinct * cells * per_multiply_add
     for_factors = n * sum(side / LONGEST_RUN + LONGEST_RUN for side in GRID.shape)
     # A logarithm per class, which costs about the same; then an exp per class, and the entropy's.
     for_cells = cells * (2 * n_classes + 1)
-    exponentials = N_MEMBERS * (for_factors + for_cells) * per_exp
+    exponentials = (for_factors + N_MEMBERS * for_cells) * per_exp
     share = (products + exponentials) / seconds["kde"]
     return [2e-9 / per_multiply_add, per_exp * 1e9, products, exponentials, seconds["kde"], share]
 

@@ -81,8 +81,9 @@ def test_too_much_is_refused_before_the_memory_is_taken(words, two_gigabytes):
 
 def test_hours_of_work_are_refused_unless_the_limit_is_raised(monkeypatch):
     adaptive = um.GenerativeClassifier(um.KDE(adaptive=0.5, kernel="t7"))
+    monkeypatch.setattr(limits, "free_memory", lambda: 1e12)
     with pytest.raises(um.InputError, match=r"hours, and the limit is 1: use fewer rows"):
-        um.fit_ensemble(BLOBS, adaptive, n_train=10**6, n_members=5)
+        um.fit_ensemble(BLOBS, adaptive, n_train=10**6, n_members=1000)
     monkeypatch.setenv(limits.HOURS_VARIABLE, "3")
     limits.Work(seconds=2 * 3600).require("It", "stop")
     with pytest.raises(um.InputError, match="the limit is 3"):

@@ -31,7 +31,11 @@ UNSEEDED = [
 ]
 
 
-@pytest.mark.parametrize("classifier", [*OURS, LogisticRegression()], ids=repr)
+# Cross-validation climbs the sample's ladder, which a fit to a resample cannot know.
+BY_RULE = GenerativeClassifier(KDE("normal", adaptive=0.5))
+
+
+@pytest.mark.parametrize("classifier", [BY_RULE, *OURS[1:], LogisticRegression()], ids=repr)
 def test_a_member_is_the_classifier_fitted_to_its_training_set(classifier):
     ensemble = fit_ensemble(SCENARIO, classifier, n_train=100, n_members=3)
     alone = [clone(classifier).fit(X, y).predict_proba(QUERIES) for X, y in ensemble.training_sets]
@@ -62,11 +66,11 @@ def test_a_member_does_not_depend_on_the_others(classifier):
 
 
 def test_scores_follow_their_definitions():
-    ensemble = fit_ensemble(SCENARIO, DEFAULT, n_train=110, n_members=4)
+    ensemble = fit_ensemble(SCENARIO, BY_RULE, n_train=110, n_members=4)
     scores, p = ensemble.scores(QUERIES, dirichlet_prior=0.5), ensemble.predict_proba(QUERIES)
     for name in ("expected_entropy", "rescaled_error", "jsd", "total_entropy"):
         assert_close(scores[name], getattr(measures, name)(p), 1e-12)
-    fits = [clone(DEFAULT).fit(X, y) for X, y in ensemble.training_sets]
+    fits = [clone(BY_RULE).fit(X, y) for X, y in ensemble.training_sets]
     counts = np.mean([np.exp(fit.class_log_density(QUERIES)) for fit in fits], 0) * [60, 30, 20]
     assert_close(scores["log_count_density"], np.log10(counts.max(axis=1)), 1e-10)
     assert_close(scores["dirichlet_entropy"], measures.dirichlet_entropy(0.5 + counts), 1e-10)

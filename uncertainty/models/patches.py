@@ -69,8 +69,16 @@ class PatchedMember(Member):
         return self.base.densities
 
     def log_joint(self, X: Floats) -> Floats:
-        counts = np.sum([one.labels @ one.kernels(X) for one in self.patches], axis=0)
-        return _added(self.base.log_joint(X), counts)
+        return _added(self.base.log_joint(X), self.counts_at(X))
+
+    def counts_at(self, X: Floats) -> Floats:
+        return np.asarray(np.sum([one.labels @ one.kernels(X) for one in self.patches], axis=0))
+
+    @classmethod
+    def write_points(cls, members: Sequence[Self], X: Floats, out: Floats) -> None:
+        BayesMember.write_points([member.base for member in members], X, out)
+        for member, own in zip(members, out, strict=True):
+            own[:] = _added(own, member.counts_at(X))
 
     @classmethod
     def write_grids(cls, members: Sequence[Self], grid: Grid, out: Floats) -> None:

@@ -14,7 +14,6 @@ from uncertainty import KDE, Dataset, GenerativeClassifier, fit_ensemble, load_s
 from uncertainty.models.cost import model_cost
 from uncertainty.models.density.kde import cross_validation
 from uncertainty.models.density.kde.kernels import KERNELS, KernelSum
-from uncertainty.models.density.kde.shared import log_sums_at
 
 
 def multiple(train, **options):
@@ -41,13 +40,13 @@ def test_the_choice_is_the_top_of_the_naive_likelihood(n, d, kernel):
 
 @pytest.mark.parametrize("kernel", KERNELS)
 @pytest.mark.parametrize("width", [0.01, 0.5])
-def test_sums_without_copies_are_exact_also_at_isolated_points(kernel, width):
+@pytest.mark.parametrize("way", [cross_validation._sums_alone, cross_validation._sums_together])
+def test_sums_without_copies_are_exact_also_at_isolated_points(way, kernel, width):
     train = bootstrap(np.vstack([clusters(900), [[30, 30]] * 3]))
     points, ids, copies = np.unique(train, axis=0, return_inverse=True, return_counts=True)
     weights = copies / copies.max()
     kernels = KernelSum(KERNELS[kernel], points, np.full(2, width), *np.ones((2, len(points))))
-    sums = log_sums_at(kernels, weights[None], train, ids, cross_validation.TOLERANCE)[0]
-    sums += np.log(copies.max())
+    sums = way(kernels, weights[None], ids)[0] + np.log(copies.max())
     constant = 2 * (KERNELS[kernel].log_peak - np.log(width))
     for row in np.argsort(train[:, 0])[::-30]:
         rest = train[ids != ids[row]]
@@ -65,7 +64,7 @@ def test_a_share_of_the_points_chooses_nearly_as_all_do(monkeypatch):
     train = clusters(2000, d=3)
     assert cross_validation.most_left_out(2000, 3, is_gaussian=True) == 500
     by_some = multiple(train)
-    monkeypatch.setattr(cross_validation, "BUDGET", (2000**2, 250))
+    monkeypatch.setattr(cross_validation, "MOST_PAIRS", 2000**2)
     assert by_some == pytest.approx(multiple(train), rel=0.15)
 
 

@@ -5,28 +5,33 @@ computed once. Each member has likelihoods of its own, and so a choice of its ow
 """
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cache, partial
 
 import numpy as np
 
-from uncertainty.arrays import Floats
+from uncertainty.arrays import Floats, Ints
 from uncertainty.data.spread import FEWEST_FOR_OWN_SPREAD
 from uncertainty.models.density.kde.kernels import Kernel, KernelSum, spread_evenly
+from uncertainty.models.density.kde.lattice import log_sum_at
 from uncertainty.models.density.kde.shared import log_sums_at
 
 STEP = 2**0.5  # Multiples are its powers,
 LOWEST, HIGHEST = -12, 4  # from 1/64 to 4.
-# The pairs that a rung may take, and the fewest points to leave out. The plane skips most pairs.
-BUDGET, BUDGET_ON_PLANE = (1_000_000, 250), (2500**2, 1000)
-# Of a larger class, batches hold so few members that leaving out the points of weight 0 is quicker.
-MOST_VALUES_TO_SHARE = 100_000
+MOST_PAIRS = 1_000_000
+FEWEST_LEFT_OUT, MOST_LEFT_OUT = 250, 5000
+# Of a larger class, batches hold so few members that each is quicker alone.
+MOST_POINTS_TO_SHARE, MOST_VALUES_TO_SHARE = 10_000, 100_000
+FEW_POINTS = 100  # Up to here, one pass over all pairs is quickest.
+# A smaller share of a sum is lost in rounding when the point's own kernels are subtracted.
+LEAST_REST = 1e-5
 TOLERANCE = 1e-6  # The largest share of a sum that may be skipped.
 
 
 def most_left_out(n: float, d: int, *, is_gaussian: bool) -> int:
-    """How many of ``n`` points are left out in turn."""
-    pairs, fewest = BUDGET_ON_PLANE if is_gaussian and d == 2 else BUDGET
-    return int(min(n, max(pairs / max(n, 1), fewest)))
+    """How many of ``n`` points are left out in turn. On the plane, most pairs can be skipped."""
+    affordable = MOST_LEFT_OUT if is_gaussian and d == 2 else MOST_PAIRS / max(n, 1)
+    return int(min(n, max(affordable, FEWEST_LEFT_OUT)))
 
 
 def best_multiples(
@@ -36,13 +41,25 @@ def best_multiples(
 
     It is NaN for a row with too few different points.
     """
-    if points.size <= MOST_VALUES_TO_SHARE:
-        return _search(kernel, points, weights, rule, floor)
-    each = (_search(kernel, points[own > 0], own[None, own > 0], rule, floor) for own in weights)
-    return np.concatenate(list(each))
+    is_large = len(points) > MOST_POINTS_TO_SHARE or points.size > MOST_VALUES_TO_SHARE
+    multiples, alone = np.empty(len(weights)), is_large | (weights == 1).all(axis=1)
+    search = partial(_search, kernel, rule, floor)
+    if not alone.all():
+        multiples[~alone] = search(points, weights[~alone], _sums_together)
+    for member in np.flatnonzero(alone):
+        has = weights[member] > 0
+        (multiples[member],) = search(points[has], weights[None, member, has], _sums_alone)
+    return multiples
 
 
-def _search(kernel: Kernel, points: Floats, weights: Floats, rule: Floats, floor: Floats) -> Floats:
+def _search(
+    kernel: Kernel,
+    rule: Floats,
+    floor: Floats,
+    points: Floats,
+    weights: Floats,
+    log_sums_of_others: Callable[[KernelSum, Floats, Ints], Floats],
+) -> Floats:
     multiples = np.full(len(weights), np.nan)
     # Along a constant feature a narrower kernel is always likelier.
     if not (varies := np.ptp(points, axis=0) > 0).any():
@@ -63,7 +80,7 @@ def _search(kernel: Kernel, points: Floats, weights: Floats, rule: Floats, floor
     def likelihoods(power: int) -> Floats:
         bandwidth = np.maximum(STEP**power, floor / rule)
         kernels = KernelSum(kernel, points, bandwidth, ones, ones)
-        sums = log_sums_at(kernels, weights, points[rows], rows, TOLERANCE)
+        sums = log_sums_of_others(kernels, weights, rows)
         return np.asarray(np.average(sums, axis=1, weights=times) - np.log(bandwidth).sum())
 
     def likelihood(member: int, power: int) -> float:
@@ -83,3 +100,23 @@ def _peak(height: Callable[[int], float]) -> float:
         return at
     left, right = height(at) - height(at - 1), height(at) - height(at + 1)
     return at + (left - right) / (2 * (left + right)) if left + right > 0 else at
+
+
+def _sums_together(kernels: KernelSum, weights: Floats, rows: Ints) -> Floats:
+    """ln S at some of its own points, each without its own kernel, (members, rows)."""
+    return log_sums_at(kernels, weights, kernels.points[rows], rows, TOLERANCE)
+
+
+def _sums_alone(kernels: KernelSum, weights: Floats, rows: Ints) -> Floats:
+    """The same for one member, whose whole sums may have a quicker way, such as a lattice."""
+    n, d = kernels.points.shape
+    # In many features, most points are too far from the others for a subtraction.
+    if n <= FEW_POINTS or d > (2 if kernels.kernel.is_gaussian else 8):
+        return _sums_together(kernels, weights, rows)
+    whole, own = replace(kernels, weights=weights[0] / weights.max()), weights[:, rows]
+    rest = np.exp(log_sum_at(whole, kernels.points[rows])) * weights.max() - own
+    is_sure = rest[0] > LEAST_REST * own[0]
+    np.log(rest, out=rest, where=is_sure)
+    if not is_sure.all():
+        rest[:, ~is_sure] = _sums_together(kernels, weights, rows[~is_sure])
+    return np.asarray(rest)
