@@ -40,7 +40,7 @@ def votes_path() -> Path:
 
 
 def _connect(place: Path | str) -> sqlite3.Connection:
-    db = sqlite3.connect(place, LOCK_SECONDS, isolation_level=None, check_same_thread=False)
+    db = sqlite3.connect(place, timeout=LOCK_SECONDS, isolation_level=None, check_same_thread=False)
     db.row_factory = sqlite3.Row
     db.execute("PRAGMA foreign_keys = ON")
     db.execute("PRAGMA secure_delete = ON")

@@ -73,7 +73,7 @@ class PayloadStore:
                 if not self._opened:
                     self._file.parent.mkdir(0o700, parents=True, exist_ok=True)
                     self._opened.append(
-                        sqlite3.connect(self._file, BUSY_SECONDS, check_same_thread=False)
+                        sqlite3.connect(self._file, timeout=BUSY_SECONDS, check_same_thread=False)
                     )
                     self._opened[0].executescript(
                         f"{_TABLE} PRAGMA foreign_keys = ON; PRAGMA synchronous = OFF;"
