@@ -36,10 +36,12 @@ def _lessons_in(folder: Path) -> dict[Path, str]:
     return {path: _id_of(stem_of(path)) for path in _files(folder) if _SUFFIX.search(path.name)}
 
 
-@ttl_cache(1, SECONDS_KEPT)
+_lately_in = ttl_cache(1, SECONDS_KEPT)(_lessons_in)
+
+
 def bundled_files() -> dict[Path, str]:
     """Ours, with their ids."""
-    return _lessons_in(ASSETS / "lessons")
+    return _lately_in(ASSETS / "lessons")
 
 
 def lesson_files() -> list[tuple[str, Path]]:
