@@ -12,19 +12,25 @@ from playwright.sync_api import Page
 from benchmarks.browser import chromium_page
 from benchmarks.common import print_header, print_row
 from benchmarks.server import served, wait_for_quiet
-from benchmarks.waits import checked_out
+from benchmarks.waits import checked_out, new_draw, open_page
 
-SLIDER_WORKS = "[data-testid=viewer][data-maps=true]"
 NEW_DRAWS = {
-    "a new KDE": "?estimator=kde&seed=7",
+    "a new KDE": "?estimator=kde",
     "a new deep-learning preset": "compare?scenario=moons&rows=4&a=deep-ensemble&b=dropout"
-    "&c=evidential&d=gaussian-process&seed=7",
+    "&c=evidential&d=gaussian-process",
 }
+# In the page, since Playwright's own waits look only twice a second.
+SLIDER_WORKS = """() => new Promise((resolve) => {
+    const look = () => document.querySelector("[data-maps=true]") && resolve();
+    const what = { subtree: true, childList: true, attributeFilter: ["data-maps"] };
+    new MutationObserver(look).observe(document, what);
+    look();
+})"""
 
 
 def _until_the_slider(page: Page, url: str) -> None:
     page.goto(url, wait_until="commit")
-    page.wait_for_selector(SLIDER_WORKS)
+    page.evaluate(SLIDER_WORKS)
 
 
 def from_the_command(page: Page, folder: Path | None, cache: str) -> float:
@@ -37,12 +43,10 @@ def from_the_command(page: Page, folder: Path | None, cache: str) -> float:
 
 
 def just_after(page: Page, folder: Path | None, link: str) -> float:
-    """In a classroom, which warms its lessons meanwhile."""
+    """New draw, as soon as the first page is there. It is a classroom, with lessons to warm."""
     with served(folder=folder, classroom=True) as server:
-        _until_the_slider(page, server.url)
-        start = time.perf_counter()
-        _until_the_slider(page, server.url + link)
-        return time.perf_counter() - start
+        open_page(page, server.url + link)
+        return new_draw(page)[0]
 
 
 def main() -> None:

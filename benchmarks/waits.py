@@ -54,11 +54,15 @@ def open_page(page: Page, url: str) -> None:
 
 
 def new_draw(page: Page) -> list[float]:
-    wait_for_quiet()
     page.evaluate(WATCH)
     page.get_by_role("button", name="New draw").click()
     waits: list[float] = page.evaluate("window.waits")
     return waits
+
+
+def _at_rest(page: Page) -> list[float]:
+    wait_for_quiet()
+    return new_draw(page)
 
 
 def main() -> None:
@@ -83,7 +87,7 @@ def main() -> None:
         for name in given.pages:
             for page, server in zip(pages, (theirs, ours), strict=True):
                 open_page(page, server.url + PAGES[name])
-            old, new = np.median([list(map(new_draw, pages)) for _ in rounds], axis=0)
+            old, new = np.median([list(map(_at_rest, pages)) for _ in rounds], axis=0)
             print_row([name, *np.column_stack([old, new, old / new]).ravel().tolist()])
 
 
