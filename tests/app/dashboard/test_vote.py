@@ -41,6 +41,16 @@ def send(client, code, choice, id_=None):
     return client.post(f"/vote/{code}", data={"poll": id_ or poll().id, "choice": choice})
 
 
+def test_a_phone_hears_of_each_change_that_needs_a_new_page(code):
+    phone, states = student(code), []
+    for question, is_open in ((QUESTION, True), (QUESTION, False), (OTHER, True)):
+        ROOM.put_up(question, is_open=is_open)
+        states.append(phone.get(f"/vote/{code}?state").text)
+        assert f'data-state="{states[-1]}"' in phone.get(f"/vote/{code}").text
+    assert len(set(states)) == 3
+    assert phone.get("/vote/wrong?state").text == ""
+
+
 def test_a_browser_has_one_room_and_no_other_browser_runs_it(code):
     assert Room("lecturer").attend(lambda: True) == code
     colleague = Room("colleague")

@@ -33,6 +33,14 @@ def _state(poll: Poll | None) -> str:
     return f"{poll.id}-{poll.is_open}" if poll else "none"
 
 
+def _state_now(ballot: Ballot) -> str:
+    """Every phone asks every two seconds, so nothing is rendered."""
+    try:
+        return _state(ballot.read()[0])
+    except InputError:
+        return ""
+
+
 def _form(poll: Poll | None, chosen: int | None) -> str:
     if not poll:
         return f'<p role="status">{_NEXT}</p>'
@@ -98,10 +106,9 @@ async def _serve(request: Request) -> Response:
             refusal = error
         else:
             return RedirectResponse(quote(ballot.code, safe=""), 303)
-    content, state, status = await run_in_threadpool(_view, ballot, refusal)
-    if "state" in request.query_params:
-        return PlainTextResponse(state, headers=_HEADERS)
-    response = _page(content, state, status)
+    elif "state" in request.query_params:
+        return PlainTextResponse(await run_in_threadpool(_state_now, ballot), headers=_HEADERS)
+    response = _page(*await run_in_threadpool(_view, ballot, refusal))
     is_secure = "https" in (request.url.scheme, request.headers.get("X-Forwarded-Proto"))
     # Without a path, the browser takes the ballot's folder, wherever a proxy has put it.
     # Without an age, a phone that restarts its browser could vote again.
