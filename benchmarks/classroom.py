@@ -38,12 +38,12 @@ async def timed(visitor: Visitor, action: Awaitable[None], waits: list[float]) -
     waits.append(time.monotonic() - start)
 
 
-async def open_lesson(visitor: Visitor, waits: Waits) -> None:
+async def open_lesson(visitor: Visitor, choice: str, waits: Waits) -> None:
     """Arrive, predict and look."""
     start = time.monotonic()
     await visitor.arrive()
     waits["open the lesson's question"].append(time.monotonic() - start)
-    await visitor.use("Your prediction", string_value=load_lessons()[0][LESSON].choices[0])
+    await visitor.use("Your prediction", string_value=choice)
     commit = visitor.use("Commit and look", trigger_value=True)
     await timed(visitor, commit, waits["get its maps"])
     while not visitor.is_complete:
@@ -141,9 +141,10 @@ async def load(
             memory.append(server.memory)
             await asyncio.sleep(0.25)
 
+    choice = load_lessons([LESSON])[0][LESSON].choices[0]
     watcher = asyncio.create_task(watch())
     visitors = [Visitor(server, "lessons", f"lesson={LESSON}") for _ in range(count)]
-    await asyncio.gather(*(open_lesson(visitor, waits) for visitor in visitors))
+    await asyncio.gather(*(open_lesson(visitor, choice, waits) for visitor in visitors))
     end, first = time.monotonic() + seconds, len(memory)
     lecturer = asyncio.create_task(lecture(server, end, waits))
     playing = [play(one, number, end, waits) for number, one in enumerate(visitors)]
