@@ -7,8 +7,9 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
+from http.client import HTTPConnection
 from pathlib import Path
 
 import psutil
@@ -59,7 +60,7 @@ def served(
         command, stdout=subprocess.PIPE, text=True, cwd=folder, env=own
     ) as process:
         try:
-            while not _answers(port):
+            while not answers(port):
                 if process.poll() is not None:
                     raise SystemExit("The server did not start.")
                 time.sleep(0.02)
@@ -70,9 +71,15 @@ def served(
             process.kill()
 
 
-def _answers(port: int) -> bool:
-    with socket.socket() as client:
-        return client.connect_ex((HOST, port)) == 0
+def answers(port: int) -> bool:
+    """A connection is not enough: the launcher listens for an instant, to try the port."""
+    with closing(HTTPConnection(HOST, port)) as connection:
+        try:
+            connection.request("HEAD", "/_stcore/health")
+            connection.getresponse()
+        except ConnectionError:
+            return False
+    return True
 
 
 def wait_for_quiet() -> None:

@@ -7,6 +7,8 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 
+from benchmarks.server import answers
+
 ROOT = Path(__file__).parents[1]
 COMMAND = (sys.executable, "-m", "uncertainty.cli")
 # Lines of Python to run before a server starts. Each spares it work that few tests look at.
@@ -40,15 +42,10 @@ def served(*flags, command=COMMAND, cwd=ROOT, env=None, log=None, port=0):
         stderr=log,
     )
     try:
-        while not _answers(port):
+        while not answers(port):
             assert process.poll() is None, "the server did not start"
             time.sleep(0.1)
         yield f"http://127.0.0.1:{port}/"
     finally:
         process.kill()
         process.wait()
-
-
-def _answers(port):
-    with socket.socket() as client:
-        return client.connect_ex(("127.0.0.1", port)) == 0

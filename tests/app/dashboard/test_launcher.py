@@ -5,6 +5,7 @@ import socket
 import subprocess
 import sys
 import threading
+import time
 from contextlib import contextmanager
 from http.client import HTTPConnection
 from http.server import BaseHTTPRequestHandler, HTTPServer
@@ -13,6 +14,7 @@ from pathlib import Path
 import pytest
 from streamlit.runtime.pages_manager import PagesManager
 
+from benchmarks.server import answers
 from tests.servers import LEAN
 from uncertainty.app.dashboard import launcher, page
 from uncertainty.app.dashboard.warming import warm
@@ -141,7 +143,7 @@ def stub():
 
 @contextmanager
 def running(stub, command, first="", **environment):
-    """The server's process and port, from the moment that it listens. ``first`` is Python."""
+    """The server's process and port, from the moment that it answers. ``first`` is Python."""
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     start = [sys.executable, "-c", first + WITH_STUB, f"http://127.0.0.1:{stub.server_port}/"]
@@ -151,10 +153,8 @@ def running(stub, command, first="", **environment):
         [*start, *arguments], cwd=SITE, env=environment, stdout=subprocess.PIPE, text=True
     ) as process:
         try:
-            while process.poll() is None and not threading.Event().wait(0.02):
-                with socket.socket() as client:
-                    if client.connect_ex(("127.0.0.1", port)) == 0:
-                        break
+            while process.poll() is None and not answers(port):
+                time.sleep(0.02)
             yield process, port
         finally:
             process.kill()
