@@ -19,7 +19,7 @@ from uncertainty.models.density.kde.shared import log_sums_at
 STEP = 2**0.5  # Multiples are its powers,
 LOWEST, HIGHEST = -12, 4  # from 1/64 to 4.
 MOST_PAIRS = 1_000_000
-FEWEST_LEFT_OUT, MOST_LEFT_OUT = 250, 5000
+FEWEST_LEFT_OUT, MOST_LEFT_OUT = 250, 2000
 # Of a larger class, batches hold so few members that each is quicker alone.
 MOST_POINTS_TO_SHARE, MOST_VALUES_TO_SHARE = 10_000, 100_000
 FEW_POINTS = 100  # Up to here, one pass over all pairs is quickest.
