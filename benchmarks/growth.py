@@ -15,6 +15,20 @@ from benchmarks.tables import table
 from uncertainty.cli import main as run_command
 from uncertainty.models.catalog import ESTIMATORS
 
+# The other networks grow as the plain one does, and HMC takes minutes on the larger table.
+USUAL = [
+    "auto",
+    "mixture",
+    "kde",
+    "adaptive-kde",
+    "knn",
+    "gaussian",
+    "logistic",
+    "forest",
+    "boosting",
+    "network",
+]
+
 
 def write_table(path: Path, n_rows: int, n_features: int) -> str:
     source = table(n_rows, n_features)
@@ -35,7 +49,7 @@ def seconds(*arguments: str) -> float:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--estimators", nargs="+", choices=ESTIMATORS, default=list(ESTIMATORS))
+    parser.add_argument("--estimators", nargs="+", choices=ESTIMATORS, default=USUAL)
     parser.add_argument("--commands", nargs="+", default=["maps", "score"])
     parser.add_argument("--rows", type=int, default=2000, help="the usual number of training rows")
     parser.add_argument("--features", type=int, default=8)

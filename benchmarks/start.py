@@ -1,6 +1,7 @@
 """The waits from the command, and just after it, beside those of a commit: by default the last."""
 
 import argparse
+import asyncio
 import compileall
 import tempfile
 import time
@@ -10,10 +11,13 @@ import numpy as np
 from playwright.sync_api import Page
 
 from benchmarks.browser import chromium_page
+from benchmarks.classroom import LESSON
 from benchmarks.common import print_header, print_row
-from benchmarks.server import served, wait_for_quiet
+from benchmarks.server import Server, served, wait_for_quiet
+from benchmarks.visitor import Visitor
 from benchmarks.waits import checked_out, new_draw, open_page
 
+CLASS_SIZE = 50
 NEW_DRAWS = {
     "a new KDE": "?estimator=kde",
     "a new deep-learning preset": "compare?scenario=moons&rows=4&a=deep-ensemble&b=dropout"
@@ -49,6 +53,25 @@ def just_after(page: Page, folder: Path | None, link: str) -> float:
         return new_draw(page)[0]
 
 
+async def _until_the_question(server: Server) -> float:
+    async def arrive(visitor: Visitor) -> float:
+        await visitor.arrive()
+        return time.perf_counter() - start
+
+    wait_for_quiet()
+    visitors = [Visitor(server, "lessons", f"lesson={LESSON}") for _ in range(CLASS_SIZE)]
+    start = time.perf_counter()
+    waits = await asyncio.gather(*map(arrive, visitors))
+    await asyncio.gather(*(visitor.leave() for visitor in visitors))
+    return float(np.median(waits))
+
+
+def in_a_class(folder: Path | None, rounds: int) -> float:
+    """The median wait for a lesson's question, when all open it at once on a warmed server."""
+    with served(folder=folder, classroom=True, warmed=True) as server:
+        return float(np.median([asyncio.run(_until_the_question(server)) for _ in range(rounds)]))
+
+
 def main() -> None:
     """Print the medians. The two take turns, and each start has a browser that is open already."""
     parser = argparse.ArgumentParser(description=__doc__)
@@ -65,9 +88,11 @@ def main() -> None:
                 found.append(
                     [*starts, *(just_after(page, folder, one) for one in NEW_DRAWS.values())]
                 )
-    old, new = np.median(found[::2], axis=0), np.median(found[1::2], axis=0)
-    print_header("until the slider works", "theirs", "ours", "times sooner")
-    for row in zip(["first start", "later start", *NEW_DRAWS], old, new, old / new, strict=True):
+        questions = [in_a_class(folder, given.rounds) for folder in (theirs, None)]
+    old, new = (np.append(np.median(found[k::2], axis=0), questions[k]) for k in range(2))
+    print_header("wait", "theirs", "ours", "times sooner")
+    names = ["first start", "later start", *NEW_DRAWS, f"a question in a class of {CLASS_SIZE}"]
+    for row in zip(names, old, new, old / new, strict=True):
         print_row(row)
 
 
