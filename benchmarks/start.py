@@ -53,6 +53,12 @@ def just_after(page: Page, folder: Path | None, link: str) -> float:
         return new_draw(page)[0]
 
 
+def in_a_browser(page: Page, folder: Path | None) -> list[float]:
+    with tempfile.TemporaryDirectory() as cache:
+        starts = [from_the_command(page, folder, cache) for _ in range(2)]
+    return [*starts, *(just_after(page, folder, link) for link in NEW_DRAWS.values())]
+
+
 async def _until_the_question(server: Server) -> float:
     async def arrive(visitor: Visitor) -> float:
         await visitor.arrive()
@@ -78,17 +84,12 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--against", default="HEAD", metavar="COMMIT")
     given = parser.parse_args()
-    with checked_out(given.against) as theirs, chromium_page() as page:
+    with checked_out(given.against) as theirs:
         compileall.compile_dir(theirs, quiet=1)
-        found = []
-        for _ in range(given.rounds):
-            for folder in (theirs, None):
-                with tempfile.TemporaryDirectory() as cache:
-                    starts = [from_the_command(page, folder, cache) for _ in range(2)]
-                found.append(
-                    [*starts, *(just_after(page, folder, one) for one in NEW_DRAWS.values())]
-                )
-        questions = [in_a_class(folder, given.rounds) for folder in (theirs, None)]
+        folders = theirs, None
+        questions = [in_a_class(folder, given.rounds) for folder in folders]
+        with chromium_page() as page:
+            found = [in_a_browser(page, folder) for folder in folders * given.rounds]
     old, new = (np.append(np.median(found[k::2], axis=0), questions[k]) for k in range(2))
     print_header("wait", "theirs", "ours", "times sooner")
     names = ["first start", "later start", *NEW_DRAWS, f"a question in a class of {CLASS_SIZE}"]
