@@ -105,7 +105,7 @@ async def lecture(server: Server, end: float, waits: Waits) -> list[str]:
 
 
 def wide_table() -> bytes:
-    """Full covariance matrices would take gigabytes, though the file is small enough for a classroom."""
+    """Full covariances would take gigabytes, though the file is small enough for a classroom."""
     codes = np.arange(WIDE_SHAPE[0]) % WIDE_CLASSES
     X = np.random.default_rng(0).normal(size=WIDE_SHAPE) + codes[:, None] / WIDE_CLASSES
     table = pd.DataFrame(X.round(2)).add_prefix("x").assign(label=[f"class {k}" for k in codes])
