@@ -106,6 +106,18 @@ def test_brushing_lowers_epistemic_uncertainty_there_and_can_be_undone(visit):
     expect(readout).to_have_text(before)
 
 
+# Then the viewer and the downloads report in the same instant, and so in one message.
+STEP_AS_A_FILE_IS_SAVED = """() => {
+    const original = URL.createObjectURL;
+    const key = new KeyboardEvent("keydown", { key: "ArrowRight", bubbles: true });
+    URL.createObjectURL = (file) => {
+        URL.createObjectURL = original;
+        queueMicrotask(() => document.body.dispatchEvent(key));
+        return original(file);
+    };
+}"""
+
+
 def test_figures_and_numbers_can_be_saved(visit):
     user = visit("?members=3&estimator=gaussian").complete()
     user.viewer.get_by_text("Save", exact=True).click()
@@ -113,8 +125,8 @@ def test_figures_and_numbers_can_be_saved(visit):
     width, _ = struct.unpack(">II", user.download("Maps as PNG").path().read_bytes()[16:24])
     assert width == 2000
     user.viewer.get_by_text("Save", exact=True).click()
+    user.page.evaluate(STEP_AS_A_FILE_IS_SAVED)
     assert "Disagreement" in user.download("uncertain help? as SVG").path().read_text()
-    user.page.keyboard.press("ArrowRight")
     user.linked("n", "150")
     user.page.get_by_role("button", name="Export").click()
     lines = user.download("Maps at this stop").path().read_text().splitlines()

@@ -7,7 +7,7 @@ last reported, it gets a new key, which makes it a new widget that starts from t
 
 import threading
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
@@ -16,6 +16,7 @@ from typing import Any
 from uuid import uuid4
 
 import streamlit as st
+from streamlit.runtime.scriptrunner_utils.script_run_context import ThreadState
 
 
 @dataclass
@@ -25,6 +26,7 @@ class _Watched:
     report: Callable[[Any], object]
     offered: object = None
     is_component: bool = False
+    fragment: str | None = None  # A component's.
 
 
 class WidgetReports:
@@ -63,15 +65,20 @@ class WidgetReports:
         with self.exclusive():
             known = self._watched.get(name)
             key, value = (known.key, known.value) if known else (f"{name}-{next(self._keys)}", None)
-            self._watched[name] = _Watched(key, value, report, is_component=True)
+            fragment = ThreadState.get().fragment_id
+            self._watched[name] = _Watched(key, value, report, is_component=True, fragment=fragment)
         return key
 
     def click(self, action: Callable[..., object], *arguments: object) -> Callable[[], None]:
         """A button's callback. The action waits until values typed before the click are taken."""
         return partial(self._clicks.append, partial(action, *arguments))
 
-    def take(self) -> bool:
-        """Report what the user has changed or clicked, and return whether the page is outdated."""
+    def take(self, fragments: Collection[str] = ()) -> bool:
+        """Report what the user has changed or clicked, and return whether the page is outdated.
+
+        That is, whether it is too little to run only ``fragments``. Streamlit sends the reports of
+        one instant together, and names only the fragment of the first.
+        """
         is_outdated = False
         with self.exclusive():
             # A widget's meaning can depend on those drawn before it, so theirs change last.
@@ -82,7 +89,7 @@ class WidgetReports:
                     value = st.session_state.get(watched.key, watched.value)
                 if value != watched.value:
                     watched.value = value
-                    is_outdated |= bool(watched.report(value)) or not watched.is_component
+                    is_outdated |= bool(watched.report(value)) or watched.fragment not in fragments
             while self._clicks:
                 self._clicks.popleft()()
                 is_outdated = True

@@ -147,7 +147,7 @@ class Visit:
         if not (context and context.fragment_ids_this_run):
             return False
         self.has_run_before = True
-        if self.inputs.take():
+        if self.inputs.take(context.fragment_ids_this_run):
             st.rerun()
         return True
 
