@@ -21,6 +21,12 @@ class Fitted(ABC):
         """ln f at each cell of ``grid``."""
         return self.log_density(grid.points).reshape(grid.shape)
 
+    def _grid_as_batch(self, grid: Grid) -> Floats:
+        """`log_density_grid`, for a kind that has a `write_grids` of its own."""
+        values = np.empty((1, *grid.shape))
+        self.write_grids([self], grid, np.zeros(1), values)
+        return np.asarray(values[0])
+
     @classmethod
     def write_points(
         cls, densities: Sequence[Self], X: Floats, offsets: Floats, out: Floats

@@ -96,9 +96,7 @@ class Gaussians(Fitted):
         return np.asarray(joint[0]) if len(joint) == 1 else log_sum_exp(joint, axis=0)
 
     def log_density_grid(self, grid: Grid) -> Floats:
-        values = np.empty((1, *grid.shape))
-        self.write_grids([self], grid, np.zeros(1), values)
-        return np.asarray(values[0])
+        return self._grid_as_batch(grid)
 
     @classmethod
     def write_grids(

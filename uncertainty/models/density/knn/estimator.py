@@ -91,9 +91,7 @@ class WeightedKNN(FittedKNN):
         return self.from_radii(Walk(self.tree, self.k, self.weights[None]).radii(X)[0])
 
     def log_density_grid(self, grid: Grid) -> Floats:
-        values = np.empty((1, *grid.shape))
-        self.write_grids([self], grid, np.zeros(1), values)
-        return np.asarray(values[0])
+        return self._grid_as_batch(grid)
 
     @classmethod
     def write_points(
