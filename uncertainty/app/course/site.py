@@ -19,8 +19,8 @@ from uncertainty.app.course.figures import Figures, State
 from uncertainty.app.lessons.contents import contents_html
 from uncertainty.app.lessons.files import Lesson
 from uncertainty.app.lessons.glossary import definitions, glossary
-from uncertainty.app.lessons.quantities import filled, filled_text
-from uncertainty.app.lessons.reading import Accepted, accepted, answer_text, reading_label
+from uncertainty.app.lessons.quantities import filled
+from uncertainty.app.lessons.reading import Accepted, accepted, filled_answer, reading_label
 from uncertainty.app.lessons.scene import controls_named
 from uncertainty.app.workers.cache import Outcome
 from uncertainty.figures.exports.html import as_script, import_map
@@ -61,13 +61,9 @@ class LessonTexts:
 
 
 def texts_of(lesson: Lesson, run: Run) -> LessonTexts:
-    sections, answer = (
-        {key: filled(lesson, key, run) for key in lesson.sections},
-        answer_text(lesson),
-    )
-    if lesson.asked:
-        return LessonTexts(sections, filled_text(lesson, answer, run), accepted(lesson, run))
-    return LessonTexts(sections, answer, None)
+    sections = {key: filled(lesson, key, run) for key in lesson.sections}
+    answer = filled_answer(lesson, run)
+    return LessonTexts(sections, answer, accepted(lesson, run) if lesson.asked else None)
 
 
 class Site:

@@ -13,8 +13,8 @@ from uncertainty.app.dashboard.viewer import show_viewer
 from uncertainty.app.dashboard.visit import current_visit
 from uncertainty.app.dashboard.widgets import PICKER_WIDTH, button, control, plain
 from uncertainty.app.lessons.files import Lesson
-from uncertainty.app.lessons.quantities import filled, filled_text
-from uncertainty.app.lessons.reading import accepted, answer_text, reading_label
+from uncertainty.app.lessons.quantities import filled
+from uncertainty.app.lessons.reading import accepted, filled_answer, reading_label
 from uncertainty.app.lessons.scene import controls_named
 from uncertainty.figures.settings.memory import Memory
 from uncertainty.figures.views.registry import PAGES
@@ -70,8 +70,7 @@ def _further(lesson: Lesson, memory: Memory) -> None:
 
 def _explain(lesson: Lesson, progress: Progress) -> None:
     with st.container(key="prose-verdict"):
-        answer = answer_text(lesson)
-        answer = filled_text(lesson, answer, shared_scheduler()) if lesson.asked else answer
+        answer = filled_answer(lesson, shared_scheduler())
         st.markdown(f"{_verdict(lesson, progress)}\n**The answer:** {answer}")
     with st.container(key="script-explained"):
         record_finished(lesson)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from math import isfinite
 
 from uncertainty.app.lessons.files import Lesson
-from uncertainty.app.lessons.quantities import number, pattern_of, refusal_of
+from uncertainty.app.lessons.quantities import filled_text, number, pattern_of, refusal_of
 from uncertainty.figures.jobs import Run
 
 
@@ -44,6 +44,12 @@ def answer_text(lesson: Lesson) -> str:
         if lesson.asked
         else lesson.choices[lesson.answer - 1]
     )
+
+
+def filled_answer(lesson: Lesson, run: Run) -> str:
+    """A choice holds no numbers, so its braces stay."""
+    answer = answer_text(lesson)
+    return filled_text(lesson, answer, run) if lesson.asked else answer
 
 
 def accepted(lesson: Lesson, run: Run) -> Accepted:
