@@ -15,7 +15,7 @@ from benchmarks.tables import table
 from uncertainty.cli import main as run_command
 from uncertainty.models.catalog import ESTIMATORS
 
-# The other networks grow as the plain one does, and HMC takes minutes on the larger table.
+# The other networks grow as the plain one does, and HMC and the Gaussian process are slow.
 USUAL = [
     "auto",
     "mixture",
